@@ -38,7 +38,7 @@ struct Arena {
     uint64_t *bitmap;
     Page *pages;
     size_t mapped;
-    uint32_t page_count, used, top;
+    uint32_t page_count, limit, used, top;
     uint32_t lowest_free; /* No page below it is free. */
     uint32_t open_slabs[CLASS_COUNT];
 };
@@ -57,6 +57,10 @@ static unsigned class_of(size_t size) {
 static uint16_t class_size(unsigned size_class) {
     if (size_class < 16) return (uint16_t)(16 * (size_class + 1));
     return (uint16_t)((5 + size_class % 4) << (size_class / 4 + 2));
+}
+
+static size_t capacity_of(const Arena *arena) {
+    return arena->page_count * PAGE_BYTES;
 }
 
 static unsigned char *page_memory(const Arena *arena, uint32_t page) {
@@ -100,6 +104,7 @@ static void take_pages(Arena *arena, uint32_t first, uint32_t from, uint32_t cou
 }
 
 static uint32_t take_run(Arena *arena, size_t count) {
+    if (arena->used + count > arena->limit) return NO_PAGE;
     uint32_t end = arena->page_count;
     uint32_t first = arena->lowest_free = find_page(arena, arena->lowest_free, end, false);
     while (first < end && !pages_are_free(arena, first, count)) {
@@ -188,7 +193,7 @@ static void free_slot(Arena *arena, uint32_t page, unsigned char *slot) {
 
 /* Reserves room for `size` bytes, still poisoned. */
 static void *take_block(Arena *arena, size_t size) {
-    if (size > arena_capacity(arena)) return NULL;
+    if (size > capacity_of(arena)) return NULL;
     size += POISON_GAP;
     if (size <= SMALL_MAX) return take_slot(arena, class_of(size));
     uint32_t first = take_run(arena, round_up(size, PAGE_BYTES) / PAGE_BYTES);
@@ -216,6 +221,7 @@ static bool resize_run(Arena *arena, uint32_t first, size_t size) {
     uint32_t count = arena->pages[first].count;
     size_t wanted = round_up(size, PAGE_BYTES) / PAGE_BYTES;
     if (wanted > count) {
+        if (arena->used + (wanted - count) > arena->limit) return false;
         if (!pages_are_free(arena, first + count, wanted - count)) return false;
         take_pages(arena, first, first + count, (uint32_t)wanted - count);
     } else if (wanted < count) {
@@ -227,7 +233,7 @@ static bool resize_run(Arena *arena, uint32_t first, size_t size) {
 
 void *arena_resize(Arena *arena, void *block, size_t old_size, size_t size) {
     if (!block) return arena_alloc(arena, size);
-    if (size > arena_capacity(arena)) return NULL;
+    if (size > capacity_of(arena)) return NULL;
     uint32_t page = page_of(arena, block);
     size_t slot_size = arena->pages[page].slot_size, padded = size + POISON_GAP;
     bool fits = padded <= SMALL_MAX ? slot_size == class_size(class_of(padded))
@@ -261,7 +267,7 @@ uint64_t *arena_stamp(Arena *arena, const void *inside) {
 }
 
 void *arena_alloc_stamped(Arena *arena, size_t size, uint64_t stamp) {
-    void *block = size > arena_capacity(arena) ? NULL : take_block(arena, size + sizeof stamp);
+    void *block = size > capacity_of(arena) ? NULL : take_block(arena, size + sizeof stamp);
     if (!block) return NULL;
     uint64_t *place = arena_stamp(arena, block);
     unpoison(block, size);
@@ -287,7 +293,7 @@ Arena *arena_create(size_t capacity) {
     arena->pages = (Page *)(arena->bitmap + bitmap_bytes(page_count) / 8);
     arena->memory = (unsigned char *)arena + records;
     arena->mapped = mapped;
-    arena->page_count = (uint32_t)page_count;
+    arena->page_count = arena->limit = (uint32_t)page_count;
     arena_clear(arena);
     return arena;
 }
@@ -311,8 +317,9 @@ size_t arena_used(const Arena *arena) {
     return arena->used * PAGE_BYTES;
 }
 
-size_t arena_capacity(const Arena *arena) {
-    return arena->page_count * PAGE_BYTES;
+void arena_set_limit(Arena *arena, size_t limit) {
+    arena->limit =
+        (uint32_t)((limit < capacity_of(arena) ? limit : capacity_of(arena)) / PAGE_BYTES);
 }
 
 /* The Arena, its bitmap, and the Page records below `top`. */

@@ -6,7 +6,7 @@
  * nothing outside it: no malloc, no FILE, no texture.
  *
  * Blocks are aligned to 16 bytes, and those over 4096 bytes to 4096. They are not zeroed. An
- * allocation that would pass the capacity returns NULL and changes nothing. AddressSanitizer sees
+ * allocation that would pass the limit returns NULL and changes nothing. AddressSanitizer sees
  * each block's bounds and lifetime, also across a restore. */
 #pragma once
 
@@ -14,13 +14,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ARENA_DEFAULT_CAPACITY ((size_t)1 << 30)
+#define MEBIBYTE ((size_t)1 << 20)
+#define ARENA_DEFAULT_CAPACITY (1024 * MEBIBYTE)
 
 typedef struct Arena Arena;
 
 /* Reserves addresses for `capacity` bytes; memory is only taken as it is used. NULL on failure. */
 Arena *arena_create(size_t capacity);
 void arena_destroy(Arena *arena);
+
+/* Refuses new pages once `limit` bytes are in use. It starts as the capacity, and a snapshot
+ * includes it. */
+void arena_set_limit(Arena *arena, size_t limit);
 
 /* Frees every block. */
 void arena_clear(Arena *arena);
@@ -42,7 +47,6 @@ uint64_t *arena_stamp(Arena *arena, const void *inside);
 
 /* The bytes in use, in whole pages: about what a snapshot copies. */
 size_t arena_used(const Arena *arena);
-size_t arena_capacity(const Arena *arena);
 
 /* A copy of an arena, in malloc's memory. Zero is an empty one. */
 typedef struct ArenaSnapshot {

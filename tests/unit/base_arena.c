@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define MIB ((size_t)1 << 20)
 #define BLOCK_COUNT 300
 
 typedef struct Block {
@@ -42,19 +41,19 @@ static void churn(Arena *arena, Block *blocks, Random *random, int steps) {
 }
 
 START_TEST(blocks_keep_their_bytes_and_all_memory_comes_back) {
-    Arena *arena = arena_create(64 * MIB);
+    Arena *arena = arena_create(64 * MEBIBYTE);
     Block blocks[BLOCK_COUNT] = {0};
     Random random = random_seeded(1, 0);
     churn(arena, blocks, &random, 10000);
     for (int i = 0; i < BLOCK_COUNT; i++) arena_free(arena, blocks[i].bytes);
     ck_assert_uint_eq(arena_used(arena), 0);
-    ck_assert_ptr_nonnull(arena_alloc(arena, 63 * MIB));
+    ck_assert_ptr_nonnull(arena_alloc(arena, 63 * MEBIBYTE));
     arena_destroy(arena);
 }
 END_TEST
 
 START_TEST(a_restored_arena_runs_on_identically) {
-    Arena *arena = arena_create(64 * MIB);
+    Arena *arena = arena_create(64 * MEBIBYTE);
     Block first[BLOCK_COUNT] = {0}, second[BLOCK_COUNT];
     Random random = random_seeded(2, 0);
     churn(arena, first, &random, 2000);
@@ -73,13 +72,14 @@ START_TEST(a_restored_arena_runs_on_identically) {
 END_TEST
 
 START_TEST(a_full_arena_refuses_to_grow_but_still_shrinks) {
-    Arena *arena = arena_create(MIB);
+    Arena *arena = arena_create(8 * MEBIBYTE);
+    arena_set_limit(arena, MEBIBYTE);
     char *block = arena_alloc(arena, 100000);
     block[0] = 'x';
     ck_assert_ptr_null(arena_alloc(arena, SIZE_MAX));
-    ck_assert_ptr_null(arena_resize(arena, block, 100000, 2 * MIB));
+    ck_assert_ptr_null(arena_resize(arena, block, 100000, 2 * MEBIBYTE));
     while (arena_alloc(arena, 1000)) continue;
-    ck_assert_uint_eq(arena_used(arena), MIB);
+    ck_assert_uint_eq(arena_used(arena), MEBIBYTE);
     ck_assert_ptr_null(arena_resize(arena, block, 100000, 200000));
     block = arena_resize(arena, block, 100000, 1);
     ck_assert_int_eq(block[0], 'x');
@@ -88,7 +88,7 @@ START_TEST(a_full_arena_refuses_to_grow_but_still_shrinks) {
 END_TEST
 
 START_TEST(a_stamp_is_found_from_any_byte_of_its_block) {
-    Arena *arena = arena_create(8 * MIB);
+    Arena *arena = arena_create(8 * MEBIBYTE);
     for (size_t size = 1; size < 100000; size += size / 3 + 1) {
         char *block = arena_alloc_stamped(arena, size, size * 7);
         memset(block, 0xff, size);
@@ -102,7 +102,7 @@ END_TEST
 
 #if POISONING
 START_TEST(the_sanitizer_sees_bounds_and_lifetimes_across_a_restore) {
-    Arena *arena = arena_create(MIB);
+    Arena *arena = arena_create(MEBIBYTE);
     char *kept = arena_alloc(arena, 32);
     ArenaSnapshot snapshot = {0};
     ck_assert(arena_snapshot(arena, &snapshot));
