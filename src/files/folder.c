@@ -1,0 +1,115 @@
+#include "files/folder.h"
+
+#include "files/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool has_type(const char *path, mode_t type) {
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+bool folder_open(Folder *folder, const char *game, Error *error) {
+    *folder = (Folder){0};
+    char main[PATH_MAX];
+    bool is_folder = has_type(game, S_IFDIR);
+    snprintf(main, sizeof main, is_folder ? "%s/main.lua" : "%s", game);
+    if (!realpath(main, folder->root)) {
+        if (is_folder && errno == ENOENT) return error_set(error, "%s: it has no main.lua", game);
+        return error_set(error, "%s: %s", game, strerror(errno));
+    }
+    if (!has_type(folder->root, S_IFREG)) return error_set(error, "%s: it is not a file", main);
+    char *name = strrchr(folder->root, '/') + 1;
+    snprintf(folder->main, sizeof folder->main, "%s", name);
+    *name = '\0';
+    return true;
+}
+
+static bool outside(Error *error) {
+    return error_set(error, "it is outside the game's folder");
+}
+
+bool folder_clean_name(const char *name, char clean[static PATH_MAX], Error *error) {
+    if (name[0] == '/') return outside(error);
+    if (strlen(name) >= PATH_MAX) return error_set(error, "%s", strerror(ENAMETOOLONG));
+    size_t length = 0;
+    while (*name) {
+        size_t part = strcspn(name, "/");
+        if (part == 2 && strncmp(name, "..", 2) == 0) {
+            if (length == 0) return outside(error);
+            while (length > 0 && clean[--length] != '/') continue;
+        } else if (part > 1 || (part == 1 && name[0] != '.')) {
+            if (length) clean[length++] = '/';
+            memcpy(clean + length, name, part);
+            length += part;
+        }
+        name += part + (name[part] == '/');
+    }
+    clean[length] = '\0';
+    return true;
+}
+
+static ReadResult resolve(const Folder *folder, const char *clean, char *path, Error *error) {
+    char joined[2 * PATH_MAX];
+    snprintf(joined, sizeof joined, "%s%s", folder->root, clean);
+    if (!realpath(joined, path)) {
+        bool missing = errno == ENOENT || errno == ENOTDIR;
+        error_set(error, "%s", strerror(errno));
+        return missing ? READ_MISSING : READ_FAILED;
+    }
+    size_t length = strlen(folder->root) - 1;
+    if (strncmp(path, folder->root, length) == 0 && (path[length] == '/' || !path[length])) {
+        return READ_OK;
+    }
+    error_set(error, "it is a link that leaves the game's folder");
+    return READ_FAILED;
+}
+
+ReadResult folder_read(const Folder *folder, const char *name, Bytes *bytes, Error *error) {
+    char clean[PATH_MAX], path[PATH_MAX];
+    *bytes = (Bytes){0};
+    if (!folder_clean_name(name, clean, error)) return READ_FAILED;
+    ReadResult result = resolve(folder, clean, path, error);
+    if (result == READ_OK) {
+        /* A pipe or a device could block for ever. */
+        bool read = has_type(path, S_IFREG) ? file_read(path, bytes, error)
+                                            : error_set(error, "it is not a file");
+        if (!read) result = READ_FAILED;
+    }
+    if (folder->listener) {
+        folder->listener(folder->listener_context, clean, result == READ_OK ? bytes : NULL);
+    }
+    return result;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+bool folder_list(const Folder *folder, const char *name, Bytes *names, Error *error) {
+    char clean[PATH_MAX], path[PATH_MAX];
+    *names = (Bytes){0};
+    if (!folder_clean_name(name, clean, error)) return false;
+    if (resolve(folder, clean, path, error) != READ_OK) return false;
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, by_bytes);
+    if (count < 0) return error_set(error, "%s", strerror(errno));
+    names->data = calloc((size_t)count + 1, NAME_MAX + 1);
+    for (int i = 0; i < count; i++) {
+        if (names->data) {
+            names->size += (size_t)sprintf(names->data + names->size, "%s", entries[i]->d_name) + 1;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return names->data || error_set(error, "out of memory");
+}

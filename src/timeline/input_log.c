@@ -1,0 +1,46 @@
+#include "timeline/input_log.h"
+
+#include <stdlib.h>
+
+int64_t input_log_last_tick(const InputLog *log) {
+    return log->count ? log->events[log->count - 1].tick : 0;
+}
+
+bool input_log_add(InputLog *log, int64_t tick, InputEvent event) {
+    if (log->count && tick <= input_log_last_tick(log)) {
+        LoggedEvent *last = &log->events[log->count - 1];
+        tick = last->tick;
+        /* A tick sees only where the mouse ended up. */
+        if (event.kind == INPUT_MOUSE && last->event.kind == INPUT_MOUSE) log->count--;
+    }
+    if (log->count == log->capacity) {
+        size_t capacity = log->capacity ? log->capacity * 2 : 256;
+        LoggedEvent *events = realloc(log->events, capacity * sizeof *events);
+        if (!events) return false;
+        log->events = events;
+        log->capacity = capacity;
+    }
+    log->events[log->count++] = (LoggedEvent){tick, event};
+    return true;
+}
+
+void input_log_play(const InputLog *log, int64_t tick, Input *input) {
+    size_t low = 0, high = log->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (log->events[middle].tick < tick) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    input_begin_tick(input);
+    for (; low < log->count && log->events[low].tick == tick; low++) {
+        input_apply(input, log->events[low].event);
+    }
+}
+
+void input_log_free(InputLog *log) {
+    free(log->events);
+    *log = (InputLog){0};
+}
