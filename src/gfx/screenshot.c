@@ -1,0 +1,36 @@
+#include "gfx/screenshot.h"
+
+#include <SDL_image.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool write_png(const char *path, SDL_Surface *picture, Error *error) {
+    FILE *file = fopen(path, "wb");
+    if (!file) return error_set(error, "%s: %s", path, strerror(errno));
+    bool encoded = IMG_SavePNG_RW(picture, SDL_RWFromFP(file, SDL_FALSE), 1) == 0;
+    bool written = !ferror(file);
+    if (fclose(file) != 0 || !written) return error_set(error, "%s: %s", path, strerror(errno));
+    return encoded || error_set(error, "%s: %s", path, SDL_GetError());
+}
+
+bool screenshot_save(const char *path, const Canvas *canvas, bool pixel_art, Overlay *overlay,
+                     void *context, Error *error) {
+    Viewport area = {0, 0, canvas->width, canvas->height, 1};
+    SDL_Surface *picture =
+        SDL_CreateRGBSurfaceWithFormat(0, area.width, area.height, 32, SDL_PIXELFORMAT_RGB888);
+    SDL_Renderer *renderer = picture ? SDL_CreateSoftwareRenderer(picture) : NULL;
+    if (!renderer) error_set(error, "%s: %s", path, SDL_GetError());
+    Painter *painter = renderer ? painter_create(renderer, error) : NULL;
+    bool saved = false;
+    if (painter) {
+        painter_paint(painter, canvas, area, pixel_art);
+        if (overlay) overlay(context, painter, area);
+        SDL_RenderFlush(renderer);
+        saved = write_png(path, picture, error);
+    }
+    painter_destroy(painter);
+    if (renderer) SDL_DestroyRenderer(renderer);
+    SDL_FreeSurface(picture);
+    return saved;
+}

@@ -1,0 +1,11 @@
+/* Saves a canvas as a PNG of its own size. It needs no window. */
+#pragma once
+
+#include "gfx/painter.h"
+
+/* Paints more over the frame, which fills `area`. */
+typedef void Overlay(void *context, Painter *painter, Viewport area);
+
+/* `overlay` may be NULL. An error names the file. */
+bool screenshot_save(const char *path, const Canvas *canvas, bool pixel_art, Overlay *overlay,
+                     void *context, Error *error);

@@ -1,0 +1,149 @@
+#include "platform/window.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A pixel-art canvas opens enlarged until it is about this wide. */
+#define COMFORTABLE_WIDTH 1000
+
+bool window_connect(Window *window, InputSink *sink, void *context, Error *error) {
+    *window = (Window){.devices = {.sink = sink, .context = context}};
+    const char *chosen = getenv("SDL_VIDEODRIVER");
+    bool automatic = !chosen || !*chosen;
+    /* Trying Wayland where there is none prints a complaint of its own. */
+    if (automatic && !getenv("WAYLAND_DISPLAY")) SDL_SetHint("SDL_VIDEODRIVER", "x11,kmsdrm");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
+    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
+    /* Left to itself, SDL falls back on drivers that show nothing. */
+    if (!driver || (automatic && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy")))) {
+        return error_set(error,
+                         "there is no display to open a window on (%s); use --headless to "
+                         "run without one",
+                         driver ? "none was found" : SDL_GetError());
+    }
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* A game can be played without pads. */
+    return true;
+}
+
+static Viewport natural_size(const Window *window) {
+    int width = window->canvas_width, height = window->canvas_height;
+    int zoom = window->pixel_art && width < COMFORTABLE_WIDTH ? COMFORTABLE_WIDTH / width : 1;
+    SDL_Rect room = {.w = width * zoom, .h = height * zoom}, display;
+    int index = window->handle ? SDL_GetWindowDisplayIndex(window->handle) : 0;
+    if (SDL_GetDisplayUsableBounds(index, &display) == 0) {
+        room.w = SDL_min(room.w, display.w);
+        room.h = SDL_min(room.h, display.h);
+    }
+    Viewport size = viewport_fit(width, height, room.w, room.h, window->pixel_art);
+    size.width = SDL_max(size.width, 1);
+    size.height = SDL_max(size.height, 1);
+    return size;
+}
+
+static bool create(Window *window, const char *title, Error *error) {
+    Viewport size = natural_size(window);
+    /* It stays hidden until it has a renderer, for which SDL may make it a second time. */
+    window->handle = SDL_CreateWindow(
+        title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
+        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+    if (window->handle) {
+        window->renderer = SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC);
+        if (!window->renderer) window->renderer = SDL_CreateRenderer(window->handle, -1, 0);
+    }
+    if (!window->renderer) return error_set(error, "cannot open a window: %s", SDL_GetError());
+    SDL_ShowWindow(window->handle);
+    SDL_StopTextInput(); /* Or an input method would take the keys for itself. */
+    /* Input methods and toolkits adopt the user's locale, in which 0.5 may print as 0,5. */
+    setlocale(LC_NUMERIC, "C");
+    setlocale(LC_COLLATE, "C");
+    setlocale(LC_TIME, "C");
+    setlocale(LC_CTYPE, "C");
+    return true;
+}
+
+bool window_show(Window *window, const char *title, int canvas_width, int canvas_height,
+                 bool pixel_art, Error *error) {
+    bool resized = canvas_width != window->canvas_width || canvas_height != window->canvas_height;
+    window->canvas_width = canvas_width;
+    window->canvas_height = canvas_height;
+    window->pixel_art = pixel_art;
+    if (!window->handle) return create(window, title, error);
+    if (strcmp(title, SDL_GetWindowTitle(window->handle)) != 0)
+        SDL_SetWindowTitle(window->handle, title);
+    if (resized) {
+        Viewport size = natural_size(window);
+        SDL_SetWindowSize(window->handle, size.width, size.height);
+    }
+    return true;
+}
+
+void window_close(Window *window) {
+    devices_close(&window->devices);
+    if (window->renderer) SDL_DestroyRenderer(window->renderer);
+    if (window->handle) SDL_DestroyWindow(window->handle);
+    SDL_Quit();
+}
+
+Viewport window_area(const Window *window) {
+    Viewport area = {0};
+    int points;
+    SDL_GetRendererOutputSize(window->renderer, &area.width, &area.height);
+    SDL_GetWindowSize(window->handle, &points, NULL);
+    area.scale = (float)SDL_max(area.width, 1) / (float)SDL_max(points, 1);
+    return area;
+}
+
+Viewport window_viewport(const Window *window) {
+    Viewport area = window_area(window);
+    return viewport_fit(window->canvas_width, window->canvas_height, area.width, area.height,
+                        window->pixel_art);
+}
+
+static void point(Window *window, int x, int y) {
+    Viewport view = window_viewport(window);
+    double density = window_area(window).scale;
+    devices_point(&window->devices,
+                  (Vec2){(x * density - view.x) / view.scale, (y * density - view.y) / view.scale});
+}
+
+static unsigned key_command(const Window *window, SDL_Scancode key) {
+    if (key == SDL_SCANCODE_F11) {
+        bool full = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
+        SDL_SetWindowFullscreen(window->handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    }
+    return key == SDL_SCANCODE_F5    ? COMMAND_RESTART
+           : key == SDL_SCANCODE_F12 ? COMMAND_SCREENSHOT
+                                     : 0;
+}
+
+unsigned window_poll(Window *window) {
+    unsigned commands = 0;
+    SDL_Event event;
+    while (SDL_PollEvent(&event)) {
+        if (event.type == SDL_QUIT) commands |= COMMAND_CLOSE;
+        if (event.type == SDL_RENDER_DEVICE_RESET) commands |= COMMAND_REPAINT;
+        if (event.type == SDL_MOUSEMOTION) point(window, event.motion.x, event.motion.y);
+        if (event.type == SDL_MOUSEBUTTONDOWN) point(window, event.button.x, event.button.y);
+        unsigned command = 0;
+        if (event.type == SDL_KEYDOWN && !event.key.repeat) {
+            command = key_command(window, event.key.keysym.scancode);
+        }
+        if (!command) devices_handle(&window->devices, &event);
+        commands |= command;
+    }
+    return commands;
+}
+
+bool window_wants_to_close(void) {
+    SDL_PumpEvents();
+    return SDL_HasEvent(SDL_QUIT);
+}
+
+double window_frame_time(const Window *window) {
+    SDL_DisplayMode mode;
+    bool known = SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode) == 0;
+    return 1.0 / (known && mode.refresh_rate > 0 ? mode.refresh_rate : 60);
+}

@@ -1,0 +1,43 @@
+/* The one window, and SDL's lifetime around it. */
+#pragma once
+
+#include "platform/devices.h"
+#include "platform/viewport.h"
+
+typedef struct Window {
+    SDL_Window *handle;
+    SDL_Renderer *renderer;
+    Devices devices;
+    int canvas_width, canvas_height;
+    bool pixel_art;
+} Window;
+
+/* What the user asks of the runtime rather than of the game, as bits. */
+typedef enum Command {
+    COMMAND_CLOSE = 1,
+    COMMAND_RESTART = 2,
+    COMMAND_SCREENSHOT = 4,
+    COMMAND_REPAINT = 8, /* The graphics device has lost its textures. */
+} Command;
+
+/* Connects to the display. Call window_close whether or not it succeeds. */
+bool window_connect(Window *window, InputSink *sink, void *context, Error *error);
+
+/* Opens the window the first time. Later it follows the canvas only if that has changed size, so a
+ * window that the user has resized stays so. */
+bool window_show(Window *window, const char *title, int canvas_width, int canvas_height,
+                 bool pixel_art, Error *error);
+void window_close(Window *window);
+
+/* Hands input to the sink, and returns the commands given since the last call. */
+unsigned window_poll(Window *window);
+
+/* Looks for a wish to close, and leaves every event for window_poll. */
+bool window_wants_to_close(void);
+
+/* The whole window, scaled so that text has a readable size on any display. */
+Viewport window_area(const Window *window);
+Viewport window_viewport(const Window *window);
+
+/* The time between two refreshes of its display, in seconds. */
+double window_frame_time(const Window *window);
