@@ -28,6 +28,7 @@ if(RUNTIME_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
 
 # Makes the calling folder's C files a library, named after the folder, that links the arguments.
 function(add_layer)
@@ -39,6 +40,13 @@ function(add_layer)
 endfunction()
 
 add_subdirectory(src/base)
+add_subdirectory(src/timeline)
+add_subdirectory(src/files)
+add_subdirectory(src/platform)
+add_subdirectory(src/gfx)
+add_subdirectory(src/script)
+add_subdirectory(src/bindings)
+add_subdirectory(src/app)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(CHECK_FOUND)

@@ -11,3 +11,11 @@ foreach(source ${suites})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
+
+# Each lua/*_test.lua is a game that the real binary runs. All its tests run in one load, which
+# under the sanitizers can take longer than the watchdog's usual limit.
+file(GLOB scripts CONFIGURE_DEPENDS lua/*_test.lua)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME lua/${name} COMMAND runtime ${script} --headless --watchdog 300)
+endforeach()

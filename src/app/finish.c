@@ -1,0 +1,20 @@
+#include "app/finish.h"
+
+#include <stdio.h>
+
+bool finish_screenshot(const Game *game, const Options *options, const Canvas *frame,
+                       Overlay *overlay, void *context) {
+    Error error;
+    if (!options->screenshot || screenshot_save(options->screenshot, frame, game->config.pixel_art,
+                                                overlay, context, &error)) {
+        return true;
+    }
+    fprintf(stderr, "%s\n", error.message);
+    return false;
+}
+
+bool finish_eval(Game *game, const Options *options) {
+    if (!options->eval || game_eval(game, options->eval) != OUTCOME_FAILED) return true;
+    game_print_failure(game);
+    return false;
+}

@@ -1,0 +1,12 @@
+/* What the command line asks for once a game has stopped. */
+#pragma once
+
+#include "app/game.h"
+#include "gfx/screenshot.h"
+
+/* Saves --screenshot of `frame`, with `overlay` if it is not NULL. False after a message. */
+bool finish_screenshot(const Game *game, const Options *options, const Canvas *frame,
+                       Overlay *overlay, void *context);
+
+/* Runs --eval. False after a message. */
+bool finish_eval(Game *game, const Options *options);

@@ -1,0 +1,191 @@
+#include "app/game.h"
+
+#include "bindings/bindings.h"
+#include "files/file.h"
+#include "timeline/replay.h"
+
+#include <lauxlib.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+/* A reload holds the program twice, and must work when the game has used up all that it may. */
+#define RELOAD_ROOM(used) (3 * (used) + 64 * MEBIBYTE)
+
+static bool read_replay(const char *path, Replay *replay, Error *error) {
+    Bytes text;
+    Error cause;
+    bool read = file_read(path, &text, &cause) && text_decode(&text, &cause);
+    if (!read) error_set(error, "%s: %s", path, cause.message);
+    read = read && replay_parse(replay, path, text.data, text.size, error);
+    bytes_free(&text);
+    return read;
+}
+
+static int64_t choose_seed(const Options *options, const Replay *replay) {
+    if (options->has_seed) return options->seed;
+    if (replay->has_seed) return replay->seed;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return options->headless ? 0 : now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+bool game_open(Game *game, const Options *options, Error *error) {
+    *game = (Game){.memory_limit = options->memory};
+    Replay replay = {0};
+    if (!folder_open(&game->folder, options->game, error)) return false;
+    if (options->replay && !read_replay(options->replay, &replay, error)) return false;
+    game->log = replay.log;
+    game->config = bindings_config(NULL, game->folder.main);
+    game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
+                                   .folder = &game->folder,
+                                   .seed = choose_seed(options, &replay),
+                                   .start_time = time(NULL),
+                                   .host = &game->host},
+                        .alpha = 1,
+                        .arguments = options->arguments,
+                        .argument_count = options->argument_count,
+                        .reloadable = !options->headless};
+    return game->host.script.arena ||
+           error_set(error, "runtime: cannot reserve memory for the game; try a smaller --memory");
+}
+
+void game_close(Game *game) {
+    input_log_free(&game->log);
+    arena_destroy(game->host.script.arena);
+}
+
+void game_read_config(Game *game) {
+    game->config = bindings_config(game->host.script.state->thread, game->folder.main);
+}
+
+static Outcome run(Game *game, const char *label, lua_CFunction job, void *context) {
+    Outcome outcome = script_run(&game->host.script, label, job, context);
+    if (outcome == OUTCOME_DONE || outcome == OUTCOME_QUIT) game_read_config(game);
+    return outcome;
+}
+
+static Outcome fail_with(Game *game, const char *message) {
+    Failure *failure = &game->host.script.failure;
+    *failure = (Failure){0};
+    snprintf(failure->message, sizeof failure->message, "%s: %s", game->folder.main, message);
+    return OUTCOME_FAILED;
+}
+
+static int start_job(lua_State *L) {
+    bindings_open(L);
+    script_push_entry(L, "start");
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+Outcome game_start(Game *game) {
+    game->host.restart_wanted = false;
+    arena_set_limit(game->host.script.arena, game->memory_limit);
+    if (!script_open(&game->host.script)) return fail_with(game, "out of memory");
+    return run(game, NULL, start_job, NULL);
+}
+
+Outcome game_restart(Game *game) {
+    Input held = game->host.script.state->now.input;
+    input_begin_tick(&held);
+    Outcome outcome = game_start(game);
+    if (outcome == OUTCOME_DONE) game->host.script.state->now.input = held;
+    return outcome;
+}
+
+typedef struct Call {
+    const char *callback;
+    const double *argument; /* NULL for none. */
+} Call;
+
+static int call_job(lua_State *L) {
+    const Call *call = lua_touserdata(L, 1);
+    if (!bindings_push_callback(L, call->callback + strlen("rt."))) return 0;
+    if (call->argument) lua_pushnumber(L, *call->argument);
+    lua_call(L, call->argument != NULL, 0);
+    return 0;
+}
+
+static Outcome call(Game *game, const char *callback, const double *argument) {
+    return run(game, callback, call_job, &(Call){callback, argument});
+}
+
+Outcome game_tick(Game *game) {
+    Moment *now = &game->host.script.state->now;
+    double dt = 1 / game->config.tick_rate;
+    /* Time is tick × dt, free of rounding errors, for as long as the rate has not been changed. */
+    bool steady = now->time == (double)now->tick * dt;
+    now->tick++;
+    now->time = steady ? (double)now->tick * dt : now->time + dt;
+    input_log_play(&game->log, ++game->steps, &now->input);
+    return call(game, "rt.update", &dt);
+}
+
+Outcome game_draw(Game *game, Canvas *canvas, double alpha) {
+    Host *host = &game->host;
+    canvas_begin(canvas, game->config.width, game->config.height);
+    host->canvas = canvas;
+    host->alpha = alpha;
+    host->script.drawing = true;
+    Outcome outcome = call(game, "rt.draw", &alpha);
+    host->script.drawing = false;
+    host->alpha = 1;
+    host->canvas = NULL;
+    if (outcome != OUTCOME_DONE || !canvas->overflowed) return outcome;
+    return fail_with(game,
+                     "rt.draw drew more than a million shapes, or bytes of text, in one frame");
+}
+
+/* For the runtime's own work, which the game's limit should not stop. */
+static Outcome run_with_room(Game *game, lua_CFunction job, void *context) {
+    Arena *arena = game->host.script.arena;
+    size_t room = RELOAD_ROOM(arena_used(arena));
+    if (room > game->memory_limit) arena_set_limit(arena, room);
+    Outcome outcome = run(game, NULL, job, context);
+    arena_set_limit(arena, game->memory_limit);
+    return outcome;
+}
+
+static int merge_job(lua_State *L) {
+    Report *report = lua_touserdata(L, 1);
+    script_push_entry(L, "reload");
+    lua_call(L, 0, 1);
+    snprintf(report->text, sizeof report->text, "%s", lua_tostring(L, -1));
+    return 0;
+}
+
+Outcome game_merge(Game *game, Report *report) {
+    Outcome outcome = run_with_room(game, merge_job, report);
+    game->host.script.muted = false;
+    if (outcome != OUTCOME_QUIT) return outcome;
+    return fail_with(game, "the new source quits while it loads");
+}
+
+Outcome game_announce_reload(Game *game) {
+    return call(game, "rt.reloaded", NULL);
+}
+
+static int eval_job(lua_State *L) {
+    const char *const *source = lua_touserdata(L, 1);
+    script_push_entry(L, "eval");
+    lua_pushstring(L, *source);
+    lua_call(L, 1, 0);
+    return 0;
+}
+
+Outcome game_eval(Game *game, const char *source) {
+    return run_with_room(game, eval_job, &source);
+}
+
+void game_print_failure(const Game *game) {
+    const Failure *failure = &game->host.script.failure;
+    fflush(stdout);
+    fprintf(stderr, "%s\n", failure->message);
+    if (failure->source[0]) fprintf(stderr, "    %s\n", failure->source);
+    const char *end = failure->traceback + strlen(failure->traceback);
+    for (const char *next = failure->traceback; next < end;) {
+        const char *line = next, *stop = text_take_line(&next, end);
+        fprintf(stderr, "  %.*s\n", (int)(stop - line), line);
+    }
+}

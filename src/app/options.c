@@ -1,0 +1,127 @@
+#include "app/options.h"
+
+#include "base/arena.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define LEAST_MEMORY 4
+#define MOST_MEMORY 65536
+
+const char options_help[] =
+    "Usage: runtime GAME [options] [-- arguments]\n"
+    "\n"
+    "Plays GAME, a .lua file or a folder with main.lua, and applies each edit as you save it.\n"
+    "\n"
+    "  --headless          no window or file watching; unpaced; a script error exits 1\n"
+    "  --ticks N           stop after N ticks (headless default: the replay's end, else rt.quit)\n"
+    "  --seed N            seed math.random (default: the replay's; else 0 headless, fresh in a "
+    "window)\n"
+    "  --replay FILE       take input from FILE\n"
+    "  --screenshot FILE   save the last frame as a PNG of the canvas's size\n"
+    "  --eval LUA          at the end, evaluate an expression or statements and print the results\n"
+    "  --watchdog SECONDS  stop a tick, frame or load that runs this long (default 2)\n"
+    "  --memory MIB        the most memory that the game may hold (default 1024)\n"
+    "  --help, --version\n"
+    "\n"
+    "Keys: F5 restart, F11 full screen, F12 screenshot.\n"
+    "Exit status: 0 success, 1 the game or one of its files failed, 2 wrong usage.\n";
+
+typedef enum Flag {
+    FLAG_HEADLESS,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_TICKS, /* From here on they take a value. */
+    FLAG_SEED,
+    FLAG_REPLAY,
+    FLAG_SCREENSHOT,
+    FLAG_EVAL,
+    FLAG_WATCHDOG,
+    FLAG_MEMORY,
+    FLAG_COUNT
+} Flag;
+
+static const char *const flag_names[FLAG_COUNT] = {
+    "--headless", "--help",       "--version", "--ticks",    "--seed",
+    "--replay",   "--screenshot", "--eval",    "--watchdog", "--memory"};
+
+static bool find_flag(const char *word, Flag *flag, Error *error) {
+    if (strcmp(word, "-h") == 0) word = "--help";
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    Suggestion suggestion = {.wrong = name};
+    for (*flag = 0; *flag < FLAG_COUNT; ++*flag) {
+        if (strcmp(name, flag_names[*flag]) == 0) return true;
+        suggestion_offer(&suggestion, flag_names[*flag]);
+    }
+    return suggestion_explain(&suggestion, "option", error);
+}
+
+static bool read_values(Options *options, const char *const values[FLAG_COUNT], Error *error) {
+    options->headless = values[FLAG_HEADLESS];
+    options->help = values[FLAG_HELP];
+    options->version = values[FLAG_VERSION];
+    options->replay = values[FLAG_REPLAY];
+    options->screenshot = values[FLAG_SCREENSHOT];
+    options->eval = values[FLAG_EVAL];
+    options->has_seed = values[FLAG_SEED];
+
+    const char *text = values[FLAG_TICKS];
+    if (text && !(text_to_integer(text, &options->ticks) && options->ticks >= 0)) {
+        return error_set(error, "--ticks needs a whole number from 0 up, not '%s'", text);
+    }
+    text = values[FLAG_SEED];
+    if (text && !text_to_integer(text, &options->seed)) {
+        return error_set(error, "--seed needs a whole number, not '%s'", text);
+    }
+    text = values[FLAG_WATCHDOG];
+    if (text && !(text_to_number(text, &options->watchdog) && options->watchdog > 0)) {
+        return error_set(error, "--watchdog needs a number of seconds above 0, not '%s'", text);
+    }
+    text = values[FLAG_MEMORY];
+    int64_t memory = ARENA_DEFAULT_CAPACITY / MEBIBYTE;
+    if (text &&
+        !(text_to_integer(text, &memory) && memory >= LEAST_MEMORY && memory <= MOST_MEMORY)) {
+        return error_set(error, "--memory needs a whole number of MiB from %d to %d, not '%s'",
+                         LEAST_MEMORY, MOST_MEMORY, text);
+    }
+    options->memory = (size_t)memory * MEBIBYTE;
+    return options->game || options->help || options->version ||
+           error_set(error, "no game was given");
+}
+
+bool options_parse(Options *options, int count, char **words, Error *error) {
+    *options = (Options){.ticks = -1, .watchdog = 2};
+    const char *values[FLAG_COUNT] = {0};
+    for (int i = 1; i < count; i++) {
+        const char *word = words[i];
+        if (strcmp(word, "--") == 0) {
+            options->arguments = words + i + 1;
+            options->argument_count = count - i - 1;
+            break;
+        }
+        if (word[0] != '-') {
+            if (options->game) {
+                return error_set(error, "unexpected '%s' (arguments for the game go after --)",
+                                 word);
+            }
+            options->game = word;
+            continue;
+        }
+        Flag flag;
+        if (!find_flag(word, &flag, error)) return false;
+        const char *name = flag_names[flag], *equals = strchr(word, '=');
+        if (flag < FLAG_TICKS) {
+            if (equals) return error_set(error, "%s takes no value", name);
+            values[flag] = word;
+            continue;
+        }
+        if (values[flag]) return error_set(error, "%s is given twice", name);
+        if (!equals && (i + 1 == count || strncmp(words[i + 1], "--", 2) == 0)) {
+            return error_set(error, "%s needs a value", name);
+        }
+        values[flag] = equals ? equals + 1 : words[++i];
+    }
+    return read_values(options, values, error);
+}

@@ -1,0 +1,86 @@
+#include "bindings/bindings.h"
+
+#include "bindings/args.h"
+#include "bindings/modules.h"
+
+#include <lauxlib.h>
+
+#define MOST_FIELDS 64
+
+static const struct {
+    const char *name;
+    void (*open)(lua_State *L);
+} modules[] = {
+    {"gfx", open_gfx},
+    {"input", open_input},
+};
+
+static const char parts = 0;
+
+void push_part(lua_State *L, Part part) {
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &parts) == LUA_TNIL) return;
+    lua_rawgeti(L, -1, part);
+    lua_remove(L, -2);
+}
+
+static int l_set_parts(lua_State *L) {
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &parts);
+    return 0;
+}
+
+void fail_missing_field(lua_State *L, const char *where, const char *const *more) {
+    const char *names[MOST_FIELDS + 1] = {0};
+    int count = 0;
+    while (*more) names[count++] = *more++;
+    luaL_checktype(L, 1, LUA_TTABLE);
+    for (lua_pushnil(L); count < MOST_FIELDS && lua_next(L, 1); lua_pop(L, 1)) {
+        if (lua_type(L, -2) == LUA_TSTRING) names[count++] = lua_tostring(L, -2);
+    }
+    fail_unknown(L, 2, where, "field", names);
+}
+
+static int module_missing(lua_State *L) {
+    fail_missing_field(L, lua_tostring(L, lua_upvalueindex(1)), (const char *const[]){NULL});
+}
+
+/* Guards the table on top of the stack against fields that it does not have. */
+static void guard(lua_State *L, const char *name, lua_CFunction index, lua_CFunction newindex) {
+    const luaL_Reg methods[] = {{"__index", index}, {"__newindex", newindex}, {0}};
+    lua_newtable(L);
+    lua_pushstring(L, name);
+    luaL_setfuncs(L, methods, 1);
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+    lua_setmetatable(L, -2);
+}
+
+static int l_guard(lua_State *L) {
+    const char *name = lua_tostring(L, 1);
+    guard(L, name, module_missing, module_missing);
+    return 1;
+}
+
+static void push_rt(lua_State *L) {
+    lua_newtable(L);
+    for (size_t i = 0; i < sizeof modules / sizeof *modules; i++) {
+        const char *name = lua_pushfstring(L, "rt.%s", modules[i].name);
+        modules[i].open(L);
+        guard(L, name, module_missing, module_missing);
+        lua_setfield(L, -3, modules[i].name);
+        lua_pop(L, 1);
+    }
+    open_config(L);
+    open_loop(L);
+    guard(L, "rt", loop_index, loop_newindex);
+}
+
+void bindings_open(lua_State *L) {
+    static const luaL_Reg functions[] = {{"set_parts", l_set_parts}, {"guard", l_guard}, {0}};
+    script_open_host(L);
+    luaL_setfuncs(L, functions, 0);
+    push_rt(L);
+    lua_setfield(L, -2, "rt");
+    lua_pushboolean(L, host_of(L)->reloadable);
+    lua_setfield(L, -2, "reloadable");
+    lua_pop(L, 1);
+}

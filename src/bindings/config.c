@@ -1,0 +1,57 @@
+/* rt.config. The options that a game has given are kept in a table, for reloads to merge. */
+#include "bindings/args.h"
+#include "bindings/bindings.h"
+#include "bindings/modules.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define WHERE "rt.config"
+#define LARGEST_SIDE 8192
+
+static const char *const options[] = {"title",     "width", "height", "tick_rate",
+                                      "pixel_art", "id",    NULL};
+
+static int l_config(lua_State *L) {
+    check_options(L, 1, WHERE, options);
+    if (push_option(L, 1, "title")) check_string(L, -1, WHERE, "title");
+    if (push_option(L, 1, "width")) check_whole(L, -1, WHERE, "width", 1, LARGEST_SIDE);
+    if (push_option(L, 1, "height")) check_whole(L, -1, WHERE, "height", 1, LARGEST_SIDE);
+    if (push_option(L, 1, "tick_rate")) check_range(L, -1, WHERE, "tick_rate", 1, 1000);
+    if (push_option(L, 1, "pixel_art")) check_boolean(L, -1, WHERE, "pixel_art");
+    if (push_option(L, 1, "id")) check_string(L, -1, WHERE, "id");
+    push_part(L, PART_CONFIG);
+    for (const char *const *name = options; *name; name++) {
+        if (push_option(L, 1, *name)) lua_setfield(L, -2, *name);
+    }
+    return 0;
+}
+
+void open_config(lua_State *L) {
+    lua_pushcfunction(L, l_config);
+    lua_setfield(L, -2, "config");
+}
+
+static void set_title(Config *config, const char *title) {
+    size_t length = strnlen(title, sizeof config->title - 1);
+    while (length > 0 && (title[length] & 0xc0) == 0x80) length--; /* A whole character. */
+    snprintf(config->title, sizeof config->title, "%.*s", (int)length, title);
+}
+
+Config bindings_config(lua_State *L, const char *default_title) {
+    Config config = {.width = 800, .height = 600, .tick_rate = 60};
+    set_title(&config, default_title);
+    if (!L) return config;
+    push_part(L, PART_CONFIG);
+    /* Looking up a name could allocate it; going through the keys cannot. */
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        const char *name = lua_tostring(L, -2);
+        if (strcmp(name, "title") == 0) set_title(&config, lua_tostring(L, -1));
+        if (strcmp(name, "width") == 0) config.width = (int)lua_tointeger(L, -1);
+        if (strcmp(name, "height") == 0) config.height = (int)lua_tointeger(L, -1);
+        if (strcmp(name, "tick_rate") == 0) config.tick_rate = lua_tonumber(L, -1);
+        if (strcmp(name, "pixel_art") == 0) config.pixel_art = lua_toboolean(L, -1);
+    }
+    lua_pop(L, 1);
+    return config;
+}

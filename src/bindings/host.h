@@ -1,0 +1,39 @@
+/* What the functions of `rt` see of the program that runs them. */
+#pragma once
+
+#include "gfx/canvas.h"
+#include "script/script.h"
+
+/* What rt.config has set. */
+typedef struct Config {
+    char title[256];
+    int width, height;
+    double tick_rate;
+    bool pixel_art;
+} Config;
+
+typedef struct Host {
+    Script script;
+    Canvas *canvas; /* NULL outside rt.draw. */
+    double alpha;   /* As given to rt.draw; 1 outside it. */
+    char **arguments;
+    int argument_count;
+    bool reloadable; /* Loads are remembered, to be merged with later ones. */
+
+    /* Left by a run, for the frame loop. */
+    int quit_status;
+    bool restart_wanted;
+} Host;
+
+static inline Host *host_of(lua_State *L) {
+    return script_of(L)->host;
+}
+
+static inline Arena *host_arena(lua_State *L) {
+    return script_of(L)->arena;
+}
+
+/* rt.tick: 0 while loading, 1 in the first update and the draws that follow it. */
+static inline int64_t host_tick(lua_State *L) {
+    return script_of(L)->state->now.tick;
+}

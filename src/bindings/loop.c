@@ -1,0 +1,73 @@
+/* The fields of `rt` itself: the callbacks, the clock, the arguments, quitting and restarting. */
+#include "bindings/args.h"
+#include "bindings/bindings.h"
+#include "bindings/modules.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+enum { FIELD_TICK, FIELD_TIME, FIRST_CALLBACK };
+static const char *const fields[] = {"tick", "time", "init", "update", "draw", "reloaded", NULL};
+
+static int check_field(lua_State *L) {
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    for (int i = 0; fields[i]; i++) {
+        if (strcmp(key, fields[i]) == 0) return i;
+    }
+    if (strcmp(key, "load") == 0) fail(L, "rt", "unknown field 'load' (did you mean 'init'?)");
+    fail_missing_field(L, "rt", fields);
+}
+
+int loop_index(lua_State *L) {
+    int field = check_field(L);
+    if (field == FIELD_TICK) lua_pushinteger(L, host_tick(L));
+    if (field == FIELD_TIME) lua_pushnumber(L, script_of(L)->state->now.time);
+    return field < FIRST_CALLBACK;
+}
+
+int loop_newindex(lua_State *L) {
+    int field = check_field(L);
+    if (field < FIRST_CALLBACK) fail(L, "rt", "'%s' can only be read", fields[field]);
+    if (!lua_isnil(L, 3) && !lua_isfunction(L, 3))
+        fail_value(L, 3, "rt", fields[field], "a function");
+    lua_rawset(L, 1);
+    return 0;
+}
+
+bool bindings_push_callback(lua_State *L, const char *name) {
+    push_part(L, PART_RT);
+    bool found = push_option(L, -1, name);
+    if (found && !lua_isfunction(L, -1)) fail_value(L, -1, "rt", name, "a function");
+    lua_remove(L, found ? -2 : -1);
+    return found;
+}
+
+/* It is also os.exit, which takes true and false. */
+static int l_quit(lua_State *L) {
+    int status = 0;
+    if (lua_isboolean(L, 1)) {
+        status = !lua_toboolean(L, 1);
+    } else if (!lua_isnoneornil(L, 1)) {
+        status = check_whole(L, 1, "rt.quit", "status", 0, 255);
+    }
+    host_of(L)->quit_status = status;
+    return script_quit(L);
+}
+
+static int l_restart(lua_State *L) {
+    if (host_tick(L) == 0) fail(L, "rt.restart", "a game cannot restart before its first tick");
+    host_of(L)->restart_wanted = true;
+    return 0;
+}
+
+void open_loop(lua_State *L) {
+    static const luaL_Reg functions[] = {{"quit", l_quit}, {"restart", l_restart}, {0}};
+    luaL_setfuncs(L, functions, 0);
+    const Host *host = host_of(L);
+    lua_createtable(L, host->argument_count, 0);
+    for (int i = 0; i < host->argument_count; i++) {
+        lua_pushstring(L, host->arguments[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, "args");
+}

@@ -1,0 +1,25 @@
+/* An error in a script, in words for the game's author. It lives outside the arena, and is filled
+ * without allocating, so that it can describe a state that is out of memory or about to be undone.
+ */
+#pragma once
+
+#include <lua.h>
+
+/* The name of every chunk of the runtime's own Lua starts with this. */
+#define RUNTIME_CHUNK "=runtime/"
+
+typedef struct Failure {
+    char message[1024];   /* "file:line: what went wrong" */
+    char source[256];     /* "12 | the line itself", or empty. */
+    char traceback[2048]; /* The game's own frames, one a line, innermost first. */
+} Failure;
+
+/* Describes `message` as raised in `thread`, adding its frames to those already in the traceback.
+ * `label` names the outermost function, and may be NULL. */
+void failure_describe(Failure *failure, lua_State *thread, const char *message, const char *label);
+
+/* Adds the frames of `thread` to the traceback. */
+void failure_trace(Failure *failure, lua_State *thread, const char *label);
+
+/* Finds the source line that the message points to. `L` is any thread with room on its stack. */
+void failure_quote_source(Failure *failure, lua_State *L);

@@ -1,0 +1,225 @@
+#include "script/script.h"
+
+#include "script/embedded.h"
+#include "script/libraries.h"
+#include "script/watchdog.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MODULES "runtime.modules"
+
+/* Lua passes the type of a new object in place of the old size. */
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+    Script *script = context;
+    if (size == 0) {
+        arena_free(script->arena, block);
+        return NULL;
+    }
+    if (!block && old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD) {
+        return arena_alloc_stamped(script->arena, size, script->state->now.next_stamp++);
+    }
+    return arena_resize(script->arena, block, old_size, size);
+}
+
+uint64_t script_stamp(lua_State *L, int index) {
+    if (lua_type(L, index) < LUA_TTABLE) return 0;
+    const uint64_t *stamp = arena_stamp(script_of(L)->arena, lua_topointer(L, index));
+    return stamp ? *stamp : 0;
+}
+
+static int make_thread(lua_State *L) {
+    script_of(L)->state->thread = lua_newthread(L);
+    luaL_ref(L, LUA_REGISTRYINDEX);
+    return 0;
+}
+
+bool script_open(Script *script) {
+    arena_clear(script->arena);
+    script->state = arena_alloc(script->arena, sizeof(ScriptState));
+    if (!script->state) return false;
+    *script->state =
+        (ScriptState){.now = {.next_stamp = 1, .random = random_seeded((uint64_t)script->seed, 0)},
+                      .draw_random = random_seeded((uint64_t)script->seed, 1)};
+    lua_State *L = lua_newstate(allocate, script);
+    if (!L) return false;
+    *(Script **)lua_getextraspace(L) = script;
+    lua_pushcfunction(L, make_thread);
+    return lua_pcall(L, 0, 0, 0) == LUA_OK;
+}
+
+static void give_up(Script *script, lua_State *thread, Verdict verdict) {
+    if (script->outcome != OUTCOME_DONE) return;
+    script->outcome = verdict == VERDICT_CLOSED ? OUTCOME_CLOSED : OUTCOME_FAILED;
+    char message[128];
+    snprintf(message, sizeof message,
+             "stopped after %g s: an endless loop? (--watchdog SECONDS changes the limit)",
+             watchdog_limit());
+    script->failure = (Failure){0};
+    failure_describe(&script->failure, thread, message, script->label);
+    lua_State *outermost = script->state->thread;
+    if (thread != outermost) failure_trace(&script->failure, outermost, script->label);
+}
+
+/* Once the run has an outcome, this raises an error at every instruction until it has unwound. */
+static void hook(lua_State *L, lua_Debug *event) {
+    (void)event;
+    Script *script = script_of(L);
+    if (script->outcome == OUTCOME_DONE) {
+        lua_sethook(L, NULL, 0, 0);
+        Verdict verdict = watchdog_judge();
+        if (verdict == VERDICT_GO_ON) return;
+        give_up(script, L, verdict);
+    }
+    watchdog_expect_end();
+    watchdog_follow(L);
+    lua_pushliteral(L, "the game is stopping");
+    lua_error(L);
+}
+
+int script_quit(lua_State *L) {
+    Script *script = script_of(L);
+    if (script->outcome == OUTCOME_DONE) script->outcome = OUTCOME_QUIT;
+    hook(L, NULL);
+    return 0;
+}
+
+static int error_text(lua_State *L) {
+    if (lua_isstring(L, 1) || luaL_getmetafield(L, 1, "__tostring") != LUA_TNIL) {
+        luaL_tolstring(L, 1, NULL);
+    } else {
+        lua_pushfstring(L, "error raised with a %s value", luaL_typename(L, 1));
+    }
+    return 1;
+}
+
+/* A thread that an error has ended keeps its frames, which a protected call would have dropped
+ * before any handler could see them if the error was a lack of memory. */
+static void describe_error(Script *script, lua_State *L, int status) {
+    lua_State *thread = script->state->thread;
+    lua_xmove(thread, L, 1);
+    coroutines_push_last_error(L);
+    if (!lua_rawequal(L, -1, -2) || lua_isnil(L, -1)) script->failure.traceback[0] = '\0';
+    lua_pop(L, 1);
+    const char *message = "out of memory (--memory MIB changes the limit)";
+    if (status != LUA_ERRMEM) {
+        lua_pushcfunction(L, error_text);
+        lua_insert(L, -2);
+        watchdog_follow(L);
+        lua_pcall(L, 1, 1, 0);
+        message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "error in __tostring";
+    }
+    if (script->outcome != OUTCOME_DONE) return;
+    script->outcome = OUTCOME_FAILED;
+    failure_describe(&script->failure, thread, message, script->label);
+}
+
+static lua_State *main_thread(lua_State *thread) {
+    lua_rawgeti(thread, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+    lua_State *L = lua_tothread(thread, -1);
+    lua_pop(thread, 1);
+    return L;
+}
+
+static void run_job(Script *script, lua_State *L, lua_CFunction job, void *context) {
+    lua_State *thread = script->state->thread;
+    lua_pushcfunction(thread, job);
+    lua_pushlightuserdata(thread, context);
+    int results, status = lua_resume(thread, L, 1, &results);
+    if (status != LUA_OK && script->outcome == OUTCOME_DONE) describe_error(script, L, status);
+    if (script->outcome == OUTCOME_FAILED) {
+        failure_quote_source(&script->failure, L);
+    } else if (status != LUA_OK) {
+        lua_resetthread(thread);
+    }
+    lua_settop(L, 0);
+    if (script->outcome != OUTCOME_FAILED) lua_settop(thread, 0);
+}
+
+Outcome script_run(Script *script, const char *label, lua_CFunction job, void *context) {
+    lua_State *volatile L = main_thread(script->state->thread);
+    script->outcome = OUTCOME_DONE;
+    script->label = label;
+    script->close_depth = 0;
+    script->failure.source[0] = script->failure.traceback[0] = '\0';
+    sigjmp_buf escape;
+    switch (sigsetjmp(escape, 0)) {
+    case 0:
+        watchdog_follow(script->state->thread);
+        watchdog_arm(hook, &escape);
+        run_job(script, L, job, context);
+        watchdog_disarm();
+        break;
+    case VERDICT_CLOSED:
+        watchdog_disarm();
+        script->outcome = OUTCOME_CLOSED;
+        break;
+    default:
+        watchdog_disarm();
+        if (script->outcome == OUTCOME_QUIT) script->outcome = OUTCOME_DONE; /* It never did. */
+        give_up(script, watchdog_running(), VERDICT_OVERDUE);
+        failure_quote_source(&script->failure, L);
+    }
+    return script->outcome;
+}
+
+/* `require`, for the runtime's own Lua. Its modules see the real standard library, which is the
+ * upvalue, and none of a game's globals. */
+static int require_embedded(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, MODULES);
+    if (lua_getfield(L, 2, name) != LUA_TNIL) return 1;
+    const EmbeddedModule *module = embedded_modules;
+    while (module->name && strcmp(module->name, name) != 0) module++;
+    if (!module->name) return luaL_error(L, "the runtime has no module '%s'", name);
+    const char *chunk = lua_pushfstring(L, RUNTIME_CHUNK "%s", name);
+    if (luaL_loadbuffer(L, (const char *)module->text, module->size, chunk) != LUA_OK) lua_error(L);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_setupvalue(L, -2, 1);
+    lua_call(L, 0, 1);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, 2, name);
+    return 1;
+}
+
+void script_open_host(lua_State *L) {
+    static const luaL_Reg libraries[] = {
+        {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
+        {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
+        {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8},
+        {LUA_OSLIBNAME, luaopen_os},     {LUA_DBLIBNAME, luaopen_debug}};
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        luaL_requiref(L, libraries[i].name, libraries[i].func, true);
+        lua_pop(L, 1);
+    }
+    lua_pushglobaltable(L);
+    open_order(L);
+    open_random(L);
+    open_coroutines(L);
+    open_output(L);
+    lua_pushcclosure(L, require_embedded, 1);
+    lua_setglobal(L, "require");
+
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, MODULES);
+    luaL_getsubtable(L, -1, "host");
+    lua_remove(L, -2);
+    open_host_output(L);
+    open_host_source(L);
+    open_host_system(L);
+    open_host_heap(L);
+}
+
+void script_push_entry(lua_State *L, const char *name) {
+    lua_getfield(L, LUA_REGISTRYINDEX, MODULES);
+    if (lua_getfield(L, -1, "main") == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_getglobal(L, "require");
+        lua_pushliteral(L, "main");
+        lua_call(L, 1, 1);
+    }
+    lua_getfield(L, -1, name);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
+}
