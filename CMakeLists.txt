@@ -40,6 +40,7 @@ function(add_layer)
 endfunction()
 
 add_subdirectory(src/base)
+add_subdirectory(src/physics)
 add_subdirectory(src/timeline)
 add_subdirectory(src/files)
 add_subdirectory(src/platform)

@@ -1,0 +1,38 @@
+#include "physics/array.h"
+
+#include <string.h>
+
+bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t wanted) {
+    /* Slack is copied by every snapshot, so there is little of it. */
+    size_t grown = wanted + wanted / 8 + 8, old_bytes = *capacity * item_size;
+    void *block;
+    memcpy(&block, items, sizeof block);
+    block = grown < INT32_MAX ? arena_resize(pool->arena, block, old_bytes, grown * item_size) : 0;
+    if (!block) {
+        pool->starved = true;
+        return false;
+    }
+    memcpy(items, &block, sizeof block);
+    pool->bytes += grown * item_size - old_bytes;
+    *capacity = (uint32_t)grown;
+    return true;
+}
+
+void array_release(Pool *pool, void *items, size_t bytes) {
+    arena_free(pool->arena, items);
+    pool->bytes -= bytes;
+}
+
+/* Shell sort, with gaps that shrink by about 2.25 (Tokuda). Most lists are a few items long. */
+void sort_keys(uint64_t *keys, size_t count) {
+    size_t gap = 1;
+    while (gap < count / 8) gap = gap * 9 / 4 + 1;
+    for (; gap > 0; gap = gap == 2 ? 1 : gap * 4 / 9) {
+        for (size_t i = gap; i < count; i++) {
+            uint64_t key = keys[i];
+            size_t j = i;
+            for (; j >= gap && keys[j - gap] > key; j -= gap) keys[j] = keys[j - gap];
+            keys[j] = key;
+        }
+    }
+}

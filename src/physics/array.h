@@ -1,0 +1,40 @@
+/* Growable arrays in an arena. Zero is an empty array. Growth that fails changes nothing, and is
+ * noted in the pool, so that deep code can carry on and its caller can report it once. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Where a world's blocks come from. */
+typedef struct Pool {
+    Arena *arena;
+    size_t bytes; /* Held now. */
+    bool starved; /* An allocation has failed. */
+} Pool;
+
+#define ARRAY(Type)                                                                                \
+    struct {                                                                                       \
+        Type *items; /* NOLINT(bugprone-macro-parentheses): a type */                              \
+        uint32_t count, capacity;                                                                  \
+    }
+
+typedef ARRAY(uint32_t) IndexList;
+
+/* Makes room for `wanted` items in all. False on failure. */
+#define array_reserve(pool, array, wanted)                                                         \
+    ((wanted) <= (array)->capacity ||                                                              \
+     array_grow(pool, &(array)->items, &(array)->capacity, sizeof *(array)->items, wanted))
+
+/* Appends an item, given as the last argument. False on failure. */
+#define array_push(pool, array, ...)                                                               \
+    (array_reserve(pool, array, (size_t)(array)->count + 1) &&                                     \
+     ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+#define array_free(pool, array)                                                                    \
+    array_release(pool, (array)->items, (array)->capacity * sizeof *(array)->items)
+
+/* For the macros. `items` is the address of the array's pointer. */
+bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t wanted);
+void array_release(Pool *pool, void *items, size_t bytes);
+
+/* Sorts in place, without allocating. */
+void sort_keys(uint64_t *keys, size_t count);

@@ -1,0 +1,218 @@
+/* Chooses the pairs that a step must keep apart, and a plane for each.
+ *
+ * The plane is taken where the planned paths first touch, so a fast body meets the surface that it
+ * would really meet. If they only come near, it is taken where they are nearest, so that it leaves
+ * paths that miss exactly as they were. */
+#include "physics/step.h"
+
+/* Of a body's budget of contacts, how much one that overlaps deeply uses. */
+#define CROWDED_COST 8
+
+/* Bodies on one spot part along the difference of points made from their ids, so that a heap of
+ * them bursts outward. The points are the R2 sequence (Roberts, 2018). */
+static Vec2 parting_direction(BodyId a, BodyId b) {
+    Vec2 apart = {(double)(a * 0xc13fa9a9U) - (double)(b * 0xc13fa9a9U),
+                  (double)(a * 0x91e10da5U) - (double)(b * 0x91e10da5U)};
+    return vec2_scale(apart, 1 / vec2_length(apart));
+}
+
+static inline bool meet_circles(const Body *a, const Body *b, Contact *contact) {
+    Vec2 apart = vec2_sub(a->def.position, b->def.position), path = vec2_sub(a->motion, b->motion);
+    double radius = a->def.size.x + b->def.size.x, reach = radius + a->margin + b->margin;
+    double span = vec2_dot(path, path) + 1e-30, closing = -vec2_dot(apart, path);
+    double inverse = 1 / span, nearest = closing * inverse, time = clamp(nearest, 0, 1);
+    Vec2 at = vec2_add(apart, vec2_scale(path, time));
+    if (vec2_dot(at, at) >= reach * reach) return false;
+
+    Vec2 abreast = vec2_add(apart, vec2_scale(path, nearest));
+    double inside = greater(radius * radius - vec2_dot(abreast, abreast), 0);
+    contact->time = clamp(nearest - sqrt(inside * inverse), 0, 1);
+    at = vec2_add(apart, vec2_scale(path, contact->time));
+    double length = sqrt(vec2_dot(at, at));
+    contact->normal = length > 0 ? vec2_scale(at, 1 / length) : (Vec2){0, 0};
+    contact->gap = vec2_dot(apart, contact->normal) - radius;
+    return true;
+}
+
+/* The distance from the plane that touches `shape` with this normal, to the origin. */
+static double gap_along(Shape shape, Vec2 normal) {
+    Vec2 corner = {normal.x > 0 ? shape.core.max.x : shape.core.min.x,
+                   normal.y > 0 ? shape.core.max.y : shape.core.min.y};
+    return -vec2_dot(corner, normal) - shape.radius;
+}
+
+/* Boxes that do not collide have a contact only if one passes along a face of the other. Corner to
+ * corner, either axis would catch on nothing. */
+static bool pass_face(Shape gap, Vec2 path, double slop, double margin, Contact *contact) {
+    Aabb along = aabb_swept((Aabb){{0, 0}, {0, 0}}, path), core = gap.core;
+    double above = core.min.y - along.max.y, below = along.min.y - core.max.y;
+    double before = core.min.x - along.max.x, after = along.min.x - core.max.x;
+    double in_y = greater(above, below), in_x = greater(before, after);
+    if (lesser(in_x, in_y) > -slop || greater(in_x, in_y) < -slop) return false;
+    contact->normal =
+        in_y >= in_x ? (Vec2){0, above > below ? -1 : 1} : (Vec2){before > after ? -1 : 1, 0};
+    contact->time = vec2_dot(path, contact->normal) < 0;
+    return greater(in_x, in_y) < margin;
+}
+
+/* For any pair, from the difference of their shapes and of their paths. */
+static bool meet_shapes(Shape gap, Vec2 path, double slop, double margin, Contact *contact) {
+    Separation start = shape_separation(gap, (Vec2){0, 0});
+    double tolerance = gap.radius > 0 ? 0 : slop;
+    Impact impact;
+    if (start.distance < -tolerance) {
+        *contact = (Contact){start.normal, start.distance, 0};
+        return true;
+    }
+    if (shape_sweep(gap, path, tolerance, &impact)) {
+        *contact = (Contact){.normal = impact.normal, .time = impact.fraction};
+    } else if (gap.radius > 0) {
+        contact->time = shape_closest_approach(gap, path);
+        Separation nearest = shape_separation(gap, vec2_scale(path, contact->time));
+        if (nearest.distance >= margin) return false;
+        contact->normal = nearest.normal;
+    } else if (!pass_face(gap, path, slop, margin, contact)) {
+        return false;
+    }
+    contact->gap = gap_along(gap, contact->normal);
+    return true;
+}
+
+static bool meet_bodies(const Body *a, const Body *b, Contact *contact) {
+    if (a->def.shape == SHAPE_CIRCLE && b->def.shape == SHAPE_CIRCLE) {
+        return meet_circles(a, b, contact);
+    }
+    Shape gap = shape_difference(body_shape(a), body_shape(b));
+    double slop = lesser(body_slop(a), body_slop(b));
+    if (!meet_shapes(gap, vec2_sub(a->motion, b->motion), slop, a->margin + b->margin, contact)) {
+        return false;
+    }
+    if (contact->gap < -slop && !vec2_differ(a->def.position, b->def.position)) {
+        contact->normal = (Vec2){0, 0};
+    }
+    return true;
+}
+
+/* Whether `platform`, which is one-way, holds the body up. The normal points towards the body. */
+static bool lands_on(const World *world, BodyId id, BodyId platform, Vec2 normal, double gap) {
+    const Body *body = body_at(world, id);
+    if (-normal.y < fabs(normal.x)) return false;
+    if (gap >= -2 * body_slop(body)) return true;
+    return !body->dropping && gap > -body_girth(body) / 4 &&
+           touch_find(&world->touches, id, platform) != NO_INDEX;
+}
+
+static void part_from_one_spot(const World *world, BodyId a, BodyId b, Contact *contact) {
+    Shape gap = shape_difference(body_shape(body_at(world, a)), body_shape(body_at(world, b)));
+    Vec2 way = parting_direction(a, b);
+    if (gap.radius == 0) {
+        way = fabs(way.x) > fabs(way.y) ? (Vec2){copysign(1, way.x), 0}
+                                        : (Vec2){0, copysign(1, way.y)};
+    }
+    contact->normal = way;
+    contact->gap = gap_along(gap, way);
+}
+
+typedef struct PairSearch {
+    GridSearch search;
+    World *world;
+} PairSearch;
+
+static void add_pairs(GridSearch *search, const BodyId *ids, uint32_t count) {
+    World *world = ((PairSearch *)search)->world;
+    BodyId id = search->id;
+    const Body *a = body_at(world, id);
+    for (uint32_t i = 0; i < count && search->budget > 0; i++) {
+        const Body *b = body_at(world, ids[i]);
+        Contact contact;
+        if (!bodies_interact(a, b) || !meet_bodies(a, b, &contact)) continue;
+        if (vec2_is_zero(contact.normal)) part_from_one_spot(world, id, ids[i], &contact);
+        if (b->def.one_way && !lands_on(world, id, ids[i], contact.normal, contact.gap)) continue;
+        if (a->def.one_way &&
+            !lands_on(world, ids[i], id, vec2_scale(contact.normal, -1), contact.gap)) {
+            continue;
+        }
+        search->budget -= contact.gap < -b->def.size.x / 4 ? CROWDED_COST : 1;
+        batches_add(world, id, ids[i], true, &contact);
+    }
+}
+
+void contacts_find_dynamic(World *world) {
+    PairSearch pairs = {{.found = add_pairs}, world};
+    grid_find_pairs(&world->step->grid, &pairs.search);
+}
+
+typedef struct FixedSearch {
+    Probe probe;
+    World *world;
+    BodyId id;
+} FixedSearch;
+
+static void add_nearby(Probe *probe, BodyId id) {
+    FixedSearch *search = (FixedSearch *)probe;
+    World *world = search->world;
+    const Body *body = body_at(world, search->id), *other = body_at(world, id);
+    if (!bodies_interact(body, other)) return;
+    /* A rider has been carried already, so to it the platform stands still. */
+    Vec2 motion = other->motion;
+    Shape start = shape_moved(body_shape(other), vec2_scale(motion, -1));
+    if (body->carrier != NO_BODY && !vec2_differ(body_at(world, body->carrier)->motion, motion)) {
+        start = shape_moved(body_shape(other), vec2_scale(motion, world->step->parts_left));
+        motion = (Vec2){0, 0};
+    }
+    Shape gap = shape_difference(body_shape(body), start);
+    Contact contact;
+    if (!meet_shapes(gap, vec2_sub(body->motion, motion), body_slop(body), body->margin,
+                     &contact)) {
+        return;
+    }
+    if (other->def.one_way && !lands_on(world, search->id, id, contact.normal, contact.gap)) return;
+    (void)array_push(&world->pool, &world->step->nearby,
+                     (Nearby){contact, id, shape_bounds(gap), motion, false});
+}
+
+/* A body that one flat surface holds off cannot reach what lies behind that surface, such as the
+ * side of the next tile in a floor. Those contacts take the surface's normal, so seams vanish. */
+static void hide_behind(Step *step, const Nearby *surface) {
+    Vec2 normal = surface->contact.normal;
+    double level = surface->contact.gap - TOUCH_TOLERANCE;
+    for (Nearby *other = step->nearby.items; other < step->nearby.items + step->nearby.count;
+         other++) {
+        if (other == surface || vec2_differ(other->motion, surface->motion)) continue;
+        double gap = gap_along((Shape){other->gap, 0}, normal);
+        if (gap < level) continue;
+        other->contact.normal = normal;
+        other->contact.gap = gap;
+        other->decided = true;
+    }
+}
+
+static void smooth_seams(Step *step, const Body *body) {
+    for (;;) {
+        Nearby *first = NULL;
+        for (uint32_t i = 0; i < step->nearby.count; i++) {
+            Nearby *next = &step->nearby.items[i];
+            Vec2 normal = next->contact.normal;
+            if (next->decided || (normal.x != 0 && normal.y != 0)) continue;
+            if (next->contact.gap < -body_girth(body)) continue;
+            if (!first || next->contact.time < first->contact.time) first = next;
+        }
+        if (!first) return;
+        first->decided = true;
+        hide_behind(step, first);
+    }
+}
+
+void contacts_find_fixed(World *world, BodyId id) {
+    Step *step = world->step;
+    const Body *body = body_at(world, id);
+    Aabb box = aabb_grown(body_bounds(body), body->margin);
+    FixedSearch search = {{box, body->motion, 1, KINDS_BLOCKING, add_nearby}, world, id};
+    step->nearby.count = 0;
+    world_search(world, &search.probe);
+    if (step->nearby.count > 1) smooth_seams(step, body);
+    for (uint32_t i = 0; i < step->nearby.count; i++) {
+        const Nearby *nearby = &step->nearby.items[i];
+        batches_add(world, id, nearby->id, !vec2_is_zero(nearby->motion), &nearby->contact);
+    }
+}

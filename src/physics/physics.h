@@ -1,0 +1,182 @@
+/* Worlds of boxes and circles: characters that a script moves, and bodies that a solver does.
+ *
+ * Units are pixels and seconds, and y points down. A world lives wholly in its arena. The caller
+ * checks what it passes: numbers are within NUMBER_LIMIT and the limits below, and ids are of
+ * bodies that have not been removed. The same calls give the same bits on any processor.
+ *
+ * When memory runs out, a call does what it can and leaves the world valid, though perhaps short of
+ * an event or a step. `world_take_starved` tells. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/color.h"
+#include "base/vec2.h"
+
+#define NO_BODY UINT32_MAX
+#define LAYER_COUNT 64
+#define SMALLEST_SIZE 1e-4
+#define SMALLEST_MASS 1e-9
+#define LONGEST_STEP 10.0
+
+typedef struct World World;
+typedef uint32_t BodyId;
+
+/* The ids of the bounds, which every world keeps. */
+enum { BOUND_LEFT, BOUND_RIGHT, BOUND_TOP, BOUND_BOTTOM, BOUND_COUNT };
+enum { LAYER_DEFAULT, LAYER_BOUNDS };
+
+typedef enum BodyType { BODY_STATIC, BODY_KINEMATIC, BODY_DYNAMIC } BodyType;
+typedef enum ShapeKind { SHAPE_BOX, SHAPE_CIRCLE } ShapeKind;
+
+/* All that a game can set on a body. */
+typedef struct BodyDef {
+    Vec2 position; /* A box's top-left corner, or a circle's centre. */
+    Vec2 size;     /* A box's width and height. A circle's radius is x. */
+    Vec2 velocity;
+    uint64_t ignore; /* A bit for each layer. */
+    uint8_t type;    /* BodyType */
+    uint8_t shape;   /* ShapeKind */
+    uint8_t layer;
+    bool sensor : 1, one_way : 1, hidden : 1;
+    Color color;
+    double mass, restitution, friction, drag, gravity_scale;
+} BodyDef;
+
+/* All that a game can set on a world. */
+typedef struct WorldDef {
+    Vec2 gravity;
+    Vec2 bounds_position, bounds_size;
+    bool bounded, sleep;
+} WorldDef;
+
+/* A list that the world owns. It is good until the next call that takes a mutable world. */
+typedef struct BodyList {
+    const BodyId *ids;
+    uint32_t count;
+} BodyList;
+
+typedef struct Hit {
+    BodyId body;
+    Vec2 point, normal;
+    double fraction;
+} Hit;
+
+/* Worlds */
+
+/* NULL if there is no memory. */
+World *world_create(Arena *arena, const WorldDef *def);
+void world_destroy(World *world);
+const WorldDef *world_def(const World *world);
+
+/* Wakes what the change affects. */
+void world_set(World *world, const WorldDef *def);
+
+/* Says which tick it is, which ages events and motion. Call it before a tick's other calls. */
+void world_set_tick(World *world, uint32_t tick);
+
+/* Advances the dynamic bodies by `dt`, from 0 to LONGEST_STEP. */
+void world_step(World *world, double dt);
+
+/* The bodies in creation order, without the bounds. */
+BodyList world_bodies(World *world);
+
+/* Makes `list`, which is the caller's own, the creation order. False, changing nothing, unless it
+ * is a permutation of `world_bodies`. */
+bool world_reorder(World *world, BodyList list);
+
+/* Whether memory has run out since the last time of asking. */
+bool world_take_starved(World *world);
+size_t world_bytes(const World *world);
+
+/* The solver's instruction sets. A new world takes the last one that the processor has. */
+typedef enum VectorPath { PATH_PORTABLE, PATH_SSE2, PATH_AVX2, PATH_COUNT } VectorPath;
+
+/* False, changing nothing, if the processor lacks it. */
+bool world_use_path(World *world, VectorPath path);
+
+/* Bodies */
+
+/* The defaults, with no size. */
+BodyDef body_defaults(ShapeKind shape);
+
+/* The id that the next body will have. */
+BodyId world_next_id(const World *world);
+
+/* NO_BODY if there is no memory. */
+BodyId body_create(World *world, const BodyDef *def);
+
+/* Ends the body's contacts and wakes what it held up. Events may go on naming its id. */
+void body_remove(World *world, BodyId id);
+
+/* Frees for reuse the id of a removed body that no event names any more, and returns it. NO_BODY
+ * if there is none. */
+BodyId world_reclaim(World *world);
+
+/* Good until the next body is created. */
+const BodyDef *body_def(const World *world, BodyId id);
+
+/* Touches and wakes only what differs. A new position is a teleport. Not for the bounds. */
+void body_set(World *world, BodyId id, const BodyDef *def);
+bool body_is_asleep(const World *world, BodyId id);
+bool body_is_older(const World *world, BodyId id, BodyId other);
+
+/* Between where the body began this tick, at `alpha` 0, and where it is, at 1. */
+Vec2 body_draw_position(const World *world, BodyId id, double alpha);
+
+/* Characters */
+
+typedef struct MoveResult {
+    BodyId blocked_x, blocked_y;
+    Vec2 normal; /* Of the last block, or zero. */
+} MoveResult;
+
+/* Slides a kinematic body along `delta`. */
+MoveResult body_move(World *world, BodyId id, Vec2 delta);
+
+/* The first thing on the straight line `delta` that would block a move. False if none. */
+bool body_cast(World *world, BodyId id, Vec2 delta, Hit *hit);
+
+/* The oldest solid that the body would overlap if it were `offset` away, or NO_BODY. */
+BodyId body_overlaps(World *world, BodyId id, Vec2 offset);
+
+/* Moves a kinematic body, carrying and shoving others. Returns the crushed, in creation order. */
+BodyList body_push(World *world, BodyId id, Vec2 delta);
+
+/* Starts the body through the one-way platforms under it. False if it stands on anything else. */
+bool body_drop_through(World *world, BodyId id);
+
+/* Queries */
+
+typedef struct Filter {
+    uint64_t layers; /* A bit for each layer to find. */
+    bool sensors;
+} Filter;
+
+/* Each gives the overlapping bodies in creation order, without the bounds. */
+BodyList world_query_rect(World *world, Vec2 position, Vec2 size, Filter filter);
+BodyList world_query_circle(World *world, Vec2 centre, double radius, Filter filter);
+
+/* The first hit, skipping shapes that the ray starts in. False if none. */
+bool world_raycast(World *world, Vec2 from, Vec2 to, Filter filter, Hit *hit);
+
+/* Events */
+
+/* In one tick. Past it, the older half is dropped. */
+#define EVENT_LIMIT (1U << 20)
+
+typedef struct ContactEvent {
+    Vec2 point;
+    BodyId a, b;  /* `a` is the older. Either may have been removed. */
+    float nx, ny; /* From b to a. */
+    float speed;  /* Closing, before any bounce. */
+    bool begins;
+} ContactEvent;
+
+/* The number of unread events of this tick and the last. */
+uint32_t world_count_events(World *world);
+
+/* Oldest first. NULL past the end. */
+const ContactEvent *world_event(const World *world, uint32_t index);
+
+/* Marks every event as read. */
+void world_clear_events(World *world);

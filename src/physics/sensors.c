@@ -1,0 +1,97 @@
+/* Follows which bodies are in which sensors. A pair counts unless both are static. */
+#include "physics/events.h"
+#include "physics/state.h"
+
+/* For the speed of a move made before any step has given the length of a tick. */
+#define USUAL_DT (1.0 / 60)
+
+typedef struct Sensing {
+    Probe probe;
+    World *world;
+    BodyId id;
+    Shape start;
+    Vec2 delta;
+    bool in_step;
+} Sensing;
+
+static bool can_sense(const Body *a, const Body *b) {
+    return bodies_interact(a, b) && (a->def.type != BODY_STATIC || b->def.type != BODY_STATIC);
+}
+
+static void sense(Probe *probe, BodyId other_id) {
+    Sensing *sensing = (Sensing *)probe;
+    World *world = sensing->world;
+    BodyId id = sensing->id;
+    const Body *body = body_at(world, id), *other = body_at(world, other_id);
+    if (other_id == id || !can_sense(body, other)) return;
+    if (touch_find(&world->touches, id, other_id) != NO_INDEX) return;
+
+    Shape obstacle = body_shape(other), shape = body_shape(body);
+    bool inside = shapes_overlap(shape, obstacle);
+    Vec2 delta = sensing->delta, other_delta = {0, 0};
+    if (sensing->in_step && other->def.type == BODY_DYNAMIC) {
+        /* Both come here in a step, and `marked` says that the other has had its turn. */
+        if (other->marked && !inside) return;
+        other_delta = other->motion;
+    }
+    Vec2 relative = vec2_sub(delta, other_delta);
+    Shape other_start = shape_moved(obstacle, vec2_scale(other_delta, -1));
+    Impact impact;
+    if (shape_sweep(shape_difference(sensing->start, other_start), relative,
+                    tolerance_at(shape.core.min), &impact)) {
+        shape = shape_moved(sensing->start, vec2_scale(delta, impact.fraction));
+        obstacle = shape_moved(other_start, vec2_scale(other_delta, impact.fraction));
+    } else if (inside) {
+        impact.normal = shapes_separation(shape, obstacle).normal;
+    } else {
+        return;
+    }
+    /* A body that went right through begins here too, and ends with those that it has left. */
+    if (touch_add(world, id, other_id) == NO_INDEX) return;
+    double dt = world->last_dt > 0 ? world->last_dt : USUAL_DT;
+    events_add(world, true, id, other_id, shapes_contact_point(shape, obstacle, impact.normal),
+               impact.normal, -vec2_dot(relative, impact.normal) / dt);
+}
+
+static void end_those_left(World *world, BodyId id) {
+    const Body *body = body_at(world, id);
+    for (uint32_t index = body->first_touch, next; index != NO_INDEX; index = next) {
+        const Touch *touch = &world->touches.all.items[index];
+        BodyId other_id = touch_other(touch, id);
+        const Body *other = body_at(world, other_id);
+        next = touch_next(touch, id);
+        if (!body->def.sensor && !other->def.sensor) continue;
+        bool exists = other_id >= BOUND_COUNT || world->def.bounded;
+        if (exists && can_sense(body, other) &&
+            shapes_overlap(body_shape(body), body_shape(other))) {
+            continue;
+        }
+        touch_end(world, index);
+    }
+}
+
+void sensors_sweep(World *world, BodyId id, Vec2 delta, bool in_step) {
+    const Body *body = body_at(world, id);
+    Shape start = shape_moved(body_shape(body), vec2_scale(delta, -1));
+    unsigned kinds = KIND_SENSOR | (body->def.sensor ? KINDS_BLOCKING | KINDS_DYNAMIC : 0);
+    Aabb box = aabb_grown(shape_bounds(start), tolerance_at(start.core.min));
+    Sensing sensing = {{box, delta, 1, kinds, sense}, world, id, start, delta, in_step};
+    world_search(world, &sensing.probe);
+    end_those_left(world, id);
+}
+
+void sensors_defer(World *world, BodyId id) {
+    Body *body = body_at(world, id);
+    if (!world->sensor_count || body->unsensed) return;
+    body->unsensed = true;
+    world->unsensed.items[world->unsensed.count++] = id;
+}
+
+void sensors_catch_up(World *world) {
+    for (uint32_t i = 0; i < world->unsensed.count; i++) {
+        BodyId id = world->unsensed.items[i];
+        body_at(world, id)->unsensed = false;
+        if (!body_at(world, id)->removed) sensors_sweep(world, id, (Vec2){0, 0}, false);
+    }
+    world->unsensed.count = 0;
+}

@@ -1,0 +1,126 @@
+#include "physics/sleep.h"
+
+#include "physics/mover.h"
+#include "physics/step.h"
+
+/* Makes a body's solid touches the business of steps, or not. */
+static void set_touches_live(World *world, BodyId id, bool live) {
+    Touches *touches = &world->touches;
+    if (body_def(world, id)->sensor) return;
+    for (uint32_t index = body_at(world, id)->first_touch; index != NO_INDEX;) {
+        const Touch *touch = &touches->all.items[index];
+        if (!body_def(world, touch_other(touch, id))->sensor) touch_set_live(touches, index, live);
+        index = touch_next(touch, id);
+    }
+}
+
+/* Calls `act` on each solid body that presses on this one. */
+static void each_touching(World *world, BodyId id, void (*act)(World *world, BodyId id)) {
+    if (body_def(world, id)->sensor) return;
+    for (uint32_t index = body_at(world, id)->first_touch; index != NO_INDEX;) {
+        const Touch *touch = &world->touches.all.items[index];
+        if (!body_def(world, touch_other(touch, id))->sensor) act(world, touch_other(touch, id));
+        index = touch_next(touch, id);
+    }
+}
+
+static void rouse(World *world, BodyId id) {
+    if (!body_is_asleep(world, id)) return;
+    body_enlist(world, &world->awake, id);
+    body_rehash(world, id);
+    set_touches_live(world, id, true);
+}
+
+/* Wakes a group. Unless it is `disturbed`, it may sleep again as soon as it is seen to be still. */
+static void wake_group(World *world, BodyId id, bool disturbed) {
+    uint32_t next = world->awake.count;
+    rouse(world, id);
+    for (; next < world->awake.count; next++) {
+        BodyId member = world->awake.items[next];
+        if (disturbed) body_at(world, member)->rest = 0;
+        each_touching(world, member, rouse);
+    }
+}
+
+void body_wake(World *world, BodyId id) {
+    body_at(world, id)->rest = 0;
+    wake_group(world, id, true);
+}
+
+void wake_touching(World *world, BodyId id) {
+    body_wake(world, id);
+    each_touching(world, id, body_wake);
+}
+
+void wake_near(World *world, BodyId id, Vec2 delta) {
+    const Body *body = body_at(world, id);
+    if (world->awake.count == world->dynamic_count || body->def.sensor) return;
+    uint32_t first = world->found.count;
+    double margin = greater(body->margin, 0.25);
+    world_gather(world, KIND_ASLEEP, aabb_grown(body_bounds(body), margin), delta);
+    for (uint32_t i = first; i < world->found.count; i++) {
+        BodyId other = world->found.items[i];
+        if (!bodies_interact(body, body_at(world, other))) continue;
+        wake_group(world, other, body->def.type != BODY_DYNAMIC);
+    }
+    world->found.count = first;
+}
+
+static uint32_t find_group(Slot *slots, uint32_t at) {
+    while (slots[at].group != at) at = slots[at].group = slots[slots[at].group].group;
+    return at;
+}
+
+/* Union-find over the step's contacts. Slot 0 heads the group of all that must stay awake. */
+static void join_groups(const World *world) {
+    const Step *step = world->step;
+    Slot *slots = step->slots.items;
+    slots[0].group = 0;
+    for (uint32_t i = 1; i < step->slots.count; i++) {
+        const Body *body = body_at(world, slots[i].id);
+        slots[i].group = body->def.type == BODY_DYNAMIC && body->rest >= SLEEP_DELAY ? i : 0;
+    }
+    for (uint32_t i = 0; i < step->batches.count; i++) {
+        const Batch *batch = &step->batches.items[i];
+        for (unsigned lane = 0; lane < step->notes.items[i].count; lane++) {
+            if (!batch->b[lane]) continue;
+            uint32_t a = find_group(slots, batch->a[lane] / 4);
+            uint32_t b = find_group(slots, batch->b[lane] / 4);
+            slots[a > b ? a : b].group = a > b ? b : a;
+        }
+    }
+}
+
+/* Takes out the hair's breadth that the solver leaves between a body and the walls that it lies on.
+ */
+static void lay_flush(World *world, BodyId id) {
+    Body *body = body_at(world, id);
+    for (uint32_t index = body->first_touch; index != NO_INDEX && !body->def.sensor;) {
+        const Touch *touch = &world->touches.all.items[index];
+        const Body *other = body_at(world, touch_other(touch, id));
+        index = touch_next(touch, id);
+        if (other->def.type == BODY_DYNAMIC || other->def.sensor || touch->push == 0) continue;
+        Separation gap = shapes_separation(body_shape(body), body_shape(other));
+        if (fabs(gap.distance) > body_slop(body) / 8) continue;
+        Mover mover = mover_of(world, id);
+        mover.shape = shape_moved(mover.shape, vec2_scale(gap.normal, -gap.distance));
+        mover_snap(&mover, other, gap.normal);
+        body->def.position = mover.shape.core.min;
+    }
+}
+
+void sleep_still_groups(World *world) {
+    join_groups(world);
+    Slot *slots = world->step->slots.items;
+    for (uint32_t i = world->awake.count; i-- > 0;) {
+        BodyId id = world->awake.items[i];
+        Body *body = body_at(world, id);
+        if (body->rest < SLEEP_DELAY || (body->slot && find_group(slots, body->slot) == 0))
+            continue;
+        body->def.velocity = (Vec2){0, 0};
+        lay_flush(world, id);
+        body_delist(world, &world->awake, id);
+        body_rehash(world, id);
+        set_touches_live(world, id, false);
+    }
+}

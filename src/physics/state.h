@@ -1,0 +1,138 @@
+/* What a world holds, for the files of this folder only. */
+#pragma once
+
+#include "physics/hash.h"
+#include "physics/physics.h"
+#include "physics/touch.h"
+
+/* How the hash files bodies, so that a search reads only those it can use. */
+enum {
+    KIND_STATIC = 1,
+    KIND_KINEMATIC = 2,
+    KIND_ASLEEP = 4,
+    KIND_AWAKE = 8,
+    KIND_SENSOR = 16,
+    KIND_BOUNDS = 32,
+    KINDS_BLOCKING = KIND_STATIC | KIND_KINEMATIC | KIND_BOUNDS,
+    KINDS_DYNAMIC = KIND_ASLEEP | KIND_AWAKE,
+};
+
+typedef struct Body {
+    BodyDef def;
+    /* Kinematic: its moves since the last step. Dynamic: its path in the step under way. */
+    Vec2 motion;
+    Vec2 previous; /* Where it was at the start of `moved_tick`. */
+    uint32_t moved_tick;
+    uint32_t order;       /* Its place in `World.order`. */
+    uint32_t list_index;  /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
+    uint32_t slot;        /* In the solver, during a step; otherwise zero. */
+    uint32_t first_touch; /* Or NO_INDEX. */
+    BodyId carrier;       /* What has carried it since the last step, or NO_BODY. */
+    float rest;           /* Seconds for which it has been still. */
+    float margin;         /* How far from its planned path a step looks for contacts. */
+    bool removed : 1;
+    bool reported : 1;  /* An event has named it. */
+    bool unsensed : 1;  /* It is in `World.unsensed`. */
+    bool supported : 1; /* A contact bore on it at the end of the last step. */
+    bool rode : 1;      /* It was carried before the last step. */
+    bool dropping : 1;  /* It is on its way through a one-way platform. */
+    bool pusher : 1;    /* It has been pushed, so it is a platform, which a crowd cannot shove. */
+    bool marked : 1;    /* For use within one call. */
+    bool jammed : 1;    /* Likewise. */
+} Body;
+
+typedef ARRAY(ContactEvent) EventList;
+typedef struct Step Step;
+
+/* The first five lists always have room for every body, so adding to them cannot fail. */
+struct World {
+    IndexList order;    /* Creation order, with NO_BODY where one was removed. */
+    IndexList awake;    /* Dynamic bodies that are not asleep. */
+    IndexList moved;    /* Kinematic bodies that have motion. */
+    IndexList unsensed; /* Bodies whose overlaps with sensors are out of date. */
+    IndexList retired;  /* Removed bodies that events may name, oldest first. */
+    uint32_t retired_head, order_holes;
+    BodyId first_free; /* Free ids are chained through `list_index`. */
+
+    WorldDef def;
+    Pool pool;
+    ARRAY(Body) bodies;
+    uint32_t dynamic_count, sensor_count;
+    uint32_t tick;
+    double last_dt;
+
+    Hash hash;
+    /* Steps leave the awake bodies' entries behind, until a search needs them. */
+    bool hash_is_stale;
+    Touches touches;
+    EventList old_events, events; /* Of the last tick, and of this. */
+    IndexList found;              /* The last list handed out; a stack during a call. */
+    IndexList jammed;             /* The bodies marked so, during a push. */
+    ARRAY(uint64_t) keys;         /* For sorting. */
+    Step *step;
+};
+
+static inline Body *body_at(const World *world, BodyId id) {
+    return &world->bodies.items[id];
+}
+
+static inline Shape def_shape(const BodyDef *def) {
+    if (def->shape == SHAPE_CIRCLE) return (Shape){{def->position, def->position}, def->size.x};
+    return (Shape){{def->position, vec2_add(def->position, def->size)}, 0};
+}
+
+static inline Shape body_shape(const Body *body) {
+    return def_shape(&body->def);
+}
+
+static inline Aabb body_bounds(const Body *body) {
+    return shape_bounds(body_shape(body));
+}
+
+/* Its smaller side, or its diameter. */
+static inline double body_girth(const Body *body) {
+    Vec2 size = body->def.size;
+    return body->def.shape == SHAPE_CIRCLE ? 2 * size.x : lesser(size.x, size.y);
+}
+
+/* How deep the solver may leave a dynamic body in a surface that it rests on. */
+static inline double body_slop(const Body *body) {
+    return lesser(0.05, body_girth(body) / 64);
+}
+
+static inline Vec2 body_gravity(const World *world, const Body *body) {
+    return vec2_within_limit(vec2_scale(world->def.gravity, body->def.gravity_scale));
+}
+
+/* False if either ignores the other's layer. */
+static inline bool bodies_interact(const Body *a, const Body *b) {
+    return !((a->def.ignore >> b->def.layer | b->def.ignore >> a->def.layer) & 1);
+}
+
+/* Sets the position, remembering for drawing where the body began this tick. */
+static inline void body_advance(const World *world, Body *body, Vec2 position) {
+    if (body->moved_tick != world->tick) {
+        body->moved_tick = world->tick;
+        body->previous = body->def.position;
+    }
+    body->def.position = vec2_within_limit(position);
+}
+
+/* Brings the body's entry in the hash up to date. */
+void body_rehash(World *world, BodyId id);
+
+/* Adds to or takes from `World.awake` or `World.moved`. */
+void body_enlist(World *world, IndexList *list, BodyId id);
+void body_delist(World *world, IndexList *list, BodyId id);
+
+/* Takes a body to `position` as a move does: sensors on the way notice, and so will the solver. */
+void body_travel(World *world, BodyId id, Vec2 position);
+
+/* As `hash_search`, but it also knows the bounds, and where awake bodies are now. */
+void world_search(World *world, Probe *probe);
+
+/* Appends to `World.found` the bodies of `kinds` whose bounding boxes meet `box` along `delta`. */
+void world_gather(World *world, unsigned kinds, Aabb box, Vec2 delta);
+
+/* Puts `World.found`, from `first` on, in creation order, without repeats. */
+void world_sort_found(World *world, uint32_t first);
