@@ -13,6 +13,7 @@ static const struct {
 } modules[] = {
     {"gfx", open_gfx},
     {"input", open_input},
+    {"physics", open_physics},
 };
 
 static const char parts = 0;

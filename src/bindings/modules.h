@@ -6,6 +6,10 @@
 /* Each pushes its module's table. */
 void open_gfx(lua_State *L);
 void open_input(lua_State *L);
+void open_physics(lua_State *L);
+
+/* Pushes the functions with which the reloader merges worlds. Call it after `open_physics`. */
+void physics_push_mirror(lua_State *L);
 
 /* Each adds functions to `rt`, which is on top of the stack. */
 void open_config(lua_State *L);
