@@ -1,18 +1,54 @@
 -- What the host calls.
+local files = require "files"
 local host = require "host"
-local modules = require "modules"
-local sandbox = require "sandbox"
+local program = require "program"
 
 local main = {}
 
-rawset(host.rt, "fs", host.guard("rt.fs", require("files").fs))
+local reloader ---@type table? Set once a game that can be reloaded has loaded.
+
+---@param build function
+---@param ... any
+---@return table|userdata
+local function checked_build(build, ...)
+  local result = build(...)
+  if type(result) ~= "table" and host.physics.kind(result) ~= "world" then
+    error("rt.build: the function must return a table or a world, not " .. type(result), 0)
+  end
+  return result
+end
+
+rawset(host.rt, "fs", host.guard("rt.fs", files.fs))
+rawset(host.rt, "build", function(build, ...)
+  if type(build) ~= "function" then
+    error("rt.build: the first argument must be a function, not " .. type(build), 2)
+  end
+  local result
+  if reloader then
+    result = reloader.build(checked_build, build, ...)
+  else
+    result = checked_build(build, ...)
+  end
+  return result
+end)
 
 function main.start()
-  host.next_stamp(host.STAMP_LOAD)
-  sandbox.enter(sandbox.new(modules))
-  modules.dofile(host.main_file)
-  if sandbox.current.rt.init then sandbox.current.rt.init() end
+  local environment = program.load()
   host.next_stamp(host.STAMP_PLAY)
+  if not host.reloadable then return end
+  host.watch(false)
+  reloader = require "reload.reloader"
+  reloader.remember(environment)
+end
+
+---@return string report
+function main.reload()
+  return assert(reloader).reload()
+end
+
+---@param source string
+function main.eval(source)
+  require("eval").run(source)
 end
 
 return main

@@ -4,8 +4,12 @@ local sandbox = require "sandbox"
 
 local modules = {}
 
----The scripts that have been compiled, by name. A load on the side swaps in a table of its own.
----@type table<string, { text: string, chunk: function }>
+---@class Source
+---@field text string
+---@field chunk function
+
+---The files compiled since the reloader last emptied this table, by name.
+---@type table<string, Source>
 modules.scripts = {}
 
 ---If set, it is asked to run each module that is required for the first time.
@@ -29,6 +33,8 @@ local function compile(path, ...)
   end
   return chunk
 end
+
+modules.compile = compile
 
 ---@param path string
 ---@param _? string The mode, which is always text.
@@ -131,8 +137,8 @@ function modules.new_package(loaded)
 end
 
 ---@param name string
----@return function loader
----@return any data
+---@return function? loader
+---@return any data Or, with no loader, where it was looked for.
 local function find_loader(name)
   local reasons = {}
   for _, searcher in ipairs(sandbox.current.package.searchers) do
@@ -140,7 +146,13 @@ local function find_loader(name)
     if type(loader) == "function" then return loader, data end
     if type(loader) == "string" then reasons[#reasons + 1] = "\n\t" .. loader end
   end
-  error("module '" .. name .. "' not found:" .. table.concat(reasons), 3)
+  return nil, table.concat(reasons)
+end
+
+---@param name string
+---@return boolean
+function modules.exists(name)
+  return sandbox.current.loaded[name] ~= nil or find_loader(name) ~= nil
 end
 
 ---@param name string
@@ -151,6 +163,7 @@ function modules.require(name)
   local loaded = sandbox.current.loaded
   if loaded[name] then return loaded[name] end
   local loader, data = find_loader(name)
+  if not loader then error("module '" .. name .. "' not found:" .. data, 2) end
   local function run()
     local value = loader(name, data)
     if value == nil then value = loaded[name] end

@@ -19,6 +19,7 @@ local sandbox = {}
 ---@type Environment
 sandbox.current = nil
 
+local copy = host.copy
 local string_meta = getmetatable("")
 
 local BASIC = {
@@ -26,14 +27,6 @@ local BASIC = {
   "rawequal", "rawget", "rawlen", "rawset", "select", "setmetatable", "tonumber", "tostring",
   "type", "warn", "xpcall", "_VERSION",
 }
-
----@param source table
----@return table
-local function copy(source)
-  local result = {}
-  for key, value in next, source do result[key] = value end
-  return result
-end
 
 ---Copies `rt`, or one of its modules, keeping its guard against unknown fields.
 ---@param source table

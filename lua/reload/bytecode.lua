@@ -4,6 +4,7 @@ local bytecode = {}
 
 local byte, sub = string.byte, string.sub
 local HEADER_SIZE = 31
+local LOW_BYTE = string.find(string.pack("=I4", 1), "\1") % 4
 local INTEGER, FLOAT, SHORT_STRING, LONG_STRING = 3, 19, 4, 20
 
 ---@class Local
@@ -75,7 +76,7 @@ end
 ---@param prototype Prototype
 ---@return integer next
 local function read_debug(dump, at, prototype)
-  local count, _
+  local count
   count, at = read_size(dump, at)
   count, at = read_size(dump, at + count)
   for _ = 1, 2 * count do at = select(2, read_size(dump, at)) end
@@ -117,6 +118,37 @@ local function read_prototype(dump, at)
   at = read_debug(dump, at, prototype)
   prototype.body = sub(dump, first, at - 1)
   return prototype, at
+end
+
+bytecode.NEW_TABLE, bytecode.SET_FIELD, bytecode.CLOSURE = 19, 18, 79
+local SET_GLOBAL = 15
+local HANDS_OUT_A = { [10] = "SETUPVAL", [70] = "RETURN", [72] = "RETURN1" }
+
+---Where a prototype has instructions with this operation code, counted from 0.
+---@param prototype Prototype
+---@param operation integer
+---@return integer[]
+function bytecode.find(prototype, operation)
+  local places = {}
+  local pattern = "()[" .. string.char(operation, operation | 0x80) .. "]"
+  for at in string.gmatch(prototype.code, pattern) do
+    if at % 4 == LOW_BYTE then places[#places + 1] = (at - 1) // 4 end
+  end
+  return places
+end
+
+---Whether it makes a table and returns it, or stores it in an upvalue or a global.
+---@param prototype Prototype
+---@return boolean
+function bytecode.hands_out_table(prototype)
+  local made = {}
+  for at = 1, #prototype.code, 4 do
+    local instruction = string.unpack("=I4", prototype.code, at)
+    local operation, a, c = instruction & 0x7f, instruction >> 7 & 0xff, instruction >> 24
+    if operation == bytecode.NEW_TABLE then made[a] = true end
+    if HANDS_OUT_A[operation] and made[a] or operation == SET_GLOBAL and made[c] then return true end
+  end
+  return false
 end
 
 ---@param chunk function

@@ -158,7 +158,7 @@ void suggestion_offer(Suggestion *suggestion, const char *name) {
         bool part =
             smaller(wrong_length, length) > 2 && (strstr(name, wrong) || strstr(wrong, name));
         if (!wrong_length || !(prefix || part)) return;
-        cost += LONGEST_NAME;
+        cost += LONGEST_NAME * (LONGEST_NAME + 1 - smaller(wrong_length, length));
     }
     if (!suggestion->best || cost < suggestion->cost ||
         (cost == suggestion->cost && strcmp(name, suggestion->best) < 0)) {

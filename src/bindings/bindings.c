@@ -81,6 +81,8 @@ void bindings_open(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     push_rt(L);
     lua_setfield(L, -2, "rt");
+    physics_push_mirror(L);
+    lua_setfield(L, -2, "physics");
     lua_pushboolean(L, host_of(L)->reloadable);
     lua_setfield(L, -2, "reloadable");
     lua_pop(L, 1);

@@ -10,6 +10,7 @@ enum { ROOTS = 1, SWAPS, SEEN, QUEUE, FUNCTIONS, THREADS, CURRENT };
 typedef struct Walk {
     lua_State *L;
     bool swapping;
+    bool first; /* Of the walks that share SEEN. */
     lua_Integer queued, functions, threads;
 } Walk;
 
@@ -30,13 +31,20 @@ static bool visit(Walk *walk) {
     lua_pushvalue(L, -1);
     if (lua_rawget(L, SEEN) == LUA_TNIL) {
         lua_pushvalue(L, -2);
-        lua_pushboolean(L, true);
+        lua_pushboolean(L, walk->first);
         lua_rawset(L, SEEN);
         lua_pushvalue(L, -2);
         lua_rawseti(L, QUEUE, ++walk->queued);
     }
     lua_pop(L, swapped ? 1 : 2);
     return swapped;
+}
+
+static void visit_in_place(Walk *walk) {
+    bool swapping = walk->swapping;
+    walk->swapping = false;
+    visit(walk);
+    walk->swapping = swapping;
 }
 
 static void walk_table(Walk *walk) {
@@ -85,7 +93,12 @@ static void walk_function(Walk *walk) {
 
 static void walk_userdata(Walk *walk) {
     for (int i = 1; lua_getiuservalue(walk->L, CURRENT, i) != LUA_TNONE; i++) {
-        if (visit(walk)) lua_setiuservalue(walk->L, CURRENT, i);
+        /* A body's link to its world mirrors one in C, so only the physics may change it. */
+        if (lua_isuserdata(walk->L, -1)) {
+            visit_in_place(walk);
+        } else if (visit(walk)) {
+            lua_setiuservalue(walk->L, CURRENT, i);
+        }
     }
 }
 
@@ -113,13 +126,9 @@ static void walk_thread(Walk *walk) {
         }
     }
     for (int level = 0; lua_getstack(thread, level, &frame); level++) {
-        /* A running function cannot be swapped, so it is visited as it is. */
-        bool swapping = walk->swapping;
         lua_getinfo(thread, "f", &frame);
         lua_xmove(thread, L, 1);
-        walk->swapping = false;
-        visit(walk);
-        walk->swapping = swapping;
+        visit_in_place(walk); /* A running function cannot be swapped. */
         walk_locals(walk, thread, &frame, 1);
         walk_locals(walk, thread, &frame, -1);
     }
@@ -128,9 +137,10 @@ static void walk_thread(Walk *walk) {
 }
 
 static int l_walk(lua_State *L) {
-    lua_settop(L, SWAPS);
-    Walk walk = {.L = L, .swapping = lua_istable(L, SWAPS)};
-    for (int i = SEEN; i <= THREADS; i++) lua_newtable(L);
+    lua_settop(L, SEEN);
+    Walk walk = {.L = L, .swapping = lua_istable(L, SWAPS), .first = lua_isnil(L, SEEN)};
+    if (walk.first) lua_pop(L, 1);
+    while (lua_gettop(L) < THREADS) lua_newtable(L);
     lua_pushvalue(L, ROOTS);
     lua_rawseti(L, QUEUE, ++walk.queued);
     for (lua_Integer next = 1; next <= walk.queued; next++) {
@@ -164,10 +174,6 @@ static int l_first_function(lua_State *L) {
     lua_Debug frame;
     if (lua_status(thread) != LUA_OK || lua_getstack(thread, 0, &frame)) return 0;
     if (lua_gettop(thread) == 0 || !lua_checkstack(thread, 1)) return 0;
-    if (lua_isfunction(L, 2)) {
-        lua_xmove(L, thread, 1);
-        lua_replace(thread, 1);
-    }
     lua_pushvalue(thread, 1);
     lua_xmove(thread, L, 1);
     return 1;

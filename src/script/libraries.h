@@ -15,6 +15,7 @@ void open_host_output(lua_State *L);
 void open_host_source(lua_State *L);
 void open_host_system(lua_State *L);
 void open_host_heap(lua_State *L);
+void open_host_tables(lua_State *L);
 
 /* Pushes the value with which an error last left a wrapped coroutine, whose frames are in the
  * failure's traceback. */

@@ -209,6 +209,7 @@ void script_open_host(lua_State *L) {
     open_host_source(L);
     open_host_system(L);
     open_host_heap(L);
+    open_host_tables(L);
 }
 
 void script_push_entry(lua_State *L, const char *name) {

@@ -1,0 +1,54 @@
+-- Runs Lua in the game's scope: its globals, and the top-level locals of its main file that some
+-- function uses. Lua keeps no others once a file has run.
+local definitions = require "reload.definitions"
+local host = require "host"
+local image = require "reload.image"
+local modules = require "modules"
+local sandbox = require "sandbox"
+
+local eval = {}
+
+---@return table<string, Cell>
+local function find_variables()
+  definitions.learn(modules.scripts)
+  local variables = {}
+  local _, functions = host.walk(sandbox.current)
+  for _, closure in ipairs(functions) do
+    local definition = definitions.of(closure)
+    if definition and definition.script.name == host.main_file then
+      for index, upvalue in ipairs(definition.upvalues) do
+        if upvalue.variable and not variables[upvalue.name] then
+          variables[upvalue.name] = image.new_cell(closure, index)
+        end
+      end
+    end
+  end
+  return variables
+end
+
+---Evaluates an expression or statements, and prints the results.
+---@param source string
+function eval.run(source)
+  host.watch(false)
+  local variables, globals = find_variables(), sandbox.current.globals
+  host.watch(true)
+  local scope = setmetatable({}, {
+    __index = function(_, name)
+      if variables[name] then return variables[name]() end
+      return globals[name]
+    end,
+    __newindex = function(_, name, value)
+      if variables[name] then debug.setupvalue(variables[name], 1, value) else globals[name] = value end
+    end,
+  })
+  local chunk = load("return " .. source, "=--eval", "t", scope)
+  if not chunk then
+    local problem
+    chunk, problem = load(source, "=--eval", "t", scope)
+    if not chunk then error(problem, 0) end
+  end
+  local results = table.pack(chunk())
+  if results.n > 0 then print(table.unpack(results, 1, results.n)) end
+end
+
+return eval

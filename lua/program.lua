@@ -1,0 +1,30 @@
+-- Loads the game's source into a new environment: its top level, then rt.init.
+local clocks = require "clocks"
+local host = require "host"
+local modules = require "modules"
+local sandbox = require "sandbox"
+
+local program = {}
+
+local beginning ---@type string? The moment at which the first load began.
+
+---Every load sees the tick, input, random numbers and clocks that the first one saw.
+---Leaves the new environment current, and the caller to put the moment right.
+---@return Environment
+function program.load()
+  if not beginning then
+    host.next_stamp(host.STAMP_LOAD)
+    beginning = host.moment()
+  end
+  host.set_moment(beginning)
+  local environment = sandbox.new(modules)
+  sandbox.enter(environment)
+  clocks.set_loading(true)
+  modules.dofile(host.main_file)
+  local init = rawget(environment.rt, "init")
+  if init then init() end
+  clocks.set_loading(false)
+  return environment
+end
+
+return program

@@ -1,0 +1,174 @@
+-- Matches the items of a list in the base with those of the same list in the new load: by equal
+-- content, then by a unique name or id, then by likeness and order.
+local align = {}
+
+local LEAST_SCORE = 0.3
+local LEAST_SCORE_IF_DROPPED = 0.5
+local LEAST_SCORE_IF_MOVED = 0.7
+local MOST_PAIRS_TRIED = 2500
+local LOOK_AHEAD = 32
+
+---@class Alignment
+---@field judge Judge
+---@field olds Node[]
+---@field news Node[]
+---@field pair fun(old: Node, new: Node): boolean False if it refuses.
+---@field dropped fun(old: Node): boolean Whether the game has taken it out of the list.
+
+---@param list Node[]
+---@return Node[]
+local function unmatched(list)
+  local result = {}
+  for i = 1, #list do
+    if not list[i].twin then result[#result + 1] = list[i] end
+  end
+  return result
+end
+
+---Equal items cannot be told apart, so those that have not moved are taken first.
+---@param job Alignment
+local function by_content(job)
+  local olds, news, signature = job.olds, job.news, job.judge.signature
+  local function try(old, new)
+    if old.twin or new.twin then return old.twin == new end
+    return signature(old) == signature(new) and job.pair(old, new)
+  end
+  local shorter, first = math.min(#olds, #news), 1
+  while first <= shorter and (try(olds[first], news[first]) or #olds == #news) do first = first + 1 end
+  for back = 0, shorter - first do
+    if not try(olds[#olds - back], news[#news - back]) then break end
+  end
+
+  local waiting = {}
+  for i = #olds, 1, -1 do
+    if not olds[i].twin then
+      local key = signature(olds[i])
+      waiting[key] = waiting[key] or {}
+      table.insert(waiting[key], olds[i])
+    end
+  end
+  for _, new in ipairs(unmatched(news)) do
+    local equals = waiting[signature(new)]
+    if equals and equals[1] then job.pair(table.remove(equals), new) end
+  end
+end
+
+---@param list Node[]
+---@param field string
+---@return table<string, Node|false>
+local function by_unique(list, field)
+  local found = {}
+  for _, node in ipairs(list) do
+    local name = node.fields[field]
+    if type(name) == "string" then found[name] = found[name] == nil and node end
+  end
+  return found
+end
+
+---@param job Alignment
+local function by_name(job)
+  for _, field in ipairs { "name", "id" } do
+    local olds, news = by_unique(job.olds, field), by_unique(job.news, field)
+    for _, new in ipairs(job.news) do
+      local name = new.fields[field]
+      if news[name] and olds[name] then job.pair(olds[name] --[[@as Node]], new) end
+    end
+  end
+end
+
+---Tries every pair, the most alike first, and of those the nearest in order.
+---@param job Alignment
+---@param olds Node[]
+---@param news Node[]
+---@param least fun(old: Node, new: Node): number
+local function best_first(job, olds, news, least)
+  local tried = {}
+  for i, old in ipairs(olds) do
+    for j, new in ipairs(news) do
+      local score = job.judge.compatible(old, new) and job.judge.score(old, new) or -1
+      if score >= least(old, new) then
+        tried[#tried + 1] = { old = old, new = new, rank = score - math.abs(i - j) * 1e-6 }
+      end
+    end
+  end
+  table.sort(tried, function(a, b) return a.rank > b.rank end)
+  for _, each in ipairs(tried) do job.pair(each.old, each.new) end
+end
+
+---For an edit to a great many items at once. It goes along both lists, and looks ahead in each
+---only where the likeness drops, as it does at an item that was added or deleted.
+---@param job Alignment
+---@param olds Node[]
+---@param news Node[]
+local function in_step(job, olds, news)
+  local function score(i, j)
+    local old, new = olds[i], news[j]
+    return old and new and job.judge.compatible(old, new) and job.judge.score(old, new) or 0
+  end
+  local i, j, usual = 1, 1, math.huge
+  while olds[i] and news[j] do
+    local best, skip_old, skip_new = score(i, j), 0, 0
+    for ahead = 1, (best < usual or best < LEAST_SCORE) and LOOK_AHEAD or 0 do
+      local if_deleted, if_added = score(i + ahead, j), score(i, j + ahead)
+      if if_deleted > best then best, skip_old, skip_new = if_deleted, ahead, 0 end
+      if if_added > best then best, skip_old, skip_new = if_added, 0, ahead end
+    end
+    i, j, usual = i + skip_old, j + skip_new, best
+    if best >= LEAST_SCORE then job.pair(olds[i], news[j]) end
+    i, j = i + 1, j + 1
+  end
+end
+
+---The unmatched items that follow each matched one, on both sides.
+---@param job Alignment
+---@return { [1]: Node[], [2]: Node[] }[]
+local function find_gaps(job)
+  local gaps, after = {}, {}
+  for side, list in ipairs { job.olds, job.news } do
+    local anchor = 0
+    for _, node in ipairs(list) do
+      if node.twin then
+        anchor = node.pair
+      else
+        if not after[anchor] then
+          after[anchor] = { {}, {} }
+          gaps[#gaps + 1] = after[anchor]
+        end
+        table.insert(after[anchor][side], node)
+      end
+    end
+  end
+  return gaps
+end
+
+---@param job Alignment
+local function by_likeness(job)
+  for _, gap in ipairs(find_gaps(job)) do
+    local olds, news = gap[1], gap[2]
+    if #olds * #news > MOST_PAIRS_TRIED then
+      in_step(job, olds, news)
+    else
+      -- A wall typed over a collected coin must appear, not become an edit to the coin. Where
+      -- many items in a row have changed, it is their common definition that was edited.
+      best_first(job, olds, news, function(old, new)
+        if #olds > 2 or not job.dropped(old) then return LEAST_SCORE end
+        return job.judge.differ_in_kind(old, new) and math.huge or LEAST_SCORE_IF_DROPPED
+      end)
+    end
+  end
+  local olds, news = unmatched(job.olds), unmatched(job.news)
+  if #olds * #news > MOST_PAIRS_TRIED then return end
+  best_first(job, olds, news, function(old)
+    return job.dropped(old) and math.huge or LEAST_SCORE_IF_MOVED
+  end)
+end
+
+---@param job Alignment
+function align.run(job)
+  for _, step in ipairs { by_content, by_name, by_likeness } do
+    if not unmatched(job.olds)[1] or not unmatched(job.news)[1] then return end
+    step(job)
+  end
+end
+
+return align

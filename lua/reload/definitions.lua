@@ -1,0 +1,194 @@
+-- Knows which definition each closure was made from, and what that definition has since become.
+local script = require "reload.script"
+
+local definitions = {}
+
+local scripts = {} ---@type table<string, Script> The current version of each file.
+local retired = {} ---@type Script[] Earlier versions, of which some code is still in use.
+local by_dump = {} ---@type table<string, Definition>
+
+---@param version Script
+local function index(version)
+  for _, definition in ipairs(version.definitions) do
+    by_dump[definition.dump] = by_dump[definition.dump] or definition
+  end
+end
+
+---Nil for a function that no file of the game defines.
+---@param closure function A Lua function.
+---@return Definition?
+function definitions.of(closure)
+  return by_dump[string.dump(closure)]
+end
+
+---The definition as the source has it now, or nil if it is gone.
+---@param definition Definition?
+---@return Definition?
+function definitions.latest(definition)
+  while definition and not definition.script.current do definition = definition.next end
+  return definition
+end
+
+---Takes in files that have been compiled for the first time.
+---@param sources table<string, Source>
+function definitions.learn(sources)
+  for name, source in pairs(sources) do
+    if not scripts[name] then
+      scripts[name] = script.read(name, source)
+      scripts[name].current = true
+      index(scripts[name])
+    end
+  end
+end
+
+---@param list Definition[]
+---@param field string
+---@param taken "next"|"previous"
+---@return table<string, Definition[]>
+local function group_by(list, field, taken)
+  local groups = {}
+  for _, definition in ipairs(list) do
+    local key = definition[field]
+    if key and not definition[taken] then
+      groups[key] = groups[key] or {}
+      table.insert(groups[key], definition)
+    end
+  end
+  return groups
+end
+
+---Links definitions that agree in `field`, where there are as many old ones as new.
+---@param olds Definition[]
+---@param news Definition[]
+---@param field string
+---@param most number The largest group to link.
+local function link_by(olds, news, field, most)
+  local new_groups = group_by(news, field, "previous")
+  for key, old_group in pairs(group_by(olds, field, "next")) do
+    local new_group = new_groups[key] or {}
+    local enough = #old_group == #new_group or field == "text"
+    for i = 1, enough and #old_group <= most and math.min(#old_group, #new_group) or 0 do
+      definitions.link(old_group[i], new_group[i])
+    end
+  end
+end
+
+---Whether two functions use mostly the same names. It tells a function that was renamed and edited
+---from one that was deleted where another was added.
+---@param old Definition
+---@param new Definition
+---@return boolean
+local function related(old, new)
+  local uses, shared, total = {}, 0, 0
+  for _, definition in ipairs { old, new } do
+    local words = {}
+    for word in next, definition.strings do words[word] = true end
+    for _, upvalue in ipairs(definition.upvalues) do words[upvalue.name] = true end
+    for word in next, words do
+      if uses[word] then shared = shared + 1 else total = total + 1 end
+      uses[word] = true
+    end
+  end
+  return shared * 2 >= total
+end
+
+---Links what is left between the same two linked neighbours, if there is as much on each side.
+---@param olds Definition[]
+---@param news Definition[]
+local function link_by_order(olds, news)
+  local gaps = {}
+  for side, list in ipairs { olds, news } do
+    local anchor = gaps ---@type table
+    for _, definition in ipairs(list) do
+      if side == 1 and definition.next or side == 2 and definition.previous then
+        anchor = definition.next or definition
+      else
+        gaps[anchor] = gaps[anchor] or { {}, {} }
+        table.insert(gaps[anchor][side], definition)
+      end
+    end
+  end
+  for _, gap in next, gaps do
+    for i, old in ipairs(#gap[1] == #gap[2] and gap[1] or {}) do
+      local new = gap[2][i]
+      if old.name == new.name or related(old, new) then definitions.link(old, new) end
+    end
+  end
+end
+
+---Records that `old` has become `new`, and matches the functions nested in them.
+---@param old Definition
+---@param new Definition
+function definitions.link(old, new)
+  old.next, new.previous = new, true
+  -- A unique name goes before equal text: copying a function and editing the original in one
+  -- save must not send its callers to the copy.
+  link_by(old.children, new.children, "name", 1)
+  link_by(old.children, new.children, "text", math.huge)
+  link_by(old.children, new.children, "name", math.huge)
+  link_by_order(old.children, new.children)
+end
+
+---A function that was deleted, and is back, takes up the closures that it left behind.
+---@param version Script
+local function adopt_orphans(version)
+  for _, old in ipairs(version.definitions) do
+    if not definitions.latest(old) then
+      local home, file = definitions.latest(old.parent), scripts[version.name]
+      if not old.parent and file then definitions.link(old, file.definitions[1]) end
+      for _, new in ipairs(home and home.children or {}) do
+        if not new.previous and (old.name and old.name == new.name or old.text == new.text) then
+          definitions.link(old, new)
+          break
+        end
+      end
+    end
+  end
+end
+
+---@class Revision
+---@field definition_of fun(closure: function): Definition? For a closure older than the revision.
+---@field replaced Script[] The versions that were current until now.
+
+---Makes `sources` the current version of the whole program.
+---@param sources table<string, Source>
+---@return Revision
+function definitions.revise(sources)
+  local earlier_scripts, earlier_dumps, replaced = scripts, by_dump, {}
+  scripts, by_dump = {}, {}
+  for name, source in pairs(sources) do
+    local old = earlier_scripts[name]
+    scripts[name] = old and old.text == source.text and old or script.read(name, source)
+    scripts[name].current = true
+    index(scripts[name])
+  end
+  for name, old in pairs(earlier_scripts) do
+    local new = scripts[name]
+    if new ~= old then
+      old.current = false
+      replaced[#replaced + 1] = old
+      if new then definitions.link(old.definitions[1], new.definitions[1]) end
+    end
+  end
+  for _, version in ipairs(retired) do adopt_orphans(version) end
+  return {
+    definition_of = function(closure) return earlier_dumps[string.dump(closure)] end,
+    replaced = replaced,
+  }
+end
+
+---Ends a revision. Of the earlier versions, only those in `in_use` are remembered.
+---@param in_use table<Script, true>
+function definitions.retire(in_use)
+  retired = {}
+  for version in pairs(in_use) do
+    retired[#retired + 1] = version
+    -- Skipping the versions in between lets them be collected.
+    for _, definition in ipairs(version.definitions) do
+      definition.next = definitions.latest(definition)
+    end
+    index(version)
+  end
+end
+
+return definitions

@@ -1,0 +1,263 @@
+-- An image is a record of objects as they were at one moment: the base that the last load built,
+-- or what a new load has built. Every kind of object reads as a flat table of fields.
+local definitions = require "reload.definitions"
+local host = require "host"
+
+local physics, scan, stamp = host.physics, host.scan, host.stamp
+
+local image = {}
+
+---A captured variable, as a function that shares it and returns its value.
+---@alias Cell fun(): any
+
+---@alias Kind "table"|"cell"|"function"|"native"|"thread"|"world"|"body"|"opaque"
+
+---@class Node
+---@field object any
+---@field kind Kind
+---@field fields table A table's entries, a function's cells by name, a cell's `value`, and so on.
+---@field digest integer A hash of the plain fields, other than `id`.
+---@field size integer The number of fields.
+---@field length? integer Its whole-number keys are exactly 1 to this.
+---@field links? any[] The keys of the fields that hold an object, or are one.
+---@field references integer How many fields of the image hold it.
+---@field parent? Node With `key`, the shortest way to it.
+---@field key? any
+---@field meta? table
+---@field definition? Definition
+---@field variable? string Of a cell that is a top-level local.
+---@field bodies? userdata[] Of a world.
+---@field twin? Node Its match in the other image, during a merge.
+---@field pair? integer How many matches had been made when it was matched.
+
+---@class Image
+---@field nodes table<any, Node>
+---@field list Node[]
+---@field variables table<string, Node>
+---@field worlds Node[]
+---@field root Node
+
+---@param closure function
+---@param index integer
+---@return Cell
+function image.new_cell(closure, index)
+  local value = nil
+  local function cell() return value end
+  debug.upvaluejoin(cell, 1, closure, index)
+  return cell
+end
+
+---@param object any
+---@return Kind
+local function kind_of(object)
+  local kind = type(object)
+  if kind == "userdata" then return physics.kind(object) or "opaque" end
+  if kind == "function" and debug.getinfo(object, "S").what == "C" then return "native" end
+  return kind --[[@as Kind]]
+end
+
+---A coroutine's functions and named locals, keyed by their depth from its outermost function.
+---@param thread thread
+---@return table
+local function read_thread(thread)
+  local fields, depth = { ["function 1"] = host.first_function(thread) }, 0
+  while debug.getinfo(thread, depth, "l") do depth = depth + 1 end
+  for level = 0, depth - 1 do
+    fields["function " .. depth - level] = debug.getinfo(thread, level, "f").func
+    for index = 1, math.huge do
+      local name, value = debug.getlocal(thread, level, index)
+      if not name then break end
+      if not string.find(name, "^%(") then fields[name .. " " .. depth - level] = value end
+    end
+  end
+  return fields
+end
+
+---@param closure function
+---@return table
+local function read_native(closure)
+  local fields = {}
+  for index = 1, debug.getinfo(closure, "u").nups do
+    fields["upvalue " .. index] = select(2, debug.getupvalue(closure, index))
+  end
+  return fields
+end
+
+local READERS = {
+  table = host.copy,
+  cell = function(cell) return { value = cell() } end,
+  world = physics.fields,
+  body = physics.fields,
+  thread = read_thread,
+  native = read_native,
+  opaque = function() return {} end,
+}
+
+---The kinds whose fields can be written.
+image.MUTABLE = { table = true, cell = true, world = true, body = true }
+
+---The fields that the node's object has now. Not for a function.
+---@param node Node
+---@return table
+function image.read(node)
+  return READERS[node.kind](node.object)
+end
+
+---@param node Node
+---@param key any
+---@return any
+function image.get(node, key)
+  if node.kind == "table" then return rawget(node.object, key) end
+  return image.read(node)[key]
+end
+
+---Writes `values[key]`, nil included, for each of `keys`.
+---@param node Node Of a mutable kind.
+---@param keys any[]
+---@param values table
+function image.write(node, keys, values)
+  if node.kind == "cell" then
+    debug.setupvalue(node.object, 1, values.value)
+    return
+  end
+  local target = node.kind == "table" and node.object or physics.fields(node.object)
+  for _, key in ipairs(keys) do rawset(target, key, values[key]) end
+  if node.kind ~= "table" then physics.assign(node.object, target) end
+end
+
+---Gives a world exactly these bodies, in this order.
+---@param world userdata
+---@param bodies userdata[]
+function image.write_bodies(world, bodies)
+  local present = physics.bodies(world)
+  if not host.differences(present, bodies) then return end
+  local missing = {}
+  for _, body in ipairs(bodies) do missing[body] = true end
+  for _, body in ipairs(present) do
+    if missing[body] then missing[body] = nil else body:remove() end
+  end
+  for _, body in ipairs(bodies) do
+    if missing[body] then physics.adopt(world, body) end
+  end
+  physics.reorder(world, bodies)
+end
+
+---Call it after changing a node's fields.
+---@param node Node
+function image.rescan(node)
+  node.digest, node.size, node.length, node.links = scan(node.fields)
+end
+
+---@param node Node
+---@param into Image
+function image.add(node, into)
+  into.nodes[node.object], into.list[#into.list + 1] = node, node
+  if node.kind == "world" then into.worlds[#into.worlds + 1] = node end
+end
+
+---@class CaptureOptions
+---@field first_stamp? integer Older objects are outside the image, and are equal only to themselves.
+---@field takes_variable? fun(variable: string): boolean Which top-level locals are inside it.
+
+---Records `root` and all that it leads to.
+---@param root table|userdata
+---@param options? CaptureOptions
+---@return Image
+function image.capture(root, options)
+  local first_stamp = options and options.first_stamp or host.STAMP_LOAD
+  local takes_variable = options and options.takes_variable
+  local result = { nodes = {}, list = {}, variables = {}, worlds = {} }
+  local nodes, list, cells, ambiguous = result.nodes, result.list, {}, {}
+  local collected = false
+
+  local function reach(object, parent, key, kind)
+    local node = nodes[object]
+    if not node and stamp(object) >= first_stamp then
+      node = {
+        object = object, kind = kind or kind_of(object), references = 0, parent = parent, key = key,
+        fields = false, digest = 0, size = 0,
+      }
+      image.add(node, result)
+    end
+    return node
+  end
+
+  local function refer(object, parent, key)
+    local node = reach(object, parent, key)
+    if node then node.references = node.references + 1 end
+  end
+
+  local function read_function(node)
+    local closure, fields = node.object, {}
+    node.definition = definitions.of(closure)
+    for index = 1, debug.getinfo(closure, "u").nups do
+      local name, id = debug.getupvalue(closure, index), debug.upvalueid(closure, index)
+      local variable = node.definition and node.definition.upvalues[index].variable
+      if not cells[id] and (not variable or not takes_variable or takes_variable(variable)) then
+        cells[id] = image.new_cell(closure, index)
+        local cell = reach(cells[id], node, name, "cell")
+        if variable then
+          -- A file that has run twice has two of each variable.
+          ambiguous[variable] = result.variables[variable] ~= nil
+          cell.variable, result.variables[variable] = variable, cell
+        end
+      end
+      fields[name] = cells[id]
+    end
+    return fields
+  end
+
+  result.root = reach(root)
+  local position = 1
+  while list[position] do
+    local node = list[position]
+    local object, kind = node.object, node.kind
+    local meta = kind == "table" and debug.getmetatable(object)
+    if meta then
+      node.meta = meta
+      -- What a weak table holds must not depend on when the collector last ran.
+      if not collected and rawget(meta, "__mode") then collected = collectgarbage() ~= nil end
+      refer(meta, node, "(metatable)")
+    end
+    local fields = kind == "function" and read_function(node) or READERS[kind](object)
+    node.fields = fields
+    image.rescan(node)
+    local links = node.links
+    for i = 1, links and #links or 0 do
+      local key = links[i]
+      refer(fields[key], node, key)
+      if type(key) ~= "string" and type(key) ~= "number" then refer(key, node, "(key)") end
+    end
+    if kind == "world" then
+      node.bodies = physics.bodies(object)
+      for index, body in ipairs(node.bodies) do reach(body, node, index, "body") end
+    elseif kind == "body" and not (node.parent and node.parent.kind == "world") then
+      reach(physics.owner(object), node, "(world)", "world")
+    end
+    position = position + 1
+  end
+  for variable, twice in next, ambiguous do
+    if twice then result.variables[variable] = nil end
+  end
+  return result
+end
+
+---Puts every object of the image back as it was recorded.
+---@param recorded Image
+---@return boolean changed
+function image.restore(recorded)
+  local changed = false
+  for _, node in ipairs(recorded.worlds) do
+    changed = changed or host.differences(physics.bodies(node.object), node.bodies) ~= nil
+    image.write_bodies(node.object, node.bodies)
+  end
+  for _, node in ipairs(recorded.list) do
+    local keys = image.MUTABLE[node.kind] and host.differences(image.read(node), node.fields)
+    if keys then image.write(node, keys, node.fields) end
+    if node.kind == "table" then debug.setmetatable(node.object, node.meta) end
+    changed = changed or not not keys
+  end
+  return changed
+end
+
+return image

@@ -1,0 +1,127 @@
+-- Modules that are first required during play. Each is loaded on the side after rt.init, so the
+-- base has to gain what it did: the objects that it made, and its changes to those of the load.
+local apply = require "reload.apply"
+local host = require "host"
+local image = require "reload.image"
+
+local physics = host.physics
+
+local late = {}
+
+---@class Effect
+---@field object any
+---@field key any
+---@field value any
+---@field appended? boolean
+---@field body? userdata With `value`, a body that it added to this world, or removed.
+
+---@class LateModule
+---@field name string
+---@field moment string
+---@field made? Image Until it joins the base, as are the effects.
+---@field effects? Effect[]
+
+---@param node Node
+---@param before table
+---@param effects Effect[]
+local function find_field_effects(node, before, effects)
+  local after = image.read(node)
+  local keys = host.differences(before, after)
+  if not keys then return end
+  local length = node.length and select(3, host.scan(before))
+  table.sort(keys, function(a, b) return (math.type(a) and a or 0) < (math.type(b) and b or 0) end)
+  for _, key in ipairs(keys) do
+    local effect = { object = node.object, key = key, value = after[key] }
+    if length and math.type(key) == "integer" and key > length then
+      effect.appended = true
+    elseif not host.identical(before[key], node.fields[key]) and host.stamp(after[key]) == 0 then
+      -- It may have been computed from a value that the side load will not see.
+      effect.value = apply.UNKNOWN
+    end
+    effects[#effects + 1] = effect
+  end
+end
+
+---@param world userdata
+---@param before userdata[]
+---@param effects Effect[]
+local function find_body_effects(world, before, effects)
+  local gone = {}
+  for _, body in ipairs(before) do gone[body] = true end
+  for _, body in ipairs(physics.bodies(world)) do
+    if not gone[body] then effects[#effects + 1] = { object = world, body = body, value = true } end
+    gone[body] = nil
+  end
+  for body in pairs(gone) do effects[#effects + 1] = { object = world, body = body, value = false } end
+end
+
+---Runs a module for the first time, and records what it does.
+---@param name string
+---@param run fun()
+---@param known Image[] The base, and what earlier modules made.
+---@param before_capture fun()
+---@return LateModule
+function late.observe(name, run, known, before_capture)
+  local watched, before, bodies, variables = {}, {}, {}, {}
+  for _, each in ipairs(known) do
+    for variable in next, each.variables do variables[variable] = true end
+    for _, node in ipairs(each.list) do
+      if image.MUTABLE[node.kind] then
+        watched[#watched + 1], before[node] = node, image.read(node)
+        bodies[node] = node.bodies and physics.bodies(node.object)
+      end
+    end
+  end
+  local moment, first_stamp = host.moment(), host.next_stamp()
+  run()
+
+  local effects, made = {}, {}
+  for _, node in ipairs(watched) do
+    find_field_effects(node, before[node], effects)
+    if bodies[node] then find_body_effects(node.object, bodies[node], effects) end
+  end
+  for _, effect in ipairs(effects) do
+    made[#made + 1] = effect.body or effect.value
+    made[#made + 1] = effect.key
+  end
+  before_capture()
+  local function takes_variable(variable) return not variables[variable] end
+  return {
+    name = name, moment = moment, effects = effects,
+    made = image.capture(made, { first_stamp = first_stamp, takes_variable = takes_variable }),
+  }
+end
+
+---@param node Node
+---@param effect Effect
+local function take_effect(node, effect)
+  if effect.body and effect.value then
+    table.insert(node.bodies, effect.body)
+  elseif effect.body then
+    for i = #node.bodies, 1, -1 do
+      if node.bodies[i] == effect.body then table.remove(node.bodies, i) end
+    end
+  else
+    node.fields[effect.appended and rawlen(node.fields) + 1 or effect.key] = effect.value
+  end
+end
+
+---Makes a module part of the base, once a load on the side has included it.
+---@param module LateModule
+---@param base Image
+function late.join(module, base)
+  local made, touched = assert(module.made), {}
+  for i = 2, #made.list do image.add(made.list[i], base) end
+  for variable, cell in next, made.variables do base.variables[variable] = cell end
+  for _, effect in ipairs(module.effects) do
+    local node = base.nodes[effect.object]
+    if node then
+      take_effect(node, effect)
+      touched[node] = true
+    end
+  end
+  for node in next, touched do image.rescan(node) end
+  module.made, module.effects = nil, nil
+end
+
+return late

@@ -1,0 +1,233 @@
+-- Decides which object of the new load is which object of the base, and sets each node's `twin`.
+-- It changes nothing in the game.
+--
+-- Matches spread from the roots and the top-level variables, along equal keys. What a key cannot
+-- decide waits until the keys have done all that they can: first objects with rival matches, then
+-- the items of lists, and last the bodies of worlds, which follow the tables that hold them.
+local align = require "reload.align"
+local contest = require "reload.contest"
+local definitions = require "reload.definitions"
+local host = require "host"
+local image = require "reload.image"
+local likeness = require "reload.likeness"
+
+local match = {}
+
+---@class Matcher
+---@field base Image
+---@field new Image
+---@field contest Contest
+---@field pairs_made integer
+---@field unspread Node[] New nodes that are matched, and whose fields have yet to be.
+---@field lists Node[] New nodes whose items wait to be aligned.
+---@field sets Node[] The same, for their keys.
+---@field worlds Node[] The same, for their bodies.
+---@field keyed table<Node, Node[]> The matched tables that wait for this key of theirs to be matched.
+local Matcher = {}
+Matcher.__index = Matcher
+
+---@param old Node?
+---@param new Node?
+---@return boolean
+function Matcher:is_open(old, new)
+  return old ~= nil and new ~= nil and not old.twin and not new.twin
+    and self.contest.judge.compatible(old, new)
+end
+
+---@param old Node?
+---@param new Node?
+---@return boolean matched
+function Matcher:pair(old, new)
+  if not (old and new and self:is_open(old, new)) then return false end
+  local number = self.pairs_made + 1
+  self.pairs_made, old.pair, new.pair, old.twin, new.twin = number, number, number, new, old
+  if new.links or new.meta or new.bodies or self.keyed[new] then
+    self.unspread[#self.unspread + 1] = new
+  end
+  if old.definition and new.definition and not definitions.latest(old.definition) then
+    definitions.link(old.definition, new.definition)
+  end
+  return true
+end
+
+---@param old_value any
+---@param new_value any
+function Matcher:propose(old_value, new_value)
+  local old, new = self.base.nodes[old_value], self.new.nodes[new_value]
+  if self:is_open(old, new) and (old.kind == "cell" or self.contest:vote(old, new)) then
+    self:pair(old, new)
+  end
+end
+
+---A variable counts as renamed if a function that uses it is unchanged in every other way.
+---@param old Node
+---@param new Node
+function Matcher:follow_renames(old, new)
+  local before, after = old.definition, new.definition
+  if not (before and after) or before == after or before.behaviour ~= after.behaviour then return end
+  for index, upvalue in ipairs(after.upvalues) do
+    local was = before.upvalues[index]
+    if was and not after.script.declared[was.name] and not before.script.declared[upvalue.name] then
+      self:propose(old.fields[was.name], new.fields[upvalue.name])
+    end
+  end
+end
+
+---Whether whole-number keys stand for an order, in which items may have been added or deleted.
+---A row with plain values in it that has kept its length is a grid or a tuple instead.
+---@param old Node
+---@param new Node
+---@return boolean
+local function is_list(old, new)
+  if not (old.length and new.length) then return false end
+  for index = 1, old.length == new.length and old.length or 0 do
+    if host.stamp(old.fields[index]) == 0 or host.stamp(new.fields[index]) == 0 then return false end
+  end
+  return new.length > 0
+end
+
+---@param new Node
+function Matcher:spread(new)
+  local old = new.twin --[[@as Node]]
+  self:propose(old.meta, new.meta)
+  for _, holder in ipairs(self.keyed[new] or {}) do
+    self:propose(holder.twin.fields[old.object], holder.fields[new.object])
+  end
+  if new.bodies then table.insert(self.worlds, new) end
+  if not new.links then return end
+
+  local list, set = is_list(old, new), false
+  for _, key in ipairs(new.links) do
+    local key_node = self.new.nodes[key]
+    if key_node and key_node.twin then
+      self:propose(old.fields[key_node.twin.object], new.fields[key])
+    elseif key_node then
+      self.keyed[key_node] = self.keyed[key_node] or {}
+      table.insert(self.keyed[key_node], new)
+      set = true
+    elseif not (list and math.type(key) == "integer") then
+      self:propose(old.fields[key], new.fields[key])
+    end
+  end
+  if list then table.insert(self.lists, new) end
+  if set then table.insert(self.sets, new) end
+  if new.kind == "function" then self:follow_renames(old, new) end
+end
+
+function Matcher:spread_all()
+  while self.unspread[1] do
+    local batch = self.unspread
+    self.unspread = {}
+    for _, new in ipairs(batch) do self:spread(new) end
+  end
+end
+
+---@param values any[]
+---@param count integer
+---@param nodes table<any, Node>
+---@return Node[]
+local function nodes_of(values, count, nodes)
+  local result = {}
+  for index = 1, count do result[#result + 1] = nodes[values[index]] end
+  return result
+end
+
+---The objects that a table has as keys, in creation order. Bodies are left to their worlds.
+---@param node Node
+---@param nodes table<any, Node>
+---@return Node[]
+local function key_nodes(node, nodes)
+  local result = {}
+  for _, key in ipairs(node.links or {}) do
+    if nodes[key] and nodes[key].kind ~= "body" then result[#result + 1] = nodes[key] end
+  end
+  table.sort(result, function(a, b) return host.stamp(a.object) < host.stamp(b.object) end)
+  return result
+end
+
+---Tells which of a table's items, or keys, the game has taken out of it.
+---@param holder Node
+---@return fun(old: Node): boolean
+local function dropped_from(holder)
+  local held
+  return function(old)
+    if old.kind == "body" and image.get(old, "removed") then return true end
+    if holder.kind ~= "table" then return false end
+    if not held then
+      held = {}
+      for key, value in next, holder.object do held[key], held[host.stamp(value) > 0 and value] = true, true end
+    end
+    return not held[old.object]
+  end
+end
+
+---@param queue "lists"|"sets"|"worlds"
+---@return boolean any
+function Matcher:align_all(queue)
+  local batch = self[queue]
+  if not batch[1] then return false end
+  self[queue] = {}
+  local base_nodes, new_nodes = self.base.nodes, self.new.nodes
+  local judge = likeness.judge(self.base, self.new, self.pairs_made)
+  local function pair(old, new)
+    -- A table that is new to the game must not arrive holding a body that the game has removed.
+    local holder = queue == "worlds" and new.parent
+    if holder and holder.kind == "table" and not holder.twin and image.get(old, "removed") then
+      return false
+    end
+    return self:pair(old, new)
+  end
+  for _, new in ipairs(batch) do
+    local old, olds, news = new.twin --[[@as Node]], nil, nil
+    if queue == "lists" then
+      olds, news = nodes_of(old.fields, old.length, base_nodes), nodes_of(new.fields, new.length, new_nodes)
+    elseif queue == "sets" then
+      olds, news = key_nodes(old, base_nodes), key_nodes(new, new_nodes)
+    else
+      olds, news = nodes_of(old.bodies, #old.bodies, base_nodes), nodes_of(new.bodies, #new.bodies, new_nodes)
+    end
+    align.run { judge = judge, olds = olds, news = news, pair = pair, dropped = dropped_from(old) }
+  end
+  return true
+end
+
+---@param worlds Node[]
+---@return Node[]
+local function unmatched_by_age(worlds)
+  local result = {}
+  for _, node in ipairs(worlds) do
+    if not node.twin then result[#result + 1] = node end
+  end
+  table.sort(result, function(a, b) return host.stamp(a.object) < host.stamp(b.object) end)
+  return result
+end
+
+---@return boolean any
+function Matcher:pair_spare_worlds()
+  local olds, any = unmatched_by_age(self.base.worlds), false
+  for i, new in ipairs(unmatched_by_age(self.new.worlds)) do any = self:pair(olds[i], new) or any end
+  return any
+end
+
+---@param base Image
+---@param new Image
+---@param known { [1]: Node?, [2]: Node? }[] Pairs, besides the variables, that are beyond doubt.
+function match.run(base, new, known)
+  local self = setmetatable({
+    base = base, new = new, contest = contest.new(base, new), pairs_made = 0,
+    unspread = {}, lists = {}, sets = {}, worlds = {}, keyed = {},
+  }, Matcher)
+  for _, each in ipairs(known) do self:pair(each[1], each[2]) end
+  for variable, cell in pairs(new.variables) do self:pair(base.variables[variable], cell) end
+  local function accept(old, fresh)
+    self:pair(old, fresh)
+    self:spread_all()
+  end
+  repeat
+    self:spread_all()
+    local more = self.contest:decide(accept, false) or self:align_all("lists") or self:align_all("sets")
+      or self:pair_spare_worlds() or self:align_all("worlds") or self.contest:decide(accept, true)
+  until not more
+end
+
+return match

@@ -1,0 +1,64 @@
+-- Loads the program again, beside the running game and without touching it.
+local host = require "host"
+local modules = require "modules"
+local program = require "program"
+local sandbox = require "sandbox"
+
+local side = {}
+
+---@class SideLoad
+---@field environment Environment
+---@field sources table<string, Source> Every file of the program.
+---@field left_out table<LateModule, string> The late modules that would not load, and why.
+
+---A late module may need state that only play creates. Until it has once loaded on the side, its
+---failure is taken to mean that, and does not stop the reload.
+---@param late_modules LateModule[]
+---@param left_out table<LateModule, string>
+---@return Environment?
+local function try_load(late_modules, left_out)
+  modules.scripts = {}
+  host.watch(true)
+  local environment = program.load()
+  for _, module in ipairs(late_modules) do
+    host.set_moment(module.moment)
+    if not left_out[module] and modules.exists(module.name) then
+      if not module.made then
+        modules.require(module.name)
+      else
+        local loaded, problem = pcall(modules.require, module.name)
+        if not loaded then
+          left_out[module] = type(problem) == "string" and problem or "it raised an error"
+          return nil
+        end
+      end
+    end
+  end
+  return environment
+end
+
+---Raises an error if the program does not load.
+---@param late_modules LateModule[]
+---@param played table<string, true> Files that were compiled during play.
+---@return SideLoad
+function side.load(late_modules, played)
+  local live, moment, muted = sandbox.current, host.moment(), host.mute(true)
+  local left_out, environment = {}, nil
+  repeat environment = try_load(late_modules, left_out) until environment
+  -- What only play runs is not run here, but its functions still need their new code.
+  for name in pairs(played) do
+    if not modules.scripts[name] then
+      local chunk, problem, missing = modules.compile(name)
+      if not chunk and not missing then error(problem, 0) end
+    end
+  end
+  host.watch(false)
+  host.mute(muted)
+  host.set_moment(moment)
+  sandbox.enter(live)
+  local sources = modules.scripts
+  modules.scripts = {}
+  return { environment = environment, sources = sources, left_out = left_out }
+end
+
+return side

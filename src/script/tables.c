@@ -1,0 +1,134 @@
+/* The loops over whole tables that a reload spends its time in. All access is raw. */
+#include "script/libraries.h"
+
+#include <lauxlib.h>
+#include <math.h>
+#include <string.h>
+
+static bool is_object(lua_State *L, int index) {
+    return lua_type(L, index) >= LUA_TTABLE;
+}
+
+static int l_copy(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    int count = 0, leading = 0;
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+        if (++count == leading + 1 && lua_isinteger(L, -2) && lua_tointeger(L, -2) == count)
+            leading++;
+    }
+    lua_createtable(L, leading, count - leading);
+    for (lua_pushnil(L); lua_next(L, 1);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -4);
+    }
+    return 1;
+}
+
+/* The finalizer of SplitMix64. */
+static uint64_t mix(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+static uint64_t hash_value(lua_State *L, int index) {
+    int type = lua_type(L, index);
+    uint64_t bits = 0;
+    if (type == LUA_TSTRING) {
+        size_t size;
+        const char *text = lua_tolstring(L, index, &size);
+        bits = bytes_hash(text, size);
+    } else if (type == LUA_TNUMBER) {
+        double number = lua_tonumber(L, index);
+        if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
+    } else {
+        bits = (uintptr_t)lua_topointer(L, index) + (uint64_t)lua_toboolean(L, index);
+    }
+    return mix(bits + (uint64_t)type * 0x9e3779b97f4a7c15);
+}
+
+static int l_hash(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)hash_value(L, 1));
+    return 1;
+}
+
+static int l_scan(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 2); /* The links, once there are any. */
+    uint64_t digest = 0;
+    lua_Integer size = 0, links = 0, indexed = 0, highest = 0;
+    bool sequence = true;
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+        size++;
+        if (lua_isinteger(L, -2)) {
+            lua_Integer index = lua_tointeger(L, -2);
+            indexed++;
+            sequence = sequence && index > 0;
+            if (index > highest) highest = index;
+        }
+        if (is_object(L, -1) || is_object(L, -2)) {
+            if (links == 0) {
+                lua_newtable(L);
+                lua_replace(L, 2);
+            }
+            lua_pushvalue(L, -2);
+            lua_rawseti(L, 2, ++links);
+        } else if (lua_type(L, -2) != LUA_TSTRING || strcmp(lua_tostring(L, -2), "id") != 0) {
+            digest += mix(hash_value(L, -2) * 3 + hash_value(L, -1));
+        }
+    }
+    lua_pushinteger(L, (lua_Integer)digest);
+    lua_pushinteger(L, size);
+    if (sequence && indexed == highest) {
+        lua_pushinteger(L, highest);
+    } else {
+        lua_pushnil(L);
+    }
+    lua_pushvalue(L, 2);
+    return 4;
+}
+
+/* Raw equality, except that NaN equals NaN, and that 1 is not 1.0: they print differently. */
+static bool identical(lua_State *L, int a, int b) {
+    if (lua_type(L, a) != LUA_TNUMBER || lua_type(L, b) != LUA_TNUMBER)
+        return lua_rawequal(L, a, b);
+    if (lua_isinteger(L, a) != lua_isinteger(L, b)) return false;
+    return lua_rawequal(L, a, b) || (isnan(lua_tonumber(L, a)) && isnan(lua_tonumber(L, b)));
+}
+
+static int l_identical(lua_State *L) {
+    lua_pushboolean(L, identical(L, 1, 2));
+    return 1;
+}
+
+static int l_differences(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    lua_settop(L, 3); /* The keys, once there are any. */
+    lua_Integer count = 0;
+    for (int side = 1; side <= 2; side++) {
+        for (lua_pushnil(L); lua_next(L, side); lua_pop(L, 2)) {
+            lua_pushvalue(L, -2);
+            bool absent = lua_rawget(L, 3 - side) == LUA_TNIL;
+            if (!absent && (side == 2 || identical(L, -1, -2))) continue;
+            if (count == 0) {
+                lua_newtable(L);
+                lua_replace(L, 3);
+            }
+            lua_pushvalue(L, -3);
+            lua_rawseti(L, 3, ++count);
+        }
+    }
+    return 1;
+}
+
+void open_host_tables(lua_State *L) {
+    static const luaL_Reg functions[] = {{"copy", l_copy},
+                                         {"hash", l_hash},
+                                         {"scan", l_scan},
+                                         {"identical", l_identical},
+                                         {"differences", l_differences},
+                                         {0}};
+    luaL_setfuncs(L, functions, 0);
+}
