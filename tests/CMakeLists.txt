@@ -19,3 +19,14 @@ foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME lua/${name} COMMAND runtime ${script} --headless --watchdog 300)
 endforeach()
+
+# Each process/*_test.lua runs in plain Lua, and starts the real binary as a user would.
+find_program(LUA_PROGRAM NAMES lua5.4 lua54 lua)
+file(GLOB drivers CONFIGURE_DEPENDS process/*_test.lua)
+foreach(driver ${drivers})
+  get_filename_component(name ${driver} NAME_WE)
+  add_test(NAME process/${name}
+           COMMAND ${LUA_PROGRAM} -e "package.path = 'process/?.lua;lua/?.lua'" ${driver}
+                   $<TARGET_FILE:runtime> ${PROJECT_SOURCE_DIR}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
