@@ -1,7 +1,10 @@
 std = "lua54"
 max_line_length = 100
-exclude_files = { "build*" }
+exclude_files = { "build*/" }
 globals = { "rt" }
+
+-- Tests quote whole games, a statement to a line.
+files["tests"] = { max_line_length = 160 }
 
 -- Annotations declare functions and leave them empty.
 files["lua/meta"] = { unused_args = false, ignore = { "241" } }

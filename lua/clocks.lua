@@ -37,7 +37,9 @@ local function time(date)
     plain[key] = date[key]
   end
   local result = host.shielded(os.time, plain)
-  for key, value in pairs(plain) do date[key] = value end
+  for key, value in pairs(plain) do
+    date[key] = value
+  end
   return result
 end
 

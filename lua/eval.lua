@@ -38,7 +38,11 @@ function eval.run(source)
       return globals[name]
     end,
     __newindex = function(_, name, value)
-      if variables[name] then debug.setupvalue(variables[name], 1, value) else globals[name] = value end
+      if variables[name] then
+        debug.setupvalue(variables[name], 1, value)
+      else
+        globals[name] = value
+      end
     end,
   })
   local chunk = load("return " .. source, "=--eval", "t", scope)

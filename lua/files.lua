@@ -72,12 +72,12 @@ end
 function File:read(...)
   check_open(self)
   if not self.text then return nil, "Bad file descriptor", 9 end
-  local results = select("#", ...) == 0 and { "l", n = 1 } or table.pack(...)
-  for i = 1, results.n do
-    results[i] = read_one(self, self.text, results[i])
+  local formats, results = { ... }, {}
+  for i = 1, math.max(#formats, 1) do
+    results[i] = read_one(self, self.text, formats[i] or "l")
     if results[i] == nil then return table.unpack(results, 1, i) end
   end
-  return table.unpack(results, 1, results.n)
+  return table.unpack(results)
 end
 
 ---@param ... string|integer
@@ -113,7 +113,10 @@ function File:write(...)
   for i = 1, select("#", ...) do
     local value = select(i, ...)
     if type(value) ~= "string" and type(value) ~= "number" then
-      error(string.format("bad argument #%d to 'write' (string expected, got %s)", i, type(value)), 2)
+      error(
+        string.format("bad argument #%d to 'write' (string expected, got %s)", i, type(value)),
+        2
+      )
     end
     host.write(value, self.to_stderr)
   end
@@ -175,7 +178,8 @@ function io.open(path, mode)
   local text, problem, missing = host.read(path)
   if not text then return nil, problem, missing and 2 or 13 end
   local position = mode ~= "rb" and string.find(text, "^\u{feff}") and 3 or 0
-  return setmetatable({ text = text, position = position }, meta)
+  local file = setmetatable({ text = text, position = position }, meta)
+  return file
 end
 
 ---@param path string
@@ -189,7 +193,7 @@ end
 ---@param ... string|integer
 ---@return fun(): any
 function io.lines(path, ...)
-  return File.lines(path == nil and input or must_open(path), ...)
+  return File.lines(path and must_open(path) or input, ...)
 end
 
 ---@param file? File|string
@@ -251,7 +255,9 @@ function files.fs.list(folder)
   local joined, problem = host.list(folder)
   if not joined then error("rt.fs.list: " .. problem, 2) end
   local names = {}
-  for name in string.gmatch(joined, "[^\0]+") do names[#names + 1] = name end
+  for name in string.gmatch(joined, "[^\0]+") do
+    names[#names + 1] = name
+  end
   return names
 end
 

@@ -23,9 +23,14 @@ modules.supervisor = nil
 ---@return boolean? missing
 local function compile(path, ...)
   local chunk, name, text, warning = host.compile(path)
-  if not chunk then return nil, name, text --[[@as boolean?]] end
+  if not chunk then
+    return nil, name, text --[[@as boolean?]]
+  end
   if warning then host.write(warning .. "\n", true) end
-  modules.scripts[name] = { text = text --[[@as string]], chunk = chunk }
+  modules.scripts[name] = {
+    text = text --[[@as string]],
+    chunk = chunk,
+  }
   if select("#", ...) > 0 then
     debug.setupvalue(chunk, 1, (...))
   else
@@ -169,7 +174,11 @@ function modules.require(name)
     if value == nil then value = loaded[name] end
     loaded[name] = value == nil or value
   end
-  if modules.supervisor then modules.supervisor(name, run) else run() end
+  if modules.supervisor then
+    modules.supervisor(name, run)
+  else
+    run()
+  end
   return loaded[name], data
 end
 

@@ -23,9 +23,27 @@ local copy = host.copy
 local string_meta = getmetatable("")
 
 local BASIC = {
-  "assert", "collectgarbage", "error", "getmetatable", "ipairs", "next", "pairs", "pcall", "print",
-  "rawequal", "rawget", "rawlen", "rawset", "select", "setmetatable", "tonumber", "tostring",
-  "type", "warn", "xpcall", "_VERSION",
+  "assert",
+  "collectgarbage",
+  "error",
+  "getmetatable",
+  "ipairs",
+  "next",
+  "pairs",
+  "pcall",
+  "print",
+  "rawequal",
+  "rawget",
+  "rawlen",
+  "rawset",
+  "select",
+  "setmetatable",
+  "tonumber",
+  "tostring",
+  "type",
+  "warn",
+  "xpcall",
+  "_VERSION",
 }
 
 ---Copies `rt`, or one of its modules, keeping its guard against unknown fields.
@@ -44,7 +62,9 @@ end
 ---@return Environment
 function sandbox.new(modules)
   local globals = {}
-  for _, name in ipairs(BASIC) do globals[name] = _G[name] end
+  for _, name in ipairs(BASIC) do
+    globals[name] = _G[name]
+  end
   globals.require, globals.load = modules.require, modules.load
   globals.dofile, globals.loadfile = modules.dofile, modules.loadfile
 
@@ -60,14 +80,21 @@ function sandbox.new(modules)
     utf8 = copy(utf8),
   }
   loaded.package = modules.new_package(loaded)
-  for name, library in next, loaded do globals[name] = library end
+  for name, library in next, loaded do
+    globals[name] = library
+  end
   globals.rt = copy_api(host.rt)
 
   local meta = copy(string_meta)
   meta.__index = loaded.string
   return {
-    globals = globals, package = loaded.package, loaded = loaded, string_meta = meta,
-    rt = globals.rt, config = {}, actions = {},
+    globals = globals,
+    package = loaded.package,
+    loaded = loaded,
+    string_meta = meta,
+    rt = globals.rt,
+    config = {},
+    actions = {},
   }
 end
 

@@ -34,7 +34,9 @@ local function by_content(job)
     return signature(old) == signature(new) and job.pair(old, new)
   end
   local shorter, first = math.min(#olds, #news), 1
-  while first <= shorter and (try(olds[first], news[first]) or #olds == #news) do first = first + 1 end
+  while first <= shorter and (try(olds[first], news[first]) or #olds == #news) do
+    first = first + 1
+  end
   for back = 0, shorter - first do
     if not try(olds[#olds - back], news[#news - back]) then break end
   end
@@ -71,7 +73,9 @@ local function by_name(job)
     local olds, news = by_unique(job.olds, field), by_unique(job.news, field)
     for _, new in ipairs(job.news) do
       local name = new.fields[field]
-      if news[name] and olds[name] then job.pair(olds[name] --[[@as Node]], new) end
+      if news[name] and olds[name] then
+        job.pair(olds[name] --[[@as Node]], new)
+      end
     end
   end
 end
@@ -92,7 +96,9 @@ local function best_first(job, olds, news, least)
     end
   end
   table.sort(tried, function(a, b) return a.rank > b.rank end)
-  for _, each in ipairs(tried) do job.pair(each.old, each.new) end
+  for _, each in ipairs(tried) do
+    job.pair(each.old, each.new)
+  end
 end
 
 ---For an edit to a great many items at once. It goes along both lists, and looks ahead in each
@@ -110,8 +116,12 @@ local function in_step(job, olds, news)
     local best, skip_old, skip_new = score(i, j), 0, 0
     for ahead = 1, (best < usual or best < LEAST_SCORE) and LOOK_AHEAD or 0 do
       local if_deleted, if_added = score(i + ahead, j), score(i, j + ahead)
-      if if_deleted > best then best, skip_old, skip_new = if_deleted, ahead, 0 end
-      if if_added > best then best, skip_old, skip_new = if_added, 0, ahead end
+      if if_deleted > best then
+        best, skip_old, skip_new = if_deleted, ahead, 0
+      end
+      if if_added > best then
+        best, skip_old, skip_new = if_added, 0, ahead
+      end
     end
     i, j, usual = i + skip_old, j + skip_new, best
     if best >= LEAST_SCORE then job.pair(olds[i], news[j]) end
@@ -158,9 +168,14 @@ local function by_likeness(job)
   end
   local olds, news = unmatched(job.olds), unmatched(job.news)
   if #olds * #news > MOST_PAIRS_TRIED then return end
-  best_first(job, olds, news, function(old)
-    return job.dropped(old) and math.huge or LEAST_SCORE_IF_MOVED
-  end)
+  best_first(
+    job,
+    olds,
+    news,
+    function(old)
+      return job.dropped(old) and math.huge or LEAST_SCORE_IF_MOVED
+    end
+  )
 end
 
 ---@param job Alignment

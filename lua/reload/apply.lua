@@ -46,7 +46,9 @@ end
 ---@return any[]
 function Applier:translate_all(list, length)
   local result = {}
-  for index = 1, length do result[index] = self:translate(list[index]) end
+  for index = 1, length do
+    result[index] = self:translate(list[index])
+  end
   return result
 end
 
@@ -65,9 +67,15 @@ end
 ---@return Edit
 function Applier:record_items(new, before, after)
   local gone, added, deleted = {}, 0, #before
-  for _, item in ipairs(before) do gone[item] = true end
+  for _, item in ipairs(before) do
+    gone[item] = true
+  end
   for _, item in ipairs(after) do
-    if gone[item] then deleted = deleted - 1 else added = added + 1 end
+    if gone[item] then
+      deleted = deleted - 1
+    else
+      added = added + 1
+    end
   end
   return self:record(new, { added = added, deleted = deleted, reordered = added + deleted == 0 })
 end
@@ -78,12 +86,20 @@ end
 function Applier:translate_fields(new)
   if not new.links then return new.fields end
   local fields = host.copy(new.fields)
-  for _, key in ipairs(new.links) do fields[key] = nil end
+  for _, key in ipairs(new.links) do
+    fields[key] = nil
+  end
   for _, key in ipairs(new.links) do
     local value = new.fields[key]
     fields[self:translate(key)] = self:translate(value)
     local list = self.new.nodes[value]
-    if list and list.twin and list.kind == "table" and list.length and list.length + (list.twin.length or 0) > 0 then
+    if
+      list
+      and list.twin
+      and list.kind == "table"
+      and list.length
+      and list.length + (list.twin.length or 0) > 0
+    then
       self:find_stand_in(new.twin, self:translate(key), list)
     end
   end
@@ -96,7 +112,11 @@ end
 function Applier:find_stand_in(holder, key, list)
   if not rawequal(holder.fields[key], list.twin.object) then return end
   local live = image.get(holder, key)
-  if type(live) == "table" and not self.base.nodes[live] and (rawlen(live) > 0 or next(live) == nil) then
+  if
+    type(live) == "table"
+    and not self.base.nodes[live]
+    and (rawlen(live) > 0 or next(live) == nil)
+  then
     self.stand_ins[live] = list
   end
 end
@@ -138,7 +158,8 @@ function Applier:merge_fields(old, new)
   local keys = differences(old.fields, fields)
   if not keys then return end
   local is_table = old.kind == "table"
-  local by_item = is_table and has_distinct_objects(old.fields, old.length)
+  local by_item = is_table
+    and has_distinct_objects(old.fields, old.length)
     and has_distinct_objects(fields, new.length)
   local live = is_table and old.object or image.read(old)
   local resized = is_table and old.length and new.length and old.length ~= new.length
@@ -150,11 +171,16 @@ function Applier:merge_fields(old, new)
       items_differ = true
     elseif old.fields[key] ~= apply.UNKNOWN then
       written[#written + 1] = key
-      local edit = self:record(new, { key = key, base = old.fields[key], new = fields[key], live = rawget(live, key) })
+      local edit = self:record(
+        new,
+        { key = key, base = old.fields[key], new = fields[key], live = rawget(live, key) }
+      )
       if resized and math.type(key) == "integer" then self.list_edits[new] = edit end
     end
   end
-  if written[1] and not (old.kind == "body" and live.removed) then image.write(old, written, fields) end
+  if written[1] and not (old.kind == "body" and live.removed) then
+    image.write(old, written, fields)
+  end
   if items_differ then
     self.list_edits[new] = self:record_items(new, items_of(old, old.fields), items_of(new, fields))
     self:merge_list(old, new, fields, old.object)
@@ -184,7 +210,10 @@ function Applier:merge_bodies(new)
     image.write_bodies(new.object, bodies)
   elseif differences(old.bodies, bodies) then
     self:record_items(new, old.bodies, bodies)
-    image.write_bodies(old.object, lists.merge_items(old.bodies, bodies, physics.bodies(old.object)))
+    image.write_bodies(
+      old.object,
+      lists.merge_items(old.bodies, bodies, physics.bodies(old.object))
+    )
   end
 end
 
@@ -215,7 +244,9 @@ function Applier:merge(new)
   if kind == "function" then
     self:join_cells(new)
   elseif not old then
-    if kind == "body" and new.links then image.write(new, { "data" }, { data = self:translate(new.fields.data) }) end
+    if kind == "body" and new.links then
+      image.write(new, { "data" }, { data = self:translate(new.fields.data) })
+    end
   elseif kind == "thread" then
     self:check_thread(old, new)
   elseif kind == "cell" and debug.upvalueid(old.object, 1) == debug.upvalueid(new.object, 1) then
@@ -233,8 +264,13 @@ end
 ---@param edits Edit[] Each edit that is made is added to it.
 ---@param swaps table
 function apply.run(base, new, edits, swaps)
-  local self = setmetatable({ base = base, new = new, edits = edits, list_edits = {}, stand_ins = {} }, Applier)
-  for _, node in ipairs(new.worlds) do self:merge_bodies(node) end
+  local self = setmetatable(
+    { base = base, new = new, edits = edits, list_edits = {}, stand_ins = {} },
+    Applier
+  )
+  for _, node in ipairs(new.worlds) do
+    self:merge_bodies(node)
+  end
   for _, node in ipairs(new.list) do
     self:merge(node)
     local old = node.twin

@@ -6,6 +6,7 @@ local image = require "reload.image"
 local base = {}
 
 local GLOBAL = "(global) "
+local NONE = {}
 
 ---@class Image
 ---@field remembered? Node[] What belongs only to variables that have disappeared.
@@ -20,18 +21,20 @@ function base.succeed(new)
     local node = nodes[value]
     return node and node.twin and node.kind ~= "function" and node.twin.object or value
   end
-  local result = { nodes = {}, list = new.list, variables = new.variables, worlds = new.worlds, root = new.root }
+  local result =
+    { nodes = {}, list = new.list, variables = new.variables, worlds = new.worlds, root = new.root }
   for _, node in ipairs(new.list) do
-    local fields, links = node.fields, node.links
-    for i = 1, links and #links or 0 do
-      local key = links[i]
+    local fields, links = node.fields, node.links or NONE
+    for i, key in ipairs(links) do
       local value = fields[key]
       links[i] = survivor(key)
       if not rawequal(links[i], key) then fields[key] = nil end
       fields[links[i]] = survivor(value)
     end
     if node.meta then node.meta = survivor(node.meta) end
-    for i, body in ipairs(node.bodies or {}) do node.bodies[i] = survivor(body) end
+    for i, body in ipairs(node.bodies or NONE) do
+      node.bodies[i] = survivor(body)
+    end
     if type(node.key) ~= "string" then node.key = survivor(node.key) end
   end
   for _, node in ipairs(new.list) do
@@ -67,14 +70,21 @@ function base.track_globals(old, new)
   for name, value in pairs(was.fields) do
     if type(name) == "string" and now.fields[name] == nil then
       local live = rawget(was.object, name)
-      local cell = { object = function() return live end, kind = "cell", fields = { value = value }, references = 1 }
+      local cell = {
+        object = function() return live end,
+        kind = "cell",
+        fields = { value = value },
+        references = 1,
+      }
       image.rescan(cell)
       image.add(cell, old)
       old.variables[GLOBAL .. name] = cell
     end
   end
   for name in pairs(now.fields) do
-    local cell = type(name) == "string" and was.fields[name] == nil and old.variables[GLOBAL .. name]
+    local cell = type(name) == "string"
+      and was.fields[name] == nil
+      and old.variables[GLOBAL .. name]
     if cell then
       old.variables[GLOBAL .. name], was.fields[name] = nil, cell.fields.value
       if rawget(was.object, name) == nil then rawset(was.object, name, cell.object()) end
@@ -103,11 +113,13 @@ function base.remember(old, successor)
   end
   for _, node in ipairs(kept) do
     keep(node.meta)
-    for _, key in ipairs(node.links or {}) do
+    for _, key in ipairs(node.links or NONE) do
       keep(key)
       keep(node.fields[key])
     end
-    for _, body in ipairs(node.bodies or {}) do keep(body) end
+    for _, body in ipairs(node.bodies or NONE) do
+      keep(body)
+    end
   end
   successor.remembered = kept
 end
@@ -116,12 +128,16 @@ end
 ---@param current Image
 function base.reindex(current)
   local remembered = {}
-  for _, node in ipairs(current.remembered) do remembered[node] = true end
+  for _, node in ipairs(current.remembered) do
+    remembered[node] = true
+  end
   if not next(remembered) then return end
   for object, node in next, current.nodes do
     if remembered[node] and node.object ~= object then current.nodes[object] = nil end
   end
-  for node in next, remembered do current.nodes[node.object] = current.nodes[node.object] or node end
+  for node in next, remembered do
+    current.nodes[node.object] = current.nodes[node.object] or node
+  end
   base.refresh(current.remembered)
 end
 

@@ -16,7 +16,7 @@ local builds = {}
 ---@field call table The function that checks the result, the game's function, and its arguments.
 ---@field moment string
 ---@field image Image
----@field guests table<userdata, Node> The bodies that it made in each world that it did not make.
+---@field guests table<rt.World, Node> The bodies that it made in each world that it did not make.
 
 ---By result. A result that the game drops takes its record with it.
 ---@type table<any, Build>
@@ -26,24 +26,34 @@ local records = setmetatable({}, { __mode = "k" })
 ---@return boolean
 local function takes_no_variable() return false end
 
----@param world userdata
----@param bodies userdata[]
+---@param world rt.World
+---@param bodies rt.Body[]
 ---@return Node
 local function guest_node(world, bodies)
-  return { object = world, kind = "world", fields = {}, digest = 0, size = 0, references = 1, bodies = bodies }
+  return {
+    object = world,
+    kind = "world",
+    fields = {},
+    digest = 0,
+    size = 0,
+    references = 1,
+    bodies = bodies,
+  }
 end
 
 ---@param call table
 ---@param shared_worlds Node[] The worlds of the load.
 ---@return any result
 ---@return Image
----@return table<userdata, Node> guests
+---@return table<rt.World, Node> guests
 local function run(call, shared_worlds)
   local first_stamp = host.next_stamp()
   local result = call[1](table.unpack(call, 2, call.n))
   local roots, guests = { result = result }, {}
   local function look_in(world)
-    if physics.kind(world) ~= "world" or guests[world] or host.stamp(world) >= first_stamp then return end
+    if physics.kind(world) ~= "world" or guests[world] or host.stamp(world) >= first_stamp then
+      return
+    end
     local bodies = {}
     for _, body in ipairs(physics.bodies(world)) do
       if host.stamp(body) >= first_stamp then bodies[#bodies + 1] = body end
@@ -52,12 +62,18 @@ local function run(call, shared_worlds)
   end
   local function capture()
     roots.bodies = {}
-    for _, guest in pairs(guests) do table.move(guest.bodies, 1, #guest.bodies, #roots.bodies + 1, roots.bodies) end
+    for _, guest in pairs(guests) do
+      table.move(guest.bodies, 1, #guest.bodies, #roots.bodies + 1, roots.bodies)
+    end
     return image.capture(roots, { first_stamp = first_stamp, takes_variable = takes_no_variable })
   end
   look_in(result)
-  for i = 3, call.n do look_in(call[i]) end
-  for _, node in ipairs(shared_worlds) do look_in(node.object) end
+  for i = 3, call.n do
+    look_in(call[i])
+  end
+  for _, node in ipairs(shared_worlds) do
+    look_in(node.object)
+  end
   local built, known = capture(), host.copy(guests)
   for _, node in ipairs(built.list) do
     if node.kind == "body" then look_in(physics.owner(node.object)) end
@@ -81,14 +97,18 @@ end
 function builds.in_use(seen)
   local list = {}
   for result, build in pairs(records) do
-    if seen[result] then list[#list + 1] = build else records[result] = nil end
+    if seen[result] then
+      list[#list + 1] = build
+    else
+      records[result] = nil
+    end
   end
   return list
 end
 
 ---@param build Build
 ---@param new Image
----@param guests table<userdata, Node>
+---@param guests table<rt.World, Node>
 ---@param edits Edit[]
 ---@param swaps table
 local function merge(build, new, guests, edits, swaps)
@@ -99,16 +119,22 @@ local function merge(build, new, guests, edits, swaps)
   if type(before) ~= type(after) or (known[1][1] == nil) ~= (known[1][2] == nil) then
     error("rt.build: the function now returns another kind of value; press F5 to restart", 0)
   end
-  for world in pairs(build.guests) do guests[world] = guests[world] or guest_node(world, {}) end
+  for world in pairs(build.guests) do
+    guests[world] = guests[world] or guest_node(world, {})
+  end
   for world, guest in pairs(guests) do
     known[#known + 1] = { build.guests[world] or guest_node(world, {}), guest }
   end
   match.run(old, new, known)
   local own_worlds = host.copy(new.worlds)
-  for _, guest in pairs(guests) do table.insert(new.worlds, guest) end
+  for _, guest in pairs(guests) do
+    table.insert(new.worlds, guest)
+  end
   apply.run(old, new, edits, swaps)
   for _, guest in pairs(guests) do
-    for i, body in ipairs(guest.bodies) do guest.bodies[i] = swaps[body] or body end
+    for i, body in ipairs(guest.bodies) do
+      guest.bodies[i] = swaps[body] or body
+    end
     guest.twin, guest.pair = nil, nil
   end
   new.worlds = own_worlds
@@ -124,7 +150,9 @@ end
 ---@return boolean reached_outside Some build changed the game outside its result.
 function builds.reload(list, environment, shared_worlds, edits, swaps)
   local roots = { environment }
-  for _, build in ipairs(list) do roots[#roots + 1] = build.call end
+  for _, build in ipairs(list) do
+    roots[#roots + 1] = build.call
+  end
   local game = image.capture(roots)
   local now, muted, results = host.moment(), host.mute(true), {}
   local function go_to(moment)
@@ -144,11 +172,15 @@ function builds.reload(list, environment, shared_worlds, edits, swaps)
   host.mute(muted)
   for _, each in ipairs(results) do
     for _, guest in pairs(each[3]) do
-      for _, body in ipairs(guest.bodies) do body:remove() end
+      for _, body in ipairs(guest.bodies) do
+        body:remove()
+      end
     end
   end
   local reached_outside = image.restore(game)
-  for i, build in ipairs(list) do merge(build, results[i][2], results[i][3], edits, swaps) end
+  for i, build in ipairs(list) do
+    merge(build, results[i][2], results[i][3], edits, swaps)
+  end
   return reached_outside
 end
 

@@ -79,7 +79,9 @@ local function read_debug(dump, at, prototype)
   local count
   count, at = read_size(dump, at)
   count, at = read_size(dump, at + count)
-  for _ = 1, 2 * count do at = select(2, read_size(dump, at)) end
+  for _ = 1, 2 * count do
+    at = select(2, read_size(dump, at))
+  end
   count, at = read_size(dump, at)
   for i = 1, count do
     local variable = {}
@@ -89,7 +91,9 @@ local function read_debug(dump, at, prototype)
     prototype.locals[i] = variable
   end
   count, at = read_size(dump, at)
-  for i = 1, count do prototype.upvalues[i].name, at = read_string(dump, at) end
+  for i = 1, count do
+    prototype.upvalues[i].name, at = read_string(dump, at)
+  end
   return at
 end
 
@@ -110,11 +114,14 @@ local function read_prototype(dump, at)
 
   count, at = read_size(dump, at)
   for i = 1, count do
-    prototype.upvalues[i] = { name = "", in_parent = byte(dump, at) == 1, index = byte(dump, at + 1) }
+    prototype.upvalues[i] =
+      { name = "", in_parent = byte(dump, at) == 1, index = byte(dump, at + 1) }
     at = at + 3
   end
   count, at = read_size(dump, at)
-  for i = 1, count do prototype.children[i], at = read_prototype(dump, at) end
+  for i = 1, count do
+    prototype.children[i], at = read_prototype(dump, at)
+  end
   at = read_debug(dump, at, prototype)
   prototype.body = sub(dump, first, at - 1)
   return prototype, at
@@ -146,7 +153,9 @@ function bytecode.hands_out_table(prototype)
     local instruction = string.unpack("=I4", prototype.code, at)
     local operation, a, c = instruction & 0x7f, instruction >> 7 & 0xff, instruction >> 24
     if operation == bytecode.NEW_TABLE then made[a] = true end
-    if HANDS_OUT_A[operation] and made[a] or operation == SET_GLOBAL and made[c] then return true end
+    if HANDS_OUT_A[operation] and made[a] or operation == SET_GLOBAL and made[c] then
+      return true
+    end
   end
   return false
 end

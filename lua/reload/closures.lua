@@ -28,7 +28,9 @@ local closures = {}
 ---@return string? missing A variable that the closure never captured.
 local function remake(job, closure, old, new)
   local captured = {}
-  for index, upvalue in ipairs(old.upvalues) do captured[upvalue.name] = index end
+  for index, upvalue in ipairs(old.upvalues) do
+    captured[upvalue.name] = index
+  end
   local upgraded = assert(load(new.dump, nil, "b"))
   for index, upvalue in ipairs(new.upvalues) do
     local had = captured[upvalue.name]
@@ -70,10 +72,13 @@ function closures.upgrade(job, functions, in_use)
     local new = old and definitions.latest(old)
     if old and not (new and new.dump == old.dump) then
       local missing
-      if new then job.swaps[closure], missing = remake(job, closure, old, new) end
+      if new then
+        job.swaps[closure], missing = remake(job, closure, old, new)
+      end
       if not job.swaps[closure] then
         job.versions_in_use[old.script] = true
-        local stale = { definition = old, reason = new and "uncaptured" or "gone", variable = missing }
+        local stale =
+          { definition = old, reason = new and "uncaptured" or "gone", variable = missing }
         if in_use then table.insert(job.stale, stale) end
       end
     end

@@ -27,10 +27,15 @@ Contest.__index = Contest
 ---@return Contest
 function contest.new(base, new)
   local judge = likeness.judge(base, new, 0)
-  return setmetatable(
-    { base = base, new = new, judge = judge, candidates = {}, open = {}, doubtful = {}, census = {} },
-    Contest
-  )
+  return setmetatable({
+    base = base,
+    new = new,
+    judge = judge,
+    candidates = {},
+    open = {},
+    doubtful = {},
+    census = {},
+  }, Contest)
 end
 
 ---Returns true if every holder of both objects has now voted for this match.
@@ -94,8 +99,10 @@ end
 ---@return boolean
 function Contest:is_doubtful(candidate)
   local old, new = candidate.old, candidate.new
-  return old.kind ~= "function" and self.judge.signature(old) ~= self.judge.signature(new)
-    and self:is_unedited(old) and self:is_unedited(new)
+  return old.kind ~= "function"
+    and self.judge.signature(old) ~= self.judge.signature(new)
+    and self:is_unedited(old)
+    and self:is_unedited(new)
 end
 
 ---@param candidate Candidate
@@ -119,7 +126,9 @@ function Contest:decide(accept, doubts_too)
   local batch, strengths = self[field], {}
   if not batch[1] then return false end
   self[field] = {}
-  for _, candidate in ipairs(batch) do strengths[candidate] = self:strength(candidate) end
+  for _, candidate in ipairs(batch) do
+    strengths[candidate] = self:strength(candidate)
+  end
   table.sort(batch, function(a, b)
     if strengths[a] ~= strengths[b] then return strengths[a] > strengths[b] end
     return host.stamp(a.new.object) < host.stamp(b.new.object)

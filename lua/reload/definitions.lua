@@ -25,7 +25,9 @@ end
 ---@param definition Definition?
 ---@return Definition?
 function definitions.latest(definition)
-  while definition and not definition.script.current do definition = definition.next end
+  while definition and not definition.script.current do
+    definition = definition.next
+  end
   return definition
 end
 
@@ -82,10 +84,18 @@ local function related(old, new)
   local uses, shared, total = {}, 0, 0
   for _, definition in ipairs { old, new } do
     local words = {}
-    for word in next, definition.strings do words[word] = true end
-    for _, upvalue in ipairs(definition.upvalues) do words[upvalue.name] = true end
+    for word in next, definition.strings do
+      words[word] = true
+    end
+    for _, upvalue in ipairs(definition.upvalues) do
+      words[upvalue.name] = true
+    end
     for word in next, words do
-      if uses[word] then shared = shared + 1 else total = total + 1 end
+      if uses[word] then
+        shared = shared + 1
+      else
+        total = total + 1
+      end
       uses[word] = true
     end
   end
@@ -170,7 +180,9 @@ function definitions.revise(sources)
       if new then definitions.link(old.definitions[1], new.definitions[1]) end
     end
   end
-  for _, version in ipairs(retired) do adopt_orphans(version) end
+  for _, version in ipairs(retired) do
+    adopt_orphans(version)
+  end
   return {
     definition_of = function(closure) return earlier_dumps[string.dump(closure)] end,
     replaced = replaced,

@@ -26,7 +26,7 @@ local image = {}
 ---@field meta? table
 ---@field definition? Definition
 ---@field variable? string Of a cell that is a top-level local.
----@field bodies? userdata[] Of a world.
+---@field bodies? rt.Body[] Of a world.
 ---@field twin? Node Its match in the other image, during a merge.
 ---@field pair? integer How many matches had been made when it was matched.
 
@@ -61,7 +61,9 @@ end
 ---@return table
 local function read_thread(thread)
   local fields, depth = { ["function 1"] = host.first_function(thread) }, 0
-  while debug.getinfo(thread, depth, "l") do depth = depth + 1 end
+  while debug.getinfo(thread, depth, "l") do
+    depth = depth + 1
+  end
   for level = 0, depth - 1 do
     fields["function " .. depth - level] = debug.getinfo(thread, level, "f").func
     for index = 1, math.huge do
@@ -121,20 +123,28 @@ function image.write(node, keys, values)
     return
   end
   local target = node.kind == "table" and node.object or physics.fields(node.object)
-  for _, key in ipairs(keys) do rawset(target, key, values[key]) end
+  for _, key in ipairs(keys) do
+    rawset(target, key, values[key])
+  end
   if node.kind ~= "table" then physics.assign(node.object, target) end
 end
 
 ---Gives a world exactly these bodies, in this order.
----@param world userdata
----@param bodies userdata[]
+---@param world rt.World
+---@param bodies rt.Body[]
 function image.write_bodies(world, bodies)
   local present = physics.bodies(world)
   if not host.differences(present, bodies) then return end
   local missing = {}
-  for _, body in ipairs(bodies) do missing[body] = true end
+  for _, body in ipairs(bodies) do
+    missing[body] = true
+  end
   for _, body in ipairs(present) do
-    if missing[body] then missing[body] = nil else body:remove() end
+    if missing[body] then
+      missing[body] = nil
+    else
+      body:remove()
+    end
   end
   for _, body in ipairs(bodies) do
     if missing[body] then physics.adopt(world, body) end
@@ -156,11 +166,11 @@ function image.add(node, into)
 end
 
 ---@class CaptureOptions
----@field first_stamp? integer Older objects are outside the image, and are equal only to themselves.
+---@field first_stamp? integer Older objects are outside the image, and equal only themselves.
 ---@field takes_variable? fun(variable: string): boolean Which top-level locals are inside it.
 
 ---Records `root` and all that it leads to.
----@param root table|userdata
+---@param root table
 ---@param options? CaptureOptions
 ---@return Image
 function image.capture(root, options)
@@ -174,8 +184,14 @@ function image.capture(root, options)
     local node = nodes[object]
     if not node and stamp(object) >= first_stamp then
       node = {
-        object = object, kind = kind or kind_of(object), references = 0, parent = parent, key = key,
-        fields = false, digest = 0, size = 0,
+        object = object,
+        kind = kind or kind_of(object),
+        references = 0,
+        parent = parent,
+        key = key,
+        fields = false,
+        digest = 0,
+        size = 0,
       }
       image.add(node, result)
     end
@@ -230,7 +246,9 @@ function image.capture(root, options)
     end
     if kind == "world" then
       node.bodies = physics.bodies(object)
-      for index, body in ipairs(node.bodies) do reach(body, node, index, "body") end
+      for index, body in ipairs(node.bodies) do
+        reach(body, node, index, "body")
+      end
     elseif kind == "body" and not (node.parent and node.parent.kind == "world") then
       reach(physics.owner(object), node, "(world)", "world")
     end

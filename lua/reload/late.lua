@@ -13,7 +13,7 @@ local late = {}
 ---@field key any
 ---@field value any
 ---@field appended? boolean
----@field body? userdata With `value`, a body that it added to this world, or removed.
+---@field body? rt.Body With `value`, a body that it added to this world, or removed.
 
 ---@class LateModule
 ---@field name string
@@ -42,17 +42,21 @@ local function find_field_effects(node, before, effects)
   end
 end
 
----@param world userdata
----@param before userdata[]
+---@param world rt.World
+---@param before rt.Body[]
 ---@param effects Effect[]
 local function find_body_effects(world, before, effects)
   local gone = {}
-  for _, body in ipairs(before) do gone[body] = true end
+  for _, body in ipairs(before) do
+    gone[body] = true
+  end
   for _, body in ipairs(physics.bodies(world)) do
     if not gone[body] then effects[#effects + 1] = { object = world, body = body, value = true } end
     gone[body] = nil
   end
-  for body in pairs(gone) do effects[#effects + 1] = { object = world, body = body, value = false } end
+  for body in pairs(gone) do
+    effects[#effects + 1] = { object = world, body = body, value = false }
+  end
 end
 
 ---Runs a module for the first time, and records what it does.
@@ -64,7 +68,9 @@ end
 function late.observe(name, run, known, before_capture)
   local watched, before, bodies, variables = {}, {}, {}, {}
   for _, each in ipairs(known) do
-    for variable in next, each.variables do variables[variable] = true end
+    for variable in next, each.variables do
+      variables[variable] = true
+    end
     for _, node in ipairs(each.list) do
       if image.MUTABLE[node.kind] then
         watched[#watched + 1], before[node] = node, image.read(node)
@@ -87,7 +93,9 @@ function late.observe(name, run, known, before_capture)
   before_capture()
   local function takes_variable(variable) return not variables[variable] end
   return {
-    name = name, moment = moment, effects = effects,
+    name = name,
+    moment = moment,
+    effects = effects,
     made = image.capture(made, { first_stamp = first_stamp, takes_variable = takes_variable }),
   }
 end
@@ -111,8 +119,12 @@ end
 ---@param base Image
 function late.join(module, base)
   local made, touched = assert(module.made), {}
-  for i = 2, #made.list do image.add(made.list[i], base) end
-  for variable, cell in next, made.variables do base.variables[variable] = cell end
+  for i = 2, #made.list do
+    image.add(made.list[i], base)
+  end
+  for variable, cell in next, made.variables do
+    base.variables[variable] = cell
+  end
   for _, effect in ipairs(module.effects) do
     local node = base.nodes[effect.object]
     if node then
@@ -120,7 +132,9 @@ function late.join(module, base)
       touched[node] = true
     end
   end
-  for node in next, touched do image.rescan(node) end
+  for node in next, touched do
+    image.rescan(node)
+  end
   module.made, module.effects = nil, nil
 end
 

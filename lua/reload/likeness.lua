@@ -36,7 +36,9 @@ end
 function likeness.judge(base, new, pairs_made)
   local base_nodes, new_nodes = base.nodes, new.nodes
   local memos = {}
-  for depth = 1, SIGNATURE_DEPTH do memos[depth] = {} end
+  for depth = 1, SIGNATURE_DEPTH do
+    memos[depth] = {}
+  end
 
   local function compatible(old, fresh)
     local kind = old.kind
@@ -71,13 +73,17 @@ function likeness.judge(base, new, pairs_made)
     end
     local signature = memos[depth][node]
     if signature then return signature end
-    signature = node.digest + sign_value(node.meta, 0) * 5 + hash(definitions.latest(node.definition))
+    signature = node.digest
+      + sign_value(node.meta, 0) * 5
+      + hash(definitions.latest(node.definition))
     for i = 1, links and #links or 0 do
       local key = links[i]
       local entry = sign_value(key, depth - 1) * 3 + sign_value(node.fields[key], depth - 1)
       signature = signature + (entry ~ entry >> 29) * 0x2545f4914f6cdd1d
     end
-    for _, body in ipairs(node.bodies or {}) do signature = signature + sign_value(body, depth - 1) end
+    for _, body in ipairs(node.bodies or {}) do
+      signature = signature + sign_value(body, depth - 1)
+    end
     memos[depth][node] = signature
     return signature
   end
@@ -110,8 +116,10 @@ function likeness.judge(base, new, pairs_made)
 
   local function differ_in_kind(old, fresh)
     for _, key in ipairs(TELLING) do
-      if score_values(old.fields[key], fresh.fields[key], 1) <= 0.5
-        and (old.fields[key] ~= nil or fresh.fields[key] ~= nil) then
+      if
+        score_values(old.fields[key], fresh.fields[key], 1) <= 0.5
+        and (old.fields[key] ~= nil or fresh.fields[key] ~= nil)
+      then
         return true
       end
     end

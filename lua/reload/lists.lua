@@ -77,16 +77,24 @@ end
 function lists.merge_values(base, new, live)
   local gain = {}
   for change, list in next, { [-1] = base, [1] = new } do
-    for i = 1, #list do gain[host.hash(list[i])] = (gain[host.hash(list[i])] or 0) + change end
+    for i = 1, #list do
+      gain[host.hash(list[i])] = (gain[host.hash(list[i])] or 0) + change
+    end
   end
   local result = {}
   for i = 1, #live do
     local key = host.hash(live[i])
-    if (gain[key] or 0) < 0 then gain[key] = gain[key] + 1 else result[#result + 1] = live[i] end
+    if (gain[key] or 0) < 0 then
+      gain[key] = gain[key] + 1
+    else
+      result[#result + 1] = live[i]
+    end
   end
   for i = 1, #new do
     local key = host.hash(new[i])
-    if gain[key] > 0 then gain[key], result[#result + 1] = gain[key] - 1, new[i] end
+    if gain[key] > 0 then
+      gain[key], result[#result + 1] = gain[key] - 1, new[i]
+    end
   end
   return result
 end
@@ -99,9 +107,13 @@ local HOLE = {}
 ---@return any[]
 function lists.read(source, expected)
   local last, count = 0, 0
-  for _ in next, source do count = count + 1 end
+  for _ in next, source do
+    count = count + 1
+  end
   for key in next, source do
-    if math.type(key) == "integer" and key > last and key <= expected + 2 * count then last = key end
+    if math.type(key) == "integer" and key > last and key <= expected + 2 * count then
+      last = key
+    end
   end
   local items = {}
   for index = 1, last do
@@ -128,7 +140,9 @@ end
 ---@param length integer
 function lists.close_holes(target, length)
   local items = {}
-  for index = 1, length do items[#items + 1] = rawget(target, index) end
+  for index = 1, length do
+    items[#items + 1] = rawget(target, index)
+  end
   lists.write(target, length, items)
 end
 

@@ -17,10 +17,17 @@ local BODY_MAKERS = { "box", "circle", "polygon" }
 local function survey(seen, builds, base)
   local covered, made = {}, { keys = {} }
   for _, build in ipairs(builds) do
-    for object in next, build.image.nodes do covered[object] = true end
+    for object in next, build.image.nodes do
+      covered[object] = true
+    end
   end
   for object, in_use in next, seen do
-    if in_use and host.stamp(object) >= host.STAMP_PLAY and not covered[object] and not base.nodes[object] then
+    if
+      in_use
+      and host.stamp(object) >= host.STAMP_PLAY
+      and not covered[object]
+      and not base.nodes[object]
+    then
       if host.physics.kind(object) then made.body = true end
       for key in next, type(object) == "table" and object or {} do
         if type(key) ~= "string" then
@@ -84,7 +91,9 @@ local function reads_edited_data(closure, definition, edited)
       if reads(edited[upvalue.variable]) or reads(edited[value]) then return true end
     elseif type(value) == "table" then
       for word in next, definition.strings do
-        if edited[value] and edited[value][word] or reads(edited[rawget(value, word)]) then return true end
+        if edited[value] and edited[value][word] or reads(edited[rawget(value, word)]) then
+          return true
+        end
       end
     end
   end
@@ -96,7 +105,9 @@ end
 ---@return table<function, true>
 local function kept_live(builds)
   local set, queue = {}, {}
-  for i, build in ipairs(builds) do queue[i] = build.call[2] end
+  for i, build in ipairs(builds) do
+    queue[i] = build.call[2]
+  end
   for _, closure in ipairs(queue) do
     for index = 1, set[closure] and 0 or debug.getinfo(closure, "u").nups do
       local _, value = debug.getupvalue(closure, index)
@@ -117,10 +128,16 @@ function makers.find(changed, edits, base, seen, builds)
   local edited, live, found, made = edited_data(edits), kept_live(builds), {}, nil
   for _, node in ipairs(base.list) do
     local definition = definitions.latest(node.definition)
-    if definition and not found[definition] and seen[node.object] and not live[node.object]
-      and not definition.strings.gfx and not string.find(definition.name or "", "^rt%.")
+    if
+      definition
+      and not found[definition]
+      and seen[node.object]
+      and not live[node.object]
+      and not definition.strings.gfx
+      and not string.find(definition.name or "", "^rt%.")
       and (changed[definition] or reads_edited_data(node.object, definition, edited))
-      and bytecode.find(definition, bytecode.NEW_TABLE)[1] then
+      and bytecode.find(definition, bytecode.NEW_TABLE)[1]
+    then
       made = made or survey(seen, builds, base)
       found[definition] = true
       if could_have_made(definition, made) then found[#found + 1] = definition end

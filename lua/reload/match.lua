@@ -22,7 +22,7 @@ local match = {}
 ---@field lists Node[] New nodes whose items wait to be aligned.
 ---@field sets Node[] The same, for their keys.
 ---@field worlds Node[] The same, for their bodies.
----@field keyed table<Node, Node[]> The matched tables that wait for this key of theirs to be matched.
+---@field keyed table<Node, Node[]> The tables that wait for this key of theirs to be matched.
 local Matcher = {}
 Matcher.__index = Matcher
 
@@ -30,7 +30,10 @@ Matcher.__index = Matcher
 ---@param new Node?
 ---@return boolean
 function Matcher:is_open(old, new)
-  return old ~= nil and new ~= nil and not old.twin and not new.twin
+  return old ~= nil
+    and new ~= nil
+    and not old.twin
+    and not new.twin
     and self.contest.judge.compatible(old, new)
 end
 
@@ -64,7 +67,9 @@ end
 ---@param new Node
 function Matcher:follow_renames(old, new)
   local before, after = old.definition, new.definition
-  if not (before and after) or before == after or before.behaviour ~= after.behaviour then return end
+  if not (before and after) or before == after or before.behaviour ~= after.behaviour then
+    return
+  end
   for index, upvalue in ipairs(after.upvalues) do
     local was = before.upvalues[index]
     if was and not after.script.declared[was.name] and not before.script.declared[upvalue.name] then
@@ -81,7 +86,9 @@ end
 local function is_list(old, new)
   if not (old.length and new.length) then return false end
   for index = 1, old.length == new.length and old.length or 0 do
-    if host.stamp(old.fields[index]) == 0 or host.stamp(new.fields[index]) == 0 then return false end
+    if host.stamp(old.fields[index]) == 0 or host.stamp(new.fields[index]) == 0 then
+      return false
+    end
   end
   return new.length > 0
 end
@@ -118,7 +125,9 @@ function Matcher:spread_all()
   while self.unspread[1] do
     local batch = self.unspread
     self.unspread = {}
-    for _, new in ipairs(batch) do self:spread(new) end
+    for _, new in ipairs(batch) do
+      self:spread(new)
+    end
   end
 end
 
@@ -128,7 +137,9 @@ end
 ---@return Node[]
 local function nodes_of(values, count, nodes)
   local result = {}
-  for index = 1, count do result[#result + 1] = nodes[values[index]] end
+  for index = 1, count do
+    result[#result + 1] = nodes[values[index]]
+  end
   return result
 end
 
@@ -145,6 +156,13 @@ local function key_nodes(node, nodes)
   return result
 end
 
+---@type table<string, fun(node: Node, nodes: table<any, Node>): Node[]>
+local MEMBERS = {
+  lists = function(node, nodes) return nodes_of(node.fields, node.length, nodes) end,
+  sets = key_nodes,
+  worlds = function(node, nodes) return nodes_of(node.bodies, #node.bodies, nodes) end,
+}
+
 ---Tells which of a table's items, or keys, the game has taken out of it.
 ---@param holder Node
 ---@return fun(old: Node): boolean
@@ -155,7 +173,10 @@ local function dropped_from(holder)
     if holder.kind ~= "table" then return false end
     if not held then
       held = {}
-      for key, value in next, holder.object do held[key], held[host.stamp(value) > 0 and value] = true, true end
+      for key, value in next, holder.object do
+        held[key] = true
+        if host.stamp(value) > 0 then held[value] = true end
+      end
     end
     return not held[old.object]
   end
@@ -167,7 +188,6 @@ function Matcher:align_all(queue)
   local batch = self[queue]
   if not batch[1] then return false end
   self[queue] = {}
-  local base_nodes, new_nodes = self.base.nodes, self.new.nodes
   local judge = likeness.judge(self.base, self.new, self.pairs_made)
   local function pair(old, new)
     -- A table that is new to the game must not arrive holding a body that the game has removed.
@@ -178,14 +198,8 @@ function Matcher:align_all(queue)
     return self:pair(old, new)
   end
   for _, new in ipairs(batch) do
-    local old, olds, news = new.twin --[[@as Node]], nil, nil
-    if queue == "lists" then
-      olds, news = nodes_of(old.fields, old.length, base_nodes), nodes_of(new.fields, new.length, new_nodes)
-    elseif queue == "sets" then
-      olds, news = key_nodes(old, base_nodes), key_nodes(new, new_nodes)
-    else
-      olds, news = nodes_of(old.bodies, #old.bodies, base_nodes), nodes_of(new.bodies, #new.bodies, new_nodes)
-    end
+    local old = new.twin --[[@as Node]]
+    local olds, news = MEMBERS[queue](old, self.base.nodes), MEMBERS[queue](new, self.new.nodes)
     align.run { judge = judge, olds = olds, news = news, pair = pair, dropped = dropped_from(old) }
   end
   return true
@@ -205,7 +219,9 @@ end
 ---@return boolean any
 function Matcher:pair_spare_worlds()
   local olds, any = unmatched_by_age(self.base.worlds), false
-  for i, new in ipairs(unmatched_by_age(self.new.worlds)) do any = self:pair(olds[i], new) or any end
+  for i, new in ipairs(unmatched_by_age(self.new.worlds)) do
+    any = self:pair(olds[i], new) or any
+  end
   return any
 end
 
@@ -214,19 +230,34 @@ end
 ---@param known { [1]: Node?, [2]: Node? }[] Pairs, besides the variables, that are beyond doubt.
 function match.run(base, new, known)
   local self = setmetatable({
-    base = base, new = new, contest = contest.new(base, new), pairs_made = 0,
-    unspread = {}, lists = {}, sets = {}, worlds = {}, keyed = {},
+    base = base,
+    new = new,
+    contest = contest.new(base, new),
+    pairs_made = 0,
+    unspread = {},
+    lists = {},
+    sets = {},
+    worlds = {},
+    keyed = {},
   }, Matcher)
-  for _, each in ipairs(known) do self:pair(each[1], each[2]) end
-  for variable, cell in pairs(new.variables) do self:pair(base.variables[variable], cell) end
+  for _, each in ipairs(known) do
+    self:pair(each[1], each[2])
+  end
+  for variable, cell in pairs(new.variables) do
+    self:pair(base.variables[variable], cell)
+  end
   local function accept(old, fresh)
     self:pair(old, fresh)
     self:spread_all()
   end
   repeat
     self:spread_all()
-    local more = self.contest:decide(accept, false) or self:align_all("lists") or self:align_all("sets")
-      or self:pair_spare_worlds() or self:align_all("worlds") or self.contest:decide(accept, true)
+    local more = self.contest:decide(accept, false)
+      or self:align_all("lists")
+      or self:align_all("sets")
+      or self:pair_spare_worlds()
+      or self:align_all("worlds")
+      or self.contest:decide(accept, true)
   until not more
 end
 

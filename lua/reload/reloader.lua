@@ -32,7 +32,9 @@ local function become_busy(activity)
 end
 
 local function learn_played_files()
-  for name in next, modules.scripts do played[name] = true end
+  for name in next, modules.scripts do
+    played[name] = true
+  end
   definitions.learn(modules.scripts)
 end
 
@@ -40,7 +42,9 @@ end
 ---@return Image[]
 local function known_images()
   local images = { current }
-  for _, module in ipairs(late_modules) do images[#images + 1] = module.made end
+  for _, module in ipairs(late_modules) do
+    images[#images + 1] = module.made
+  end
   return images
 end
 
@@ -49,7 +53,9 @@ end
 local function supervise(name, run)
   -- A module that the game unloads and requires again is play, like a call of its function.
   local again = current.nodes[live.loaded].fields[name] ~= nil
-  for _, module in ipairs(late_modules) do again = again or module.name == name end
+  for _, module in ipairs(late_modules) do
+    again = again or module.name == name
+  end
   if busy.module or again then return run() end
   local _ <close> = become_busy("module")
   late_modules[#late_modules + 1] = late.observe(name, run, known_images(), learn_played_files)
@@ -98,7 +104,8 @@ end
 ---@return { functions: function[], threads: thread[], unused: function[] }
 local function swap_everywhere(swaps)
   local seen, functions, threads = host.walk(live, swaps)
-  local _, unused = host.walk({ current.remembered, late_modules, builds.in_use(seen) }, swaps, seen)
+  local _, unused =
+    host.walk({ current.remembered, late_modules, builds.in_use(seen) }, swaps, seen)
   return seen, { functions = functions, threads = threads, unused = unused }
 end
 
@@ -107,7 +114,8 @@ end
 ---@return Upgrade
 local function upgrade_closures(revision, found)
   local images = known_images()
-  local job = { revision = revision, globals = live.globals, swaps = {}, stale = {}, versions_in_use = {} }
+  local job =
+    { revision = revision, globals = live.globals, swaps = {}, stale = {}, versions_in_use = {} }
   function job.is_new(closure)
     local definition = current.nodes[closure] and current.nodes[closure].definition
     return definition ~= nil and definition.script.current == true
@@ -152,7 +160,9 @@ function reloader.reload()
   local upgrade = upgrade_closures(revision, found)
   if next(upgrade.swaps) then seen = swap_everywhere(upgrade.swaps) end
   base.reindex(current)
-  for _, each in ipairs(known_images()) do base.refresh(each.list) end
+  for _, each in ipairs(known_images()) do
+    base.refresh(each.list)
+  end
 
   local changed, in_use = changed_definitions(revision), builds.in_use(seen)
   local waiting = makers.find(changed, edits, current, seen, in_use)
@@ -167,8 +177,13 @@ function reloader.reload()
   definitions.retire(upgrade.versions_in_use)
 
   local text = report.write {
-    edits = edits, changed = changed, stale = upgrade.stale, makers = waiting,
-    left_out = loaded.left_out, reached_outside = reached_outside, seen = seen,
+    edits = edits,
+    changed = changed,
+    stale = upgrade.stale,
+    makers = waiting,
+    left_out = loaded.left_out,
+    reached_outside = reached_outside,
+    seen = seen,
   }
   if collecting then collectgarbage("restart") end
   return text

@@ -29,8 +29,9 @@ local function show(value)
     local text = cut <= #value and string.sub(value, 1, cut - 1) .. "..." or value
     return '"' .. string.gsub(text, "%c", function(c) return "\\" .. string.byte(c) end) .. '"'
   end
-  if value == nil or type(value) == "boolean" then return value == nil and "nil" or value and "true" or "false" end
-  if type(value) == "number" then return value .. "" end
+  if value == nil or type(value) == "boolean" or type(value) == "number" then
+    return tostring(value)
+  end
   return "a " .. (host.physics.kind(value) or type(value))
 end
 
@@ -89,7 +90,9 @@ local function word_change(edit)
     return subject(edit) .. " " .. show(edit.base) .. " -> " .. show(edit.new)
   end
   local one, many, parts = "item", "items", {}
-  if edit.node.kind == "world" then one, many = "body", "bodies" end
+  if edit.node.kind == "world" then
+    one, many = "body", "bodies"
+  end
   if edit.added > 0 then parts[#parts + 1] = counted(edit.added, one, many) .. " added" end
   if edit.deleted > 0 then parts[#parts + 1] = counted(edit.deleted, one, many) .. " removed" end
   if edit.reordered then parts[1] = many .. " reordered" end
@@ -111,26 +114,37 @@ end
 ---@return string?
 local function word_edit_note(edit, seen)
   if edit.refused then
-    return string.format("%s: a coroutine started with %s = %s keeps it, and does not get %s; F5 restarts it",
-      path(edit.node.parent and edit.node.parent.kind == "native" and edit.node.parent or edit.node),
-      edit.key, show(edit.base), show(edit.new))
+    local wrapper = edit.node.parent
+    return string.format(
+      "%s: a coroutine started with %s = %s keeps it, and does not get %s; F5 restarts it",
+      path(wrapper and wrapper.kind == "native" and wrapper or edit.node),
+      edit.key,
+      show(edit.base),
+      show(edit.new)
+    )
   end
   if went_to_dropped(edit, seen) then
     return subject(edit) .. ": the edit went to something that the game has dropped"
   end
-  if edit.added or host.identical(edit.live, edit.base) or host.identical(edit.live, edit.new) then return nil end
+  if edit.added or host.identical(edit.live, edit.base) or host.identical(edit.live, edit.new) then
+    return nil
+  end
   local omitted = (edit.node.kind == "body" or edit.node.kind == "world") and "the default" or "nil"
   local function shown(value) return value == nil and omitted or show(value) end
-  return string.format("%s: the source changed it from %s to %s, and the game to %s; the source wins",
-    subject(edit), shown(edit.base), shown(edit.new), shown(edit.live))
+  return string.format(
+    "%s: the source changed it from %s to %s, and the game to %s; the source wins",
+    subject(edit),
+    shown(edit.base),
+    shown(edit.new),
+    shown(edit.live)
+  )
 end
 
 ---@param definition Definition
 ---@return string
 local function name_of(definition)
-  if definition.name then return definition.name end
-  local parent = definition.parent
-  return parent and parent.name and "a function in " .. parent.name or "a function"
+  local outer = definition.parent and definition.parent.name
+  return definition.name or outer and "a function in " .. outer or "a function"
 end
 
 ---@param definition Definition
@@ -146,14 +160,25 @@ end
 local function word_stale(stale)
   local name = name_of(stale.definition)
   if stale.reason == "running" then
-    return string.format("%sa coroutine waits in %s (at its old line %d), and runs the old code until that returns",
-      place(stale.definition), name, stale.line)
+    return string.format(
+      "%sa coroutine waits in %s (at its old line %d), and runs the old code until that returns",
+      place(stale.definition),
+      name,
+      stale.line
+    )
   end
   if stale.reason == "uncaptured" then
-    return string.format("%s%s keeps its old code where it was already made: the new code needs '%s', which it never captured",
-      place(stale.definition), name, stale.variable)
+    return string.format(
+      "%s%s keeps its old code where it was already made: "
+        .. "the new code needs '%s', which it never captured",
+      place(stale.definition),
+      name,
+      stale.variable
+    )
   end
-  return place(stale.definition) .. name .. " is still in use but has no match in the new source, so it keeps its old code"
+  return place(stale.definition)
+    .. name
+    .. " is still in use but has no match in the new source, so it keeps its old code"
 end
 
 ---Sorted, without repeats, and cut to `most` with a count of the rest.
@@ -166,7 +191,11 @@ local function tidy(lines, most, unworded)
   local result, more = {}, unworded or 0
   for i, line in ipairs(lines) do
     if line ~= lines[i - 1] then
-      if #result < most then result[#result + 1] = line else more = more + 1 end
+      if #result < most then
+        result[#result + 1] = line
+      else
+        more = more + 1
+      end
     end
   end
   if more > 0 then result[#result + 1] = "and " .. more .. " more" end
@@ -191,8 +220,12 @@ local function word_changes(findings)
     local count = select(2, host.scan(set))
     if count > 0 then changes[#changes + 1] = counted(count, "body", "bodies") .. " " .. verb end
   end
-  for definition in next, findings.changed do code[#code + 1] = name_of(definition) end
-  if code[1] then changes[#changes + 1] = "new code in " .. table.concat(tidy(code, MOST_CHANGES), ", ") end
+  for definition in next, findings.changed do
+    code[#code + 1] = name_of(definition)
+  end
+  if code[1] then
+    changes[#changes + 1] = "new code in " .. table.concat(tidy(code, MOST_CHANGES), ", ")
+  end
   return "reloaded: " .. (changes[1] and table.concat(changes, "; ") or "no change")
 end
 
@@ -202,21 +235,31 @@ local function word_notes(findings)
   local about_edits, about_code, unworded = {}, {}, 0
   for _, edit in ipairs(findings.edits) do
     about_edits[#about_edits + 1] = word_edit_note(edit, findings.seen)
-    if #about_edits > MOST_EDITS_WORDED then about_edits[#about_edits], unworded = nil, unworded + 1 end
+    if #about_edits > MOST_EDITS_WORDED then
+      about_edits[#about_edits], unworded = nil, unworded + 1
+    end
   end
-  for _, stale in ipairs(findings.stale) do about_code[#about_code + 1] = word_stale(stale) end
+  for _, stale in ipairs(findings.stale) do
+    about_code[#about_code + 1] = word_stale(stale)
+  end
   for _, maker in ipairs(findings.makers) do
     about_code[#about_code + 1] = string.format(
-      "%swhat %s has already built keeps its values; the edit shows when it is next built (rt.build makes that live)",
-      place(maker), name_of(maker))
+      "%swhat %s has already built keeps its values; "
+        .. "the edit shows when it is next built (rt.build makes that live)",
+      place(maker),
+      name_of(maker)
+    )
   end
   for module, problem in next, findings.left_out do
     about_code[#about_code + 1] = string.format(
       "%s; module '%s' loads only during play, so edits reach its functions but not its values",
-      string.match(problem, "[^\n]*"), module.name)
+      string.match(problem, "[^\n]*"),
+      module.name
+    )
   end
   if findings.reached_outside then
-    about_code[#about_code + 1] = "rt.build: the function also changes things outside its result, and those changes were not made again"
+    about_code[#about_code + 1] = "rt.build: the function also changes things outside its result, "
+      .. "and those changes were not made again"
   end
   local notes = tidy(about_code, MOST_NOTES)
   about_edits = tidy(about_edits, MOST_NOTES, unworded)

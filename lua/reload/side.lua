@@ -43,8 +43,11 @@ end
 ---@return SideLoad
 function side.load(late_modules, played)
   local live, moment, muted = sandbox.current, host.moment(), host.mute(true)
-  local left_out, environment = {}, nil
-  repeat environment = try_load(late_modules, left_out) until environment
+  local left_out = {}
+  local environment
+  repeat
+    environment = try_load(late_modules, left_out)
+  until environment
   -- What only play runs is not run here, but its functions still need their new code.
   for name in pairs(played) do
     if not modules.scripts[name] then

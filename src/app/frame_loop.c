@@ -71,7 +71,6 @@ static void advance(Loop *loop) {
         live_tick(&loop->live);
     live_draw(&loop->live, out_of_ticks(loop) ? 1 : loop->pacer.owed);
     if (out_of_ticks(loop) && live_is_running(&loop->live)) loop->live.over = true;
-    fflush(stdout);
 }
 
 static bool show_window(Loop *loop, Error *error) {
@@ -88,6 +87,7 @@ static bool present(Loop *loop, Error *error) {
     painter_paint(loop->painter, &loop->live.frame, window_viewport(window), window->pixel_art);
     notices_paint(&loop->live.notices, loop->painter, window_area(window));
     SDL_RenderPresent(window->renderer);
+    fflush(stdout);
     return true;
 }
 

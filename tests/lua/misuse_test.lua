@@ -7,7 +7,10 @@ local function fails_in(part, source)
 end
 
 test("an unknown name suggests the nearest real one, at the caller's line", function()
-  fails_in("game:2: rt: unknown field 'udpate' (did you mean 'update'?)", "\nfunction rt.udpate() end")
+  fails_in(
+    "game:2: rt: unknown field 'udpate' (did you mean 'update'?)",
+    "\nfunction rt.udpate() end"
+  )
   fails_in("unknown field 'load' (did you mean 'init'?)", "function rt.load() end")
   fails_in("unknown field 'physic' (did you mean 'physics'?)", "return rt.physic")
   fails_in("rt.gfx: unknown field 'rectangle' (did you mean 'rect'?)", "rt.gfx.rectangle()")
@@ -50,7 +53,14 @@ function rt.draw()
     fails("3 or 4 numbers from 0 to 1", rt.gfx.clear, { 255, 0, 0 })
     fails("3 or 4 numbers from 0 to 1", rt.gfx.clear, { 1, 0 })
     fails("'text' must be a string or a number, not nil", rt.gfx.text, nil, 0, 0)
-    fails("unknown option 'colour' (did you mean 'color'?)", rt.gfx.text, "a", 0, 0, { colour = "#fff" })
+    fails(
+      "unknown option 'colour' (did you mean 'color'?)",
+      rt.gfx.text,
+      "a",
+      0,
+      0,
+      { colour = "#fff" }
+    )
     fails("must be 'left', 'center' or 'right'", rt.gfx.text, "a", 0, 0, { align = "middle" })
   end)
   check.done()

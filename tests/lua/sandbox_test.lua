@@ -3,14 +3,19 @@ local test = check.test
 
 local function names(library)
   local list = {}
-  for name in pairs(library) do list[#list + 1] = name end
+  for name in pairs(library) do
+    list[#list + 1] = name
+  end
   return table.concat(list, " ")
 end
 
 test("the standard library is there, less what reaches outside the game", function()
-  check.equal(names(_G), "_G _VERSION assert collectgarbage coroutine debug dofile error getmetatable io "
-    .. "ipairs load loadfile math next os package pairs pcall print rawequal rawget rawlen rawset "
-    .. "require rt select setmetatable string table tonumber tostring type utf8 warn xpcall")
+  check.equal(
+    names(_G),
+    "_G _VERSION assert collectgarbage coroutine debug dofile error getmetatable io "
+      .. "ipairs load loadfile math next os package pairs pcall print rawequal rawget rawlen rawset "
+      .. "require rt select setmetatable string table tonumber tostring type utf8 warn xpcall"
+  )
   check.equal(names(os), "clock date difftime exit time")
   check.equal(names(debug), "getinfo traceback")
   check.equal(names(io), "close flush input lines open output read stderr stdin stdout type write")
@@ -26,7 +31,10 @@ test("load takes source only, and sees the game's globals", function()
 end)
 
 test("debug.getinfo counts levels as usual, and hides the runtime's functions", function()
-  local function here() local info = debug.getinfo(1, "fl") return info end
+  local function here()
+    local info = debug.getinfo(1, "fl")
+    return info
+  end
   check.equal(here().func, here)
   check.equal(debug.getinfo(1, "S").short_src, "sandbox_test.lua")
   for level = 1, math.huge do
@@ -50,7 +58,9 @@ test("files read as in Lua", function()
   file:close()
   check.fails("closed file", file.read, file)
   local count = 0
-  for _ in io.lines("data/lines.txt") do count = count + 1 end
+  for _ in io.lines("data/lines.txt") do
+    count = count + 1
+  end
   check.equal(count, 3)
 end)
 

@@ -4,8 +4,13 @@ local test = check.test
 
 -- Paints `body` on a white canvas of 200 by 100.
 local function paint(body, config)
-  local folder <close> = shell.folder(string.format(
-    "rt.config{ width = 200, height = 100, %s } local g = rt.gfx function rt.draw() g.clear('#fff') %s end", config or "", body))
+  local folder <close> = shell.folder(
+    string.format(
+      "rt.config{ width = 200, height = 100, %s } local g = rt.gfx function rt.draw() g.clear('#fff') %s end",
+      config or "",
+      body
+    )
+  )
   local result = folder:run("main.lua", "--headless", "--ticks", "1", "--screenshot", "a.png")
   check.equal(result.err, "")
   local width, height, pixel = shell.png(folder.path .. "/a.png")
@@ -60,7 +65,13 @@ test("pixel art has no smoothed edges", function()
 end)
 
 test("text needs no font file, hangs from its top left, aligns and wraps", function()
-  local function text(s, options) return ink(paint(string.format("g.text('%s', 100, 10, { color = '#000', size = 20, %s })", s, options or ""))) end
+  local function text(s, options)
+    return ink(
+      paint(
+        string.format("g.text('%s', 100, 10, { color = '#000', size = 20, %s })", s, options or "")
+      )
+    )
+  end
   local left = text("Hello")
   check.near(left.left, 101, 2)
   check.near(left.top, 14, 3)
@@ -77,8 +88,10 @@ test("Chinese shows as its own glyphs, not as boxes", function()
 end)
 
 test("a frame with more glyphs and discs than the atlas holds is still right", function()
-  local last = "g.rect(0, 0, 200, 100, '#fff') g.circle(50, 50, 20, '#000') g.text('End', 100, 20, { color = '#000' })"
-  local crowd = "for i = 1, 128 do g.circle(50, 50, i) g.text('End\\xff', 0, 0, { size = i * 3 }) end "
+  local last =
+    "g.rect(0, 0, 200, 100, '#fff') g.circle(50, 50, 20, '#000') g.text('End', 100, 20, { color = '#000' })"
+  local crowd =
+    "for i = 1, 128 do g.circle(50, 50, i) g.text('End\\xff', 0, 0, { size = i * 3 }) end "
   check.equal(ink(paint(crowd .. last)).area, ink(paint(last)).area)
 end)
 

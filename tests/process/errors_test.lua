@@ -25,8 +25,7 @@ end
 test("a source that does not load leaves the old game untouched, and the fix applies", function()
   for broken, message in pairs {
     ["if then"] = "main.lua:4: unexpected symbol near 'then'",
-    ["wall.x = 99; world:box{ x = 0, y = 0, w = 1, h = 1 }; LEAK = 1; string.leak = 1; oops()"] =
-      "main.lua:4: attempt to call a nil value (global 'oops')",
+    ["wall.x = 99; world:box{ x = 0, y = 0, w = 1, h = 1 }; LEAK = 1; string.leak = 1; oops()"] = "main.lua:4: attempt to call a nil value (global 'oops')",
     ["function rt.init() error('in init') end"] = "main.lua:4: in init",
     ["function rt.reloaded() count = -1; error('in reloaded') end"] = "main.lua:4: in reloaded",
     ["rt.quit()"] = "main.lua: the new source quits while it loads",
@@ -68,13 +67,24 @@ test("undoing runs the logged input forward, silently, when snapshots are far ap
       end
       function rt.draw() return ballast end
     ]],
-  }, { arguments = { "--replay", "keys.replay", "--seed", "1", "--eval", "rt.tick, held, rolls, walker()" } })
+  }, {
+    arguments = {
+      "--replay",
+      "keys.replay",
+      "--seed",
+      "1",
+      "--eval",
+      "rt.tick, held, rolls, walker()",
+    },
+  })
   game:await("boom")
   local status, rest = game:stop()
   check.equal(status, 1)
   math.randomseed(1)
   local rolls = 0
-  for _ = 1, 19 do rolls = rolls + math.random(100) end
+  for _ = 1, 19 do
+    rolls = rolls + math.random(100)
+  end
   check.contains(rest, "\n19\t14\t" .. rolls .. "\t20\n")
   check.lacks(rest, "\ntick")
 end)
@@ -125,19 +135,47 @@ end)
 
 test("runaway recursion and allocation are errors", function()
   local arguments = { "--memory", "64", "--watchdog", "30" }
-  check_recovers("-- tick", "local function f() return 1 + f() end f()", "stack overflow", { "--watchdog", "30" })
-  check_recovers("-- tick", "local function f() string.gsub('a', 'a', f) end f()", "stack overflow", arguments)
-  check_recovers("-- tick", "LEAK = {} while true do LEAK[#LEAK + 1] = {} end", "out of memory", arguments)
-  check_recovers("-- tick", "while true do world:circle{ x = 0, y = 0, r = 1 } end", "memory", arguments)
-  check_recovers("-- more", "local s = 'x' while true do s = s .. s end", "out of memory", arguments)
+  check_recovers(
+    "-- tick",
+    "local function f() return 1 + f() end f()",
+    "stack overflow",
+    { "--watchdog", "30" }
+  )
+  check_recovers(
+    "-- tick",
+    "local function f() string.gsub('a', 'a', f) end f()",
+    "stack overflow",
+    arguments
+  )
+  check_recovers(
+    "-- tick",
+    "LEAK = {} while true do LEAK[#LEAK + 1] = {} end",
+    "out of memory",
+    arguments
+  )
+  check_recovers(
+    "-- tick",
+    "while true do world:circle{ x = 0, y = 0, r = 1 } end",
+    "memory",
+    arguments
+  )
+  check_recovers(
+    "-- more",
+    "local s = 'x' while true do s = s .. s end",
+    "out of memory",
+    arguments
+  )
 end)
 
 test("a game that has slowly filled its memory can still be fixed", function()
-  local game <close> = live.launch([[
+  local game <close> = live.launch(
+    [[
     local hoard = {}
     function rt.update() hoard[#hoard + 1] = string.rep("x", 1e6) end
     --> #hoard > 3
-  ]], { arguments = { "--memory", "8" } })
+  ]],
+    { arguments = { "--memory", "8" } }
+  )
   game:await("out of memory")
   game:change('hoard[#hoard + 1] = string.rep("x", 1e6)', "")
   game:await("reloaded")
@@ -146,8 +184,10 @@ end)
 
 test("the window closes while a script is stuck, whatever the watchdog's limit", function()
   for _, fault in ipairs { "while true do end", "string.find(('a'):rep(5000), '.-.-.-.-.-b')" } do
-    local game <close> = live.launch("function rt.update() io.stderr:write('stuck\\n') " .. fault .. " end",
-      { arguments = { "--watchdog", "1000" } })
+    local game <close> = live.launch(
+      "function rt.update() io.stderr:write('stuck\\n') " .. fault .. " end",
+      { arguments = { "--watchdog", "1000" } }
+    )
     game:await("stuck")
     check.equal(game:stop(), 0)
   end
@@ -161,7 +201,12 @@ test("rt.restart starts from scratch with the saved source", function()
     --> START
   ]]
   game:advance(5)
-  game:change("--> START", "function rt.reloaded() rt.restart() end print('loaded at ' .. rt.tick)\n--> lives - rt.tick", "= 1", "= 5")
+  game:change(
+    "--> START",
+    "function rt.reloaded() rt.restart() end print('loaded at ' .. rt.tick)\n--> lives - rt.tick",
+    "= 1",
+    "= 5"
+  )
   game:await("loaded at 0")
   game:next_line()
   game:shows("5")

@@ -16,12 +16,20 @@ local MAY_USE = {
 
 -- The folders and libraries that a file brings in, through its own headers too.
 local function uses(path, found)
-  for opening, name in shell.read(shell.project .. "/src/" .. path):gmatch('#include ([<"])([^>"]+)') do
+  for opening, name in
+    shell.read(shell.project .. "/src/" .. path):gmatch('#include ([<"])([^>"]+)')
+  do
     if opening == "<" then
-      local library = name:match("^SDL") or name:match("^fontconfig") or (name:find("^lua") or name:find("^laux")) and "Lua"
+      local library = name:match("^SDL")
+        or name:match("^fontconfig")
+        or (name:find("^lua") or name:find("^laux")) and "Lua"
       if library then found[library] = name end
     elseif not found[name] then
-      found[name], found[assert(name:match("^(%a+)/"), path .. " includes " .. name .. " without its folder")] = true, name
+      found[name], found[assert(
+        name:match("^(%a+)/"),
+        path .. " includes " .. name .. " without its folder"
+      )] =
+        true, name
       uses(name, found)
     end
   end
@@ -30,10 +38,19 @@ end
 
 check.test("no file includes from a layer above its own", function()
   local count = 0
-  for path, layer in shell.must("cd " .. shell.quote(shell.project) .. "/src && ls */*.[ch]"):gmatch("((%a+)/%S+)") do
-    local allowed = " " .. layer .. " " .. assert(MAY_USE[layer], "no rule for src/" .. layer) .. " "
+  for path, layer in
+    shell.must("cd " .. shell.quote(shell.project) .. "/src && ls */*.[ch]"):gmatch("((%a+)/%S+)")
+  do
+    local allowed = " "
+      .. layer
+      .. " "
+      .. assert(MAY_USE[layer], "no rule for src/" .. layer)
+      .. " "
     for used, through in pairs(uses(path, {})) do
-      assert(through == true or allowed:find(" " .. used .. " ", 1, true), path .. " may not use " .. tostring(through))
+      assert(
+        through == true or allowed:find(" " .. used .. " ", 1, true),
+        path .. " may not use " .. tostring(through)
+      )
     end
     count = count + 1
   end

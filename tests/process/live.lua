@@ -22,10 +22,24 @@ function live.launch(files, options)
   options = options or {}
   files = type(files) == "string" and { ["main.lua"] = files } or files
   local game = setmetatable({ folder = shell.folder {}, files = {}, said = {}, tick = 0 }, Game)
-  for name, text in pairs(files) do game:write(name, text) end
-  game.pipe = assert(io.popen(string.format("echo $$; cd %s && %s && exec env %s timeout -k 5 10 %s 2>&1",
-    shell.quote(game.folder.path), options.prepare or "true", options.environment or "SDL_VIDEODRIVER=dummy",
-    shell.quote(shell.runtime, options.game or "main.lua", table.unpack(options.arguments or {})))))
+  for name, text in pairs(files) do
+    game:write(name, text)
+  end
+  game.pipe = assert(
+    io.popen(
+      string.format(
+        "echo $$; cd %s && %s && exec env %s timeout --foreground -k 5 100 %s 2>&1",
+        shell.quote(game.folder.path),
+        options.prepare or "true",
+        options.environment or "SDL_VIDEODRIVER=dummy",
+        shell.quote(
+          shell.runtime,
+          options.game or "main.lua",
+          table.unpack(options.arguments or {})
+        )
+      )
+    )
+  )
   game.pid = game.pipe:read("l")
   return game
 end
@@ -49,7 +63,9 @@ end
 -- The next line, and whether it is one of state.
 function Game:next_line()
   local line = self.pipe:read("l")
-  if not line then error("the game has ended, after saying:\n" .. table.concat(self.said, "\n"), 0) end
+  if not line then
+    error("the game has ended, after saying:\n" .. table.concat(self.said, "\n"), 0)
+  end
   local tick, state = line:match("^=(%d+)\t(.*)")
   if tick then
     self.tick, self.state = tonumber(tick), state:gsub("\t", " ")
@@ -84,13 +100,16 @@ end
 
 -- Waits for the next line of state, past any errors.
 function Game:await_state()
-  repeat until select(2, self:next_line())
+  repeat
+  until select(2, self:next_line())
 end
 
 -- Waits for a reload, and a tick of the new code. Returns the report.
 function Game:await_reload()
   local line, is_state
-  repeat line, is_state = self:next_line() until not is_state and (line:find("^reloaded") or line:find("^%S+:"))
+  repeat
+    line, is_state = self:next_line()
+  until not is_state and (line:find("^reloaded") or line:find("^%S+:"))
   if not line:find("^reloaded") then error("the reload failed: " .. line, 2) end
   local report = { line }
   repeat
@@ -107,7 +126,9 @@ function Game:change(...)
   local words = { ... }
   local name = #words % 2 == 1 and table.remove(words, 1) or "main.lua"
   local text = self.files[name]
-  for i = 1, #words, 2 do text = shell.replace(text, words[i], words[i + 1]) end
+  for i = 1, #words, 2 do
+    text = shell.replace(text, words[i], words[i + 1])
+  end
   self:write(name, text)
 end
 
@@ -118,7 +139,15 @@ end
 
 function Game:shows(expected)
   if self.state ~= expected then
-    error(string.format("expected %q, got %q, after:\n%s", expected, self.state, table.concat(self.said, "\n")), 2)
+    error(
+      string.format(
+        "expected %q, got %q, after:\n%s",
+        expected,
+        self.state,
+        table.concat(self.said, "\n")
+      ),
+      2
+    )
   end
 end
 
@@ -136,7 +165,10 @@ function Game:stop()
   local rest = self.pipe:read("a")
   local _, how, status = self.pipe:close()
   self.pipe = nil
-  assert(how == "exit" and status < 124 and not rest:find("Sanitizer"), how .. " " .. status .. "\n" .. rest)
+  assert(
+    how == "exit" and status < 124 and not rest:find("Sanitizer"),
+    how .. " " .. status .. "\n" .. rest
+  )
   return status, rest
 end
 

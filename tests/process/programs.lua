@@ -17,7 +17,9 @@ end
 -- Any number of parts from `make`, which an edit may add to, delete from or reorder.
 local function several(make, most, joint)
   local list = { parts = {}, make = make, joint = joint }
-  for i = 1, random(0, most) do list.parts[i] = make() end
+  for i = 1, random(0, most) do
+    list.parts[i] = make()
+  end
   return list
 end
 
@@ -27,7 +29,9 @@ local function slot(make)
 end
 
 local function plain()
-  return node(pick { "1", "2", "3", "2.0", "0 / 0", "'s'", "'t'", "true", "false", "math.random(9)" })
+  return node(
+    pick { "1", "2", "3", "2.0", "0 / 0", "'s'", "'t'", "true", "false", "math.random(9)" }
+  )
 end
 
 local function number()
@@ -35,23 +39,46 @@ local function number()
 end
 
 local function value(depth)
-  local function inner() return slot(function() return value(depth - 1) end) end
+  local function inner()
+    return slot(function() return value(depth - 1) end)
+  end
   local function field() return node(pick(KEYS) .. " = %s", inner()) end
   local function record() return node("{ %s }", several(field, 3, ", ")) end
   local function keyed() return node("[key(%s)] = %s", inner(), inner()) end
   local function reference() return node(pick(NAMES)) end
-  local choices = { plain, plain, reference, reference, function() return node("field(" .. pick(NAMES) .. ")") end }
+  local choices = {
+    plain,
+    plain,
+    reference,
+    reference,
+    function() return node("field(" .. pick(NAMES) .. ")") end,
+  }
   if depth == 0 then return pick(choices)() end
   for _, more in ipairs {
-    record, record,
+    record,
+    record,
     function() return node("{ %s }", several(record, 5, ", ")) end,
     function() return node("{ %s }", several(inner, 5, ", ")) end,
     function() return node("{ %s }", several(keyed, 3, ", ")) end,
     function() return node("setmetatable(%s, class(%s))", record(), inner()) end,
     function() return node("function() return %s, %s end", slot(reference), slot(number)) end,
     function() return node("hold(%s)", inner()) end,
-    function() return node(pick { "world", "other" } .. ":box{ x = %s, y = %s, w = 1, h = 1, data = %s }", slot(number), slot(number), inner()) end,
-    function() return node("world:circle{ x = %s, y = 0, r = %s, name = 'n' .. %s }", slot(number), slot(number), slot(number)) end,
+    function()
+      return node(
+        pick { "world", "other" } .. ":box{ x = %s, y = %s, w = 1, h = 1, data = %s }",
+        slot(number),
+        slot(number),
+        inner()
+      )
+    end,
+    function()
+      return node(
+        "world:circle{ x = %s, y = 0, r = %s, name = 'n' .. %s }",
+        slot(number),
+        slot(number),
+        slot(number)
+      )
+    end,
   } do
     choices[#choices + 1] = more
   end
@@ -60,11 +87,18 @@ end
 
 local function statement()
   local name, content = pick(NAMES), slot(function() return value(3) end)
-  return node(pick {
-    "local " .. name .. " = %s", "local " .. name .. " = %s", "local " .. name .. " = %s", name .. " = %s",
-    "put(" .. name .. ", '" .. pick(KEYS) .. "', %s)", "do local _ = %s end",
-    "do local own = %s; " .. name .. " = function() return own end end",
-  }, content)
+  return node(
+    pick {
+      "local " .. name .. " = %s",
+      "local " .. name .. " = %s",
+      "local " .. name .. " = %s",
+      name .. " = %s",
+      "put(" .. name .. ", '" .. pick(KEYS) .. "', %s)",
+      "do local _ = %s end",
+      "do local own = %s; " .. name .. " = function() return own end end",
+    },
+    content
+  )
 end
 
 local function statements()
@@ -76,8 +110,12 @@ end
 function programs.new()
   local shown = several(function() return node(", " .. pick(NAMES)) end, 8, "")
   return {
-    ["part.lua"] = node('local world = ...\nlocal other = world\n%s\nreturn { a, b, c }', statements()),
-    ["main.lua"] = node([[
+    ["part.lua"] = node(
+      "local world = ...\nlocal other = world\n%s\nreturn { a, b, c }",
+      statements()
+    ),
+    ["main.lua"] = node(
+      [[
 local show = require "show"
 local world, other = rt.physics.world{ gravity = { 0, %s } }, rt.physics.world()
 local part = loadfile("part.lua")(world)
@@ -85,13 +123,19 @@ local part = loadfile("part.lua")(world)
 local function state() return { world, other, part %s } end
 function rt.update() if rt.tick == 1 and rt.args[1] then show.play(state()) end end
 --> show.all(state())
-]], slot(number), statements(), shown),
+]],
+      slot(number),
+      statements(),
+      shown
+    ),
   }
 end
 
 local function text(tree)
   local parts = {}
-  for i, part in ipairs(tree.parts) do parts[i] = text(part) end
+  for i, part in ipairs(tree.parts) do
+    parts[i] = text(part)
+  end
   return tree.joint and table.concat(parts, tree.joint) or tree.format:format(table.unpack(parts))
 end
 
@@ -101,7 +145,9 @@ end
 
 local function editable(tree, found)
   if tree.make or tree.remake then found[#found + 1] = tree end
-  for _, part in ipairs(tree.parts) do editable(part, found) end
+  for _, part in ipairs(tree.parts) do
+    editable(part, found)
+  end
   return found
 end
 

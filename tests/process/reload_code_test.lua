@@ -12,8 +12,10 @@ test("callbacks and local functions are edited, added and deleted", function()
   ]]
   check.equal(game:edit('"old"', '"new"'), "reloaded: new code in say")
   game:shows("new")
-  game:edit("function rt.update() count = count + 1; word = say() end",
-    "local MARK = '!'\nfunction rt.update() count = count + 1; word = say() .. MARK end")
+  game:edit(
+    "function rt.update() count = count + 1; word = say() end",
+    "local MARK = '!'\nfunction rt.update() count = count + 1; word = say() .. MARK end"
+  )
   game:shows("new!")
   game:edit("--> word", "--> count")
   game:edit("function rt.update() count = count + 1; word = say() .. MARK end", "")
@@ -129,9 +131,17 @@ test("anonymous functions match by text and order, and an ambiguous one is left"
     --play setup()
     --> all[1] and all[1]() .. all[2]()
   ]]
-  game:edit('on(function() return "a" end)', 'on(function() return "z" end) on(function() return "a" end)', '"b"', '"B"')
+  game:edit(
+    'on(function() return "a" end)',
+    'on(function() return "z" end) on(function() return "a" end)',
+    '"b"',
+    '"B"'
+  )
   game:shows("aB")
-  local report = game:edit('on(function() return "B" end)', 'on(function() return "x" end) on(function() return "y" end)')
+  local report = game:edit(
+    'on(function() return "B" end)',
+    'on(function() return "x" end) on(function() return "y" end)'
+  )
   check.contains(report, "main.lua:5: a function in setup is still in use")
   game:shows("aB")
 end)
@@ -144,7 +154,10 @@ test("copying a function and editing the original leaves holders with the origin
     --play held = moves.walk
     --> held and held(), #note
   ]==]
-  game:edit("function moves.walk() return 1 end", "function moves.run() return 1 end function moves.walk() return 2 end")
+  game:edit(
+    "function moves.walk() return 1 end",
+    "function moves.run() return 1 end function moves.walk() return 2 end"
+  )
   game:shows("2 32")
 end)
 
@@ -164,9 +177,11 @@ test("of two closures from one factory, only the edited one changes", function()
 end)
 
 test("a coroutine calls new code, and the function that it waits in is reported", function()
-  for _, start in ipairs { "local script = coroutine.wrap(patrol)\n--",
+  for _, start in ipairs {
+    "local script = coroutine.wrap(patrol)\n--",
     "local script\nfunction rt.init() script = coroutine.wrap(patrol) script() end --",
-    "local script = function() end\nfunction first() script = coroutine.wrap(patrol) end --" } do
+    "local script = function() end\nfunction first() script = coroutine.wrap(patrol) end --",
+  } do
     local game <close> = live.start([[
       local word = ""
       local function step() return "old" end
@@ -184,7 +199,10 @@ test("a coroutine calls new code, and the function that it waits in is reported"
     ]])
     check.lacks(game:edit('"old"', '"new"'), "coroutine")
     game:shows("newnew1")
-    check.contains(game:edit('"1"', '"2"'), "main.lua:3: a coroutine waits in patrol (at its old line 7)")
+    check.contains(
+      game:edit('"1"', '"2"'),
+      "main.lua:3: a coroutine waits in patrol (at its old line 7)"
+    )
     game:shows("newnew1")
     check.lacks(game:edit('"2"', '"1"'), "coroutine")
   end

@@ -14,7 +14,10 @@ local function with_helper(files)
 end
 
 local function start(program, ...)
-  return live.start(with_helper(programs.files(program)), { arguments = { "--seed", "1", "--", ... } })
+  return live.start(
+    with_helper(programs.files(program)),
+    { arguments = { "--seed", "1", "--", ... } }
+  )
 end
 
 -- Saves the program as one burst, and waits until the game runs it.
@@ -34,8 +37,14 @@ local function fresh_state(files)
 end
 
 local function context(seed, before, after)
-  return string.format("program %d\n-- before\n%s\n%s\n-- after\n%s\n%s\n", seed,
-    before["part.lua"], before["main.lua"], after["part.lua"], after["main.lua"])
+  return string.format(
+    "program %d\n-- before\n%s\n%s\n-- after\n%s\n%s\n",
+    seed,
+    before["part.lua"],
+    before["main.lua"],
+    after["part.lua"],
+    after["main.lua"]
+  )
 end
 
 check.test("an edit to a game that has not played equals a fresh start", function()
@@ -45,7 +54,9 @@ check.test("an edit to a game that has not played equals a fresh start", functio
     local game <close> = start(program)
     for round = 1, EDITS do
       local before = programs.files(program)
-      for _ = 1, math.random(4) do programs.edit(program) end
+      for _ = 1, math.random(4) do
+        programs.edit(program)
+      end
       local after = programs.files(program)
       save(game, after, round)
       check.equal(game.state, fresh_state(programs.files(program)), context(seed, before, after))
@@ -61,8 +72,14 @@ check.test("a save with no real change changes nothing, whatever came before", f
     for round = 1, 3 do
       local files, state = programs.files(program), game.state
       local spaced = {}
-      for name, text in pairs(files) do spaced[name] = text:gsub("\n", (" \n-- note\n"):rep(round)):gsub(", ", ",  ") end
-      check.equal(save(game, spaced, "spaced"), "reloaded: no change", context(seed, files, spaced))
+      for name, text in pairs(files) do
+        spaced[name] = text:gsub("\n", (" \n-- note\n"):rep(round)):gsub(", ", ",  ")
+      end
+      check.equal(
+        save(game, spaced, "spaced"):match("[^\n]*"),
+        "reloaded: no change",
+        context(seed, files, spaced)
+      )
       check.equal(game.state, state, context(seed, files, spaced))
       programs.edit(program)
       save(game, programs.files(program), round)

@@ -21,7 +21,10 @@ test("a table merges field by field and keeps its identity", function()
   ]]
   check.equal(game:edit("240", "100"), "reloaded: hero.speed 240 -> 100")
   game:shows("300 100 true")
-  check.contains(game:edit("x = 80", "x = 90"), "hero.x: the source changed it from 80 to 90, and the game to 300")
+  check.contains(
+    game:edit("x = 80", "x = 90"),
+    "hero.x: the source changed it from 80 to 90, and the game to 300"
+  )
   game:shows("90 100 true")
   game:edit(", speed = 100", "")
   game:shows("90 nil true")
@@ -74,8 +77,10 @@ test("items are added to and deleted from a list that the game has changed", fun
     --play walk(); table.remove(enemies, 2); enemies[4] = { kind = "spawn", x = 0 }
   ]])
   game:shows("bat11 bat31 orc41 spawn0")
-  check.equal(game:edit('{ kind = "bat", x = 30 },', '{ kind = "imp", x = 25 }, { kind = "bat", x = 30 },'),
-    "reloaded: enemies: 1 item added")
+  check.equal(
+    game:edit('{ kind = "bat", x = 30 },', '{ kind = "imp", x = 25 }, { kind = "bat", x = 30 },'),
+    "reloaded: enemies: 1 item added"
+  )
   game:shows("bat11 imp25 bat31 orc41 spawn0")
   game:edit('{ kind = "bat", x = 10 },', "", '"orc"', '"ogre"')
   game:shows("imp25 bat31 ogre41 spawn0")
@@ -119,7 +124,12 @@ test("items match although their ids shift, or by name although all else changes
     --play all[1].hit, all[2].hit, all[3].hit = "one", "two", "boss"
     --> all[1].hit, all[2].hit, all[3].hit, all[4] and all[4].hit
   ]]
-  game:edit('add { name = "boss", a = 1 }', "", "add { x = 1 }", 'add { name = "boss", b = 2, c = 3 } add { x = 0 } add { x = 1 }')
+  game:edit(
+    'add { name = "boss", a = 1 }',
+    "",
+    "add { x = 1 }",
+    'add { name = "boss", b = 2, c = 3 } add { x = 0 } add { x = 1 }'
+  )
   game:shows("boss nil one two")
 end)
 
@@ -135,8 +145,10 @@ test("an edit to every item of a long list keeps each one's state", function()
     --play for _, each in ipairs(all) do each.was = each.n end
     --> #all, count()
   ]]
-  game:edit("all[#all + 1] = { n = i, size = 1 }",
-    "if i == 100 then all[#all + 1] = { n = 0, size = 2 } end if i ~= 300 then all[#all + 1] = { n = i, size = 2 } end")
+  game:edit(
+    "all[#all + 1] = { n = i, size = 1 }",
+    "if i == 100 then all[#all + 1] = { n = 0, size = 2 } end if i ~= 300 then all[#all + 1] = { n = i, size = 2 } end"
+  )
   game:shows("500 499")
 end)
 
@@ -230,7 +242,12 @@ test("metatables merge, and the merge runs no metamethod", function()
     local plain = {}
     --> rawget(guarded, "b"), rawlen(guarded), plain.missing
   ]]
-  game:edit("a = 1,", "b = 2, setmetatable({ 1 }, guard),", "plain = {}", "plain = setmetatable({}, { __index = { missing = 5 } })")
+  game:edit(
+    "a = 1,",
+    "b = 2, setmetatable({ 1 }, guard),",
+    "plain = {}",
+    "plain = setmetatable({}, { __index = { missing = 5 } })"
+  )
   game:shows("2 2 5")
   game:save_again()
 end)
@@ -250,14 +267,17 @@ test("cycles, shared tables and tables as keys merge", function()
 end)
 
 test("a linked list of 100,000 nodes merges", function()
-  local game <close> = live.start([[
+  local game <close> = live.start(
+    [[
     local tail = { value = "old" }
     local head = tail
     for i = 1, 100000 do head = { value = i, next = head } end
     local function last() local node = head while node.next do node = node.next end return node.value end
     --play head.next.value = "played"
     --> head.next.value, last()
-  ]], { arguments = { "--watchdog", "60" } })
+  ]],
+    { arguments = { "--watchdog", "60" } }
+  )
   game:edit('"old"', '"new"')
   game:shows("played new")
 end)
@@ -298,16 +318,21 @@ test("a save with no real change changes nothing in awkward programs", function(
     ]],
   }
   game:advance(70) -- Past a second, so that os.time has moved on.
-  for _ = 1, 5 do game:save_again() end
+  for _ = 1, 5 do
+    game:save_again()
+  end
 end)
 
 test("a load on the side is silent, and leaves the game's random numbers alone", function()
-  local game <close> = live.start([[
+  local game <close> = live.start(
+    [[
     print("loading") io.write("loading\n")
     local rolls = { math.random(1000) }
     function rt.reloaded() rolls[#rolls + 1] = math.random(1000) end
     --> table.concat(rolls, " ")
-  ]], { arguments = { "--seed", "42" } })
+  ]],
+    { arguments = { "--seed", "42" } }
+  )
   game:edit("--> ", "-->  ")
   game:edit("-->  ", "--> ")
   math.randomseed(42)

@@ -26,7 +26,10 @@ test("walls made directly are added, moved, recoloured and deleted", function()
   check.equal(game:edit("x = 20", "x = 25"), "reloaded: 1 body moved")
   game:shows("10,0 25,0 p7,90 ball99,99 #111111")
   check.equal(game:edit("#111111", "#222222"), "reloaded: 1 body changed")
-  check.equal(game:edit("world:box{ x = 25", "world:circle{ x = 15, y = 3, r = 2 } world:box{ x = 25"), "reloaded: 1 body added")
+  check.equal(
+    game:edit("world:box{ x = 25", "world:circle{ x = 15, y = 3, r = 2 } world:box{ x = 25"),
+    "reloaded: 1 body added"
+  )
   game:shows("10,0 15,3 25,0 p7,90 ball99,99 #222222")
   check.equal(game:edit("world:box{ x = 25, y = 0, w = 5, h = 5 }", ""), "reloaded: 1 body removed")
   game:shows("10,0 15,3 p7,90 ball99,99 #222222")
@@ -57,7 +60,8 @@ test("a moved wall blocks where it now is", function()
   game:shows("55.0")
 end)
 
-local MAP = LIST .. [[
+local MAP = LIST
+  .. [[
   local world, coins = rt.physics.world(), {}
   for y, row in ipairs { "#oo.", "#.o#" } do
     for x, tile in row:gmatch("()(.)") do
@@ -104,7 +108,11 @@ test("gravity and bounds apply to the live world", function()
 end)
 
 test("a renamed world is kept", function()
-  local game <close> = live.start(LIST .. "local world = rt.physics.world()\nworld:box{ x = 1, y = 1, w = 1, h = 1, color = false }\n" .. PLAYER)
+  local game <close> = live.start(
+    LIST
+      .. "local world = rt.physics.world()\nworld:box{ x = 1, y = 1, w = 1, h = 1, color = false }\n"
+      .. PLAYER
+  )
   local renamed = game.files["main.lua"]:gsub("%f[%w.]world", "space"):gsub("%.color", ".color, 0")
   game:write("main.lua", renamed)
   game:await_reload()
@@ -125,7 +133,11 @@ test("a body keeps its place when its size or its shape is edited", function()
 end)
 
 test("a body that is commented out comes back where it was", function()
-  local game <close> = live.start(LIST .. "local world = rt.physics.world()\nworld:box{ x = 1, y = 1, w = 1, h = 1, color = false }\n" .. PLAYER)
+  local game <close> = live.start(
+    LIST
+      .. "local world = rt.physics.world()\nworld:box{ x = 1, y = 1, w = 1, h = 1, color = false }\n"
+      .. PLAYER
+  )
   game:edit("local player", "--local player", "--play", "-- play")
   game:shows("1,1 ball99,99 false")
   game:edit("--local player", "local player", "-- play", "--play")
@@ -138,14 +150,18 @@ test("a new body's data refers to the live objects", function()
     --play hero.hp = 1
     --> hero.hp, world:find("a") and world:find("a").data.hp, world:find("b") and world:find("b").data.owner.hp
   ]]
-  game:edit("--play", [[
+  game:edit(
+    "--play",
+    [[
     world:circle{ name = "a", x = 0, y = 0, r = 1, data = hero }
     world:circle{ name = "b", x = 0, y = 0, r = 1, data = { owner = hero } }
-    --play]])
+    --play]]
+  )
   game:shows("1 1 1")
 end)
 
-local LEVELS = LIST .. [[
+local LEVELS = LIST
+  .. [[
   local MAPS = { { "#.o" }, { "#oo", "@.." } }
   local function make_level(number)
     local level = { world = rt.physics.world(), luck = math.random(1000000) }
@@ -176,7 +192,8 @@ end)
 
 test("without rt.build, the report says when the edit will show", function()
   local game <close> = live.start((LEVELS:gsub("rt.build%(make_level, 2%)", "make_level(2)")))
-  local note = "main.lua:7: what make_level has already built keeps its values; the edit shows when it is next built"
+  local note =
+    "main.lua:7: what make_level has already built keeps its values; the edit shows when it is next built"
   check.contains(game:edit('"@.."', '"@.#"'), note)
   check.contains(game:edit("y = y,", "y = y * 10,"), note)
   game:shows("#1,1 o3,1 @9,2 true level2")
@@ -190,8 +207,10 @@ test("a build that fails in a reload changes nothing", function()
   game:shows("#1,1 o3,1 @9,2 true level2")
 end)
 
-test("a build may fill a world that it did not make, and its other effects are not repeated", function()
-  local game <close> = live.start(LIST .. [[
+test(
+  "a build may fill a world that it did not make, and its other effects are not repeated",
+  function()
+    local game <close> = live.start(LIST .. [[
     local world, built = rt.physics.world(), 0
     local function fill(count)
       built = built + 1
@@ -202,12 +221,16 @@ test("a build may fill a world that it did not make, and its other effects are n
     --play level = rt.build(fill, 2); world:bodies()[1].y = 5; world:box{ name = "spawn", x = 9, y = 9, w = 1, h = 1 }
     --> list(world), built
   ]])
-  game:save_again()
-  check.contains(game:edit("1, count do", "1, count + 1 do"), "also changes things outside its result")
-  game:shows("1,5 2,0 3,0 spawn9,9 1")
-  game:edit("1, count + 1 do", "1, count - 1 do")
-  game:shows("1,5 spawn9,9 1")
-end)
+    game:save_again()
+    check.contains(
+      game:edit("1, count do", "1, count + 1 do"),
+      "also changes things outside its result"
+    )
+    game:shows("1,5 2,0 3,0 spawn9,9 1")
+    game:edit("1, count + 1 do", "1, count - 1 do")
+    game:shows("1,5 spawn9,9 1")
+  end
+)
 
 test("a build whose result the game has dropped is not run again", function()
   local game <close> = live.start [[

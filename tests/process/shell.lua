@@ -6,7 +6,9 @@ shell.runtime, shell.project = arg[1], arg[2]
 
 function shell.quote(...)
   local words = {}
-  for i, word in ipairs { ... } do words[i] = "'" .. string.gsub(word, "'", [['\'']]) .. "'" end
+  for i, word in ipairs { ... } do
+    words[i] = "'" .. string.gsub(word, "'", [['\'']]) .. "'"
+  end
   return table.concat(words, " ")
 end
 
@@ -68,8 +70,15 @@ end
 -- Runs the binary in the folder, with the variables of `self.environment`.
 function Folder:run(...)
   local errors = self.path .. "/.stderr"
-  local out, status = shell.capture(string.format("cd %s && env %s timeout 100 %s 2>%s",
-    shell.quote(self.path), self.environment or "", shell.quote(shell.runtime, ...), shell.quote(errors)))
+  local out, status = shell.capture(
+    string.format(
+      "cd %s && env %s timeout 100 %s 2>%s",
+      shell.quote(self.path),
+      self.environment or "",
+      shell.quote(shell.runtime, ...),
+      shell.quote(errors)
+    )
+  )
   local err = shell.read(errors)
   assert(not err:find("Sanitizer") and not err:find("runtime error:") and status < 124, err)
   return { out = out, err = err, status = status }
@@ -82,18 +91,16 @@ function shell.headless(files, ...)
 end
 
 -- The pixels of a picture: its width, its height, and a function that gives "#rrggbb".
-function shell.pixels(command)
-  local picture = shell.capture(command)
-  local width, height, first = picture:match("^P6%s+(%d+)%s+(%d+)%s+255%s()")
-  assert(width, "no picture from " .. command)
-  return tonumber(width), tonumber(height), function(x, y)
-    local at = first + (y * width + x) * 3
-    return string.format("#%02x%02x%02x", picture:byte(at, at + 2))
-  end
-end
-
 function shell.png(path)
-  return shell.pixels("pngtopnm " .. shell.quote(path))
+  local picture = shell.capture("pngtopnm " .. shell.quote(path))
+  local width, height, first = picture:match("^P6%s+(%d+)%s+(%d+)%s+255%s()")
+  assert(width, "no picture in " .. path)
+  return tonumber(width),
+    tonumber(height),
+    function(x, y)
+      local at = first + (y * width + x) * 3
+      return string.format("#%02x%02x%02x", picture:byte(at, at + 2))
+    end
 end
 
 return shell

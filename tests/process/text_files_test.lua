@@ -7,7 +7,9 @@ local test, headless = check.test, shell.headless
 local BOM = "\u{feff}"
 
 local function utf16(text, format)
-  return (text:gsub(utf8.charpattern, function(c) return string.pack(format, utf8.codepoint(c)) end))
+  return (
+    text:gsub(utf8.charpattern, function(c) return string.pack(format, utf8.codepoint(c)) end)
+  )
 end
 
 local FORMS = {
@@ -44,15 +46,27 @@ local WATCH = [[
 ]]
 
 local function replay(text)
-  return headless({ ["main.lua"] = WATCH, ["a.replay"] = text }, "--replay", "a.replay", "--eval", "rt.tick, rt.input.mouse()")
+  return headless(
+    { ["main.lua"] = WATCH, ["a.replay"] = text },
+    "--replay",
+    "a.replay",
+    "--eval",
+    "rt.tick, rt.input.mouse()"
+  )
 end
 
 test("a replay gives the same input in every form", function()
   local text = shell.read(shell.project .. "/tests/data/version1.replay")
   local expected = "2+w 5-w 5+mouse_left 7+pad_a 7\t120.0\t80.5\n"
-  for name, form in pairs(FORMS) do check.equal(replay(form("\n" .. text)).out, expected, name) end
+  for name, form in pairs(FORMS) do
+    check.equal(replay(form("\n" .. text)).out, expected, name)
+  end
   check.equal(replay(text:upper()).out, expected, "capitals")
-  check.equal(replay((text:gsub(" ", "\t "):gsub("\n", " \n\n  "))).out, expected, "tabs and blanks")
+  check.equal(
+    replay((text:gsub(" ", "\t "):gsub("\n", " \n\n  "))).out,
+    expected,
+    "tabs and blanks"
+  )
   check.equal(replay((text:gsub(" ", "\u{a0}"))).out, expected, "no-break spaces")
 end)
 
@@ -122,16 +136,27 @@ test("numbers print, parse and sort as under C in a German locale", function()
 end)
 
 test("a game reads only inside its folder", function()
-  local folder <close> = shell.folder { secret = "x", ["game/data/a.txt"] = "inside", ["game/main.lua"] = [[
+  local folder <close> = shell.folder {
+    secret = "x",
+    ["game/data/a.txt"] = "inside",
+    ["game/main.lua"] = [[
     for _, path in ipairs { "../secret", "data/../../secret", rt.args[1], "link", "up/secret", "pipe", "data" } do
       assert(not io.open(path) and not loadfile(path) and not pcall(rt.fs.read, path), path)
     end
     assert(not pcall(rt.fs.list, "..") and not pcall(rt.fs.list, "up") and not pcall(require, "up.secret"))
     print(rt.fs.read("data/../near"), table.concat(rt.fs.list(), " "), select(2, io.open("link")))
-  ]] }
-  shell.must("cd " .. shell.quote(folder.path) .. "/game && ln -s ../secret link && ln -s .. up && ln -s data/a.txt near && mkfifo pipe")
+  ]],
+  }
+  shell.must(
+    "cd "
+      .. shell.quote(folder.path)
+      .. "/game && ln -s ../secret link && ln -s .. up && ln -s data/a.txt near && mkfifo pipe"
+  )
   local result = folder:run("game", "--headless", "--ticks", "0", "--", folder.path .. "/secret")
-  check.equal(result.err .. result.out, "inside\tdata link main.lua near pipe up\tlink: it is a link that leaves the game's folder\t13\n")
+  check.equal(
+    result.err .. result.out,
+    "inside\tdata link main.lua near pipe up\tlink: it is a link that leaves the game's folder\t13\n"
+  )
 end)
 
 check.done()

@@ -5,12 +5,15 @@ local shell = require "shell"
 local test = check.test
 
 local function source(word)
-  return string.format([[
+  return string.format(
+    [[
 local score = 0
 function rt.update() if rt.tick == 1 then score = 7 end end
 local word = %q
 function rt.draw() print("=" .. rt.tick, score, word) end
-]], word)
+]],
+    word
+  )
 end
 
 local function in_folder(game, command)
@@ -79,20 +82,25 @@ test("saves of equal size and time", function()
     game:write("next", source("v" .. i))
     in_folder(game, "touch -d 2020-01-01 next && cp -p next main.lua")
     game:await_state()
-    while game.state ~= "7 v" .. i do game:advance() end
+    while game.state ~= "7 v" .. i do
+      game:advance()
+    end
   end
 end)
 
 test("a game that was started through a link", function()
-  local game <close> = live.start({ ["real/game.lua"] = source("old") },
-    { prepare = "ln -s real/game.lua link.lua", game = "link.lua" })
+  local game <close> = live.start(
+    { ["real/game.lua"] = source("old") },
+    { prepare = "ln -s real/game.lua link.lua", game = "link.lua" }
+  )
   game:write("real/game.lua", source("new"))
   check_applies(game, "old", "new")
 end)
 
 test("a module that is a link, which is then pointed elsewhere", function()
   local game <close> = live.start({
-    ["a/word.lua"] = "return 'a'", ["b/word.lua"] = "return 'b'",
+    ["a/word.lua"] = "return 'a'",
+    ["b/word.lua"] = "return 'b'",
     ["main.lua"] = "local word = require 'word'\n--> word",
   }, { prepare = "ln -s a/word.lua word.lua" })
   game:edit("a/word.lua", "'a'", "'A'")
@@ -105,7 +113,10 @@ test("a module that is a link, which is then pointed elsewhere", function()
 end)
 
 test("a whole folder that is replaced", function()
-  local game <close> = live.start { ["lib/word.lua"] = "return 'old'", ["main.lua"] = "local word = require 'lib.word'\n--> word" }
+  local game <close> = live.start {
+    ["lib/word.lua"] = "return 'old'",
+    ["main.lua"] = "local word = require 'lib.word'\n--> word",
+  }
   game:write("next/word.lua", "return 'new'")
   in_folder(game, "mv lib gone && mv next lib")
   game:await_reload()
@@ -134,7 +145,9 @@ test("a save during a slow reload is not missed", function()
   game:write("main.lua", slow .. source("mid"))
   shell.sleep(0.05)
   game:write("main.lua", source("new"))
-  while game.state ~= "7 new" do game:advance() end
+  while game.state ~= "7 new" do
+    game:advance()
+  end
 end)
 
 test("other files in the folder cause no reload", function()
@@ -145,7 +158,10 @@ test("other files in the folder cause no reload", function()
 end)
 
 test("a game runs and reloads under any folder name, by any path", function()
-  local files = { ["游戏 á/word.lua"] = "return 'old'", ["游戏 á/main.lua"] = "local word = require 'word'\n--> word" }
+  local files = {
+    ["游戏 á/word.lua"] = "return 'old'",
+    ["游戏 á/main.lua"] = "local word = require 'word'\n--> word",
+  }
   for _, options in ipairs {
     { game = "游戏 á/main.lua" },
     { game = "游戏 á/" },

@@ -1,0 +1,134 @@
+---@meta host
+
+---What C offers to the runtime's own Lua. Games never see it.
+---@class host
+---@field rt table The table of which each environment gets a copy.
+---@field main_file string
+---@field reloadable boolean
+---@field STAMP_LOAD integer Objects with a lower stamp are the runtime's.
+---@field STAMP_PLAY integer Objects with this stamp or higher were made in play.
+---@field getinfo function debug.getinfo, made safe for games.
+local host = {}
+
+---@param path string
+---@return string? bytes
+---@return string problem
+---@return boolean missing
+function host.read(path) end
+
+---@param folder string
+---@return string? names Each ends in a zero byte.
+---@return string problem
+function host.list(folder) end
+
+---@param path string
+---@return function? chunk
+---@return string name The clean path; or, with no chunk, the problem.
+---@return string|boolean text With no chunk, whether the file is missing.
+---@return string? warning
+function host.compile(path) end
+
+---@param text string|number
+---@param to_stderr? boolean
+function host.write(text, to_stderr) end
+
+function host.flush() end
+
+---@param muted boolean
+---@return boolean before
+function host.mute(muted) end
+
+---Starts the watchdog's limit afresh, or lifts it.
+---@param limited boolean
+function host.watch(limited) end
+
+---Calls a C function that the watchdog must not jump out of.
+---@param action function
+---@param ... any
+---@return any ...
+function host.shielded(action, ...) end
+
+---@return integer seconds The start of the run plus rt.time.
+function host.time() end
+
+---The tick, the time, the input, the random generator and the next stamp.
+---@return string
+function host.moment() end
+
+---@param moment string
+function host.set_moment(moment) end
+
+---@param stamp? integer
+---@return integer before
+function host.next_stamp(stamp) end
+
+---An object's place in creation order, or 0 for a value that has none.
+---@param value any
+---@return integer
+function host.stamp(value) end
+
+---@param from any
+---@param to any
+function host.copy_stamp(from, to) end
+
+---Gives `rt` the current environment's rt, config and actions.
+---@param parts table[]
+function host.set_parts(parts) end
+
+---Makes unknown fields of `module` errors.
+---@param name string
+---@param module table
+---@return table module
+function host.guard(name, module) end
+
+---Visits all that `root` leads to, other than the runtime's own objects.
+---@param root table
+---@param swaps? table Each of its keys is replaced by its value, wherever it is held.
+---@param seen? table From an earlier walk. That is not visited again, and the rest is marked false.
+---@return table<any, boolean> seen
+---@return function[] functions Those written in Lua.
+---@return thread[] threads
+function host.walk(root, swaps, seen) end
+
+---@param thread thread
+---@return function? first If the coroutine has not started.
+function host.first_function(thread) end
+
+---@param source table
+---@return table
+function host.copy(source) end
+
+---@param value any
+---@return integer
+function host.hash(value) end
+
+---@param fields table
+---@return integer digest A hash of the plain fields, other than `id`.
+---@return integer size
+---@return integer? length If its whole-number keys are exactly 1 to this.
+---@return any[]? links The keys of the fields that hold an object, or are one.
+function host.scan(fields) end
+
+---Raw equality, except that NaN equals NaN and 1 is not 1.0.
+---@param a any
+---@param b any
+---@return boolean
+function host.identical(a, b) end
+
+---@param a table
+---@param b table
+---@return any[]? keys Those whose values are not identical.
+function host.differences(a, b) end
+
+---Worlds and bodies as flat tables of plain values, with the defaults left out.
+---@class host.physics
+---@field kind fun(value: any): "world"|"body"|nil
+---@field fields fun(object: any): table
+---@field assign fun(object: any, fields: table)
+---@field owner fun(body: rt.Body): rt.World
+---@field bodies fun(world: rt.World): rt.Body[]
+---@field adopt fun(world: rt.World, body: rt.Body) Also revives a removed body.
+---@field reorder fun(world: rt.World, bodies: rt.Body[])
+host.physics = {}
+
+return host
