@@ -18,10 +18,11 @@ local function xdotool(command)
   return shell.must(display .. " timeout 60 xdotool " .. command)
 end
 
-local function open(source, title)
+local function open(source, title, renderer)
   -- The graphics driver does not free all that it takes.
   local environment = "-u WAYLAND_DISPLAY -u SDL_VIDEODRIVER ASAN_OPTIONS=detect_leaks=0 "
     .. display
+  if renderer then environment = environment .. " SDL_RENDER_DRIVER=" .. renderer end
   local game = live.start(source, { environment = environment })
   game.window = xdotool("search --sync --onlyvisible --name " .. title)
   xdotool("windowfocus --sync " .. game.window)
@@ -79,6 +80,31 @@ local function walk_right_to(game, state)
   end
 end
 
+local function test_each_renderer(name, body)
+  for _, renderer in ipairs { "software", "opengl" } do
+    test(name .. " (" .. renderer .. ")", function() body(renderer) end)
+  end
+end
+
+test_each_renderer("circles, lines and text are where they were drawn", function(renderer)
+  local game <close> = open(
+    [[
+    rt.config{ title = "Shapes" }
+    function rt.draw()
+      rt.gfx.circle(100, 100, 30, "#ff0000")
+      rt.gfx.rect(95, 95, 10, 10, "#0000ff")
+      rt.gfx.line(200, 0, 300, 100, "#00ff00", 6)
+      rt.gfx.text("█", 400, 0, { size = 100 })
+      print("=" .. rt.tick, 0)
+    end
+  ]],
+    "Shapes",
+    renderer
+  )
+  await_pixels(game, 71, 100, "#ff0000", 75, 75, "#000000", 100, 100, "#0000ff")
+  await_pixels(game, 250, 50, "#00ff00", 260, 50, "#000000", 430, 60, "#ffffff")
+end)
+
 test("holding a key walks, and an edit moves a wall and keeps the player", function()
   local game <close> = open(WALLS, "Walls")
   await_pixels(game, 100, 110, PLAYER, 250, 170, WALL, 100, 400, FLOOR)
@@ -99,31 +125,34 @@ test("holding a key walks, and an edit moves a wall and keeps the player", funct
   check.equal(game:stop(), 0)
 end)
 
-test("the title and the size follow the source, and a resized window is letterboxed", function()
-  local game <close> = open(WALLS, "Walls")
-  game:edit('"Walls"', '"Renamed"', "width = 800", "width = 900")
-  check.equal(xdotool("search --sync --name Renamed"), game.window)
-  await_pixels(game, 899, 0, FLOOR, 900, 0, "none")
-  xdotool("windowsize --sync " .. game.window .. " 450 450")
-  await_pixels(
-    game,
-    5,
-    99,
-    "#000000",
-    5,
-    100,
-    FLOOR,
-    125,
-    185,
-    WALL,
-    5,
-    349,
-    FLOOR,
-    5,
-    350,
-    "#000000"
-  )
-end)
+test_each_renderer(
+  "the title and size follow the source, and a window is letterboxed",
+  function(renderer)
+    local game <close> = open(WALLS, "Walls", renderer)
+    game:edit('"Walls"', '"Renamed"', "width = 800", "width = 900")
+    check.equal(xdotool("search --sync --name Renamed"), game.window)
+    await_pixels(game, 899, 0, FLOOR, 900, 0, "none")
+    xdotool("windowsize --sync " .. game.window .. " 450 450")
+    await_pixels(
+      game,
+      5,
+      99,
+      "#000000",
+      5,
+      100,
+      FLOOR,
+      125,
+      185,
+      WALL,
+      5,
+      349,
+      FLOOR,
+      5,
+      350,
+      "#000000"
+    )
+  end
+)
 
 test("errors are shown over the game, which comes back with the fix", function()
   local game <close> = open(WALLS, "Walls")
@@ -137,7 +166,7 @@ test("errors are shown over the game, which comes back with the fix", function()
   await_pixels(game, 3, 3, FLOOR, 250, 170, WALL)
 end)
 
-test("a click lands on the canvas pixel under it, in an enlarged pixel-art window", function()
+test_each_renderer("a click lands on its canvas pixel in enlarged pixel art", function(renderer)
   local game <close> = open(
     [[
     rt.config{ title = "Pixels", width = 200, height = 100, pixel_art = true }
@@ -145,7 +174,8 @@ test("a click lands on the canvas pixel under it, in an enlarged pixel-art windo
     function rt.update() if rt.input.pressed("mouse_left") then x, y = rt.input.mouse() end end
     function rt.draw() rt.gfx.rect(x // 1, y // 1, 1, 1, "#ff0000") print("=" .. rt.tick, x) end
   ]],
-    "Pixels"
+    "Pixels",
+    renderer
   )
   xdotool("mousemove --window " .. game.window .. " 502 251 click 1")
   await_pixels(
