@@ -25,22 +25,32 @@ local function unmatched(list)
   return result
 end
 
----Equal items cannot be told apart, so those that have not moved are taken first.
+---Equal items cannot be told apart, so those that have not moved are taken first. Most edits
+---leave both ends of a list alone, and the steps that follow then see only what lies between.
+---@param job Alignment
+local function by_place(job)
+  local olds, news, signature, pair = job.olds, job.news, job.judge.signature, job.pair
+  local function try(old, new)
+    if old.twin or new.twin then return old.twin == new end
+    return signature(old) == signature(new) and pair(old, new)
+  end
+  local shorter, first, back = math.min(#olds, #news), 1, 0
+  while first <= shorter and try(olds[first], news[first]) do
+    first = first + 1
+  end
+  while first + back <= shorter and try(olds[#olds - back], news[#news - back]) do
+    back = back + 1
+  end
+  for index = first + 1, #olds == #news and shorter - back or 0 do
+    try(olds[index], news[index])
+  end
+  job.olds = table.move(olds, first, #olds - back, 1, {})
+  job.news = table.move(news, first, #news - back, 1, {})
+end
+
 ---@param job Alignment
 local function by_content(job)
   local olds, news, signature = job.olds, job.news, job.judge.signature
-  local function try(old, new)
-    if old.twin or new.twin then return old.twin == new end
-    return signature(old) == signature(new) and job.pair(old, new)
-  end
-  local shorter, first = math.min(#olds, #news), 1
-  while first <= shorter and (try(olds[first], news[first]) or #olds == #news) do
-    first = first + 1
-  end
-  for back = 0, shorter - first do
-    if not try(olds[#olds - back], news[#news - back]) then break end
-  end
-
   local waiting = {}
   for i = #olds, 1, -1 do
     if not olds[i].twin then
@@ -180,6 +190,7 @@ end
 
 ---@param job Alignment
 function align.run(job)
+  by_place(job)
   for _, step in ipairs { by_content, by_name, by_likeness } do
     if not unmatched(job.olds)[1] or not unmatched(job.news)[1] then return end
     step(job)

@@ -37,8 +37,7 @@ Applier.__index = Applier
 ---@param value any
 ---@return any
 function Applier:translate(value)
-  local node = self.new.nodes[value]
-  return node and node.twin and node.twin.object or value
+  return self.new.live[value] or value
 end
 
 ---@param list any[]
@@ -241,7 +240,9 @@ end
 ---@param new Node
 function Applier:merge(new)
   local old, kind = new.twin, new.kind
-  if kind == "function" then
+  if kind == "body" and old and old.digest == new.digest and not (old.links or new.links) then
+    return -- Most of a large level ends here, without a look at its fields.
+  elseif kind == "function" then
     self:join_cells(new)
   elseif not old then
     if kind == "body" and new.links then

@@ -14,43 +14,36 @@ local NONE = {}
 ---Turns the new image of a finished merge into the base for the next: the same records, of the
 ---objects that survive.
 ---@param new Image
+---@param take_order boolean Live objects take the places of their twins in creation order.
 ---@return Image
-function base.succeed(new)
-  local nodes = new.nodes
-  local function survivor(value)
-    local node = nodes[value]
-    return node and node.twin and node.kind ~= "function" and node.twin.object or value
+function base.succeed(new, take_order)
+  local survivors, nodes = assert(new.live), {}
+  for _, node in ipairs(new.functions) do
+    survivors[node.object] = nil
   end
-  local result =
-    { nodes = {}, list = new.list, variables = new.variables, worlds = new.worlds, root = new.root }
+  for _, node in ipairs(new.worlds) do
+    for i, body in ipairs(node.bodies) do
+      node.bodies[i] = survivors[body] or body
+    end
+  end
   for _, node in ipairs(new.list) do
     local fields, links = node.fields, node.links or NONE
-    for i, key in ipairs(links) do
+    for i = 1, #links do
+      local key = links[i]
       local value = fields[key]
-      links[i] = survivor(key)
-      if not rawequal(links[i], key) then fields[key] = nil end
-      fields[links[i]] = survivor(value)
+      if survivors[key] then
+        fields[key], key = nil, survivors[key]
+      end
+      links[i], fields[key] = key, survivors[value] or value
     end
-    if node.meta then node.meta = survivor(node.meta) end
-    for i, body in ipairs(node.bodies or NONE) do
-      node.bodies[i] = survivor(body)
-    end
-    if type(node.key) ~= "string" then node.key = survivor(node.key) end
-  end
-  for _, node in ipairs(new.list) do
-    if node.twin and node.kind ~= "function" then node.object = node.twin.object end
-    result.nodes[node.object] = node
+    if node.meta then node.meta = survivors[node.meta] or node.meta end
+    local object = survivors[node.object] or node.object
+    if take_order then host.copy_stamp(node.object, object) end
+    nodes[object], node.object, node.key = node, object, survivors[node.key] or node.key
     node.twin, node.pair = nil, nil
   end
-  return result
-end
-
----Gives the live objects the places in creation order that their twins have in the new load.
----@param new Image
-function base.take_order(new)
-  for _, node in ipairs(new.list) do
-    if node.twin and node.kind ~= "function" then host.copy_stamp(node.object, node.twin.object) end
-  end
+  new.nodes, new.live = nodes, nil
+  return new
 end
 
 ---Brings the functions of a record that sat out a merge up to date with the source.
@@ -74,7 +67,6 @@ function base.track_globals(old, new)
         object = function() return live end,
         kind = "cell",
         fields = { value = value },
-        references = 1,
       }
       image.rescan(cell)
       image.add(cell, old)

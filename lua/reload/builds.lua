@@ -35,8 +35,6 @@ local function guest_node(world, bodies)
     kind = "world",
     fields = {},
     digest = 0,
-    size = 0,
-    references = 1,
     bodies = bodies,
   }
 end
@@ -113,7 +111,7 @@ end
 ---@param swaps table
 local function merge(build, new, guests, edits, swaps)
   local old = build.image
-  base.refresh(old.list)
+  base.refresh(old.functions)
   local before, after = old.root.fields.result, new.root.fields.result
   local known = { { old.nodes[before], new.nodes[after] } }
   if type(before) ~= type(after) or (known[1][1] == nil) ~= (known[1][2] == nil) then
@@ -131,14 +129,11 @@ local function merge(build, new, guests, edits, swaps)
     table.insert(new.worlds, guest)
   end
   apply.run(old, new, edits, swaps)
+  build.image, build.guests = base.succeed(new, false), guests
+  new.worlds = own_worlds
   for _, guest in pairs(guests) do
-    for i, body in ipairs(guest.bodies) do
-      guest.bodies[i] = swaps[body] or body
-    end
     guest.twin, guest.pair = nil, nil
   end
-  new.worlds = own_worlds
-  build.image, build.guests = base.succeed(new), guests
 end
 
 ---Builds each again and merges the result.

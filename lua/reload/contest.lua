@@ -22,6 +22,12 @@ local contest = {}
 local Contest = {}
 Contest.__index = Contest
 
+---@param node Node
+---@return integer
+local function holders(node)
+  return node.references or 1
+end
+
 ---@param base Image
 ---@param new Image
 ---@return Contest
@@ -48,7 +54,7 @@ function Contest:vote(old, new)
   local votes = candidate and candidate.votes + 1 or 1
   -- A body is also held by its world, where the script may have found it by name.
   local renamed = old.kind == "body" and old.fields.name ~= new.fields.name
-  if votes >= old.references and votes >= new.references and not renamed then return true end
+  if votes >= holders(old) and votes >= holders(new) and not renamed then return true end
   if not candidate then
     candidate = { old = old, new = new, votes = 0 }
     candidates[old], candidates[new] = candidates[old] or {}, candidates[new] or {}
@@ -68,19 +74,19 @@ function Contest:strength(candidate)
     local same_place = host.stamp(old.object) == host.stamp(new.object)
     candidate.likeness = self.judge.score(old, new) + (same_place and 1e-3 or 0)
   end
-  return candidate.likeness + (votes / old.references + votes / new.references) / 4
+  return candidate.likeness + (votes / holders(old) + votes / holders(new)) / 4
 end
 
 ---Whether the other image has as many objects with this content.
 ---@param node Node
 ---@return boolean
 function Contest:is_unedited(node)
-  local group = node.kind .. node.size
+  local group = node.kind
   if not self.census[group] then
     local counts = {}
     for side, each in ipairs { self.base, self.new } do
       for _, other in ipairs(each.list) do
-        if other.size == node.size and other.kind == node.kind then
+        if other.kind == group then
           local signature = self.judge.signature(other)
           counts[signature] = counts[signature] or { 0, 0 }
           counts[signature][side] = counts[signature][side] + 1

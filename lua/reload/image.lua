@@ -17,10 +17,9 @@ local image = {}
 ---@field kind Kind
 ---@field fields table A table's entries, a function's cells by name, a cell's `value`, and so on.
 ---@field digest integer A hash of the plain fields, other than `id`.
----@field size integer The number of fields.
----@field length? integer Its whole-number keys are exactly 1 to this.
+---@field length? integer Of a table: its whole-number keys are exactly 1 to this.
 ---@field links? any[] The keys of the fields that hold an object, or are one.
----@field references integer How many fields of the image hold it.
+---@field references? integer How many fields of the image hold it.
 ---@field parent? Node With `key`, the shortest way to it.
 ---@field key? any
 ---@field meta? table
@@ -35,6 +34,8 @@ local image = {}
 ---@field list Node[]
 ---@field variables table<string, Node>
 ---@field worlds Node[]
+---@field functions Node[]
+---@field live? table During a merge: for each matched object, that of the base.
 ---@field root Node
 
 ---@param closure function
@@ -155,14 +156,24 @@ end
 ---Call it after changing a node's fields.
 ---@param node Node
 function image.rescan(node)
-  node.digest, node.size, node.length, node.links = scan(node.fields)
+  local digest, _, length, links = scan(node.fields)
+  node.digest = digest
+  if node.kind == "table" then node.length = length end
+  if links or node.links then node.links = links end
+end
+
+---@param node Node
+---@return integer count Of its fields.
+function image.size(node)
+  return (select(2, scan(node.fields)))
 end
 
 ---@param node Node
 ---@param into Image
 function image.add(node, into)
   into.nodes[node.object], into.list[#into.list + 1] = node, node
-  if node.kind == "world" then into.worlds[#into.worlds + 1] = node end
+  if node.kind == "world" then table.insert(into.worlds, node) end
+  if node.kind == "function" then table.insert(into.functions, node) end
 end
 
 ---@class CaptureOptions
@@ -176,22 +187,24 @@ end
 function image.capture(root, options)
   local first_stamp = options and options.first_stamp or host.STAMP_LOAD
   local takes_variable = options and options.takes_variable
-  local result = { nodes = {}, list = {}, variables = {}, worlds = {} }
+  local result = { nodes = {}, list = {}, variables = {}, worlds = {}, functions = {} }
   local nodes, list, cells, ambiguous = result.nodes, result.list, {}, {}
   local collected = false
 
   local function reach(object, parent, key, kind)
     local node = nodes[object]
     if not node and stamp(object) >= first_stamp then
+      kind = kind or kind_of(object)
+      -- The fields that are nil reserve room, as most nodes will come to have them.
       node = {
         object = object,
-        kind = kind or kind_of(object),
-        references = 0,
+        kind = kind,
         parent = parent,
         key = key,
-        fields = false,
-        digest = 0,
-        size = 0,
+        fields = nil,
+        digest = nil,
+        twin = nil,
+        pair = nil,
       }
       image.add(node, result)
     end
@@ -200,7 +213,7 @@ function image.capture(root, options)
 
   local function refer(object, parent, key)
     local node = reach(object, parent, key)
-    if node then node.references = node.references + 1 end
+    if node then node.references = (node.references or 0) + 1 end
   end
 
   local function read_function(node)

@@ -1,11 +1,13 @@
 -- Says how alike an object of the base is to an object of the new load.
 local definitions = require "reload.definitions"
 local host = require "host"
+local image = require "reload.image"
 
 local hash, identical = host.hash, host.identical
 
 local likeness = {}
 
+local SPREAD = 0x2545f4914f6cdd1d -- An odd number, to spread bits upward.
 local SIGNATURE_DEPTH = 4
 local SCORE_DEPTH = 2
 local MOST_FIELDS_SCORED = 40
@@ -44,7 +46,10 @@ function likeness.judge(base, new, pairs_made)
     local kind = old.kind
     if kind ~= fresh.kind then return false end
     if kind == "function" then return may_succeed(old.definition, fresh.definition) end
-    if kind == "body" then return old.fields.removed == fresh.fields.removed end
+    if kind == "table" then return true end
+    if kind == "body" then
+      return old.digest == fresh.digest or old.fields.removed == fresh.fields.removed
+    end
     if kind == "opaque" then
       return debug.getmetatable(old.object) == debug.getmetatable(fresh.object)
     end
@@ -62,30 +67,34 @@ function likeness.judge(base, new, pairs_made)
   local function sign_value(value, depth)
     local node = base_nodes[value] or new_nodes[value]
     if not node then return hash(value) end
-    if node.pair and node.pair <= pairs_made then return hash(node.pair) + 1 end
+    if node.pair and node.pair <= pairs_made then return node.pair * SPREAD end
     return depth > 0 and sign(node, depth) or hash(node.kind)
   end
 
   function sign(node, depth)
-    local links = node.links
-    if not links and not node.meta and not node.bodies and not node.definition then
-      return node.digest
-    end
+    local links, meta, kind = node.links, node.meta, node.kind
+    if not links and not meta and (kind == "table" or kind == "body") then return node.digest end
     local signature = memos[depth][node]
     if signature then return signature end
     signature = node.digest
-      + sign_value(node.meta, 0) * 5
-      + hash(definitions.latest(node.definition))
+    if meta then signature = signature + sign_value(meta, 0) * 5 end
+    if kind == "function" then signature = signature + hash(definitions.latest(node.definition)) end
     for i = 1, links and #links or 0 do
       local key = links[i]
       local entry = sign_value(key, depth - 1) * 3 + sign_value(node.fields[key], depth - 1)
-      signature = signature + (entry ~ entry >> 29) * 0x2545f4914f6cdd1d
+      signature = signature + (entry ~ entry >> 29) * SPREAD
     end
-    for _, body in ipairs(node.bodies or {}) do
-      signature = signature + sign_value(body, depth - 1)
+    for i = 1, kind == "world" and #node.bodies or 0 do
+      signature = signature + sign_value(node.bodies[i], depth - 1)
     end
     memos[depth][node] = signature
     return signature
+  end
+
+  local sizes = {}
+  local function size(node)
+    sizes[node] = sizes[node] or image.size(node)
+    return sizes[node]
   end
 
   local score
@@ -109,8 +118,9 @@ function likeness.judge(base, new, pairs_made)
       if other ~= nil then shared = shared + 1 end
       if scored == MOST_FIELDS_SCORED then break end
     end
-    if scored == 0 then return fresh.size == 0 and 1 or 0.3 end
-    local only_new = math.max(fresh.size * scored / old.size - shared, 0)
+    if scored == 0 then return next(fresh.fields) == nil and 1 or 0.3 end
+    local share = scored < MOST_FIELDS_SCORED and 1 or scored / size(old)
+    local only_new = math.max(size(fresh) * share - shared, 0)
     return total / (scored + only_new)
   end
 

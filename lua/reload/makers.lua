@@ -126,7 +126,7 @@ end
 ---@return Definition[]
 function makers.find(changed, edits, base, seen, builds)
   local edited, live, found, made = edited_data(edits), kept_live(builds), {}, nil
-  for _, node in ipairs(base.list) do
+  for _, node in ipairs(base.functions) do
     local definition = definitions.latest(node.definition)
     if
       definition

@@ -13,10 +13,13 @@ local likeness = require "reload.likeness"
 
 local match = {}
 
+local NONE = {}
+
 ---@class Matcher
 ---@field base Image
 ---@field new Image
 ---@field contest Contest
+---@field compatible fun(old: Node, new: Node): boolean
 ---@field pairs_made integer
 ---@field unspread Node[] New nodes that are matched, and whose fields have yet to be.
 ---@field lists Node[] New nodes whose items wait to be aligned.
@@ -28,26 +31,18 @@ Matcher.__index = Matcher
 
 ---@param old Node?
 ---@param new Node?
----@return boolean
-function Matcher:is_open(old, new)
-  return old ~= nil
-    and new ~= nil
-    and not old.twin
-    and not new.twin
-    and self.contest.judge.compatible(old, new)
-end
-
----@param old Node?
----@param new Node?
 ---@return boolean matched
 function Matcher:pair(old, new)
-  if not (old and new and self:is_open(old, new)) then return false end
+  if not old or not new or old.twin or new.twin or not self.compatible(old, new) then
+    return false
+  end
   local number = self.pairs_made + 1
   self.pairs_made, old.pair, new.pair, old.twin, new.twin = number, number, number, new, old
+  self.new.live[new.object] = old.object
   if new.links or new.meta or new.bodies or self.keyed[new] then
     self.unspread[#self.unspread + 1] = new
   end
-  if old.definition and new.definition and not definitions.latest(old.definition) then
+  if new.definition and old.definition and not definitions.latest(old.definition) then
     definitions.link(old.definition, new.definition)
   end
   return true
@@ -57,9 +52,8 @@ end
 ---@param new_value any
 function Matcher:propose(old_value, new_value)
   local old, new = self.base.nodes[old_value], self.new.nodes[new_value]
-  if self:is_open(old, new) and (old.kind == "cell" or self.contest:vote(old, new)) then
-    self:pair(old, new)
-  end
+  if not old or not new or old.twin or new.twin or not self.compatible(old, new) then return end
+  if old.kind == "cell" or self.contest:vote(old, new) then self:pair(old, new) end
 end
 
 ---A variable counts as renamed if a function that uses it is unchanged in every other way.
@@ -84,20 +78,20 @@ end
 ---@param new Node
 ---@return boolean
 local function is_list(old, new)
-  if not (old.length and new.length) then return false end
+  if not old.length or (new.length or 0) == 0 then return false end
   for index = 1, old.length == new.length and old.length or 0 do
     if host.stamp(old.fields[index]) == 0 or host.stamp(new.fields[index]) == 0 then
       return false
     end
   end
-  return new.length > 0
+  return true
 end
 
 ---@param new Node
 function Matcher:spread(new)
   local old = new.twin --[[@as Node]]
-  self:propose(old.meta, new.meta)
-  for _, holder in ipairs(self.keyed[new] or {}) do
+  if new.meta then self:propose(old.meta, new.meta) end
+  for _, holder in ipairs(self.keyed[new] or NONE) do
     self:propose(holder.twin.fields[old.object], holder.fields[new.object])
   end
   if new.bodies then table.insert(self.worlds, new) end
@@ -229,6 +223,7 @@ end
 ---@param new Image
 ---@param known { [1]: Node?, [2]: Node? }[] Pairs, besides the variables, that are beyond doubt.
 function match.run(base, new, known)
+  new.live = {}
   local self = setmetatable({
     base = base,
     new = new,
@@ -240,6 +235,7 @@ function match.run(base, new, known)
     worlds = {},
     keyed = {},
   }, Matcher)
+  self.compatible = self.contest.judge.compatible
   for _, each in ipairs(known) do
     self:pair(each[1], each[2])
   end

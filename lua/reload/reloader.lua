@@ -93,8 +93,7 @@ local function merge_load(loaded, edits, swaps)
   end
   match.run(old, new, known)
   apply.run(old, new, edits, swaps)
-  base.take_order(new)
-  current = base.succeed(new)
+  current = base.succeed(new, true)
   base.remember(old, current)
 end
 
@@ -161,7 +160,7 @@ function reloader.reload()
   if next(upgrade.swaps) then seen = swap_everywhere(upgrade.swaps) end
   base.reindex(current)
   for _, each in ipairs(known_images()) do
-    base.refresh(each.list)
+    base.refresh(each.functions)
   end
 
   local changed, in_use = changed_definitions(revision), builds.in_use(seen)

@@ -110,6 +110,7 @@ static bool play(Loop *loop, Error *error) {
         if (!loop->live.over) live_follow_files(&loop->live);
         advance(loop);
         if (!present(loop, error)) return false;
+        live_tidy(&loop->live);
         if (!loop->live.over) rest(loop);
     }
     return true;

@@ -162,6 +162,15 @@ Outcome game_merge(Game *game, Report *report) {
     return fail_with(game, "the new source quits while it loads");
 }
 
+static int collect_job(lua_State *L) {
+    lua_gc(L, LUA_GCCOLLECT);
+    return 0;
+}
+
+Outcome game_collect(Game *game) {
+    return run(game, NULL, collect_job, NULL);
+}
+
 Outcome game_announce_reload(Game *game) {
     return call(game, "rt.reloaded", NULL);
 }

@@ -39,6 +39,9 @@ Outcome game_draw(Game *game, Canvas *canvas, double alpha);
 /* Loads the source on the side and merges it into the running game. */
 Outcome game_merge(Game *game, Report *report);
 
+/* Frees what a load or a merge has left behind. */
+Outcome game_collect(Game *game);
+
 /* Calls rt.reloaded. */
 Outcome game_announce_reload(Game *game);
 

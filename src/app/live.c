@@ -92,6 +92,7 @@ static void reload(Live *live) {
     if (outcome == OUTCOME_DONE) outcome = game_announce_reload(game);
     if (!settle(live, outcome, game->steps, load_trouble(live)) || !mark(live)) return;
     live->notices.trouble = TROUBLE_NONE;
+    live->untidy = true;
     notices_say(&live->notices, report.text, false);
     restart_if_wanted(live);
 }
@@ -106,4 +107,12 @@ void live_follow_files(Live *live) {
     } else if (live_start(live)) {
         notices_say(&live->notices, "started", false);
     }
+}
+
+/* Left to the collector's own pace, the garbage would swell every snapshot, and its collection
+ * would fall in the middle of the next reload. */
+void live_tidy(Live *live) {
+    if (!live->untidy || !live_is_running(live)) return;
+    live->untidy = false;
+    if (settle(live, game_collect(live->game), live->game->steps, TROUBLE_PAUSED)) mark(live);
 }

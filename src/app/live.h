@@ -13,6 +13,7 @@ typedef struct Live {
     Notices notices;
     Canvas frame, spare; /* The last whole frame, and where the next is drawn. */
     bool loaded;         /* False until a first load succeeds. */
+    bool untidy;         /* A reload has left its garbage. */
     bool over;           /* The game has quit, or the user has closed the window. */
 } Live;
 
@@ -31,3 +32,6 @@ void live_draw(Live *live, double alpha);
 
 /* Applies what has been saved, if anything. */
 void live_follow_files(Live *live);
+
+/* Does the work that a reload puts off until its first frame has been shown. */
+void live_tidy(Live *live);

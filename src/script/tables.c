@@ -39,9 +39,12 @@ static uint64_t hash_value(lua_State *L, int index) {
         size_t size;
         const char *text = lua_tolstring(L, index, &size);
         bits = bytes_hash(text, size);
+    } else if (lua_isinteger(L, index)) {
+        bits = mix((uint64_t)lua_tointeger(L, index) + 1);
     } else if (type == LUA_TNUMBER) {
         double number = lua_tonumber(L, index);
-        if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
+        if (isnan(number)) number = NAN; /* Of either sign. */
+        memcpy(&bits, &number, sizeof bits);
     } else {
         bits = (uintptr_t)lua_topointer(L, index) + (uint64_t)lua_toboolean(L, index);
     }
