@@ -86,7 +86,8 @@ local function search(name, path, attempt)
     local file = string.gsub(template, "%?", function() return name end)
     local found, problem, missing = attempt(file)
     if found or not missing then return found, file, not found and problem or nil end
-    tried[#tried + 1] = "no file '" .. file .. "'"
+    local hint = string.match(problem or "", ", but there is .*") or ""
+    tried[#tried + 1] = "no file '" .. file .. "'" .. hint
   end
   return nil, table.concat(tried, "\n\t")
 end

@@ -28,6 +28,10 @@ function host.list(folder) end
 ---@return string? warning
 function host.compile(path) end
 
+---@return string[] replaced The assets that have changed since the last report.
+---@return string[] problems Why others have not.
+function host.asset_news() end
+
 ---@param text string|number
 ---@param to_stderr? boolean
 function host.write(text, to_stderr) end

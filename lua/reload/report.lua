@@ -226,6 +226,8 @@ local function word_changes(findings)
   if code[1] then
     changes[#changes + 1] = "new code in " .. table.concat(tidy(code, MOST_CHANGES), ", ")
   end
+  local assets = tidy((host.asset_news()), MOST_CHANGES)
+  if assets[1] then changes[#changes + 1] = table.concat(assets, ", ") end
   return "reloaded: " .. (changes[1] and table.concat(changes, "; ") or "no change")
 end
 
@@ -256,6 +258,9 @@ local function word_notes(findings)
       string.match(problem, "[^\n]*"),
       module.name
     )
+  end
+  for _, problem in ipairs((select(2, host.asset_news()))) do
+    about_code[#about_code + 1] = problem .. "; the last good version is still in use"
   end
   if findings.reached_outside then
     about_code[#about_code + 1] = "rt.build: the function also changes things outside its result, "

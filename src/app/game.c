@@ -36,12 +36,14 @@ bool game_open(Game *game, const Options *options, Error *error) {
     if (!folder_open(&game->folder, options->game, error)) return false;
     if (options->replay && !read_replay(options->replay, &replay, error)) return false;
     game->log = replay.log;
+    game->assets.folder = &game->folder;
     game->config = bindings_config(NULL, game->folder.main);
     game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
                                    .folder = &game->folder,
                                    .seed = choose_seed(options, &replay),
                                    .start_time = time(NULL),
                                    .host = &game->host},
+                        .assets = &game->assets,
                         .alpha = 1,
                         .arguments = options->arguments,
                         .argument_count = options->argument_count,
@@ -52,6 +54,7 @@ bool game_open(Game *game, const Options *options, Error *error) {
 
 void game_close(Game *game) {
     input_log_free(&game->log);
+    assets_free(&game->assets);
     arena_destroy(game->host.script.arena);
 }
 

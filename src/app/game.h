@@ -11,6 +11,7 @@
 typedef struct Game {
     Host host;
     Folder folder;
+    Assets assets;
     InputLog log;
     Config config;
     size_t memory_limit;

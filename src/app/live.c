@@ -93,6 +93,8 @@ static void reload(Live *live) {
     if (!settle(live, outcome, game->steps, load_trouble(live)) || !mark(live)) return;
     live->notices.trouble = TROUBLE_NONE;
     live->untidy = true;
+    for (AssetId id = 1; id <= game->assets.count; id++)
+        assets_at(&game->assets, id)->unreported = false;
     notices_say(&live->notices, report.text, false);
     restart_if_wanted(live);
 }
@@ -102,6 +104,7 @@ void live_follow_files(Live *live) {
     WatchResult result = watcher_poll(live->watcher, &why);
     if (result == WATCH_STALLED) notices_say(&live->notices, why.message, true);
     if (result != WATCH_SAVED) return;
+    assets_refresh(&live->game->assets);
     if (live->loaded) {
         reload(live);
     } else if (live_start(live)) {

@@ -1,6 +1,7 @@
 #include "bindings/bindings.h"
 
 #include "bindings/args.h"
+#include "bindings/asset.h"
 #include "bindings/modules.h"
 
 #include <lauxlib.h>
@@ -79,6 +80,7 @@ void bindings_open(lua_State *L) {
     static const luaL_Reg functions[] = {{"set_parts", l_set_parts}, {"guard", l_guard}, {0}};
     script_open_host(L);
     luaL_setfuncs(L, functions, 0);
+    open_host_assets(L);
     push_rt(L);
     lua_setfield(L, -2, "rt");
     physics_push_mirror(L);

@@ -1,6 +1,7 @@
 /* What the functions of `rt` see of the program that runs them. */
 #pragma once
 
+#include "files/assets.h"
 #include "gfx/canvas.h"
 #include "script/script.h"
 
@@ -14,6 +15,7 @@ typedef struct Config {
 
 typedef struct Host {
     Script script;
+    Assets *assets;
     Canvas *canvas; /* NULL outside rt.draw. */
     double alpha;   /* As given to rt.draw; 1 outside it. */
     char **arguments;

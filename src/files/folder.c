@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static bool has_type(const char *path, mode_t type) {
@@ -54,12 +55,38 @@ bool folder_clean_name(const char *name, char clean[static PATH_MAX], Error *err
     return true;
 }
 
+/* Corrects the letter case of each part of `name` to that of an entry which exists. False if some
+ * part has none. A game made on Windows may have got its names wrong without ever failing. */
+static bool correct_case(const Folder *folder, char *name) {
+    for (char *part = name; *part;) {
+        size_t length = strcspn(part, "/");
+        char parent[2 * PATH_MAX];
+        snprintf(parent, sizeof parent, "%s%.*s", folder->root, (int)(part - name), name);
+        DIR *entries = opendir(parent);
+        bool found = false;
+        for (const struct dirent *entry; entries && !found && (entry = readdir(entries));) {
+            found =
+                strlen(entry->d_name) == length && strncasecmp(entry->d_name, part, length) == 0;
+            if (found) memcpy(part, entry->d_name, length);
+        }
+        if (entries) closedir(entries);
+        if (!found) return false;
+        part += length + (part[length] == '/');
+    }
+    return true;
+}
+
 static ReadResult resolve(const Folder *folder, const char *clean, char *path, Error *error) {
     char joined[2 * PATH_MAX];
     snprintf(joined, sizeof joined, "%s%s", folder->root, clean);
     if (!realpath(joined, path)) {
         bool missing = errno == ENOENT || errno == ENOTDIR;
         error_set(error, "%s", strerror(errno));
+        snprintf(joined, sizeof joined, "%s", clean);
+        if (missing && correct_case(folder, joined) && strcmp(joined, clean) != 0) {
+            error_set(error, "there is no such file, but there is '%.900s': letter case matters",
+                      joined);
+        }
         return missing ? READ_MISSING : READ_FAILED;
     }
     size_t length = strlen(folder->root) - 1;

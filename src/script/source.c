@@ -173,7 +173,9 @@ static int l_compile(lua_State *L) {
     size_t size;
     const char *text = lua_tolstring(L, 2, &size);
     if (text[0] == LUA_SIGNATURE[0]) {
-        error_set(&error, "it is compiled Lua, and only source can be loaded");
+        bool compiled = strncmp(text, LUA_SIGNATURE, strlen(LUA_SIGNATURE)) == 0;
+        error_set(&error, compiled ? "it is compiled Lua, and only source can be loaded"
+                                   : "it starts with a terminal's escape code, which is not Lua");
         return push_failure(L, name, &error, READ_FAILED);
     }
     lua_rawgetp(L, LUA_REGISTRYINDEX, &sources);

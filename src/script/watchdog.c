@@ -80,6 +80,10 @@ void watchdog_restart(bool limited) {
     dog.limited = limited;
 }
 
+void watchdog_forgive(void) {
+    if (!dog.ending) watchdog_restart(dog.limited);
+}
+
 void watchdog_arm(lua_Hook hook, sigjmp_buf *escape) {
     watchdog_restart(true);
     dog.shields = dog.ending = 0;

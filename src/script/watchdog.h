@@ -42,6 +42,10 @@ void watchdog_expect_end(void);
 /* Starts the limit afresh, or lifts it while the runtime does work of its own. */
 void watchdog_restart(bool limited);
 
+/* Starts the limit afresh after slow work that a loop cannot repeat, such as decoding a new file.
+ */
+void watchdog_forgive(void);
+
 /* Brackets work outside the arena, such as malloc and stdio. No Lua error may pass through. */
 void watchdog_shield(void);
 void watchdog_unshield(void);

@@ -29,7 +29,8 @@ static bool split(const char *at, const char *end, Words *words, Error *error) {
             length = 0;
             continue;
         }
-        if (code < ' ' || code == UTF8_INVALID) return error_set(error, "this is not UTF-8 text");
+        if (code < ' ') return error_set(error, "it holds a control character (code %u)", code);
+        if (code == UTF8_INVALID) return error_set(error, "this is not UTF-8 text");
         if (length == 0 && words->count++ == MOST_WORDS) return error_set(error, "too many words");
         if (length + (size_t)(at - start) > LONGEST_WORD)
             return error_set(error, "a word is too long");

@@ -85,7 +85,8 @@ test("a bad replay line gets its number and its cause", function()
     ["4 press w"] = "tick 4 comes after tick 5",
     ["version 2"] = "this is a version 2 replay",
     ["seed x"] = "'seed' needs one whole number",
-    ["\1\2"] = "this is not UTF-8 text",
+    ["\27[1m6 press w"] = "it holds a control character (code 27)",
+    ["6 press \xe9"] = "this is not UTF-8 text",
     [("6"):rep(100)] = "a word is too long",
   } do
     local result = replay("5 press a\n" .. line)
@@ -119,6 +120,7 @@ end)
 
 test("a file that is not source is refused", function()
   check.contains(headless(string.dump(function() end)).err, "main.lua: it is compiled Lua")
+  check.contains(headless("\27[1mprint(1)").err, "main.lua: it starts with a terminal's escape code")
   check.contains(headless("\xff\xfex").err, "main.lua: it is not text")
 end)
 

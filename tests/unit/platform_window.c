@@ -32,7 +32,8 @@ static unsigned send(SDL_Event event) {
 }
 
 static unsigned press(SDL_Scancode position, SDL_Keycode letter, bool repeat) {
-    return send((SDL_Event){.key = {SDL_KEYDOWN, .repeat = repeat, .keysym = {position, letter}}});
+    return send(
+        (SDL_Event){.key = {SDL_KEYDOWN, .repeat = repeat, .keysym = {position, .sym = letter}}});
 }
 
 static unsigned state(const char *key, int player) {

@@ -1,0 +1,66 @@
+#include "bindings/asset.h"
+
+#include "bindings/args.h"
+#include "bindings/host.h"
+#include "script/watchdog.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+#define VALUES "runtime.assets"
+
+AssetId check_asset_path(lua_State *L, int index, const char *where, const AssetType *type,
+                         uint32_t variant) {
+    const char *path = check_string(L, index, where, "path");
+    if (strlen(path) != lua_rawlen(L, index)) fail(L, where, "a path cannot hold a zero byte");
+    Assets *assets = host_of(L)->assets;
+    AssetId known = assets->count;
+    Error error;
+    watchdog_shield();
+    AssetId id = assets_load(assets, type, path, variant, &error);
+    if (assets->count > known) watchdog_forgive();
+    watchdog_unshield();
+    if (!id) fail(L, where, "%s", error.message);
+    return id;
+}
+
+void push_asset(lua_State *L, AssetId id, const char *metatable) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, VALUES);
+    if (lua_rawgeti(L, -1, id) == LUA_TNIL) {
+        lua_pop(L, 1);
+        AssetId *value = lua_newuserdatauv(L, sizeof id, 0);
+        *value = id;
+        /* Below every stamp of a load, and above those that the runtime starts with. */
+        *arena_stamp(host_arena(L), value) = STAMP_LOAD / 2 + id;
+        luaL_setmetatable(L, metatable);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, -3, id);
+    }
+    lua_remove(L, -2);
+}
+
+AssetId check_asset(lua_State *L, int index, const char *where, const char *name,
+                    const char *metatable, const char *expected) {
+    const AssetId *id = luaL_testudata(L, index, metatable);
+    if (!id) fail_value(L, index, where, name, expected);
+    return *id;
+}
+
+static int l_asset_news(lua_State *L) {
+    const Assets *assets = host_of(L)->assets;
+    lua_newtable(L);
+    lua_newtable(L);
+    for (AssetId id = 1; id <= assets->count; id++) {
+        const Asset *asset = assets_at(assets, id);
+        if (!asset->problem && !asset->unreported) continue;
+        int list = asset->problem ? -2 : -3;
+        lua_pushstring(L, asset->problem ? asset->problem : asset->name);
+        lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
+    }
+    return 2;
+}
+
+void open_host_assets(lua_State *L) {
+    lua_pushcfunction(L, l_asset_news);
+    lua_setfield(L, -2, "asset_news");
+}
