@@ -21,6 +21,7 @@ enum {
     CORE_BODIES = 1, /* id + 1 -> body */
     CORE_LAYERS,     /* name -> number, and number + 1 -> name */
     CORE_NAMES,      /* See physics_names.c. */
+    CORE_SPARE_LIST, /* An empty table, or nil. */
     CORE_WORLD,
     CORE_VALUE_COUNT = CORE_WORLD
 };

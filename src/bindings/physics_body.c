@@ -116,12 +116,20 @@ static int l_overlaps(lua_State *L) {
 static int l_push(lua_State *L) {
     const char *where = "body:push";
     if (!lua_isnoneornil(L, 4)) fail(L, where, "it takes only 'dx' and 'dy'");
-    lua_settop(L, 3);
-    lua_newtable(L);
     BodyRef body = check_kinematic(L, where);
-    BodyList crushed = body_push(body.world, body.id, check_vec2(L, 2, where, "dx", "dy"));
-    fill_list(L, 1, crushed);
-    if (!crushed.count) lua_pushnil(L);
+    Vec2 delta = check_vec2(L, 2, where, "dx", "dy");
+    /* The list is made beforehand, and kept in the Core until some push needs it. */
+    lua_settop(L, 1);
+    lua_getiuservalue(L, 1, HANDLE_CORE);
+    if (lua_getiuservalue(L, 2, CORE_SPARE_LIST) == LUA_TNIL) {
+        lua_newtable(L);
+        body = check_kinematic(L, where);
+    }
+    BodyList crushed = body_push(body.world, body.id, delta);
+    lua_pushnil(L);
+    if (!crushed.count) lua_insert(L, -2);
+    lua_setiuservalue(L, 2, CORE_SPARE_LIST);
+    if (crushed.count) fill_list(L, 1, crushed);
     return finish_call(L, body.core, where, 1);
 }
 

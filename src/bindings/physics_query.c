@@ -141,7 +141,8 @@ static int l_contacts(lua_State *L) {
 
     for (uint32_t i = 0; i < count; i++) {
         lua_rawgeti(L, EVENTS, (lua_Integer)i + 1);
-        fill_event(L, world_event(core->world, i));
+        ContactEvent event = world_event(core->world, i);
+        fill_event(L, &event);
         lua_pop(L, 1);
     }
     world_clear_events(core->world);

@@ -1,16 +1,18 @@
-/* Hands contacts to the solver, and takes its results back.
+/* Hands contacts to the solver.
  *
  * Each contact gets the first colour that neither of its dynamic bodies has yet (greedy graph
  * colouring), and goes straight into that colour's open batch. The solver takes the batches colour
  * by colour, so that one seldom waits for the one before. */
-#include "physics/events.h"
+#include "physics/lanes.h"
 #include "physics/step.h"
 
 #include <string.h>
 
 /* A bounce that gravity would end within this many seconds is not made. */
 #define SHORTEST_RISE (1.0 / 30)
-#define SLOWEST_BOUNCE 0.1
+#define SLOWEST_BOUNCE 0.01F
+/* How many batches pass between asking the cache for something and reading it. */
+#define LAG 3
 
 bool batches_begin(World *world) {
     Step *step = world->step;
@@ -22,7 +24,7 @@ bool batches_begin(World *world) {
         return false;
     }
     step->slots.count = 1;
-    step->slots.items[0] = (Slot){.id = NO_BODY};
+    step->slots.items[0] = (Slot){.flier = NO_INDEX};
     step->motions.items[0] = step->kicks.items[0] = (Motion){0};
     step->batches.count = 0;
     step->least_threshold = INFINITY;
@@ -30,26 +32,21 @@ bool batches_begin(World *world) {
     return true;
 }
 
-static uint32_t add_slot(World *world, BodyId id) {
+static uint32_t add_slot(Step *step, uint32_t flier, Vec2 velocity, Vec2 kick) {
+    uint32_t slot = step->slots.count++;
+    step->slots.items[slot] = (Slot){.flier = flier};
+    step->motions.items[slot] = (Motion){(float)velocity.x, (float)velocity.y, 0, 0};
+    step->kicks.items[slot] = (Motion){(float)kick.x, (float)kick.y, 0, 0};
+    return slot;
+}
+
+static void give_slot(World *world, Flier *flier) {
     Step *step = world->step;
-    Body *body = body_at(world, id);
-    Vec2 velocity, kick = {0, 0};
-    Slot slot = {.id = id};
-    if (body->def.type == BODY_DYNAMIC) {
-        Vec2 gravity = body_gravity(world, body);
-        kick = vec2_scale(gravity, step->substep);
-        /* The solver's velocity is that of half a substep ago, which makes free fall exact. */
-        velocity = vec2_sub(body->def.velocity, vec2_scale(kick, body->supported ? 0 : 0.5));
-        slot.inverse_mass = 1 / (float)body->def.mass;
-        slot.threshold = (float)greater(SLOWEST_BOUNCE, vec2_extent(gravity) * SHORTEST_RISE);
-    } else {
-        velocity = vec2_within_limit(vec2_scale(body->motion, 1 / step->dt));
-    }
-    body->slot = step->slots.count++;
-    step->slots.items[body->slot] = slot;
-    step->motions.items[body->slot] = (Motion){(float)velocity.x, (float)velocity.y, 0, 0};
-    step->kicks.items[body->slot] = (Motion){(float)kick.x, (float)kick.y, 0, 0};
-    return body->slot;
+    Vec2 kick = vec2_scale(flier_gravity(world, flier), step->substep);
+    /* The solver's velocity is that of half a substep ago, which makes free fall exact. */
+    Vec2 velocity =
+        vec2_sub(flier_velocity(world, flier), vec2_scale(kick, flier->supported ? 0 : 0.5));
+    flier->slot = add_slot(step, (uint32_t)(flier - step->fliers.items), velocity, kick);
 }
 
 static uint32_t open_batch(World *world, unsigned color) {
@@ -61,19 +58,19 @@ static uint32_t open_batch(World *world, unsigned color) {
         !array_reserve(&world->pool, &step->order, index + 1)) {
         return 0;
     }
-    step->notes.items[index].count = 0;
+    step->notes.items[index].count = step->notes.items[index].may_touch = 0;
     step->notes.items[index].color = (uint8_t)color;
     return ++step->batches.count;
 }
 
 /* The batch for a contact, counting from 1; zero if there is no memory. */
-static uint32_t choose_batch(World *world, Slot *a, Slot *b, bool rigid) {
+static inline uint32_t choose_batch(World *world, Slot *a, Slot *b, bool rigid) {
     const uint64_t soft_colors = ((uint64_t)1 << FIRST_RIGID_COLOR) - 1;
     uint64_t spare = ~(a->colors | b->colors) & (rigid ? ~soft_colors : soft_colors);
     if (!spare) return open_batch(world, rigid ? COLOR_COUNT - 1 : FIRST_RIGID_COLOR - 1);
     unsigned color = (unsigned)__builtin_ctzll(spare);
     a->colors |= spare & -spare;
-    if (b->inverse_mass > 0) b->colors |= spare & -spare;
+    if (b->flier != NO_INDEX) b->colors |= spare & -spare;
     uint32_t *open = &world->step->open[color];
     if (!*open || world->step->notes.items[*open - 1].count == BATCH_WIDTH) {
         *open = open_batch(world, color);
@@ -81,48 +78,130 @@ static uint32_t choose_batch(World *world, Slot *a, Slot *b, bool rigid) {
     return *open;
 }
 
-void batches_add(World *world, BodyId a, BodyId b, bool moves, const Contact *contact) {
+static inline float larger(float a, float b) {
+    return a > b ? a : b;
+}
+
+__attribute__((always_inline)) static inline void add(World *world, Flier *a, const Flier *b,
+                                                      bool rigid, const Contact *contact) {
     Step *step = world->step;
-    const Body *body_a = body_at(world, a), *body_b = body_at(world, b);
-    uint32_t at_a = body_a->slot ? body_a->slot : add_slot(world, a);
-    uint32_t at_b = !moves ? 0 : body_b->slot ? body_b->slot : add_slot(world, b);
-    Slot *slot_a = &step->slots.items[at_a], *slot_b = &step->slots.items[at_b];
-    uint32_t index = choose_batch(world, slot_a, slot_b, body_b->def.type == BODY_STATIC);
+    if (!a->slot) give_slot(world, a);
+    uint32_t index =
+        choose_batch(world, &step->slots.items[a->slot], &step->slots.items[b->slot], rigid);
     if (index-- == 0) return;
 
     BatchNotes *notes = &step->notes.items[index];
     unsigned lane = notes->count++;
-    uint32_t touch = body_a->first_touch == NO_INDEX ? NO_INDEX : touch_find(&world->touches, a, b);
-    notes->other[lane] = b;
-    notes->touch[lane] = touch;
+    notes->a[lane] = a->id;
+    notes->b[lane] = b->id;
     notes->time[lane] = (float)contact->time;
+    notes->may_touch |= (a->touching & b->touching) << lane;
 
     Batch *batch = &step->batches.items[index];
-    float nx = (float)contact->normal.x, ny = (float)contact->normal.y;
-    float mass = 1 / (slot_a->inverse_mass + slot_b->inverse_mass);
-    batch->a[lane] = at_a * 4;
-    batch->b[lane] = at_b * 4;
-    batch->nx[lane] = nx;
-    batch->ny[lane] = ny;
-    batch->share_a[lane] = at_b ? slot_a->inverse_mass * mass : 1;
-    batch->share_b[lane] = slot_b->inverse_mass * mass;
+    batch->a[lane] = a->slot * 4;
+    batch->b[lane] = b->slot * 4;
+    batch->nx[lane] = (float)contact->normal.x;
+    batch->ny[lane] = (float)contact->normal.y;
+    batch->share_a[lane] = a->inverse_mass;
+    batch->share_b[lane] = b->inverse_mass;
     batch->gap[lane] = (float)contact->gap;
-    batch->friction[lane] = (float)greater(body_a->def.friction, body_b->def.friction);
-    batch->peak[lane] = batch->push[lane] = batch->grip[lane] = 0;
-    if (touch != NO_INDEX) {
-        batch->push[lane] = world->touches.all.items[touch].push * step->impulse_scale;
-        batch->grip[lane] = world->touches.all.items[touch].grip * step->impulse_scale;
-    }
+    batch->friction[lane] = larger(a->friction, b->friction);
 
     Bounces *bounces = &step->bounces.items[index];
-    Motion kick_a = step->kicks.items[at_a], kick_b = step->kicks.items[at_b];
-    float restitution = (float)greater(body_a->def.restitution, body_b->def.restitution);
-    float threshold = slot_a->threshold > slot_b->threshold ? slot_a->threshold : slot_b->threshold;
-    bounces->restitution[lane] = restitution;
-    bounces->threshold[lane] = threshold;
-    bounces->lean[lane] = ((kick_a.vx - kick_b.vx) * nx + (kick_a.vy - kick_b.vy) * ny) / 2;
-    bounces->speed[lane] = 0;
-    if (restitution > 0 && threshold < step->least_threshold) step->least_threshold = threshold;
+    bounces->restitution[lane] = larger(a->restitution, b->restitution);
+    bounces->threshold[lane] = larger(fabsf(a->gravity_scale), fabsf(b->gravity_scale));
+    bounces->lean[lane] = a->gravity_scale - b->gravity_scale;
+}
+
+void batches_add_pair(World *world, Flier *a, Flier *b, const Contact *contact) {
+    if (!b->slot) give_slot(world, b);
+    add(world, a, b, false, contact);
+}
+
+void batches_add_fixed(World *world, Flier *flier, BodyId id, bool moves, const Contact *contact) {
+    Body *body = body_at(world, id);
+    if (moves && !body->slot) {
+        Vec2 velocity = vec2_within_limit(vec2_scale(body->motion, world->step->rate));
+        body->slot = add_slot(world->step, NO_INDEX, velocity, (Vec2){0, 0});
+    }
+    Flier fixed = {.restitution = (float)body->def.restitution,
+                   .friction = (float)body->def.friction,
+                   .id = id,
+                   .slot = moves ? body->slot : 0,
+                   .touching = true};
+    add(world, flier, &fixed, body->def.type == BODY_STATIC, contact);
+}
+
+/* Works out, for a whole batch at once, what `add` left raw: it gave inverse masses for the shares,
+ * and scales of gravity for the threshold and the lean. */
+static void finish_batch(World *world, Batch *restrict batch, Bounces *restrict bounces) {
+    Step *step = world->step;
+    Vec2 gravity = world->def.gravity;
+    float rise = (float)(vec2_extent(gravity) * SHORTEST_RISE), least = step->least_threshold;
+    float lean_x = (float)(gravity.x * step->substep / 2),
+          lean_y = (float)(gravity.y * step->substep / 2);
+    for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+        Lanes a = lanes_load(batch->share_a + at), b = lanes_load(batch->share_b + at);
+        Lanes sum = lanes_choose(a > 0, a + b, lanes_all(1));
+        lanes_store(batch->share_a + at, a / sum);
+        lanes_store(batch->share_b + at, b / sum);
+        Lanes threshold =
+            lanes_max(lanes_load(bounces->threshold + at) * rise, lanes_all(SLOWEST_BOUNCE));
+        lanes_store(bounces->threshold + at, threshold);
+        Lanes along = lanes_load(batch->nx + at) * lean_x + lanes_load(batch->ny + at) * lean_y;
+        lanes_store(bounces->lean + at, lanes_load(bounces->lean + at) * along);
+        threshold =
+            lanes_choose(lanes_load(bounces->restitution + at) > 0, threshold, lanes_all(INFINITY));
+        for (int i = 0; i < LANE_COUNT; i++) least = threshold[i] < least ? threshold[i] : least;
+    }
+    step->least_threshold = least;
+    memset(batch->push, 0, sizeof batch->push);
+    memset(batch->grip, 0, sizeof batch->grip);
+    memset(batch->peak, 0, sizeof batch->peak);
+    memset(bounces->speed, 0, sizeof bounces->speed);
+}
+
+/* Finding a touch takes two or three reads from anywhere in memory. So each is done for a whole
+ * batch, some batches before the next needs it, and `touch` holds how far the search has come. */
+static inline void find_buckets(const Touches *touches, BatchNotes *notes) {
+    memset(notes->touch, 0xff, sizeof notes->touch);
+    for (unsigned lanes = notes->may_touch; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        notes->touch[lane] = touch_bucket(touches, notes->a[lane], notes->b[lane]);
+        __builtin_prefetch(&touches->buckets.items[notes->touch[lane]]);
+    }
+}
+
+static inline void open_buckets(const Touches *touches, BatchNotes *notes) {
+    for (unsigned lanes = notes->may_touch; lanes; lanes &= lanes - 1) {
+        uint32_t *touch = &notes->touch[__builtin_ctz(lanes)];
+        *touch = touches->buckets.items[*touch];
+        __builtin_prefetch(&touches->all.items[*touch == NO_INDEX ? 0 : *touch]);
+    }
+}
+
+/* Follows each chain by one link. A lane that has found its touch starts from the impulses that it
+ * ended the last step with, and leaves `may_touch`, as does one that has run out. */
+static inline void follow_chains(const World *world, uint32_t index) {
+    const Touch *all = world->touches.all.items;
+    BatchNotes *notes = &world->step->notes.items[index];
+    Batch *batch = &world->step->batches.items[index];
+    float scale = world->step->impulse_scale;
+    unsigned left = 0;
+    for (unsigned lanes = notes->may_touch; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        uint32_t at = notes->touch[lane], exists = -(uint32_t)(at != NO_INDEX);
+        const Touch *touch = &all[at & exists];
+        uint32_t found = -(uint32_t)touch_joins(touch, notes->a[lane], notes->b[lane]) & exists;
+        uint32_t next = touch->chain | ~exists;
+        batch->push[lane] = touch->push * (scale * (float)(found & 1));
+        batch->grip[lane] = touch->grip * (scale * (float)(found & 1));
+        notes->touch[lane] = (at & found) | (next & ~found);
+        uint32_t goes_on = ~found & -(uint32_t)(next != NO_INDEX);
+        __builtin_prefetch(&all[next & goes_on]);
+        left |= (goes_on & 1) << lane;
+    }
+    notes->may_touch = (uint8_t)left;
 }
 
 static void clear_unused_lanes(Step *step, uint32_t index) {
@@ -136,13 +215,29 @@ static void clear_unused_lanes(Step *step, uint32_t index) {
         memset(bounces + end - unused, 0, unused);
 }
 
+static void finish_batches(World *world) {
+    Step *step = world->step;
+    BatchNotes *notes = step->notes.items;
+    uint32_t count = step->batches.count;
+    /* Each stage trails the one before. An index that would be negative wraps past the count. */
+    for (uint32_t i = 0; i < count + 3 * LAG; i++) {
+        if (i < count) {
+            if (notes[i].count < BATCH_WIDTH) clear_unused_lanes(step, i);
+            if (!world->touches.all.count) notes[i].may_touch = 0;
+            find_buckets(&world->touches, &notes[i]);
+            finish_batch(world, &step->batches.items[i], &step->bounces.items[i]);
+        }
+        if (i - LAG < count) open_buckets(&world->touches, &notes[i - LAG]);
+        if (i - 2 * LAG < count) follow_chains(world, i - 2 * LAG);
+        while (i - 3 * LAG < count && notes[i - 3 * LAG].may_touch)
+            follow_chains(world, i - 3 * LAG);
+    }
+}
+
 /* Sorts the batches by colour. Returns how many come before the rigid ones. */
 static uint32_t order_batches(Step *step) {
     uint32_t starts[COLOR_COUNT + 1] = {0};
-    for (uint32_t i = 0; i < step->batches.count; i++) {
-        starts[step->notes.items[i].color + 1]++;
-        if (step->notes.items[i].count < BATCH_WIDTH) clear_unused_lanes(step, i);
-    }
+    for (uint32_t i = 0; i < step->batches.count; i++) starts[step->notes.items[i].color + 1]++;
     for (int i = 0; i < COLOR_COUNT; i++) starts[i + 1] += starts[i];
     uint32_t first_rigid = starts[FIRST_RIGID_COLOR];
     for (uint32_t i = 0; i < step->batches.count; i++) {
@@ -155,6 +250,7 @@ void batches_solve(World *world) {
     Step *step = world->step;
     uint32_t slots = step->slots.count;
     if (!step->batches.count) return;
+    finish_batches(world);
     step->motions.items[slots] = step->kicks.items[slots] = (Motion){0};
     Solver solver = {.motions = step->motions.items,
                      .kicks = vec2_is_zero(world->def.gravity) ? NULL : step->kicks.items,
@@ -181,91 +277,26 @@ void batches_solve(World *world) {
     }
 }
 
-/* A body as it began the step, and the path that was planned for it. */
-typedef struct Approach {
-    Shape shape;
-    Vec2 path, velocity;
-} Approach;
-
-static Approach approach_of(const World *world, const Body *body, bool moves) {
-    Approach approach = {body_shape(body), {0, 0}, {0, 0}};
-    if (!moves) return approach;
-    approach.path = body->motion;
-    approach.velocity = vec2_scale(body->motion, 1 / world->step->dt);
-    if (body->def.type == BODY_KINEMATIC) {
-        approach.shape = shape_moved(approach.shape, vec2_scale(body->motion, -1));
+unsigned batch_pressed_lanes(const Step *step, uint32_t index) {
+    unsigned bits = 0;
+    for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+        Lanes peak = lanes_load(step->batches.items[index].peak + at);
+        bits |= lanes_bits(peak + lanes_load(step->bounces.items[index].speed + at) > 0) << at;
     }
-    return approach;
+    return bits;
 }
 
-/* Reports a begin, and also the end if the two have `parted` already. */
-static void report_begin(World *world, uint32_t index, unsigned lane, bool parted) {
-    const Step *step = world->step;
-    const Batch *batch = &step->batches.items[index];
-    const BatchNotes *notes = &step->notes.items[index];
-    BodyId a = step->slots.items[batch->a[lane] / 4].id, b = notes->other[lane];
-    Approach from_a = approach_of(world, body_at(world, a), true);
-    Approach from_b = approach_of(world, body_at(world, b), batch->b[lane]);
-    Shape shape_a = shape_moved(from_a.shape, vec2_scale(from_a.path, notes->time[lane]));
-    Shape shape_b = shape_moved(from_b.shape, vec2_scale(from_b.path, notes->time[lane]));
-    Vec2 normal = {batch->nx[lane], batch->ny[lane]};
-    Vec2 point = shapes_contact_point(shape_a, shape_b, normal);
-    double speed = step->bounces.items[index].speed[lane];
-    if (speed == 0) speed = vec2_dot(vec2_sub(from_b.velocity, from_a.velocity), normal);
-    events_add(world, true, a, b, point, normal, speed);
-    if (parted) events_add(world, false, a, b, point, normal, 0);
-}
-
-/* Two bodies touch from when one presses on the other until they are this far apart. */
-#define PARTED_GAP 0.1F
-
-static void report_lane(World *world, uint32_t index, unsigned lane) {
-    Step *step = world->step;
-    const Batch *batch = &step->batches.items[index];
-    const BatchNotes *notes = &step->notes.items[index];
-    bool bounced = step->bounces.items[index].speed[lane] > 0;
-    bool pressed = bounced | (batch->peak[lane] > 0), bears = batch->push[lane] > 0;
-    uint32_t touch = notes->touch[lane];
-    if (!pressed && touch == NO_INDEX) return;
-
-    Slot *a = &step->slots.items[batch->a[lane] / 4], *b = &step->slots.items[batch->b[lane] / 4];
-    a->pressed |= pressed;
-    b->pressed |= pressed;
-    Vec2 gravity = world->def.gravity, normal = {batch->nx[lane], batch->ny[lane]};
-    bool holds =
-        (vec2_dot(gravity, normal) != 0) | (batch->grip[lane] != 0) | vec2_is_zero(gravity);
-    a->supported |= bears & holds;
-    b->supported |= bears & holds;
-    if (notes->color >= FIRST_RIGID_COLOR && batch->gap[lane] < -PARTED_GAP) a->sunk = true;
-    bool parted = !bears && batch->gap[lane] > PARTED_GAP;
-    if (touch == NO_INDEX) {
-        if (!parted) touch = touch_add(world, a->id, notes->other[lane]);
-        if (parted || touch != NO_INDEX) report_begin(world, index, lane, parted);
-        if (touch == NO_INDEX) return;
-    }
-    Touch *kept = &world->touches.all.items[touch];
-    if (kept->live_index == NO_INDEX) touch_set_live(&world->touches, touch, true);
-    if (parted) return;
-    kept->seen = step->serial;
-    kept->push = batch->push[lane];
-    kept->grip = batch->grip[lane];
-    step->confirmed++;
-}
-
-void batches_report(World *world) {
-    Step *step = world->step;
-    step->confirmed = 0;
+void batches_join_groups(const Step *step, uint32_t *groups, bool pressed_only) {
     for (uint32_t i = 0; i < step->batches.count; i++) {
-        unsigned count = step->notes.items[i].count;
-        for (unsigned lane = 0; lane < count; lane++) report_lane(world, i, lane);
-    }
-}
-
-void batches_end_lost_touches(World *world) {
-    Touches *touches = &world->touches;
-    for (uint32_t i = touches->live.count;
-         touches->live.count > world->step->confirmed && i-- > 0;) {
-        uint32_t index = touches->live.items[i];
-        if (touches->all.items[index].seen != world->step->serial) touch_end(world, index);
+        const Batch *batch = &step->batches.items[i];
+        unsigned lanes =
+            pressed_only ? batch_pressed_lanes(step, i) : (1U << step->notes.items[i].count) - 1;
+        for (; lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            if (step->slots.items[batch->b[lane] / 4].flier == NO_INDEX) continue;
+            uint32_t a = find_group(groups, batch->a[lane] / 4);
+            uint32_t b = find_group(groups, batch->b[lane] / 4);
+            groups[a > b ? a : b] = a > b ? b : a;
+        }
     }
 }

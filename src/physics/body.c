@@ -22,7 +22,7 @@ void body_rehash(World *world, BodyId id) {
     if (kind == KIND_AWAKE && world->hash_is_stale) {
         hash_remove(&world->hash, id);
     } else {
-        hash_put(&world->hash, &world->pool, id, kind, body_bounds(body));
+        hash_put(&world->hash, &world->pool, id, kind, body->def.layer, body_bounds(body));
     }
 }
 
@@ -63,17 +63,19 @@ static void leave(World *world, BodyId id) {
 static void arrive(World *world, BodyId id) {
     const Body *body = body_at(world, id);
     body_rehash(world, id);
-    if (body->def.type != BODY_DYNAMIC) wake_near(world, id, (Vec2){0, 0});
+    if (body->def.type != BODY_DYNAMIC) wake_near(world, id, (Vec2){0, 0}, 0);
     sensors_defer(world, id);
 }
 
 static bool reserve_body(World *world) {
     Pool *pool = &world->pool;
-    if (world->order_holes > world->order.count / 2) world_bodies(world);
+    if (world->order_holes > world->order.count / 2) world_close_order_holes(world);
     if (!array_reserve(pool, &world->order, world->order.count + 1)) return false;
     if (world->first_free != NO_BODY) return true;
     uint32_t count = world->bodies.count + 1;
     return array_reserve(pool, &world->bodies, count) &&
+           array_reserve(pool, &world->listed, count) &&
+           array_reserve(pool, &world->unfiled, count) &&
            array_reserve(pool, &world->awake, count) && array_reserve(pool, &world->moved, count) &&
            array_reserve(pool, &world->unsensed, count) &&
            array_reserve(pool, &world->retired, count) && hash_reserve(&world->hash, pool, count);
@@ -86,23 +88,24 @@ BodyId world_next_id(const World *world) {
 BodyId body_create(World *world, const BodyDef *def) {
     if (!reserve_body(world)) return NO_BODY;
     BodyId id = world->first_free;
-    bool unsensed = false;
+    Body before = {0}; /* A reused id may still be in two lists. */
     if (id == NO_BODY) {
         id = world->bodies.count++;
     } else {
         world->first_free = body_at(world, id)->list_index;
-        unsensed = body_at(world, id)->unsensed;
+        before = *body_at(world, id);
     }
     *body_at(world, id) = (Body){.def = *def,
-                                 .previous = def->position,
                                  .moved_tick = world->tick - 1,
                                  .order = world->order.count,
                                  .list_index = NO_INDEX,
                                  .first_touch = NO_INDEX,
                                  .carrier = NO_BODY,
-                                 .unsensed = unsensed};
+                                 .unsensed = before.unsensed,
+                                 .unfiled = before.unfiled};
     world->order.items[world->order.count++] = id;
     if (id < BOUND_COUNT) return id;
+    if (world->is_listed) world->listed.items[world->listed.count++] = id;
     join(world, id);
     arrive(world, id);
     return id;
@@ -120,8 +123,7 @@ void body_remove(World *world, BodyId id) {
     end_touches(world, id);
     leave(world, id);
     hash_remove(&world->hash, id);
-    world->order.items[body->order] = NO_BODY;
-    world->order_holes++;
+    world->is_listed = false;
     body->removed = true;
     body->moved_tick = world->tick;
 
@@ -145,6 +147,8 @@ BodyId world_reclaim(World *world) {
         if (world->tick - body_at(world, id)->moved_tick < 2) return NO_BODY;
         world->retired_head++;
     }
+    world->order.items[body_at(world, id)->order] = NO_BODY;
+    world->order_holes++;
     body_at(world, id)->list_index = world->first_free;
     world->first_free = id;
     return id;
@@ -204,8 +208,14 @@ void body_travel(World *world, BodyId id, Vec2 position) {
     } else {
         body_wake(world, id);
     }
-    body_rehash(world, id);
-    if (world->sensor_count) sensors_sweep(world, id, delta, false);
+    if (kind_of(body) == KIND_KINEMATIC) {
+        if (!body->unfiled) world->unfiled.items[world->unfiled.count++] = id;
+        body->unfiled = true;
+        world->unfiled_layers |= (uint64_t)1 << body->def.layer;
+    } else {
+        body_rehash(world, id);
+    }
+    if (world->sensor_count) sensors_sweep(world, id, delta);
 }
 
 bool body_is_asleep(const World *world, BodyId id) {
@@ -220,6 +230,6 @@ bool body_is_older(const World *world, BodyId id, BodyId other) {
 Vec2 body_draw_position(const World *world, BodyId id, double alpha) {
     const Body *body = body_at(world, id);
     if (body->moved_tick != world->tick) return body->def.position;
-    Vec2 back = vec2_sub(body->previous, body->def.position);
+    Vec2 back = {body->back_x, body->back_y};
     return vec2_add(body->def.position, vec2_scale(back, 1 - alpha));
 }

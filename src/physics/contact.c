@@ -7,6 +7,8 @@
 
 /* Of a body's budget of contacts, how much one that overlaps deeply uses. */
 #define CROWDED_COST 8
+/* Keeps a divisor above zero without a branch. */
+#define TINY 1e-40
 
 /* Bodies on one spot part along the difference of points made from their ids, so that a heap of
  * them bursts outward. The points are the R2 sequence (Roberts, 2018). */
@@ -16,22 +18,25 @@ static Vec2 parting_direction(BodyId a, BodyId b) {
     return vec2_scale(apart, 1 / vec2_length(apart));
 }
 
-static inline bool meet_circles(const Body *a, const Body *b, Contact *contact) {
-    Vec2 apart = vec2_sub(a->def.position, b->def.position), path = vec2_sub(a->motion, b->motion);
-    double radius = a->def.size.x + b->def.size.x, reach = radius + a->margin + b->margin;
-    double span = vec2_dot(path, path) + 1e-30, closing = -vec2_dot(apart, path);
-    double inverse = 1 / span, nearest = closing * inverse, time = clamp(nearest, 0, 1);
+/* Whether two circles' paths bring them within their margins. */
+static inline bool circles_come_near(const Flier *a, const Flier *b) {
+    Vec2 apart = vec2_sub(a->position, b->position), path = vec2_sub(flier_path(a), flier_path(b));
+    double time = clamp(-vec2_dot(apart, path) / (vec2_dot(path, path) + TINY), 0, 1);
     Vec2 at = vec2_add(apart, vec2_scale(path, time));
-    if (vec2_dot(at, at) >= reach * reach) return false;
+    double reach = a->width + b->width + a->margin + b->margin;
+    return vec2_dot(at, at) < reach * reach;
+}
 
+static inline Contact meet_circles(const Flier *a, const Flier *b) {
+    Vec2 apart = vec2_sub(a->position, b->position), path = vec2_sub(flier_path(a), flier_path(b));
+    double radius = (double)a->width + b->width, inverse = 1 / (vec2_dot(path, path) + TINY);
+    double nearest = -vec2_dot(apart, path) * inverse;
     Vec2 abreast = vec2_add(apart, vec2_scale(path, nearest));
     double inside = greater(radius * radius - vec2_dot(abreast, abreast), 0);
-    contact->time = clamp(nearest - sqrt(inside * inverse), 0, 1);
-    at = vec2_add(apart, vec2_scale(path, contact->time));
-    double length = sqrt(vec2_dot(at, at));
-    contact->normal = length > 0 ? vec2_scale(at, 1 / length) : (Vec2){0, 0};
-    contact->gap = vec2_dot(apart, contact->normal) - radius;
-    return true;
+    double time = clamp(nearest - sqrt(inside * inverse), 0, 1);
+    Vec2 at = vec2_add(apart, vec2_scale(path, time));
+    Vec2 normal = vec2_scale(at, 1 / (vec2_length(at) + TINY));
+    return (Contact){normal, vec2_dot(apart, normal) - radius, time};
 }
 
 /* The distance from the plane that touches `shape` with this normal, to the origin. */
@@ -78,19 +83,11 @@ static bool meet_shapes(Shape gap, Vec2 path, double slop, double margin, Contac
     return true;
 }
 
-static bool meet_bodies(const Body *a, const Body *b, Contact *contact) {
-    if (a->def.shape == SHAPE_CIRCLE && b->def.shape == SHAPE_CIRCLE) {
-        return meet_circles(a, b, contact);
-    }
-    Shape gap = shape_difference(body_shape(a), body_shape(b));
-    double slop = lesser(body_slop(a), body_slop(b));
-    if (!meet_shapes(gap, vec2_sub(a->motion, b->motion), slop, a->margin + b->margin, contact)) {
-        return false;
-    }
-    if (contact->gap < -slop && !vec2_differ(a->def.position, b->def.position)) {
-        contact->normal = (Vec2){0, 0};
-    }
-    return true;
+static bool meet_fliers(const Flier *a, const Flier *b, Contact *contact) {
+    Shape gap = shape_difference(flier_shape(a), flier_shape(b));
+    double slop = slop_for(lesser(flier_girth(a), flier_girth(b)));
+    Vec2 path = vec2_sub(flier_path(a), flier_path(b));
+    return meet_shapes(gap, path, slop, a->margin + b->margin, contact);
 }
 
 /* Whether `platform`, which is one-way, holds the body up. The normal points towards the body. */
@@ -102,15 +99,22 @@ static bool lands_on(const World *world, BodyId id, BodyId platform, Vec2 normal
            touch_find(&world->touches, id, platform) != NO_INDEX;
 }
 
-static void part_from_one_spot(const World *world, BodyId a, BodyId b, Contact *contact) {
-    Shape gap = shape_difference(body_shape(body_at(world, a)), body_shape(body_at(world, b)));
-    Vec2 way = parting_direction(a, b);
+static void part_from_one_spot(const Flier *a, const Flier *b, Contact *contact) {
+    Shape gap = shape_difference(flier_shape(a), flier_shape(b));
+    Vec2 way = parting_direction(a->id, b->id);
     if (gap.radius == 0) {
         way = fabs(way.x) > fabs(way.y) ? (Vec2){copysign(1, way.x), 0}
                                         : (Vec2){0, copysign(1, way.y)};
     }
-    contact->normal = way;
-    contact->gap = gap_along(gap, way);
+    *contact = (Contact){way, gap_along(gap, way), 0};
+}
+
+static bool both_agree(const World *world, BodyId a, BodyId b, const Contact *contact) {
+    if (!bodies_interact(body_at(world, a), body_at(world, b))) return false;
+    if (body_def(world, b)->one_way && !lands_on(world, a, b, contact->normal, contact->gap))
+        return false;
+    return !body_def(world, a)->one_way ||
+           lands_on(world, b, a, vec2_scale(contact->normal, -1), contact->gap);
 }
 
 typedef struct PairSearch {
@@ -118,34 +122,43 @@ typedef struct PairSearch {
     World *world;
 } PairSearch;
 
-static void add_pairs(GridSearch *search, const BodyId *ids, uint32_t count) {
+/* Each stage is a loop of its own, without branches that chance decides, so that the processor
+ * works on several pairs at once. */
+static void add_pairs(GridSearch *search, GridPair *pairs, uint32_t count) {
     World *world = ((PairSearch *)search)->world;
-    BodyId id = search->id;
-    const Body *a = body_at(world, id);
-    for (uint32_t i = 0; i < count && search->budget > 0; i++) {
-        const Body *b = body_at(world, ids[i]);
-        Contact contact;
-        if (!bodies_interact(a, b) || !meet_bodies(a, b, &contact)) continue;
-        if (vec2_is_zero(contact.normal)) part_from_one_spot(world, id, ids[i], &contact);
-        if (b->def.one_way && !lands_on(world, id, ids[i], contact.normal, contact.gap)) continue;
-        if (a->def.one_way &&
-            !lands_on(world, ids[i], id, vec2_scale(contact.normal, -1), contact.gap)) {
-            continue;
-        }
-        search->budget -= contact.gap < -b->def.size.x / 4 ? CROWDED_COST : 1;
-        batches_add(world, id, ids[i], true, &contact);
+    Flier *fliers = world->step->fliers.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Flier *a = &fliers[pairs[i].a], *b = &fliers[pairs[i].b];
+        pairs[kept] = pairs[i];
+        kept += circles_come_near(a, b) | (a->height + b->height > 0);
+    }
+    Contact contacts[GRID_PAIR_LIMIT];
+    for (uint32_t i = 0; i < kept; i++)
+        contacts[i] = meet_circles(&fliers[pairs[i].a], &fliers[pairs[i].b]);
+    for (uint32_t i = 0; i < kept && search->budget > 0; i++) {
+        Flier *a = &fliers[pairs[i].a], *b = &fliers[pairs[i].b];
+        Contact *contact = &contacts[i];
+        if (a->height + b->height > 0 && !meet_fliers(a, b, contact)) continue;
+        bool deep = contact->gap < -flier_girth(b) / 4 || vec2_is_zero(contact->normal);
+        if (deep && !vec2_differ(a->position, b->position)) part_from_one_spot(a, b, contact);
+        if (a->choosy | b->choosy && !both_agree(world, a->id, b->id, contact)) continue;
+        world->step->any_deep |= deep;
+        search->budget -= deep ? CROWDED_COST : 1;
+        batches_add_pair(world, a, b, contact);
     }
 }
 
 void contacts_find_dynamic(World *world) {
     PairSearch pairs = {{.found = add_pairs}, world};
-    grid_find_pairs(&world->step->grid, &pairs.search);
+    grid_find_pairs(&world->step->grid, &pairs.search, world->step->fliers.items, sizeof(Flier));
 }
 
 typedef struct FixedSearch {
     Probe probe;
     World *world;
     BodyId id;
+    double margin;
 } FixedSearch;
 
 static void add_nearby(Probe *probe, BodyId id) {
@@ -162,7 +175,7 @@ static void add_nearby(Probe *probe, BodyId id) {
     }
     Shape gap = shape_difference(body_shape(body), start);
     Contact contact;
-    if (!meet_shapes(gap, vec2_sub(body->motion, motion), body_slop(body), body->margin,
+    if (!meet_shapes(gap, vec2_sub(probe->delta, motion), body_slop(body), search->margin,
                      &contact)) {
         return;
     }
@@ -203,16 +216,22 @@ static void smooth_seams(Step *step, const Body *body) {
     }
 }
 
-void contacts_find_fixed(World *world, BodyId id) {
+void contacts_find_fixed(World *world, Flier *flier, Vec2 path, double margin) {
     Step *step = world->step;
-    const Body *body = body_at(world, id);
-    Aabb box = aabb_grown(body_bounds(body), body->margin);
-    FixedSearch search = {{box, body->motion, 1, KINDS_BLOCKING, add_nearby}, world, id};
+    const Body *body = body_at(world, flier->id);
+    Probe probe = {aabb_grown(body_bounds(body), margin),
+                   path,
+                   1,
+                   KINDS_BLOCKING,
+                   add_nearby,
+                   body->def.ignore};
+    FixedSearch search = {probe, world, flier->id, margin};
     step->nearby.count = 0;
     world_search(world, &search.probe);
     if (step->nearby.count > 1) smooth_seams(step, body);
     for (uint32_t i = 0; i < step->nearby.count; i++) {
         const Nearby *nearby = &step->nearby.items[i];
-        batches_add(world, id, nearby->id, !vec2_is_zero(nearby->motion), &nearby->contact);
+        batches_add_fixed(world, flier, nearby->id, !vec2_is_zero(nearby->motion),
+                          &nearby->contact);
     }
 }

@@ -4,22 +4,22 @@
 
 #include <string.h>
 
-void events_add(World *world, bool begins, BodyId a, BodyId b, Vec2 point, Vec2 normal,
-                double speed) {
+void events_push(World *world, bool begins, BodyId a, BodyId b, Vec2 point, Vec2 normal,
+                 double speed) {
     EventList *events = &world->events;
     if (events->count == EVENT_LIMIT) {
         events->count /= 2;
         memcpy(events->items, events->items + events->count, events->count * sizeof(ContactEvent));
     }
-    Body *first = body_at(world, a), *second = body_at(world, b);
-    first->reported = second->reported = true;
-    bool in_order = first->order < second->order;
-    float sign = in_order ? 1.0F : -1.0F;
-    /* Adding zero turns -0 into 0, which prints better. */
     (void)array_push(&world->pool, events,
-                     (ContactEvent){point, in_order ? a : b, in_order ? b : a,
-                                    sign * (float)normal.x + 0.0F, sign * (float)normal.y + 0.0F,
+                     (ContactEvent){point, a, b, (float)normal.x, (float)normal.y,
                                     (float)greater(speed, 0), begins});
+}
+
+void events_add(World *world, bool begins, BodyId a, BodyId b, Vec2 point, Vec2 normal,
+                double speed) {
+    body_at(world, a)->reported = body_at(world, b)->reported = true;
+    events_push(world, begins, a, b, point, normal, speed);
 }
 
 void events_age(World *world, uint32_t ticks) {
@@ -35,10 +35,13 @@ uint32_t world_count_events(World *world) {
     return world->old_events.count + world->events.count;
 }
 
-const ContactEvent *world_event(const World *world, uint32_t index) {
-    if (index < world->old_events.count) return &world->old_events.items[index];
-    index -= world->old_events.count;
-    return index < world->events.count ? &world->events.items[index] : NULL;
+ContactEvent world_event(const World *world, uint32_t index) {
+    uint32_t old = world->old_events.count;
+    ContactEvent event =
+        index < old ? world->old_events.items[index] : world->events.items[index - old];
+    if (body_is_older(world, event.a, event.b)) return event;
+    return (ContactEvent){event.point, event.b,     event.a,     -event.nx,
+                          -event.ny,   event.speed, event.begins};
 }
 
 void world_clear_events(World *world) {

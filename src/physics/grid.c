@@ -2,18 +2,27 @@
 
 #include "physics/lanes.h"
 
+#include <limits.h>
+
 /* Sizes are classed by half octaves, from 2^-16 up. A level takes up to three classes. */
 #define CLASS_COUNT (3 * GRID_LEVEL_LIMIT)
 #define FIRST_CLASS ((127 - 16) * 2)
 #define BLOCK 8
-#define FOUND_LIMIT 64
+/* A box with this many neighbours is put on a budget. */
+#define MANY 16
+#define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * BLOCK)
+/* How many boxes ahead records are fetched: more than a row of most grids. */
+#define LOOKAHEAD 768
+/* How many are fetched at a time. */
+#define STRETCH 16
 
 bool grid_begin(Grid *grid, Pool *pool, uint32_t count) {
     grid->entries.count = grid->level_count = 0;
     for (int i = 0; i < 4; i++) {
         if (!array_reserve(pool, &grid->sides[i], count + BLOCK)) return false;
     }
-    return array_reserve(pool, &grid->entries, count) && array_reserve(pool, &grid->ids, count) &&
+    return array_reserve(pool, &grid->entries, count) &&
+           array_reserve(pool, &grid->ids, count + BLOCK + 1) &&
            array_reserve(pool, &grid->sources, count) && array_reserve(pool, &grid->cells, count);
 }
 
@@ -103,50 +112,83 @@ bool grid_build(Grid *grid, Pool *pool) {
         grid->sides[2].items[at] = (float)(entry.corner.x + entry.width);
         grid->sides[3].items[at] = (float)(entry.corner.y + entry.height);
     }
+    memset(grid->ids.items + count, 0, (BLOCK + 1) * sizeof(uint32_t));
     for (int i = 0; i < 4; i++) memset(grid->sides[i].items + count, 0, BLOCK * sizeof(float));
     return true;
 }
 
-/* The search for one box's neighbours. */
+/* The search for one box's neighbours, and the pairs that wait to be reported. */
 typedef struct Scan {
     const Grid *grid;
     GridSearch *search;
-    Lanes left, top, right, bottom;
-    uint32_t count;
-    uint32_t ids[FOUND_LIMIT + BLOCK];
+    LaneRecords box; /* Its left, top, right and bottom, in every lane. */
+    uint32_t id;
+    int budget;
+    uint32_t count, first_own; /* Pairs before `first_own` are of earlier boxes. */
+    GridPair pairs[GRID_PAIR_LIMIT];
 } Scan;
 
 static void flush(Scan *scan) {
-    if (scan->count) scan->search->found(scan->search, scan->ids, scan->count);
-    scan->count = 0;
+    GridSearch *search = scan->search;
+    search->budget = INT_MAX;
+    if (scan->first_own) search->found(search, scan->pairs, scan->first_own);
+    search->budget = scan->budget;
+    if (scan->count > scan->first_own) {
+        search->found(search, scan->pairs + scan->first_own, scan->count - scan->first_own);
+    }
+    scan->budget = search->budget;
+    scan->count = scan->first_own = 0;
 }
 
-LANES_INLINE void scan_run(Scan *scan, uint32_t from, uint32_t to) {
-    const Grid *grid = scan->grid;
+static inline void end_scan(Scan *scan) {
+    scan->first_own = scan->count;
+    if (scan->count > FLUSH_AT) flush(scan);
+}
+
+/* A bit for each of the first BLOCK boxes of a run that meets `box`. */
+LANES_INLINE unsigned test_block(float *const *sides, const LaneRecords *box, uint32_t from,
+                                 uint32_t to) {
+    unsigned bits = 0;
+    for (uint32_t i = 0; i < BLOCK; i += LANE_COUNT) {
+        size_t at = (size_t)from + i;
+        bits |= lanes_bits(
+                    (lanes_load(sides[0] + at) <= box->z) & (lanes_load(sides[1] + at) <= box->w) &
+                    (lanes_load(sides[2] + at) >= box->x) & (lanes_load(sides[3] + at) >= box->y))
+                << i;
+    }
+    return bits & ((1U << (to - from < BLOCK ? to - from : BLOCK)) - 1);
+}
+
+/* Writes a pair for each bit, two at a time and whether or not they are there: a branch for each
+ * would be a guess. Returns the end. */
+LANES_INLINE GridPair *write_pairs(GridPair *pair, uint32_t id, const uint32_t *ids,
+                                   unsigned bits) {
     do {
-        unsigned bits = 0;
-        for (uint32_t i = 0; i < BLOCK; i += LANE_COUNT) {
-            bits |= lanes_bits((lanes_load(grid->sides[0].items + from + i) <= scan->right) &
-                               (lanes_load(grid->sides[1].items + from + i) <= scan->bottom) &
-                               (lanes_load(grid->sides[2].items + from + i) >= scan->left) &
-                               (lanes_load(grid->sides[3].items + from + i) >= scan->top))
-                    << i;
+        for (int i = 0; i < 2; i++) {
+            *pair = (GridPair){id, ids[__builtin_ctz(bits | 1U << BLOCK)]};
+            pair += bits != 0;
+            bits &= bits - 1;
         }
-        bits &= (1U << (to - from < BLOCK ? to - from : BLOCK)) - 1;
-        for (; bits; bits &= bits - 1) {
-            scan->ids[scan->count++] = grid->ids.items[from + (uint32_t)__builtin_ctz(bits)];
-        }
-        if (scan->count >= FOUND_LIMIT) {
-            flush(scan);
-            if (scan->search->budget <= 0) return;
-        }
-        from += BLOCK;
-    } while (from < to);
+    } while (bits);
+    return pair;
+}
+
+static void scan_run(Scan *scan, uint32_t from, uint32_t to) {
+    const Grid *grid = scan->grid;
+    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
+                      grid->sides[3].items};
+    for (; from < to && scan->budget > 0; from += BLOCK) {
+        unsigned bits = test_block(sides, &scan->box, from, to);
+        GridPair *end =
+            write_pairs(scan->pairs + scan->count, scan->id, grid->ids.items + from, bits);
+        scan->count = (uint32_t)(end - scan->pairs);
+        if (scan->count - scan->first_own >= MANY) flush(scan);
+    }
 }
 
 /* Scans `count` cells, at most the whole level, less the first `skip` boxes. */
-LANES_INLINE void scan_cells(Scan *scan, const GridLevel *level, uint64_t first, uint32_t count,
-                             uint32_t skip) {
+static void scan_cells(Scan *scan, const GridLevel *level, uint64_t first, uint32_t count,
+                       uint32_t skip) {
     const uint32_t *starts = scan->grid->starts.items + level->first_cell;
     uint32_t from = (uint32_t)(first & level->mask), to = from + count, size = level->mask + 1;
     scan_run(scan, starts[from] + skip, starts[to < size ? to : size]);
@@ -168,49 +210,99 @@ static void scan_box(Scan *scan, const GridLevel *level, Aabb box) {
         scan_cells(scan, level, first, (uint32_t)lesser(span, level->mask + 1), 0);
         return;
     }
-    for (uint64_t row = 0; row <= bottom - top && scan->search->budget > 0; row++) {
+    for (uint64_t row = 0; row <= bottom - top && scan->budget > 0; row++) {
         scan_cells(scan, level, first + row * level->stride, (uint32_t)columns, 0);
     }
 }
 
-static void aim(Scan *scan, float left, float top, float right, float bottom) {
-    scan->left = lanes_all(left);
-    scan->top = lanes_all(top);
-    scan->right = lanes_all(right);
-    scan->bottom = lanes_all(bottom);
+LANES_INLINE LaneRecords spread(float left, float top, float right, float bottom) {
+    return (LaneRecords){lanes_all(left), lanes_all(top), lanes_all(right), lanes_all(bottom)};
 }
 
-/* A box looks ahead in its own level, and at all around it in the levels of smaller boxes. */
-static void scan_entry(Scan *scan, const GridLevel *level, uint32_t at) {
+static void aim(Scan *scan, uint32_t at, double budget) {
     const Grid *grid = scan->grid;
-    uint32_t cell = grid->cells.items[at], skip = at + 1 - grid->starts.items[cell];
-    aim(scan, grid->sides[0].items[at], grid->sides[1].items[at], grid->sides[2].items[at],
-        grid->sides[3].items[at]);
-    scan->search->id = grid->ids.items[at];
-    scan->search->budget = GRID_BUDGET;
+    scan->box = spread(grid->sides[0].items[at], grid->sides[1].items[at], grid->sides[2].items[at],
+                       grid->sides[3].items[at]);
+    scan->id = grid->ids.items[at];
+    scan->budget = (int)lesser(budget, INT_MAX);
+}
+
+/* In its own level a box looks only ahead: at the rest of its cell, the next, and three below. */
+static void scan_ahead(Scan *scan, const GridLevel *level, uint32_t at) {
+    uint32_t cell = scan->grid->cells.items[at], skip = at + 1 - scan->grid->starts.items[cell];
+    aim(scan, at, GRID_BUDGET);
     scan_cells(scan, level, cell - level->first_cell, 2, skip);
     scan_cells(scan, level, cell - level->first_cell + level->stride - 1, 3, 0);
-    flush(scan);
+    end_scan(scan);
+}
+
+/* Does as `scan_ahead` from `at` on, while each run is one block that does not wrap around, which
+ * is nearly always. Returns where it stopped. */
+static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t at, uint32_t end) {
+    const Grid *grid = scan->grid;
+    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
+                      grid->sides[3].items};
+    const uint32_t *ids = grid->ids.items, *cells = grid->cells.items, *starts = grid->starts.items;
+    const uint32_t *below = starts + level->stride - 1;
+    uint32_t last_cell = level->first_cell + level->mask - level->stride - 1;
+    GridPair *pair = scan->pairs + scan->count;
+    for (; at < end && cells[at] <= last_cell && pair <= scan->pairs + FLUSH_AT; at++) {
+        size_t cell = cells[at];
+        uint32_t beside = starts[cell + 2], from = below[cell], to = below[cell + 3];
+        if ((beside - at - 1 > BLOCK) | (to - from > BLOCK)) break;
+        LaneRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
+        pair = write_pairs(pair, ids[at], ids + at + 1, test_block(sides, &box, at + 1, beside));
+        pair = write_pairs(pair, ids[at], ids + from, test_block(sides, &box, from, to));
+    }
+    scan->count = (uint32_t)(pair - scan->pairs);
+    end_scan(scan);
+    return at;
+}
+
+/* A box looks all around it in the levels of smaller boxes. */
+static void scan_lower_levels(Scan *scan, const GridLevel *level, uint32_t at) {
+    const Grid *grid = scan->grid;
+    const GridEntry *entry = &grid->entries.items[grid->sources.items[at]];
+    Vec2 far = vec2_add(entry->corner, (Vec2){entry->width, entry->height});
     for (const GridLevel *lower = grid->levels; lower < level; lower++) {
-        const GridEntry *entry = &grid->entries.items[grid->sources.items[at]];
-        Vec2 far = vec2_add(entry->corner, (Vec2){entry->width, entry->height});
-        scan->search->budget = (int)(GRID_BUDGET * lesser(level->cell / lower->cell, 0x1p20));
+        aim(scan, at, GRID_BUDGET * level->cell * lower->inverse);
         scan_box(scan, lower, (Aabb){entry->corner, far});
-        flush(scan);
+        end_scan(scan);
     }
 }
 
-void grid_find_pairs(const Grid *grid, GridSearch *search) {
-    Scan scan = {.grid = grid, .search = search};
-    uint32_t at = 0;
+static void begin_scan(Scan *scan, const Grid *grid, GridSearch *search, int budget) {
+    scan->grid = grid;
+    scan->search = search;
+    scan->budget = budget;
+    scan->id = scan->count = scan->first_own = 0;
+}
+
+void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records,
+                     size_t record_size) {
+    Scan scan;
+    begin_scan(&scan, grid, search, 0);
+    uint32_t at = 0, fetched = 0;
     for (const GridLevel *level = grid->levels; level < grid->levels + grid->level_count; level++) {
-        for (uint32_t end = at + level->count; at < end; at++) scan_entry(&scan, level, at);
+        uint32_t first = at, end = at + level->count;
+        while (at < end) {
+            for (; fetched < at + LOOKAHEAD && fetched < grid->entries.count; fetched++) {
+                __builtin_prefetch((const char *)records + grid->ids.items[fetched] * record_size);
+            }
+            uint32_t stop = end - at > STRETCH ? at + STRETCH : end;
+            uint32_t reached = scan_ahead_quickly(&scan, level, at, stop);
+            if (reached == at) scan_ahead(&scan, level, reached++);
+            at = reached;
+        }
+        for (; level > grid->levels && first < end; first++) scan_lower_levels(&scan, level, first);
     }
+    flush(&scan);
 }
 
-void grid_search(const Grid *grid, Aabb box, GridSearch *search) {
-    Scan scan = {.grid = grid, .search = search};
-    aim(&scan, (float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y);
+void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search) {
+    Scan scan;
+    begin_scan(&scan, grid, search, budget);
+    scan.box = spread((float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y);
     for (uint32_t i = 0; i < grid->level_count; i++) scan_box(&scan, &grid->levels[i], box);
     flush(&scan);
 }

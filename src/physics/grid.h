@@ -35,16 +35,21 @@ typedef struct Grid {
     ARRAY(float) sides[4];
 } Grid;
 
-/* Receives a box's neighbours, some at a time. `budget` starts higher the more of them could fit
- * around the box, and the search for that box ends when `found` has used it up. */
+typedef struct GridPair {
+    uint32_t a, b;
+} GridPair;
+
+#define GRID_PAIR_LIMIT 160
+#define GRID_BUDGET 64
+
+/* Receives pairs, at most GRID_PAIR_LIMIT at a time, and may overwrite them. When one box has many
+ * neighbours they come by themselves, with a `budget` that is higher the more of them could fit
+ * around it, and the search for that box ends once `found` has used that up. */
 typedef struct GridSearch GridSearch;
 struct GridSearch {
-    void (*found)(GridSearch *search, const uint32_t *ids, uint32_t count);
-    uint32_t id;
+    void (*found)(GridSearch *search, GridPair *pairs, uint32_t count);
     int budget;
 };
-
-#define GRID_BUDGET 64
 
 /* Empties the grid, with room for `count` boxes. False if there is no memory. */
 bool grid_begin(Grid *grid, Pool *pool, uint32_t count);
@@ -58,9 +63,10 @@ static inline void grid_add(Grid *grid, uint32_t id, Aabb box) {
 /* Sorts what was added. False if there is no memory. */
 bool grid_build(Grid *grid, Pool *pool);
 
-/* Reports once each pair of boxes that meet, and perhaps some that nearly do. */
-void grid_find_pairs(const Grid *grid, GridSearch *search);
+/* Reports once each pair of boxes that meet, and perhaps some that nearly do. `records` is the
+ * array, by id, that `found` will read; it is fetched into the cache ahead of need. */
+void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records, size_t record_size);
 
-/* Reports the boxes that meet `box`. The caller sets the id and the budget. */
-void grid_search(const Grid *grid, Aabb box, GridSearch *search);
+/* Reports the boxes that meet `box`, each as the `b` of a pair. */
+void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search);
 void grid_free(Grid *grid, Pool *pool);

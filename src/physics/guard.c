@@ -8,12 +8,13 @@ typedef struct Lookout {
     GridSearch search;
     Probe probe;
     World *world;
+    BodyId id;
     Shape start;
     double fraction;
 } Lookout;
 
 static void watch_body(Lookout *lookout, BodyId id) {
-    const Body *body = body_at(lookout->world, lookout->search.id);
+    const Body *body = body_at(lookout->world, lookout->id);
     const Body *other = body_at(lookout->world, id);
     if (other == body || other->def.one_way || !bodies_interact(body, other)) return;
     Shape other_start = shape_moved(body_shape(other), vec2_scale(other->motion, -1));
@@ -26,8 +27,10 @@ static void watch_body(Lookout *lookout, BodyId id) {
     }
 }
 
-static void watch_awake(GridSearch *search, const BodyId *ids, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) watch_body((Lookout *)search, ids[i]);
+static void watch_awake(GridSearch *search, GridPair *pairs, uint32_t count) {
+    Lookout *lookout = (Lookout *)search;
+    for (uint32_t i = 0; i < count; i++)
+        watch_body(lookout, lookout->world->awake.items[pairs[i].b]);
     search->budget -= (int)count;
 }
 
@@ -39,12 +42,9 @@ static void watch_asleep(Probe *probe, BodyId id) {
 static double clear_fraction(World *world, BodyId id, Shape start) {
     Vec2 path = body_at(world, id)->motion;
     Aabb box = shape_bounds(start);
-    Lookout lookout = {{watch_awake, id, 16 * GRID_BUDGET},
-                       {box, path, 1, KIND_ASLEEP, watch_asleep},
-                       world,
-                       start,
-                       1};
-    grid_search(&world->step->grid, aabb_swept(box, path), &lookout.search);
+    Probe probe = {box, path, 1, KIND_ASLEEP, watch_asleep, 0};
+    Lookout lookout = {{watch_awake, 0}, probe, world, id, start, 1};
+    grid_search(&world->step->grid, aabb_swept(box, path), 16 * GRID_BUDGET, &lookout.search);
     world_search(world, &lookout.probe);
     return lookout.fraction;
 }
@@ -74,7 +74,7 @@ static void guard(World *world, Stray stray) {
     if (fraction == 1 && vec2_is_zero(result.normal)) return;
 
     Vec2 path = vec2_sub(mover.shape.core.min, from), lost = vec2_sub(body->motion, path);
-    body->def.position = vec2_within_limit(vec2_sub(body->def.position, lost));
+    body_advance(world, body, vec2_sub(body->def.position, lost));
     body->motion = path;
     repay_height(world, body, lost);
 }

@@ -86,10 +86,15 @@ static unsigned choose_grid(Hash *hash, Pool *pool, unsigned kind, Aabb box) {
     return unused;
 }
 
-static void cover(HashGrid *grid, Aabb box) {
-    grid->reach.x = greater(grid->reach.x, box.max.x - box.min.x);
-    grid->reach.y = greater(grid->reach.y, box.max.y - box.min.y);
+static double cell_edge(uint64_t number, double size) {
+    return (double)((int64_t)number - CELL_BIAS) * size;
+}
+
+static void cover(HashGrid *grid, Place place, unsigned layer, Aabb box) {
+    grid->reach.x = greater(grid->reach.x, box.max.x - cell_edge(place.x + 1, grid->cell.x));
+    grid->reach.y = greater(grid->reach.y, box.max.y - cell_edge(place.y + 1, grid->cell.y));
     grid->extent = aabb_union(grid->extent, box);
+    grid->layers |= (uint64_t)1 << layer;
 }
 
 /* Makes `item` the first of its cell, and returns the one that was, counting from 1. */
@@ -145,7 +150,7 @@ void hash_remove(Hash *hash, uint32_t item) {
     entry->kind = 0;
 }
 
-void hash_put(Hash *hash, Pool *pool, uint32_t item, unsigned kind, Aabb box) {
+void hash_put(Hash *hash, Pool *pool, uint32_t item, unsigned kind, unsigned layer, Aabb box) {
     HashItem *entry = &hash->items.items[item], old = *entry;
     bool same_grid = old.kind == kind && old.grid != STRAY_GRID &&
                      suits(&hash->grids.items[old.grid], kind, wanted_cell(box));
@@ -154,7 +159,8 @@ void hash_put(Hash *hash, Pool *pool, uint32_t item, unsigned kind, Aabb box) {
         Place from = place_of(grid, old.box.min), to = place_of(grid, box.min);
         if (from.x == to.x && from.y == to.y) {
             entry->box = box;
-            cover(grid, box);
+            entry->layer = (uint8_t)layer;
+            cover(grid, to, layer, box);
             return;
         }
     } else {
@@ -171,11 +177,12 @@ void hash_put(Hash *hash, Pool *pool, uint32_t item, unsigned kind, Aabb box) {
     } else {
         HashGrid *chosen = &hash->grids.items[grid];
         chosen->count++;
-        cover(chosen, box);
-        next = enter_cell(hash, grid, place_of(chosen, box.min), item);
+        Place place = place_of(chosen, box.min);
+        cover(chosen, place, layer, box);
+        next = enter_cell(hash, grid, place, item);
     }
     if (next) hash->items.items[next - 1].previous = item + 1;
-    *entry = (HashItem){box, 0, next, (uint8_t)kind, (uint8_t)grid};
+    *entry = (HashItem){box, 0, next, (uint8_t)kind, (uint8_t)grid, (uint8_t)layer};
     hash->kinds |= kind;
     /* Leaving last spares a lone item from rebuilding every block above it. */
     if (same_grid) unlink_item(hash, old);
@@ -188,7 +195,7 @@ typedef struct Walk {
     const HashGrid *grid;
     unsigned index;
     Aabb whole;      /* What the probe covers on its whole path. */
-    Aabb corners;    /* Where the corners are of the items that it meets at its start. */
+    Aabb corners;    /* Meets the cell of each item that the probe meets at its start. */
     Place low, high; /* The cells under the whole path. */
     bool is_long;    /* The path crosses enough cells to be worth following. */
 } Walk;
@@ -198,7 +205,8 @@ static void visit_list(const Hash *hash, Probe *probe, Aabb whole, uint32_t next
         uint32_t index = next - 1;
         const HashItem *item = &hash->items.items[index];
         next = item->next;
-        if (aabb_meets(item->box, whole) && item->kind & probe->kinds) probe->visit(probe, index);
+        bool wanted = item->kind & probe->kinds && !(probe->ignore >> item->layer & 1);
+        if (wanted && aabb_meets(item->box, whole)) probe->visit(probe, index);
     }
 }
 
@@ -214,8 +222,8 @@ static uint64_t span_mask(uint64_t first, uint64_t low, uint64_t high, unsigned 
 static uint64_t crossed_columns(const Walk *walk, unsigned tier, Place first) {
     Vec2 delta = walk->probe->delta;
     unsigned shift = 3 * tier;
-    double top = (double)((int64_t)(first.y << shift) - CELL_BIAS) * walk->grid->cell.y;
-    double bottom = (double)((int64_t)((first.y + 1) << shift) - CELL_BIAS) * walk->grid->cell.y;
+    double top = cell_edge(first.y << shift, walk->grid->cell.y);
+    double bottom = cell_edge((first.y + 1) << shift, walk->grid->cell.y);
     double enter = 0, leave = walk->probe->limit;
     Aabb corners = walk->corners;
     if (!slab_clip(top - corners.max.y, bottom - corners.min.y, delta.y, &enter, &leave)) return 0;
@@ -275,8 +283,9 @@ static void walk_block(const Walk *walk, unsigned tier, Place place) {
 static void walk_grid(Walk *walk) {
     const HashGrid *grid = walk->grid;
     Vec2 delta = walk->probe->delta;
-    double rounding = 0x1p-48 * (vec2_extent(walk->whole.min) + vec2_extent(walk->whole.max) +
-                                 vec2_extent(grid->reach));
+    double rounding =
+        SMALLEST_CELL / 1024 + 0x1p-48 * (vec2_extent(walk->whole.min) +
+                                          vec2_extent(walk->whole.max) + vec2_extent(grid->reach));
     walk->corners = aabb_grown(walk->probe->box, rounding);
     walk->corners.min = vec2_sub(walk->corners.min, grid->reach);
     Aabb all = aabb_swept(walk->corners, delta);
@@ -307,7 +316,8 @@ void hash_search(const Hash *hash, Probe *probe) {
     walk.whole = aabb_swept(probe->box, probe->delta);
     for (walk.index = 0; walk.index < hash->grids.count; walk.index++) {
         const HashGrid *grid = walk.grid = &hash->grids.items[walk.index];
-        if (grid->kind & probe->kinds && grid->count && aabb_meets(grid->extent, walk.whole)) {
+        bool wanted = grid->kind & probe->kinds && grid->layers & ~probe->ignore;
+        if (wanted && grid->count && aabb_meets(grid->extent, walk.whole)) {
             walk_grid(&walk);
         }
     }

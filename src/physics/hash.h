@@ -17,13 +17,14 @@ typedef struct HashItem {
     Aabb box;
     uint32_t previous, next; /* In its cell, counting from 1. */
     uint8_t kind;            /* Zero if it is not in the hash. */
-    uint8_t grid;
+    uint8_t grid, layer;
 } HashItem;
 
 typedef struct HashGrid {
     Vec2 cell, inverse; /* The size of a cell, and one over that. */
-    Vec2 reach;         /* No item has been larger. */
+    Vec2 reach;         /* No item has stuck out of its cell by more. */
     Aabb extent;        /* No item has been outside it. */
+    uint64_t layers;    /* No item has been of another. */
     uint32_t count;
     uint8_t kind;
 } HashGrid;
@@ -44,13 +45,14 @@ struct Probe {
     double limit;   /* The fraction of the path to search. `visit` may lower it. */
     unsigned kinds; /* A mask. */
     void (*visit)(Probe *probe, uint32_t item);
+    uint64_t ignore; /* A bit for each layer to pass over. */
 };
 
 /* Makes items below `count` usable. False if there is no memory. */
 bool hash_reserve(Hash *hash, Pool *pool, uint32_t count);
 
-/* Adds or moves an item. `kind` is one bit of eight. */
-void hash_put(Hash *hash, Pool *pool, uint32_t item, unsigned kind, Aabb box);
+/* Adds or moves an item. `kind` is one bit of eight, and `layer` is below 64. */
+void hash_put(Hash *hash, Pool *pool, uint32_t item, unsigned kind, unsigned layer, Aabb box);
 
 /* Does nothing if the item is absent. */
 void hash_remove(Hash *hash, uint32_t item);

@@ -104,7 +104,8 @@ static void drift(const Solver *solver) {
     }
 }
 
-/* Bounces the contacts that bear no load and would close in this substep. False if none did. */
+/* Bounces the contacts that would close in this substep, faster than their load accounts for. False
+ * if none did. */
 static bool bounce(const Solver *solver) {
     float *motions = &solver->motions->vx;
     bool any = false;
@@ -113,11 +114,11 @@ static bool bounce(const Solver *solver) {
         Bounces *bounces = &solver->bounces[solver->order[i]];
         for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
             Lanes restitution = lanes_load(bounces->restitution + at);
-            LaneMask hit = (restitution > 0) & (lanes_load(batch->push + at) == 0);
+            LaneMask hit = restitution > 0;
             if (!lanes_bits(hit)) continue;
             Pairs pairs = load_pairs(motions, batch, at);
             Lanes speed = normal_speed(&pairs), closing = lanes_load(bounces->lean + at) - speed;
-            hit &= closing > lanes_load(bounces->threshold + at);
+            hit &= closing > lanes_load(bounces->threshold + at) + lanes_load(batch->push + at);
             hit &= gap_now(&pairs, batch, at) + speed * (solver->substep * FORESIGHT) < 0;
             if (!lanes_bits(hit)) continue;
 

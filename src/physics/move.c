@@ -86,7 +86,7 @@ static bool advance_by_axes(Mover *mover, Vec2 *delta, MoveResult *result) {
     double parts = length <= girth ? 1 : ceil(length / girth);
     Vec2 part = {delta->x / parts, delta->y / parts};
     Aabb box = aabb_swept(mover->shape.core, (Vec2){part.x, 0});
-    Stairs stairs = {.probe = {box, *delta, 1, KINDS_BLOCKING, try_stairs},
+    Stairs stairs = {.probe = {box, *delta, 1, KINDS_BLOCKING, try_stairs, body->def.ignore},
                      .mover = mover,
                      .part = part,
                      .parts = parts,
@@ -163,7 +163,7 @@ BodyId body_overlaps(World *world, BodyId id, Vec2 offset) {
     Mover mover = mover_of(world, id);
     mover.shape = shape_shrunk(shape_moved(mover.shape, offset), mover.sunk);
     mover.passes_one_way = true;
-    Probe probe = {shape_bounds(mover.shape), {0, 0}, 1, KINDS_BLOCKING, try_fit};
+    Probe probe = {shape_bounds(mover.shape), {0, 0}, 1, KINDS_BLOCKING, try_fit, 0};
     Fitting fitting = {probe, mover, NO_BODY};
     world_search(world, &fitting.probe);
     return fitting.oldest;

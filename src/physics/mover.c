@@ -53,7 +53,12 @@ static void try_cast(Probe *probe, BodyId id) {
 }
 
 bool mover_cast(const Mover *mover, Vec2 delta, Hit *hit) {
-    Probe probe = {shape_bounds(mover->shape), delta, 1, KINDS_BLOCKING, try_cast};
+    Probe probe = {shape_bounds(mover->shape),
+                   delta,
+                   1,
+                   KINDS_BLOCKING,
+                   try_cast,
+                   body_def(mover->world, mover->id)->ignore};
     Cast cast = {probe, mover, {.body = NO_BODY}};
     world_search(mover->world, &cast.probe);
     *hit = cast.hit;

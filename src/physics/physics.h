@@ -175,8 +175,8 @@ typedef struct ContactEvent {
 /* The number of unread events of this tick and the last. */
 uint32_t world_count_events(World *world);
 
-/* Oldest first. NULL past the end. */
-const ContactEvent *world_event(const World *world, uint32_t index);
+/* Oldest first. `index` is below the count. */
+ContactEvent world_event(const World *world, uint32_t index);
 
 /* Marks every event as read. */
 void world_clear_events(World *world);

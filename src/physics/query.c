@@ -5,7 +5,6 @@ typedef struct Overlap {
     Probe probe;
     World *world;
     Shape shape;
-    uint64_t layers;
 } Overlap;
 
 static unsigned kinds_of(Filter filter) {
@@ -16,15 +15,14 @@ static void collect(Probe *probe, BodyId id) {
     Overlap *overlap = (Overlap *)probe;
     World *world = overlap->world;
     const Body *body = body_at(world, id);
-    if (overlap->layers >> body->def.layer & 1 &&
-        shapes_overlap(overlap->shape, body_shape(body))) {
+    if (shapes_overlap(overlap->shape, body_shape(body))) {
         (void)array_push(&world->pool, &world->found, id);
     }
 }
 
 static BodyList query(World *world, Shape shape, Filter filter) {
-    Overlap overlap = {
-        {shape_bounds(shape), {0, 0}, 1, kinds_of(filter), collect}, world, shape, filter.layers};
+    Probe probe = {shape_bounds(shape), {0, 0}, 1, kinds_of(filter), collect, ~filter.layers};
+    Overlap overlap = {probe, world, shape};
     world->found.count = 0;
     world_search(world, &overlap.probe);
     world_sort_found(world, 0);
@@ -88,7 +86,6 @@ static Vec2 open_normal(const Ray *ray, Shape shape, double tolerance, Impact im
 static void try_ray(Probe *probe, BodyId id) {
     Ray *ray = (Ray *)probe;
     const Body *body = body_at(ray->world, id);
-    if (!(ray->filter.layers >> body->def.layer & 1)) return;
     Shape shape = shape_difference((Shape){probe->box, 0}, body_shape(body));
     double tolerance = tolerance_at(probe->box.min);
     Impact impact = {0, {0, 0}};
@@ -107,7 +104,7 @@ static void try_ray(Probe *probe, BodyId id) {
 }
 
 static Hit cast_ray(World *world, Vec2 from, Vec2 delta, Filter filter, bool plain) {
-    Probe probe = {{from, from}, delta, 1, kinds_of(filter) | KIND_BOUNDS, try_ray};
+    Probe probe = {{from, from}, delta, 1, kinds_of(filter) | KIND_BOUNDS, try_ray, ~filter.layers};
     Ray ray = {probe, world, filter, {.body = NO_BODY}, plain};
     world_search(world, &ray.probe);
     return ray.hit;

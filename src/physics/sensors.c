@@ -30,8 +30,8 @@ static void sense(Probe *probe, BodyId other_id) {
     bool inside = shapes_overlap(shape, obstacle);
     Vec2 delta = sensing->delta, other_delta = {0, 0};
     if (sensing->in_step && other->def.type == BODY_DYNAMIC) {
-        /* Both come here in a step, and `marked` says that the other has had its turn. */
-        if (other->marked && !inside) return;
+        /* Two sensors each find the other, and `marked` says that it has had its turn. */
+        if (body->def.sensor && other->marked) return;
         other_delta = other->motion;
     }
     Vec2 relative = vec2_sub(delta, other_delta);
@@ -59,7 +59,7 @@ static void end_those_left(World *world, BodyId id) {
         const Touch *touch = &world->touches.all.items[index];
         BodyId other_id = touch_other(touch, id);
         const Body *other = body_at(world, other_id);
-        next = touch_next(touch, id);
+        next = touch_next(&world->touches, index, id);
         if (!body->def.sensor && !other->def.sensor) continue;
         bool exists = other_id >= BOUND_COUNT || world->def.bounded;
         if (exists && can_sense(body, other) &&
@@ -70,14 +70,39 @@ static void end_those_left(World *world, BodyId id) {
     }
 }
 
-void sensors_sweep(World *world, BodyId id, Vec2 delta, bool in_step) {
+static void sweep(World *world, BodyId id, Vec2 delta, bool in_step) {
     const Body *body = body_at(world, id);
     Shape start = shape_moved(body_shape(body), vec2_scale(delta, -1));
-    unsigned kinds = KIND_SENSOR | (body->def.sensor ? KINDS_BLOCKING | KINDS_DYNAMIC : 0);
+    unsigned kinds = KIND_SENSOR;
+    if (body->def.sensor) kinds |= KINDS_BLOCKING | (in_step ? KIND_ASLEEP : KINDS_DYNAMIC);
     Aabb box = aabb_grown(shape_bounds(start), tolerance_at(start.core.min));
-    Sensing sensing = {{box, delta, 1, kinds, sense}, world, id, start, delta, in_step};
+    Sensing sensing = {
+        {box, delta, 1, kinds, sense, body->def.ignore}, world, id, start, delta, in_step};
     world_search(world, &sensing.probe);
     end_those_left(world, id);
+}
+
+void sensors_sweep(World *world, BodyId id, Vec2 delta) {
+    sweep(world, id, delta, false);
+}
+
+/* Awake sensors are filed under their whole paths meanwhile, so that what crossed one finds it. */
+void sensors_follow_step(World *world) {
+    const BodyId *first = world->awake.items, *end = first + world->awake.count;
+    for (const BodyId *id = first; id < end; id++) {
+        const Body *body = body_at(world, *id);
+        if (!body->def.sensor) continue;
+        Aabb path = aabb_swept(body_bounds(body), vec2_scale(body->motion, -1));
+        hash_put(&world->hash, &world->pool, *id, KIND_SENSOR, body->def.layer, path);
+    }
+    for (const BodyId *id = first; id < end; id++) {
+        sweep(world, *id, body_at(world, *id)->motion, true);
+        body_at(world, *id)->marked = true;
+    }
+    for (const BodyId *id = first; id < end; id++) {
+        body_at(world, *id)->marked = false;
+        if (body_def(world, *id)->sensor) body_rehash(world, *id);
+    }
 }
 
 void sensors_defer(World *world, BodyId id) {
@@ -91,7 +116,7 @@ void sensors_catch_up(World *world) {
     for (uint32_t i = 0; i < world->unsensed.count; i++) {
         BodyId id = world->unsensed.items[i];
         body_at(world, id)->unsensed = false;
-        if (!body_at(world, id)->removed) sensors_sweep(world, id, (Vec2){0, 0}, false);
+        if (!body_at(world, id)->removed) sensors_sweep(world, id, (Vec2){0, 0});
     }
     world->unsensed.count = 0;
 }

@@ -31,13 +31,25 @@ typedef struct Impact {
     Vec2 normal;     /* Of the obstacle's surface. */
 } Impact;
 
-/* fmin and fmax are library calls, for the sake of NaN, which physics never holds. */
+/* fmin and fmax are library calls, for the sake of NaN, which physics never holds. On x86, GCC
+ * turns the plain forms into branches, which chance decides; the instructions give the same
+ * results. */
 static inline double lesser(double a, double b) {
+#if defined(__SSE2__) && !defined(__AVX__)
+    __asm__("minsd %1, %0" : "+x"(a) : "x"(b));
+    return a;
+#else
     return a < b ? a : b;
+#endif
 }
 
 static inline double greater(double a, double b) {
+#if defined(__SSE2__) && !defined(__AVX__)
+    __asm__("maxsd %1, %0" : "+x"(a) : "x"(b));
+    return a;
+#else
     return a > b ? a : b;
+#endif
 }
 
 static inline double clamp(double value, double least, double most) {
@@ -58,6 +70,7 @@ static inline bool vec2_differ(Vec2 a, Vec2 b) {
 }
 
 static inline Vec2 vec2_within_limit(Vec2 a) {
+    if (__builtin_expect(vec2_extent(a) <= NUMBER_LIMIT, 1)) return a;
     return (Vec2){clamp(a.x, -NUMBER_LIMIT, NUMBER_LIMIT), clamp(a.y, -NUMBER_LIMIT, NUMBER_LIMIT)};
 }
 

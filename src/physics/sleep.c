@@ -10,7 +10,7 @@ static void set_touches_live(World *world, BodyId id, bool live) {
     for (uint32_t index = body_at(world, id)->first_touch; index != NO_INDEX;) {
         const Touch *touch = &touches->all.items[index];
         if (!body_def(world, touch_other(touch, id))->sensor) touch_set_live(touches, index, live);
-        index = touch_next(touch, id);
+        index = touch_next(&world->touches, index, id);
     }
 }
 
@@ -20,7 +20,7 @@ static void each_touching(World *world, BodyId id, void (*act)(World *world, Bod
     for (uint32_t index = body_at(world, id)->first_touch; index != NO_INDEX;) {
         const Touch *touch = &world->touches.all.items[index];
         if (!body_def(world, touch_other(touch, id))->sensor) act(world, touch_other(touch, id));
-        index = touch_next(touch, id);
+        index = touch_next(&world->touches, index, id);
     }
 }
 
@@ -52,11 +52,10 @@ void wake_touching(World *world, BodyId id) {
     each_touching(world, id, body_wake);
 }
 
-void wake_near(World *world, BodyId id, Vec2 delta) {
+void wake_near(World *world, BodyId id, Vec2 delta, double margin) {
     const Body *body = body_at(world, id);
     if (world->awake.count == world->dynamic_count || body->def.sensor) return;
     uint32_t first = world->found.count;
-    double margin = greater(body->margin, 0.25);
     world_gather(world, KIND_ASLEEP, aabb_grown(body_bounds(body), margin), delta);
     for (uint32_t i = first; i < world->found.count; i++) {
         BodyId other = world->found.items[i];
@@ -66,29 +65,16 @@ void wake_near(World *world, BodyId id, Vec2 delta) {
     world->found.count = first;
 }
 
-static uint32_t find_group(Slot *slots, uint32_t at) {
-    while (slots[at].group != at) at = slots[at].group = slots[slots[at].group].group;
-    return at;
-}
-
-/* Union-find over the step's contacts. Slot 0 heads the group of all that must stay awake. */
-static void join_groups(const World *world) {
+/* Slot 0 heads the group of all that must stay awake. */
+static void join_groups(const World *world, uint32_t *groups) {
     const Step *step = world->step;
-    Slot *slots = step->slots.items;
-    slots[0].group = 0;
-    for (uint32_t i = 1; i < step->slots.count; i++) {
-        const Body *body = body_at(world, slots[i].id);
-        slots[i].group = body->def.type == BODY_DYNAMIC && body->rest >= SLEEP_DELAY ? i : 0;
+    for (uint32_t i = 0; i < step->slots.count; i++) {
+        uint32_t flier = step->slots.items[i].flier;
+        bool still =
+            flier != NO_INDEX && body_at(world, world->awake.items[flier])->rest >= SLEEP_DELAY;
+        groups[i] = still ? i : 0;
     }
-    for (uint32_t i = 0; i < step->batches.count; i++) {
-        const Batch *batch = &step->batches.items[i];
-        for (unsigned lane = 0; lane < step->notes.items[i].count; lane++) {
-            if (!batch->b[lane]) continue;
-            uint32_t a = find_group(slots, batch->a[lane] / 4);
-            uint32_t b = find_group(slots, batch->b[lane] / 4);
-            slots[a > b ? a : b].group = a > b ? b : a;
-        }
-    }
+    batches_join_groups(step, groups, false);
 }
 
 /* Takes out the hair's breadth that the solver leaves between a body and the walls that it lies on.
@@ -98,7 +84,7 @@ static void lay_flush(World *world, BodyId id) {
     for (uint32_t index = body->first_touch; index != NO_INDEX && !body->def.sensor;) {
         const Touch *touch = &world->touches.all.items[index];
         const Body *other = body_at(world, touch_other(touch, id));
-        index = touch_next(touch, id);
+        index = touch_next(&world->touches, index, id);
         if (other->def.type == BODY_DYNAMIC || other->def.sensor || touch->push == 0) continue;
         Separation gap = shapes_separation(body_shape(body), body_shape(other));
         if (fabs(gap.distance) > body_slop(body) / 8) continue;
@@ -110,12 +96,15 @@ static void lay_flush(World *world, BodyId id) {
 }
 
 void sleep_still_groups(World *world) {
-    join_groups(world);
-    Slot *slots = world->step->slots.items;
+    Step *step = world->step;
+    if (!array_reserve(&world->pool, &step->groups, step->slots.count)) return;
+    join_groups(world, step->groups.items);
+    /* Backwards, so that taking one out leaves the rest at their fliers' indices. */
     for (uint32_t i = world->awake.count; i-- > 0;) {
         BodyId id = world->awake.items[i];
         Body *body = body_at(world, id);
-        if (body->rest < SLEEP_DELAY || (body->slot && find_group(slots, body->slot) == 0))
+        uint32_t slot = step->fliers.items[i].slot;
+        if (body->rest < SLEEP_DELAY || (slot && find_group(step->groups.items, slot) == 0))
             continue;
         body->def.velocity = (Vec2){0, 0};
         lay_flush(world, id);

@@ -13,8 +13,8 @@ void body_wake(World *world, BodyId id);
 /* Wakes a body of any type and whatever presses on it, before it changes or goes. */
 void wake_touching(World *world, BodyId id);
 
-/* Wakes the sleepers that a body reaches on the path `delta` from where it is. */
-void wake_near(World *world, BodyId id, Vec2 delta);
+/* Wakes the sleepers within `margin` of a body on the path `delta` from where it is. */
+void wake_near(World *world, BodyId id, Vec2 delta, double margin);
 
 /* Puts to sleep each group that the step just made found still. */
 void sleep_still_groups(World *world);

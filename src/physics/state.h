@@ -19,20 +19,20 @@ enum {
 
 typedef struct Body {
     BodyDef def;
-    /* Kinematic: its moves since the last step. Dynamic: its path in the step under way. */
+    /* Kinematic: its moves since the last step. Dynamic: its path in the last step. */
     Vec2 motion;
-    Vec2 previous; /* Where it was at the start of `moved_tick`. */
+    float back_x, back_y; /* The way to where it was at the start of `moved_tick`. */
     uint32_t moved_tick;
-    uint32_t order;       /* Its place in `World.order`. */
-    uint32_t list_index;  /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
-    uint32_t slot;        /* In the solver, during a step; otherwise zero. */
+    uint32_t order;      /* Its place in `World.order`, where it stays until its id is reclaimed. */
+    uint32_t list_index; /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
+    uint32_t slot; /* Of a moved kinematic body in the solver, during a step; otherwise zero. */
     uint32_t first_touch; /* Or NO_INDEX. */
     BodyId carrier;       /* What has carried it since the last step, or NO_BODY. */
     float rest;           /* Seconds for which it has been still. */
-    float margin;         /* How far from its planned path a step looks for contacts. */
     bool removed : 1;
     bool reported : 1;  /* An event has named it. */
     bool unsensed : 1;  /* It is in `World.unsensed`. */
+    bool unfiled : 1;   /* It is in `World.unfiled`. */
     bool supported : 1; /* A contact bore on it at the end of the last step. */
     bool rode : 1;      /* It was carried before the last step. */
     bool dropping : 1;  /* It is on its way through a one-way platform. */
@@ -44,14 +44,17 @@ typedef struct Body {
 typedef ARRAY(ContactEvent) EventList;
 typedef struct Step Step;
 
-/* The first five lists always have room for every body, so adding to them cannot fail. */
+/* The first seven lists always have room for every body, so adding to them cannot fail. */
 struct World {
-    IndexList order;    /* Creation order, with NO_BODY where one was removed. */
+    IndexList order;    /* Creation order, with NO_BODY where an id was reclaimed. */
+    IndexList listed;   /* The same without those or the removed, when `is_listed`. */
     IndexList awake;    /* Dynamic bodies that are not asleep. */
     IndexList moved;    /* Kinematic bodies that have motion. */
     IndexList unsensed; /* Bodies whose overlaps with sensors are out of date. */
+    IndexList unfiled;  /* Kinematic bodies whose places in the hash are out of date. */
     IndexList retired;  /* Removed bodies that events may name, oldest first. */
     uint32_t retired_head, order_holes;
+    bool is_listed;
     BodyId first_free; /* Free ids are chained through `list_index`. */
 
     WorldDef def;
@@ -62,8 +65,9 @@ struct World {
     double last_dt;
 
     Hash hash;
-    /* Steps leave the awake bodies' entries behind, until a search needs them. */
-    bool hash_is_stale;
+    /* Steps and moves leave entries behind, until a search needs them. */
+    bool hash_is_stale; /* For the awake bodies. */
+    uint64_t unfiled_layers;
     Touches touches;
     EventList old_events, events; /* Of the last tick, and of this. */
     IndexList found;              /* The last list handed out; a stack during a call. */
@@ -96,12 +100,16 @@ static inline double body_girth(const Body *body) {
 }
 
 /* How deep the solver may leave a dynamic body in a surface that it rests on. */
+static inline double slop_for(double girth) {
+    return lesser(0.05, girth / 64);
+}
+
 static inline double body_slop(const Body *body) {
-    return lesser(0.05, body_girth(body) / 64);
+    return slop_for(body_girth(body));
 }
 
 static inline Vec2 body_gravity(const World *world, const Body *body) {
-    return vec2_within_limit(vec2_scale(world->def.gravity, body->def.gravity_scale));
+    return vec2_scale(world->def.gravity, body->def.gravity_scale);
 }
 
 /* False if either ignores the other's layer. */
@@ -111,11 +119,12 @@ static inline bool bodies_interact(const Body *a, const Body *b) {
 
 /* Sets the position, remembering for drawing where the body began this tick. */
 static inline void body_advance(const World *world, Body *body, Vec2 position) {
-    if (body->moved_tick != world->tick) {
-        body->moved_tick = world->tick;
-        body->previous = body->def.position;
-    }
-    body->def.position = vec2_within_limit(position);
+    if (body->moved_tick != world->tick) body->back_x = body->back_y = 0;
+    position = vec2_within_limit(position);
+    body->moved_tick = world->tick;
+    body->back_x += (float)(body->def.position.x - position.x);
+    body->back_y += (float)(body->def.position.y - position.y);
+    body->def.position = position;
 }
 
 /* Brings the body's entry in the hash up to date. */
@@ -124,6 +133,12 @@ void body_rehash(World *world, BodyId id);
 /* Adds to or takes from `World.awake` or `World.moved`. */
 void body_enlist(World *world, IndexList *list, BodyId id);
 void body_delist(World *world, IndexList *list, BodyId id);
+
+/* Empties `World.unfiled`. */
+void world_file_movers(World *world);
+
+/* Packs `World.order`. */
+void world_close_order_holes(World *world);
 
 /* Takes a body to `position` as a move does: sensors on the way notice, and so will the solver. */
 void body_travel(World *world, BodyId id, Vec2 position);

@@ -13,6 +13,8 @@
 /* Pixels a second. A body that nothing holds must be far slower, or it is merely drifting. */
 #define STILL_SPEED 1.0
 #define DRIFT_SPEED 0.01
+/* How many bodies ahead to ask the cache for. */
+#define LOOKAHEAD 16
 
 static bool has_path(VectorPath path) {
 #ifdef __x86_64__
@@ -39,6 +41,9 @@ Step *step_create(Pool *pool) {
 void step_destroy(Step *step, Pool *pool) {
     if (!step) return;
     grid_free(&step->grid, pool);
+    array_free(pool, &step->fliers);
+    array_free(pool, &step->groups);
+    array_free(pool, &step->accounts);
     array_free(pool, &step->nearby);
     array_free(pool, &step->slots);
     array_free(pool, &step->motions);
@@ -53,85 +58,118 @@ void step_destroy(Step *step, Pool *pool) {
 }
 
 /* Half is taken before a step and half after, so that the distance is right to second order. */
-static void apply_half_drag(Body *body, double dt) {
-    if (body->def.drag == 0) return;
-    body->def.velocity = vec2_scale(body->def.velocity, exp(-body->def.drag * dt / 2));
+static inline Vec2 after_half_drag(const Body *body, Vec2 velocity, double dt) {
+    return body->def.drag == 0 ? velocity : vec2_scale(velocity, exp(-body->def.drag * dt / 2));
 }
 
-static void plan(const World *world, Body *body, double dt) {
-    apply_half_drag(body, dt);
-    Vec2 mean = vec2_add(body->def.velocity, vec2_scale(body_gravity(world, body), dt / 2));
-    body->motion = vec2_scale(mean, dt);
-    /* The faster it goes, the further off its path a neighbour's collision can leave it. */
-    double girth = body_girth(body);
-    body->margin = (float)(lesser(0.5, girth / 32) + lesser(vec2_extent(body->motion), girth) / 4);
+static inline Vec2 planned_path(const World *world, const Body *body, double dt) {
+    Vec2 start = after_half_drag(body, body->def.velocity, dt);
+    return vec2_scale(vec2_add(start, vec2_scale(body_gravity(world, body), dt / 2)), dt);
+}
+
+static inline void foresee_body(const World *world, uint32_t index) {
+    if (index >= world->awake.count) return;
+    const char *body = (const char *)body_at(world, world->awake.items[index]);
+    for (size_t i = 0; i < sizeof(Body); i += 64) __builtin_prefetch(body + i);
 }
 
 /* Has the hash file moved kinematic bodies under their whole paths, which may wake others. */
 static void spread_moved(World *world) {
+    world_file_movers(world);
     for (uint32_t i = 0; i < world->moved.count; i++) {
         BodyId id = world->moved.items[i];
         Body *body = body_at(world, id);
         if (world->tick - body->moved_tick > 1) body->motion = (Vec2){0, 0};
         if (body->def.sensor) continue;
         Vec2 back = vec2_scale(body->motion, -1);
-        wake_near(world, id, back);
+        wake_near(world, id, back, 0.25);
         Vec2 ahead = vec2_scale(body->motion, world->step->parts_left);
         Aabb path = aabb_swept(aabb_swept(body_bounds(body), back), ahead);
-        hash_put(&world->hash, &world->pool, id, KIND_KINEMATIC, path);
+        hash_put(&world->hash, &world->pool, id, KIND_KINEMATIC, body->def.layer, path);
     }
 }
 
 /* Whether a body may be near anything static or kinematic: a quick test for open space. */
-static bool may_meet_fixed(const World *world, Aabb reach) {
+static inline bool may_meet_fixed(const World *world, Aabb reach) {
     Vec2 low = world->def.bounds_position, high = vec2_add(low, world->def.bounds_size);
     if (world->hash.kinds & KINDS_BLOCKING) return true;
     return world->def.bounded && ((reach.min.x <= low.x) | (reach.min.y <= low.y) |
                                   (reach.max.x >= high.x) | (reach.max.y >= high.y));
 }
 
+/* Wakes the sleepers that awake bodies are heading for, and those that these are, and so on. */
+static void wake_those_ahead(World *world) {
+    for (uint32_t i = 0; i < world->awake.count && world->awake.count < world->dynamic_count; i++) {
+        const Body *body = body_at(world, world->awake.items[i]);
+        Vec2 path = planned_path(world, body, world->step->dt);
+        wake_near(world, world->awake.items[i], path, margin_for(body_girth(body), path));
+    }
+}
+
+static inline void plan(World *world, uint32_t index) {
+    Step *step = world->step;
+    BodyId id = world->awake.items[index];
+    const Body *body = body_at(world, id);
+    const BodyDef *def = &body->def;
+    Vec2 path = planned_path(world, body, step->dt);
+    double margin = margin_for(body_girth(body), path);
+    Flier *flier = &step->fliers.items[index];
+    *flier = (Flier){.position = def->position,
+                     .width = (float)def->size.x,
+                     .height = def->shape == SHAPE_BOX ? (float)def->size.y : 0,
+                     .dx = (float)path.x,
+                     .dy = (float)path.y,
+                     .inverse_mass = 1 / (float)def->mass,
+                     .restitution = (float)def->restitution,
+                     .friction = (float)def->friction,
+                     .gravity_scale = (float)def->gravity_scale,
+                     .margin = (float)margin,
+                     .id = id,
+                     .supported = body->supported,
+                     .touching = body->first_touch != NO_INDEX,
+                     .choosy = def->ignore || def->one_way};
+    if (def->sensor) return;
+    Aabb reach = aabb_grown(aabb_swept(body_bounds(body), path), margin);
+    grid_add(&step->grid, index, reach);
+    if (may_meet_fixed(world, reach)) contacts_find_fixed(world, flier, path, margin);
+}
+
 /* Plans every awake body's path and finds its contacts. False if there is no memory. */
 static bool find_contacts(World *world) {
     Step *step = world->step;
-    /* Waking adds to the list, so it must be done before anything is sized by it. */
-    bool has_sleepers = world->awake.count < world->dynamic_count;
-    for (uint32_t i = 0; has_sleepers && i < world->awake.count; i++) {
-        Body *body = body_at(world, world->awake.items[i]);
-        plan(world, body, step->dt);
-        wake_near(world, world->awake.items[i], body->motion);
-    }
-    if (!batches_begin(world) || !grid_begin(&step->grid, &world->pool, world->awake.count) ||
-        !array_reserve(&world->pool, &step->strays, world->awake.count)) {
+    wake_those_ahead(world);
+    uint32_t count = world->awake.count;
+    if (!batches_begin(world) || !grid_begin(&step->grid, &world->pool, count) ||
+        !array_reserve(&world->pool, &step->fliers, count) ||
+        !array_reserve(&world->pool, &step->strays, count)) {
         return false;
     }
-    for (uint32_t i = 0; i < world->awake.count; i++) {
-        BodyId id = world->awake.items[i];
-        Body *body = body_at(world, id);
-        if (!has_sleepers) plan(world, body, step->dt);
-        if (body->def.sensor) continue;
-        Aabb reach = body_reach(body);
-        grid_add(&step->grid, id, reach);
-        if (may_meet_fixed(world, reach)) contacts_find_fixed(world, id);
+    for (uint32_t i = 0; i < count; i++) {
+        foresee_body(world, i + LOOKAHEAD);
+        plan(world, i);
     }
     if (grid_build(&step->grid, &world->pool)) contacts_find_dynamic(world);
     return !world->pool.starved;
 }
 
-/* Takes a body's velocity and path from the solver. */
-static void take_result(World *world, BodyId id, Body *body) {
+/* Sets a body's velocity and path from the solver's. */
+static inline void take_result(World *world, const Flier *flier, Body *body) {
     Step *step = world->step;
-    const Slot *slot = &step->slots.items[body->slot];
-    Motion motion = step->motions.items[body->slot];
+    const Slot *slot = &step->slots.items[flier->slot];
+    Motion motion = step->motions.items[flier->slot];
     Vec2 lag = vec2_scale(body_gravity(world, body), slot->supported ? 0 : step->substep / 2);
     /* Adding zero turns -0 into 0: the vector paths skip different work, which shows only there. */
     body->def.velocity = vec2_add((Vec2){motion.vx + 0.0F, motion.vy + 0.0F}, lag);
-    Vec2 path = {motion.dx + 0.0F, motion.dy + 0.0F};
-    double strayed = vec2_extent(vec2_sub(path, body->motion));
-    body->motion = path;
-    step->strays.items[step->strays.count] = (Stray){id, strayed > body_girth(body)};
-    step->strays.count += slot->sunk || strayed > body->margin;
+    Vec2 path = body->motion = (Vec2){motion.dx + 0.0F, motion.dy + 0.0F};
+    double strayed = vec2_extent(vec2_sub(path, flier_path(flier)));
+    bool far = strayed > body_girth(body),
+         fixed = may_meet_fixed(world, aabb_swept(body_bounds(body), path));
+    step->strays.items[step->strays.count] = (Stray){flier->id, far};
+    step->strays.count += slot->sunk | far | (fixed & (strayed > flier->margin));
+    body->reported = true;
     body->supported = slot->supported;
-    if (slot->supported) body->dropping = false;
+    body->dropping &= !slot->supported;
+    account_enter(world, flier, &step->total);
 }
 
 static void time_rest(World *world, Body *body) {
@@ -142,62 +180,62 @@ static void time_rest(World *world, Body *body) {
     world->step->any_still |= body->rest >= SLEEP_DELAY;
 }
 
+static inline void move_body(World *world, const Flier *flier) {
+    Step *step = world->step;
+    Body *body = body_at(world, flier->id);
+    if (step->slots.items[flier->slot].pressed) {
+        take_result(world, flier, body);
+    } else {
+        /* Untouched, it keeps the precision of doubles. */
+        body->motion = planned_path(world, body, step->dt);
+        body->def.velocity = vec2_add(after_half_drag(body, body->def.velocity, step->dt),
+                                      vec2_scale(body_gravity(world, body), step->dt));
+        body->supported = false;
+    }
+    body->def.velocity = vec2_within_limit(after_half_drag(body, body->def.velocity, step->dt));
+    body_advance(world, body, vec2_add(body->def.position, body->motion));
+    if (world->def.sleep) time_rest(world, body);
+    body->rode = body->carrier != NO_BODY;
+    if (step->parts_left == 0) body->carrier = NO_BODY;
+}
+
 static void move_bodies(World *world) {
     Step *step = world->step;
     step->strays.count = 0;
     step->any_still = false;
+    step->total = (Account){0};
+    step->slots.items[0].pressed = false;
     for (uint32_t i = 0; i < world->awake.count; i++) {
-        BodyId id = world->awake.items[i];
-        Body *body = body_at(world, id);
-        if (body->slot && step->slots.items[body->slot].pressed) {
-            take_result(world, id, body);
-        } else {
-            /* Untouched, it keeps the precision of doubles. */
-            Vec2 kick = vec2_scale(body_gravity(world, body), step->dt);
-            body->def.velocity = vec2_add(body->def.velocity, kick);
-            body->supported = false;
+        if (i + LOOKAHEAD < world->awake.count) {
+            uint32_t slot = step->fliers.items[i + LOOKAHEAD].slot;
+            __builtin_prefetch(&step->slots.items[slot]);
+            __builtin_prefetch(&step->motions.items[slot]);
+            foresee_body(world, i + LOOKAHEAD);
         }
-        apply_half_drag(body, step->dt);
-        body->def.velocity = vec2_within_limit(body->def.velocity);
-        body_advance(world, body, vec2_add(body->def.position, body->motion));
-        if (world->def.sleep) time_rest(world, body);
-        body->rode = body->carrier != NO_BODY;
-        if (step->parts_left == 0) body->carrier = NO_BODY;
+        move_body(world, &step->fliers.items[i]);
     }
     world->hash_is_stale = true;
-}
-
-static void sense_bodies(World *world) {
-    const IndexList *awake = &world->awake;
-    for (uint32_t i = 0; i < awake->count; i++) {
-        if (body_def(world, awake->items[i])->sensor) body_rehash(world, awake->items[i]);
-    }
-    for (uint32_t i = 0; i < awake->count; i++) {
-        Body *body = body_at(world, awake->items[i]);
-        sensors_sweep(world, awake->items[i], body->motion, true);
-        body->marked = true;
-    }
-    for (uint32_t i = 0; i < awake->count; i++) body_at(world, awake->items[i])->marked = false;
 }
 
 static bool step_part(World *world) {
     Step *step = world->step;
     step->serial++;
+    step->any_deep = false;
     spread_moved(world);
     bool found = find_contacts(world);
     if (found) {
         batches_solve(world);
         step->impulse_scale = 1;
-        batches_report(world);
+        report_contacts(world);
         move_bodies(world);
+        energy_balance(world);
         guard_strays(world);
-        batches_end_lost_touches(world);
-        if (world->sensor_count) sense_bodies(world);
+        report_lost_touches(world);
+        if (world->sensor_count) sensors_follow_step(world);
         if (step->any_still && step->serial % SLEEP_INTERVAL == 0) sleep_still_groups(world);
     }
-    for (uint32_t i = 1; i < step->slots.count; i++)
-        body_at(world, step->slots.items[i].id)->slot = 0;
-    step->slots.count = 0;
+    for (uint32_t i = 0; i < world->moved.count; i++)
+        body_at(world, world->moved.items[i])->slot = 0;
     return found;
 }
 
@@ -227,6 +265,7 @@ static int divide_time(Step *step, double dt) {
     int parts = (int)ceil(dt / LONGEST_PART);
     double last_substep = step->substep;
     step->dt = dt / parts;
+    step->rate = 1 / step->dt;
     step->substeps = (int)ceil(step->dt * SUBSTEP_RATE * (1 - 1e-9));
     step->substep = step->dt / step->substeps;
     step->impulse_scale = (float)(step->substep / last_substep);

@@ -4,7 +4,8 @@
  *   find      the planes that pairs near those paths must not cross          contact.c, grid.c
  *   batch     the contacts, for vectors                                      batch.c
  *   solve     in substeps                                                    kernel.h
- *   report    begins and ends, and keep impulses for the next step           batch.c
+ *   report    begins and ends, and keep impulses for the next step           report.c
+ *   balance   the energy of groups that have gained some                     energy.c
  *   guard     bodies knocked off their paths, so they pass through nothing   guard.c
  *   sleep     groups that are still                                          sleep.c
  *
@@ -18,6 +19,23 @@
 /* Contacts of one colour share no dynamic body. Those against walls take the last colours. */
 #define COLOR_COUNT 64
 #define FIRST_RIGID_COLOR 48
+
+/* What a step needs of an awake body, in one cache line. Pairs come in the order of their places,
+ * so this is what is read at random; the bodies themselves are only read in order. */
+typedef struct Flier {
+    Vec2 position;
+    float width, height; /* A circle's radius is `width`, and its height is zero. */
+    float dx, dy;        /* Its planned path. */
+    float inverse_mass, restitution, friction, gravity_scale;
+    float margin;
+    BodyId id;
+    uint32_t slot; /* Zero until it has a contact. */
+    bool supported, touching;
+    bool choosy; /* It ignores a layer or is one-way, so its pairs need a look at the body. */
+} Flier;
+
+/* A body is being crushed once this share of its girth is inside a static or kinematic one. */
+#define CRUSHED (1.0 / 16)
 
 /* A plane between a dynamic body and another. */
 typedef struct Contact {
@@ -38,21 +56,19 @@ typedef struct Nearby {
 /* What a solver's slot stands for. */
 typedef struct Slot {
     uint64_t colors; /* Those of its contacts. */
-    BodyId id;
-    float inverse_mass;
-    float threshold; /* The slowest that it bounces. */
-    uint32_t group;  /* For sleep. */
+    uint32_t flier;  /* NO_INDEX unless it is a dynamic body. */
     bool pressed;    /* A contact changed its path. */
-    bool supported;  /* A contact bears on it at the end. */
-    bool sunk;       /* It has been pressed into a wall. */
+    bool supported;  /* A contact holds it up at the end. */
+    bool sunk;       /* It has been pressed into a static or kinematic body. */
 } Slot;
 
 /* The part of a batch that the solver does not read. */
 typedef struct BatchNotes {
-    BodyId other[BATCH_WIDTH];
+    BodyId a[BATCH_WIDTH], b[BATCH_WIDTH];
     uint32_t touch[BATCH_WIDTH];
     float time[BATCH_WIDTH];
     uint8_t count, color;
+    uint8_t may_touch; /* A bit for each lane whose bodies both have touches. */
 } BatchNotes;
 
 /* A body that strayed from its plan. */
@@ -61,17 +77,31 @@ typedef struct Stray {
     bool far; /* By enough to have passed through a dynamic body. */
 } Stray;
 
+/* The energy of some bodies that a step has pressed on, doubled. */
+typedef struct Account {
+    Vec2 momentum;
+    double mass;
+    double allowed; /* What they began with, and gravity's work. */
+    double stored;  /* In their contacts' springs. */
+    double held;    /* What they ended with. */
+    float drive;    /* The speed of the fastest kinematic body that pressed on them. */
+    bool crushed;   /* One of them is being crushed. */
+    bool anchored;  /* A static or kinematic body did. */
+} Account;
+
 struct Step {
     VectorPath path;
     uint32_t serial;
-    double dt, substep;
+    double dt, substep, rate; /* `rate` is one over dt. */
     int substeps, parts_left;
     float impulse_scale; /* This substep's length over the last one's. */
     float least_threshold;
     uint32_t confirmed; /* How many live touches it has found again. */
+    bool any_deep;      /* Some body is deep inside another. */
     bool any_still;     /* Some body has been still for long enough to sleep. */
 
-    Grid grid;
+    ARRAY(Flier) fliers; /* In the order of `World.awake`. */
+    Grid grid;           /* Of the fliers. */
     ARRAY(Nearby) nearby;
     ARRAY(Slot) slots;
     ARRAY(Motion) motions, kicks;
@@ -81,6 +111,9 @@ struct Step {
     IndexList order;
     uint32_t open[COLOR_COUNT]; /* The batch being filled in each colour, counting from 1. */
     ARRAY(Stray) strays;
+    ARRAY(Account) accounts; /* One for each group. */
+    Account total;
+    IndexList groups;  /* By slot. */
     ARRAY(Vec2) goals; /* Where the moved kinematic bodies end the whole step. */
 };
 
@@ -90,13 +123,38 @@ Step *step_create(Pool *pool);
 /* `step` may be NULL. */
 void step_destroy(Step *step, Pool *pool);
 
-/* Where a step looks for a body's contacts. */
-static inline Aabb body_reach(const Body *body) {
-    return aabb_grown(aabb_swept(body_bounds(body), body->motion), body->margin);
+/* How far from its planned path a step looks for a body's contacts. The faster it goes, the further
+ * off that path a neighbour's collision can leave it. */
+static inline double margin_for(double girth, Vec2 path) {
+    return lesser(0.5, girth / 32) + lesser(vec2_extent(path), girth) / 4;
+}
+
+static inline Shape flier_shape(const Flier *flier) {
+    Vec2 at = flier->position;
+    if (flier->height == 0) return (Shape){{at, at}, flier->width};
+    return (Shape){{at, {at.x + flier->width, at.y + flier->height}}, 0};
+}
+
+static inline double flier_girth(const Flier *flier) {
+    return flier->height == 0 ? 2.0 * flier->width : lesser(flier->width, flier->height);
+}
+
+static inline Vec2 flier_path(const Flier *flier) {
+    return (Vec2){flier->dx, flier->dy};
+}
+
+static inline Vec2 flier_gravity(const World *world, const Flier *flier) {
+    return vec2_scale(world->def.gravity, flier->gravity_scale);
+}
+
+/* At the start of the step. */
+static inline Vec2 flier_velocity(const World *world, const Flier *flier) {
+    return vec2_sub(vec2_scale(flier_path(flier), world->step->rate),
+                    vec2_scale(flier_gravity(world, flier), world->step->dt / 2));
 }
 
 /* Adds the contacts of an awake body with static and kinematic ones. */
-void contacts_find_fixed(World *world, BodyId id);
+void contacts_find_fixed(World *world, Flier *flier, Vec2 path, double margin);
 
 /* Adds the contacts among the bodies in the grid. */
 void contacts_find_dynamic(World *world);
@@ -104,16 +162,45 @@ void contacts_find_dynamic(World *world);
 /* Empties the solver. False if there is no memory. */
 bool batches_begin(World *world);
 
-/* `b` is taken to stand still, unless it `moves`. */
-void batches_add(World *world, BodyId a, BodyId b, bool moves, const Contact *contact);
+void batches_add_pair(World *world, Flier *a, Flier *b, const Contact *contact);
+
+/* `id` is static or kinematic, and is taken to stand still unless it `moves`. */
+void batches_add_fixed(World *world, Flier *flier, BodyId id, bool moves, const Contact *contact);
 void batches_solve(World *world);
+
+/* A bit for each lane of a solved batch that bounced or pushed. */
+unsigned batch_pressed_lanes(const Step *step, uint32_t index);
+
+/* Joins the slots of dynamic bodies that have contacts with each other, by union-find. `groups`
+ * starts with each slot in its own group, or in that of slot 0, which stays its head. */
+void batches_join_groups(const Step *step, uint32_t *groups, bool pressed_only);
+
+static inline uint32_t find_group(uint32_t *groups, uint32_t at) {
+    while (groups[at] != at) at = groups[at] = groups[groups[at]];
+    return at;
+}
 
 /* Turns the solver's results into events, touches and the slots' flags. Bodies must be where they
  * began the step. */
-void batches_report(World *world);
+void report_contacts(World *world);
 
 /* Ends the touches that the step did not find again. */
-void batches_end_lost_touches(World *world);
+void report_lost_touches(World *world);
+
+/* Adds a body that the step has moved to an account. */
+static inline void account_enter(const World *world, const Flier *flier, Account *account) {
+    const Body *body = body_at(world, flier->id);
+    Vec2 gravity = body_gravity(world, body), after = body->def.velocity;
+    Vec2 before = flier_velocity(world, flier);
+    double mass = body->def.mass;
+    account->mass += mass;
+    account->momentum = vec2_add(account->momentum, vec2_scale(after, mass));
+    account->allowed += mass * (vec2_dot(before, before) + 2 * vec2_dot(gravity, body->motion));
+    account->held += mass * vec2_dot(after, after);
+}
+
+/* Slows the groups of bodies that have more energy than the step gave them. */
+void energy_balance(World *world);
 
 /* Cuts short the paths of the strays, which have already been moved along their `motion`. */
 void guard_strays(World *world);

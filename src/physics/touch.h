@@ -7,42 +7,44 @@
 #include "physics/physics.h"
 
 typedef struct Touch {
-    BodyId bodies[2]; /* The lower id first. */
+    BodyId bodies[2];
     uint32_t chain;   /* The next in its bucket, or of the free ones. */
     uint32_t seen;    /* The last step that found it still touching. */
     float push, grip; /* The normal and tangent impulses that the next step starts from. */
+} Touch;
+
+/* The part of a touch that a step seldom needs. */
+typedef struct TouchLinks {
     uint32_t previous[2], next[2]; /* Among each body's touches. */
     uint32_t live_index;           /* In `Touches.live`, or NO_INDEX. */
-} Touch;
+} TouchLinks;
 
 typedef struct Touches {
     ARRAY(Touch) all;
-    IndexList buckets;   /* As many as a power of two. */
+    ARRAY(TouchLinks) links;
+    IndexList buckets;
     IndexList live;      /* The solid pairs that the next step must confirm. Room for all. */
     uint32_t first_free; /* Counting from 1. */
 } Touches;
 
-static inline uint32_t *touch_bucket(const Touches *touches, BodyId low, BodyId high) {
-    uint64_t mixed = ((uint64_t)low << 32 | high) * 0x9e3779b97f4a7c15U;
-    return &touches->buckets.items[(mixed >> 32) * touches->buckets.count >> 32];
+/* The same whichever way round the ids are. */
+static inline uint32_t touch_bucket(const Touches *touches, BodyId a, BodyId b) {
+    uint64_t mixed = ((uint64_t)(a ^ b) << 32 | (a + b)) * 0x9e3779b97f4a7c15U;
+    mixed = (mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9U;
+    return (uint32_t)((mixed >> 32) * touches->buckets.count >> 32);
+}
+
+static inline bool touch_joins(const Touch *touch, BodyId a, BodyId b) {
+    BodyId first = touch->bodies[0];
+    return ((first ^ touch->bodies[1]) == (a ^ b)) & ((first == a) | (first == b));
 }
 
 /* NO_INDEX if they are not touching. */
-static inline uint32_t touch_find(const Touches *touches, BodyId a, BodyId b) {
-    if (!touches->buckets.count) return NO_INDEX;
-    BodyId low = a < b ? a : b, high = a < b ? b : a;
-    uint32_t index = *touch_bucket(touches, low, high);
-    while (index != NO_INDEX) {
-        const Touch *touch = &touches->all.items[index];
-        if (touch->bodies[0] == low && touch->bodies[1] == high) break;
-        index = touch->chain;
-    }
-    return index;
-}
+uint32_t touch_find(const Touches *touches, BodyId a, BodyId b);
 
 /* The touch of `id` after this one, or NO_INDEX. */
-static inline uint32_t touch_next(const Touch *touch, BodyId id) {
-    return touch->next[touch->bodies[1] == id];
+static inline uint32_t touch_next(const Touches *touches, uint32_t index, BodyId id) {
+    return touches->links.items[index].next[touches->all.items[index].bodies[1] == id];
 }
 
 static inline BodyId touch_other(const Touch *touch, BodyId id) {

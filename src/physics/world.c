@@ -3,8 +3,6 @@
 #include "physics/state.h"
 #include "physics/step.h"
 
-#include <string.h>
-
 /* Thick enough to act as a half-plane, and thin enough to keep its face exact to 1e-9 px. */
 #define BOUND_THICKNESS 0x1p22
 
@@ -46,8 +44,9 @@ World *world_create(Arena *arena, const WorldDef *def) {
 
 void world_destroy(World *world) {
     Pool *pool = &world->pool;
-    IndexList *lists[] = {&world->order,   &world->awake, &world->moved, &world->unsensed,
-                          &world->retired, &world->found, &world->jammed};
+    IndexList *lists[] = {&world->order,   &world->listed, &world->unfiled,
+                          &world->awake,   &world->moved,  &world->unsensed,
+                          &world->retired, &world->found,  &world->jammed};
     for (size_t i = 0; i < sizeof lists / sizeof(IndexList *); i++) array_free(pool, lists[i]);
     array_free(pool, &world->bodies);
     array_free(pool, &world->old_events);
@@ -84,7 +83,7 @@ void world_set_tick(World *world, uint32_t tick) {
     world->tick = tick;
 }
 
-static void close_order_holes(World *world) {
+void world_close_order_holes(World *world) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->order.count; i++) {
         BodyId id = world->order.items[i];
@@ -97,8 +96,16 @@ static void close_order_holes(World *world) {
 }
 
 BodyList world_bodies(World *world) {
-    if (world->order_holes) close_order_holes(world);
-    return (BodyList){world->order.items + BOUND_COUNT, world->order.count - BOUND_COUNT};
+    if (!world->is_listed) {
+        world->listed.count = 0;
+        for (uint32_t i = BOUND_COUNT; i < world->order.count; i++) {
+            BodyId id = world->order.items[i];
+            if (id != NO_BODY && !body_at(world, id)->removed)
+                world->listed.items[world->listed.count++] = id;
+        }
+    }
+    world->is_listed = true;
+    return (BodyList){world->listed.items, world->listed.count};
 }
 
 bool world_reorder(World *world, BodyList list) {
@@ -112,8 +119,12 @@ bool world_reorder(World *world, BodyList list) {
     }
     for (uint32_t i = 0; i < good; i++) body_at(world, list.ids[i])->marked = false;
     if (good < list.count) return false;
-    memcpy(world->order.items + BOUND_COUNT, list.ids, list.count * sizeof(BodyId));
-    close_order_holes(world);
+    for (uint32_t i = BOUND_COUNT, next = 0; next < list.count; i++) {
+        BodyId *place = &world->order.items[i];
+        if (*place != NO_BODY && !body_at(world, *place)->removed) *place = list.ids[next++];
+    }
+    world_close_order_holes(world);
+    world->is_listed = false;
     return true;
 }
 
@@ -136,12 +147,25 @@ static void visit_bounds(const World *world, Probe *probe) {
     if (whole.max.y >= high.y) probe->visit(probe, BOUND_BOTTOM);
 }
 
+void world_file_movers(World *world) {
+    for (uint32_t i = 0; i < world->unfiled.count; i++) {
+        BodyId id = world->unfiled.items[i];
+        body_at(world, id)->unfiled = false;
+        if (!body_at(world, id)->removed) body_rehash(world, id);
+    }
+    world->unfiled.count = 0;
+    world->unfiled_layers = 0;
+}
+
 void world_search(World *world, Probe *probe) {
+    if (probe->kinds & KIND_KINEMATIC && world->unfiled_layers & ~probe->ignore)
+        world_file_movers(world);
     if (probe->kinds & KIND_AWAKE && world->hash_is_stale) {
         world->hash_is_stale = false;
         for (uint32_t i = 0; i < world->awake.count; i++) body_rehash(world, world->awake.items[i]);
     }
-    if (probe->kinds & KIND_BOUNDS && world->def.bounded) visit_bounds(world, probe);
+    bool wants_bounds = probe->kinds & KIND_BOUNDS && !(probe->ignore >> LAYER_BOUNDS & 1);
+    if (wants_bounds && world->def.bounded) visit_bounds(world, probe);
     hash_search(&world->hash, probe);
 }
 
@@ -156,7 +180,7 @@ static void gather_body(Probe *probe, BodyId id) {
 }
 
 void world_gather(World *world, unsigned kinds, Aabb box, Vec2 delta) {
-    Gathering gathering = {{box, delta, 1, kinds, gather_body}, world};
+    Gathering gathering = {{box, delta, 1, kinds, gather_body, 0}, world};
     world_search(world, &gathering.probe);
 }
 

@@ -1,0 +1,99 @@
+/* Takes back energy that a step made from nothing.
+ *
+ * The springs that part overlapping bodies give them speed, and in a cluster one relaxing pass does
+ * not remove it all: a little is left in an ordinary knock, and enough to explode in a heap made on
+ * one spot. So each group of bodies in contact has its books balanced, by slowing its members
+ * towards their common velocity, which keeps its momentum. */
+#include "physics/step.h"
+
+/* Gains below this share of the kinetic energy are rounding. */
+#define ROUNDING 1e-6
+/* Nor is a gain worth tracing that would lift the bodies by less than this many pixels. */
+#define NEGLIGIBLE_LIFT 0.02
+/* The speed that being crushed may give a body, beyond that of the crusher. */
+#define SQUIRT_SPEED 60
+
+static void enter_contact(const World *world, const Batch *batch, unsigned lane) {
+    const Step *step = world->step;
+    uint32_t a = batch->a[lane] / 4, b = batch->b[lane] / 4;
+    Account *account = &step->accounts.items[step->groups.items[a]];
+    const Flier *flier = &step->fliers.items[step->slots.items[a].flier];
+    double overlap = -batch->gap[lane];
+    bool crushed = overlap > flier_girth(flier) * CRUSHED;
+    if (!crushed && overlap > 0) {
+        double force =
+            batch->push[lane] * batch->share_a[lane] / (flier->inverse_mass * step->substep);
+        account->stored += force * overlap;
+    }
+    if (step->slots.items[b].flier != NO_INDEX) return;
+    Vec2 velocity = {step->motions.items[b].vx, step->motions.items[b].vy};
+    account->anchored = true;
+    account->crushed |= crushed;
+    account->drive = (float)greater(account->drive, vec2_length(velocity));
+}
+
+static void settle_account(const World *world, const Account *account, Body *body) {
+    /* A pile that has landed hard must be able to spring back, or friction locks it squashed. */
+    bool is_pile = account->anchored && !vec2_is_zero(world->def.gravity);
+    double owned = greater(account->allowed + (is_pile ? account->stored : 0), 0);
+    /* A bounce off a moving surface adds at most twice that surface's speed. */
+    double allowed = sqrt(owned) + 2 * account->drive * sqrt(account->mass);
+    double excess = account->held - allowed * allowed;
+    if (excess <= account->held * ROUNDING) return;
+    Vec2 common = vec2_scale(account->momentum, account->anchored ? 0 : 1 / account->mass);
+    double own = account->held - account->mass * vec2_dot(common, common);
+    double scale = own > excess ? sqrt(1 - excess / own) : 0;
+    body->def.velocity = vec2_add(common, vec2_scale(vec2_sub(body->def.velocity, common), scale));
+}
+
+/* A wedge can multiply speed without limit, and would fire crushed bodies like pips. */
+static void limit_squirt(const World *world, const Account *account, const Flier *flier) {
+    Vec2 *velocity = &body_at(world, flier->id)->def.velocity;
+    double most =
+        greater(vec2_length(flier_velocity(world, flier)), 2 * account->drive + SQUIRT_SPEED);
+    if (vec2_length(*velocity) > most)
+        *velocity = vec2_scale(*velocity, most / vec2_length(*velocity));
+}
+
+/* Leaves the index of each slot's account in `groups`. False if there is no memory. */
+static bool open_accounts(World *world) {
+    Step *step = world->step;
+    if (!array_reserve(&world->pool, &step->groups, step->slots.count)) return false;
+    uint32_t *groups = step->groups.items;
+    for (uint32_t i = 0; i < step->slots.count; i++) groups[i] = i;
+    batches_join_groups(step, groups, true);
+    step->accounts.count = 0;
+    /* A slot is only ever joined to an earlier one, which by now holds its account. */
+    for (uint32_t i = 0; i < step->slots.count; i++) {
+        if (!step->slots.items[i].pressed) continue;
+        if (groups[i] == i && !array_push(&world->pool, &step->accounts, (Account){0}))
+            return false;
+        groups[i] = groups[i] == i ? step->accounts.count - 1 : groups[groups[i]];
+    }
+    return true;
+}
+
+void energy_balance(World *world) {
+    Step *step = world->step;
+    Account total = step->total;
+    double lift = 2 * total.mass * vec2_extent(world->def.gravity) * NEGLIGIBLE_LIFT;
+    if (total.held - total.allowed <= total.held * ROUNDING + lift && !step->any_deep) return;
+    if (!open_accounts(world)) return;
+    const uint32_t *groups = step->groups.items;
+    for (uint32_t i = 0; i < step->batches.count; i++) {
+        for (unsigned lanes = batch_pressed_lanes(step, i); lanes; lanes &= lanes - 1) {
+            enter_contact(world, &step->batches.items[i], (unsigned)__builtin_ctz(lanes));
+        }
+    }
+    const Flier *fliers = step->fliers.items, *end = fliers + world->awake.count;
+    for (const Flier *flier = fliers; flier < end; flier++) {
+        if (!step->slots.items[flier->slot].pressed) continue;
+        account_enter(world, flier, &step->accounts.items[groups[flier->slot]]);
+    }
+    for (const Flier *flier = fliers; flier < end; flier++) {
+        if (!step->slots.items[flier->slot].pressed) continue;
+        const Account *account = &step->accounts.items[groups[flier->slot]];
+        settle_account(world, account, body_at(world, flier->id));
+        if (account->crushed) limit_squirt(world, account, flier);
+    }
+}

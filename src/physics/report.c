@@ -1,0 +1,119 @@
+/* Takes the solver's results back: which pairs began and ceased to touch, and with what impulses.
+ */
+#include "physics/events.h"
+#include "physics/step.h"
+
+/* Two bodies touch from when one presses on the other until they are this far apart. */
+#define PARTED_GAP 0.1F
+/* How many batches ahead to ask the cache for. */
+#define LOOKAHEAD 3
+
+/* A body as it began the step, and the path that was planned for it. */
+typedef struct Approach {
+    Shape shape;
+    Vec2 path;
+} Approach;
+
+static inline Approach approach_of(World *world, uint32_t slot, BodyId id) {
+    const Step *step = world->step;
+    uint32_t index = step->slots.items[slot].flier;
+    if (index != NO_INDEX) {
+        const Flier *flier = &step->fliers.items[index];
+        return (Approach){flier_shape(flier), flier_path(flier)};
+    }
+    Body *body = body_at(world, id);
+    Vec2 path = slot ? body->motion : (Vec2){0, 0};
+    body->reported = true;
+    return (Approach){shape_moved(body_shape(body), vec2_scale(path, -1)), path};
+}
+
+/* Reports a begin, and also the end if the two have `parted` already. */
+static void report_begin(World *world, uint32_t index, unsigned lane, bool parted) {
+    const Step *step = world->step;
+    const Batch *batch = &step->batches.items[index];
+    const BatchNotes *notes = &step->notes.items[index];
+    Approach a = approach_of(world, batch->a[lane] / 4, notes->a[lane]);
+    Approach b = approach_of(world, batch->b[lane] / 4, notes->b[lane]);
+    Vec2 normal = {batch->nx[lane], batch->ny[lane]};
+    Vec2 point =
+        shapes_contact_point(shape_moved(a.shape, vec2_scale(a.path, notes->time[lane])),
+                             shape_moved(b.shape, vec2_scale(b.path, notes->time[lane])), normal);
+    double speed = step->bounces.items[index].speed[lane];
+    if (speed == 0) speed = vec2_dot(vec2_sub(b.path, a.path), normal) * step->rate;
+    events_push(world, true, notes->a[lane], notes->b[lane], point, normal, speed);
+    if (parted) events_push(world, false, notes->a[lane], notes->b[lane], point, normal, 0);
+}
+
+static inline void report_lane(World *world, uint32_t index, unsigned lane, bool pressed) {
+    Step *step = world->step;
+    const Batch *batch = &step->batches.items[index];
+    const BatchNotes *notes = &step->notes.items[index];
+    Slot *a = &step->slots.items[batch->a[lane] / 4], *b = &step->slots.items[batch->b[lane] / 4];
+    Vec2 gravity = world->def.gravity, normal = {batch->nx[lane], batch->ny[lane]};
+    bool bears = batch->push[lane] > 0, parted = !bears & (batch->gap[lane] > PARTED_GAP);
+    bool holds =
+        (vec2_dot(gravity, normal) != 0) | (batch->grip[lane] != 0) | vec2_is_zero(gravity);
+    a->pressed |= pressed;
+    b->pressed |= pressed;
+    a->supported |= bears & holds;
+    b->supported |= bears & holds;
+    if (b->flier == NO_INDEX && batch->gap[lane] < -PARTED_GAP) {
+        a->sunk = true;
+        step->any_deep |= batch->gap[lane] < -flier_girth(&step->fliers.items[a->flier]) * CRUSHED;
+    }
+
+    uint32_t touch = notes->touch[lane];
+    if (touch == NO_INDEX) {
+        if (!parted) touch = touch_add(world, notes->a[lane], notes->b[lane]);
+        if (parted || touch != NO_INDEX) report_begin(world, index, lane, parted);
+        if (touch == NO_INDEX) return;
+        touch_set_live(&world->touches, touch, true);
+    }
+    if (parted) return;
+    Touch *kept = &world->touches.all.items[touch];
+    kept->seen = step->serial;
+    kept->push = batch->push[lane];
+    kept->grip = batch->grip[lane];
+    step->confirmed++;
+}
+
+static void foresee(const World *world, uint32_t index) {
+    const Step *step = world->step;
+    const Batch *batch = &step->batches.items[index];
+    const BatchNotes *notes = &step->notes.items[index];
+    for (unsigned lane = 0; lane < notes->count; lane++) {
+        if (notes->touch[lane] != NO_INDEX) {
+            __builtin_prefetch(&world->touches.all.items[notes->touch[lane]].seen);
+            continue;
+        }
+        uint32_t a = step->slots.items[batch->a[lane] / 4].flier,
+                 b = step->slots.items[batch->b[lane] / 4].flier;
+        __builtin_prefetch(&step->fliers.items[a]);
+        __builtin_prefetch(&step->fliers.items[b == NO_INDEX ? a : b]);
+    }
+}
+
+void report_contacts(World *world) {
+    Step *step = world->step;
+    step->confirmed = 0;
+    for (uint32_t i = 0; i < step->batches.count; i++) {
+        if (i + LOOKAHEAD < step->batches.count) foresee(world, i + LOOKAHEAD);
+        unsigned pressed = batch_pressed_lanes(step, i), lanes = pressed;
+        for (unsigned lane = 0; lane < BATCH_WIDTH; lane++) {
+            lanes |= (unsigned)(step->notes.items[i].touch[lane] != NO_INDEX) << lane;
+        }
+        for (; lanes; lanes &= lanes - 1) {
+            unsigned lane = (unsigned)__builtin_ctz(lanes);
+            report_lane(world, i, lane, pressed >> lane & 1);
+        }
+    }
+}
+
+void report_lost_touches(World *world) {
+    Touches *touches = &world->touches;
+    for (uint32_t i = touches->live.count;
+         touches->live.count > world->step->confirmed && i-- > 0;) {
+        uint32_t index = touches->live.items[i];
+        if (touches->all.items[index].seen != world->step->serial) touch_end(world, index);
+    }
+}
