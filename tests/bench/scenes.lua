@@ -1,0 +1,124 @@
+-- The benchmark scenes, as plain data that every engine is given. LuaJIT reads this file too.
+--
+-- A scene has `ticks`, `gravity`, the `w` and `h` of its bounds, the `restitution` and `friction` of
+-- everything in it, and lists of `walls` and of dynamic `bodies`. A body is a circle {x, y, r} or a
+-- box {x, y, w, h}, with vx and vy.
+local scenes = {}
+
+local function generator()
+  local state = 12345
+  return function()
+    state = (state * 1664525 + 1013904223) % 4294967296
+    return math.floor(state / 256) / 16777216
+  end
+end
+
+local function gas(count)
+  local u = generator()
+  local side, across = math.sqrt(count * 16 * math.pi / 0.2), math.ceil(math.sqrt(count))
+  local pitch, bodies = side / across, {}
+  for i = 0, count - 1 do
+    local x = (i % across + 0.5) * pitch + 3 * (2 * u() - 1)
+    local y = (math.floor(i / across) + 0.5) * pitch + 3 * (2 * u() - 1)
+    local heading = 2 * math.pi * u()
+    local speed = 200 * u()
+    bodies[i + 1] =
+      { x = x, y = y, r = 4, vx = speed * math.cos(heading), vy = speed * math.sin(heading) }
+  end
+  return {
+    ticks = 300, gravity = 0, w = side, h = side, restitution = 1, friction = 0,
+    walls = {}, bodies = bodies,
+  }
+end
+
+function scenes.gas()
+  return gas(10000)
+end
+
+function scenes.gas100k()
+  return gas(100000)
+end
+
+function scenes.pile()
+  local u, bodies = generator(), {}
+  for i = 0, 9999 do
+    local x = 10 + 10 * (i % 159) + 0.9 * (2 * u() - 1)
+    local height = 10 + 10 * math.floor(i / 159) + 0.9 * (2 * u() - 1)
+    bodies[i + 1] = { x = x, y = 4000 - height, r = 4, vx = 0, vy = 0 }
+  end
+  return {
+    ticks = 600, gravity = 980, w = 1600, h = 4000, restitution = 0.3, friction = 0.2,
+    walls = {}, bodies = bodies,
+  }
+end
+
+-- 10,000 bodies of radius 2 to 40, most of them small and a third of them boxes, fall in rows
+-- through 400 shelves.
+function scenes.mixed()
+  local u, bodies, walls = generator(), {}, {}
+  local x, y, tallest = 0, 0, 0
+  for i = 1, 10000 do
+    local r = 2 * 20 ^ (u() ^ 3)
+    if x + 2 * r + 4 > 6000 then x, y, tallest = 0, y + tallest + 4, 0 end
+    if i % 3 == 0 then
+      bodies[i] = { x = x + 2, y = y + 2, w = 2 * r, h = r * (1 + u()) }
+    else
+      bodies[i] = { x = x + 2 + r, y = y + 2 + r, r = r }
+    end
+    bodies[i].vx, bodies[i].vy = 100 * (2 * u() - 1), 0
+    x, tallest = x + 2 * r + 4, math.max(tallest, 2 * r)
+  end
+  local top = y + tallest + 50
+  for i = 0, 399 do
+    local row = math.floor(i / 25)
+    local left = i % 25 * 240 + row % 2 * 120
+    walls[i + 1] = { x = left, y = top + row * 120, w = 30 + 80 * u(), h = 8 + 16 * u() }
+  end
+  return {
+    ticks = 600, gravity = 980, w = 6000, h = top + 2400, restitution = 0.3, friction = 0.2,
+    walls = walls, bodies = bodies,
+  }
+end
+
+-- 100,000 balls lie on 100 shelves. Only the ticks after `settle` are timed.
+function scenes.sleeping()
+  local bodies, walls = {}, {}
+  for row = 1, 100 do
+    walls[row] = { x = 0, y = row * 40, w = 10000, h = 10 }
+    for i = 0, 999 do
+      bodies[#bodies + 1] = { x = 5 + i * 10, y = row * 40 - 4, r = 4, vx = 0, vy = 0 }
+    end
+  end
+  return {
+    ticks = 600, settle = 90, sleep = true, gravity = 980, w = 10000, h = 4100,
+    restitution = 0.3, friction = 0.2, walls = walls, bodies = bodies,
+  }
+end
+
+-- This one has no bounds, and `movers` that go dx, dy a tick and turn every `turn_every` ticks.
+function scenes.movers()
+  local u, taken, walls, movers = generator(), {}, {}, {}
+  local function free_cell()
+    while true do
+      local column = math.floor(200 * u())
+      local row = math.floor(200 * u())
+      if not taken[row * 200 + column] then return column, row end
+    end
+  end
+  for i = 1, 10000 do
+    local column, row = free_cell()
+    taken[row * 200 + column] = true
+    walls[i] = { x = column * 32, y = row * 32, w = 32, h = 32 }
+  end
+  for i = 1, 10000 do
+    local column, row = free_cell()
+    local heading = 2 * math.pi * u()
+    movers[i] = {
+      x = column * 32 + 8, y = row * 32 + 8, w = 16, h = 16,
+      dx = 4 * math.cos(heading), dy = 4 * math.sin(heading),
+    }
+  end
+  return { ticks = 120, turn_every = 30, walls = walls, movers = movers, bodies = {} }
+end
+
+return scenes
