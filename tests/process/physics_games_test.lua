@@ -1,0 +1,60 @@
+-- Plays the examples of docs/physics.md, and games/swarm.lua.
+local check = require "check"
+local shell = require "shell"
+local test = check.test
+
+local examples = {}
+for source in shell.read(shell.project .. "/docs/physics.md"):gmatch("```lua\n(.-)```") do
+  examples[source:match('title = "(%w+)"') or "fragment"] = source
+end
+
+-- Plays `source` with typed input, and returns what `code` then prints.
+local function play(source, keys, ticks, code)
+  local folder <close> = shell.folder { ["game.lua"] = source, keys = keys }
+  local result = folder:run("game.lua", "--headless", "--watchdog", "60", "--replay", "keys", "--ticks", ticks, "--eval", code)
+  check.equal(result.err, "")
+  return result.out
+end
+
+test("the walker slides over the pillar, and collects coins", function()
+  local keys = "1 press d\n1 press s\n125 release s"
+  check.equal(play(examples.Walker, keys, "300", "hero.x, hero.y < 110"), "626.0\ttrue\n")
+  check.equal(play(examples.Walker, "1 press d", "300", "#world:bodies()"), "10\n")
+end)
+
+test("the platformer's hero jumps onto the ledge, drops through it, and rides the lift", function()
+  local keys = "1 press d\n22 press space\n23 release space\n"
+  check.equal(play(examples.Platformer, keys, "75", "hero.y + hero.h"), "180.0\n")
+  check.equal(play(examples.Platformer, keys .. "75 press s", "120", "hero.y + hero.h"), "250.0\n")
+  keys = keys .. "80 press space\n128 release d"
+  check.equal(play(examples.Platformer, keys, "400", "hero:cast(0, 0.1).body == lift"), "true\n")
+end)
+
+test("the ball comes to rest on the floor", function()
+  check.equal(play(examples.Ball, "", "600", "math.abs(ball.y - 268) < 0.01, math.abs(ball.vy) < 0.01"), "true\ttrue\n")
+end)
+
+test("the swarm's player ploughs a way through 20,000 balls", function()
+  local code = "#world:bodies(), #world:query_circle(player.x - 40, player.y, 20, { layer = 'default' })"
+  local swarm = shell.read(shell.project .. "/games/swarm.lua")
+  check.equal(play(swarm, "1 press d", "25", code), "20001\t1\n")
+end)
+
+test("world:draw paints in creation order, and leaves out hidden and removed bodies", function()
+  local folder <close> = shell.folder { ["game.lua"] = [[
+    rt.config{ width = 100, height = 40 }
+    local world = rt.physics.world{ bounds = { 5, 5, 90, 30 } }
+    world:box{ x = 10, y = 10, w = 40, h = 20, color = "#f00" }
+    world:circle{ x = 50, y = 20, r = 8, color = "#0f0" }
+    world:box{ x = 70, y = 10, w = 10, h = 20, color = false }
+    world:box{ x = 80, y = 10, w = 10, h = 20 }:remove()
+    function rt.draw() rt.gfx.clear("#00f") world:draw() end
+  ]] }
+  folder:run("game.lua", "--headless", "--ticks", "1", "--screenshot", "a.png")
+  local _, _, pixel = shell.png(folder.path .. "/a.png")
+  for x, color in pairs { [2] = "#0000ff", [20] = "#ff0000", [46] = "#00ff00", [75] = "#0000ff", [85] = "#0000ff" } do
+    check.equal(pixel(x, 20), color, "x = " .. x)
+  end
+end)
+
+check.done()
