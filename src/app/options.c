@@ -19,8 +19,10 @@ const char options_help[] =
     "  --seed N            seed math.random (default: the replay's; else 0 headless, fresh in a "
     "window)\n"
     "  --replay FILE       take input from FILE\n"
+    "  --record FILE       write the input to FILE\n"
     "  --screenshot FILE   save the last frame as a PNG of the canvas's size\n"
     "  --eval LUA          at the end, evaluate an expression or statements and print the results\n"
+    "  --save-dir DIR      keep saves in DIR (headless default: in memory only)\n"
     "  --watchdog SECONDS  stop a tick, frame or load that runs this long (default 2)\n"
     "  --memory MIB        the most memory that the game may hold (default 1024)\n"
     "  --help, --version\n"
@@ -35,16 +37,18 @@ typedef enum Flag {
     FLAG_TICKS, /* From here on they take a value. */
     FLAG_SEED,
     FLAG_REPLAY,
+    FLAG_RECORD,
     FLAG_SCREENSHOT,
     FLAG_EVAL,
+    FLAG_SAVE_DIR,
     FLAG_WATCHDOG,
     FLAG_MEMORY,
     FLAG_COUNT
 } Flag;
 
 static const char *const flag_names[FLAG_COUNT] = {
-    "--headless", "--help",       "--version", "--ticks",    "--seed",
-    "--replay",   "--screenshot", "--eval",    "--watchdog", "--memory"};
+    "--headless", "--help",       "--version", "--ticks",    "--seed",     "--replay",
+    "--record",   "--screenshot", "--eval",    "--save-dir", "--watchdog", "--memory"};
 
 static bool find_flag(const char *word, Flag *flag, Error *error) {
     if (strcmp(word, "-h") == 0) word = "--help";
@@ -63,6 +67,8 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
     options->help = values[FLAG_HELP];
     options->version = values[FLAG_VERSION];
     options->replay = values[FLAG_REPLAY];
+    options->record = values[FLAG_RECORD];
+    options->save_dir = values[FLAG_SAVE_DIR];
     options->screenshot = values[FLAG_SCREENSHOT];
     options->eval = values[FLAG_EVAL];
     options->has_seed = values[FLAG_SEED];

@@ -9,7 +9,7 @@
 enum { EXIT_GAME_FAILED = 1, EXIT_WRONG_USAGE = 2 };
 
 typedef struct Options {
-    const char *game, *replay, *screenshot, *eval;
+    const char *game, *replay, *record, *screenshot, *eval, *save_dir;
     bool help, version, headless, has_seed;
     int64_t ticks; /* -1 for no limit. */
     int64_t seed;

@@ -12,9 +12,8 @@ static const struct {
     const char *name;
     void (*open)(lua_State *L);
 } modules[] = {
-    {"gfx", open_gfx},
-    {"input", open_input},
-    {"physics", open_physics},
+    {"audio", open_audio}, {"gfx", open_gfx},         {"input", open_input},
+    {"map", open_map},     {"physics", open_physics}, {"save", open_save},
 };
 
 static const char parts = 0;

@@ -4,9 +4,12 @@
 #include <lua.h>
 
 /* Each pushes its module's table. */
+void open_audio(lua_State *L);
 void open_gfx(lua_State *L);
 void open_input(lua_State *L);
+void open_map(lua_State *L);
 void open_physics(lua_State *L);
+void open_save(lua_State *L);
 
 /* Pushes the functions with which the reloader merges worlds. Call it after `open_physics`. */
 void physics_push_mirror(lua_State *L);

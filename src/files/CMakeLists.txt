@@ -1,1 +1,2 @@
-add_layer(PUBLIC base)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat libcjson zlib libzstd)
+add_layer(PUBLIC base PRIVATE PkgConfig::FORMATS)
