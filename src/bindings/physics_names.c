@@ -92,7 +92,8 @@ static void set_namesakes(lua_State *L, int index, Namesakes namesakes) {
     push_core_value(L, index, CORE_NAMES);
     lua_pushvalue(L, -2);
     if (namesakes.count) {
-        lua_pushinteger(L, (lua_Integer)((uint64_t)namesakes.count << 32 | namesakes.oldest));
+        uint64_t packed = namesakes.count * (UINT64_C(1) << 32) + namesakes.oldest;
+        lua_pushinteger(L, (lua_Integer)packed);
     } else {
         lua_pushnil(L);
     }

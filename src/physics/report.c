@@ -51,8 +51,8 @@ static inline void report_lane(World *world, uint32_t index, unsigned lane, bool
     Slot *a = &step->slots.items[batch->a[lane] / 4], *b = &step->slots.items[batch->b[lane] / 4];
     Vec2 gravity = world->def.gravity, normal = {batch->nx[lane], batch->ny[lane]};
     bool bears = batch->push[lane] > 0, parted = !bears & (batch->gap[lane] > PARTED_GAP);
-    bool holds =
-        (vec2_dot(gravity, normal) != 0) | (batch->grip[lane] != 0) | vec2_is_zero(gravity);
+    bool weightless = vec2_is_zero(gravity);
+    bool holds = (vec2_dot(gravity, normal) != 0) | (batch->grip[lane] != 0) | weightless;
     a->pressed |= pressed;
     b->pressed |= pressed;
     a->supported |= bears & holds;
