@@ -2,11 +2,11 @@
 
 #include <stdio.h>
 
-bool finish_screenshot(const Game *game, const Options *options, const Canvas *frame,
-                       Overlay *overlay, void *context) {
+bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, Overlay *overlay,
+                       void *context) {
     Error error;
-    if (!options->screenshot || screenshot_save(options->screenshot, frame, game->config.pixel_art,
-                                                overlay, context, &error)) {
+    if (!options->screenshot || screenshot_save(options->screenshot, &game->host.fonts, frame,
+                                                game->config.pixel_art, overlay, context, &error)) {
         return true;
     }
     fprintf(stderr, "%s\n", error.message);

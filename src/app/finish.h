@@ -5,8 +5,8 @@
 #include "gfx/screenshot.h"
 
 /* Saves --screenshot of `frame`, with `overlay` if it is not NULL. False after a message. */
-bool finish_screenshot(const Game *game, const Options *options, const Canvas *frame,
-                       Overlay *overlay, void *context);
+bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, Overlay *overlay,
+                       void *context);
 
 /* Runs --eval. False after a message. */
 bool finish_eval(Game *game, const Options *options);

@@ -42,8 +42,8 @@ static void save_screenshot(Loop *loop) {
         snprintf(path, sizeof path, "screenshot-%d.png", ++number);
     } while (access(path, F_OK) == 0);
     Error result;
-    bool saved =
-        screenshot_save(path, &loop->live.frame, loop->game->config.pixel_art, NULL, NULL, &result);
+    bool saved = screenshot_save(path, &loop->game->host.fonts, &loop->live.frame,
+                                 loop->game->config.pixel_art, NULL, NULL, &result);
     if (saved) error_set(&result, "saved %s", path);
     notices_say(&loop->live.notices, result.message, !saved);
 }
@@ -82,7 +82,8 @@ static bool show_window(Loop *loop, Error *error) {
 static bool present(Loop *loop, Error *error) {
     Window *window = &loop->window;
     if (!show_window(loop, error)) return false;
-    if (!loop->painter) loop->painter = painter_create(window->renderer, error);
+    if (!loop->painter)
+        loop->painter = painter_create(window->renderer, &loop->game->host.fonts, error);
     if (!loop->painter) return false;
     painter_paint(loop->painter, &loop->live.frame, window_viewport(window), window->pixel_art);
     notices_paint(&loop->live.notices, loop->painter, window_area(window));

@@ -44,6 +44,7 @@ bool game_open(Game *game, const Options *options, Error *error) {
                                    .start_time = time(NULL),
                                    .host = &game->host},
                         .assets = &game->assets,
+                        .fonts = {&game->assets},
                         .alpha = 1,
                         .arguments = options->arguments,
                         .argument_count = options->argument_count,
@@ -54,6 +55,7 @@ bool game_open(Game *game, const Options *options, Error *error) {
 
 void game_close(Game *game) {
     input_log_free(&game->log);
+    fonts_close(&game->host.fonts);
     assets_free(&game->assets);
     arena_destroy(game->host.script.arena);
 }
@@ -132,12 +134,13 @@ Outcome game_draw(Game *game, Canvas *canvas, double alpha) {
     host->alpha = alpha;
     host->script.drawing = true;
     Outcome outcome = call(game, "rt.draw", &alpha);
+    canvas_look(canvas, PLAIN_VIEW);
     host->script.drawing = false;
     host->alpha = 1;
     host->canvas = NULL;
     if (outcome != OUTCOME_DONE || !canvas->overflowed) return outcome;
-    return fail_with(game,
-                     "rt.draw drew more than a million shapes, or bytes of text, in one frame");
+    return fail_with(
+        game, "rt.draw drew more than a million shapes, points or bytes of text, in one frame");
 }
 
 /* For the runtime's own work, which the game's limit should not stop. */

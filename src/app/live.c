@@ -1,7 +1,8 @@
 #include "app/live.h"
 
 bool live_open(Live *live, Game *game) {
-    *live = (Live){.game = game, .watcher = watcher_create(&game->folder)};
+    *live = (Live){
+        .game = game, .watcher = watcher_create(&game->folder), .notices.fonts = &game->host.fonts};
     bool good = live->watcher && canvas_init(&live->frame) && canvas_init(&live->spare) &&
                 canvas_init(&live->notices.canvas);
     canvas_begin(&live->frame, game->config.width, game->config.height);

@@ -1,5 +1,6 @@
 #include "app/notices.h"
 
+#include "gfx/typeset.h"
 #include "platform/clock.h"
 
 #include <stdio.h>
@@ -38,7 +39,7 @@ typedef struct Paragraph {
 
 typedef enum Edge { EDGE_TOP, EDGE_BOTTOM, EDGE_ALL } Edge;
 
-static void add_panel(Canvas *canvas, Painter *painter, float scale, Edge edge, Color background,
+static void add_panel(Canvas *canvas, Fonts *fonts, Edge edge, Color background,
                       const Paragraph *paragraphs, int count) {
     float margin = edge == EDGE_ALL ? 2 * MARGIN : MARGIN, gap = edge == EDGE_ALL ? 2 * GAP : GAP;
     /* The first pass only measures. */
@@ -52,7 +53,7 @@ static void add_panel(Canvas *canvas, Painter *painter, float scale, Edge edge, 
             if (pass)
                 canvas_text(canvas, each->text, strlen(each->text), (Vec2){margin, y}, style,
                             each->color);
-            y += painter_text_height(painter, each->text, style, scale) + gap;
+            y += (float)typeset_measure(fonts, style, each->text, strlen(each->text)).y + gap;
         }
         if (pass) return;
         height = edge == EDGE_ALL ? (float)canvas->height : y - gap + margin;
@@ -73,12 +74,12 @@ void notices_paint(void *context, Painter *painter, Viewport area) {
             {failure->message, 19, pink},
             {failure->source, 16, white},
             {failure->traceback, 14, grey}};
-        add_panel(canvas, painter, area.scale, EDGE_ALL, slate, page, 4);
+        add_panel(canvas, notices->fonts, EDGE_ALL, slate, page, 4);
     } else if (notices->trouble == TROUBLE_BANNER) {
         const Paragraph banner[] = {{failure->message, 15, white},
                                     {failure->source, 14, white},
                                     {"The last good version is still running.", 13, pink}};
-        add_panel(canvas, painter, area.scale, EDGE_TOP, maroon, banner, 3);
+        add_panel(canvas, notices->fonts, EDGE_TOP, maroon, banner, 3);
     }
     if (clock_now() < notices->report_until) {
         Report report = notices->report;
@@ -86,7 +87,7 @@ void notices_paint(void *context, Painter *painter, Viewport area) {
         if (*notes) *notes++ = '\0';
         const Paragraph lines[] = {{report.text, 14, notices->warns ? amber : white},
                                    {notes, 13, amber}};
-        add_panel(canvas, painter, area.scale, EDGE_BOTTOM, slate, lines, 2);
+        add_panel(canvas, notices->fonts, EDGE_BOTTOM, slate, lines, 2);
     }
     painter_overlay(painter, canvas, area);
 }

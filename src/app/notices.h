@@ -13,6 +13,7 @@ typedef enum Trouble {
 
 typedef struct Notices {
     Canvas canvas;
+    Fonts *fonts;
     Trouble trouble;
     Failure failure;
     Report report;

@@ -3,6 +3,7 @@
 
 #include "files/assets.h"
 #include "gfx/canvas.h"
+#include "gfx/fonts.h"
 #include "script/script.h"
 
 /* What rt.config has set. */
@@ -16,6 +17,7 @@ typedef struct Config {
 typedef struct Host {
     Script script;
     Assets *assets;
+    Fonts fonts;
     Canvas *canvas; /* NULL outside rt.draw. */
     double alpha;   /* As given to rt.draw; 1 outside it. */
     char **arguments;

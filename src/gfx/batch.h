@@ -1,40 +1,49 @@
-/* Gathers quads, in output pixels, into few calls of SDL, and keeps the atlas of small pictures
- * (discs and glyphs) that they show. Private to src/gfx. */
+/* Gathers quads, in output pixels, into few calls of SDL. Private to src/gfx. */
 #pragma once
 
-#include "base/color.h"
+#include "gfx/canvas.h"
 
 #include <SDL.h>
 
-#define ATLAS_SIDE 1024
-#define SPRITE_LARGEST 400 /* The longest side that the atlas takes. */
+#define MOST_QUADS 4096
 
-typedef struct Batch Batch;
+/* Multiplying needs colours that are scaled by their alpha, and the other blends need them plain;
+ * so whatever is a texture has one for each, made when it is first needed. */
+typedef struct TexturePair {
+    SDL_Texture *plain, *premultiplied;
+} TexturePair;
 
-/* A white picture in the atlas. It is good until the next one is added. */
-typedef struct Sprite {
-    uint64_t key;
-    SDL_Rect place;
-    float left, top; /* Of the picture, from the point at which it is drawn. */
-    float advance;   /* Of a glyph. */
-} Sprite;
+typedef struct Batch {
+    SDL_Renderer *renderer;
+    bool software; /* There is no graphics card, and corners snap to whole pixels. */
+    Blend blend;
+    SDL_Texture *texture;
+    int quad_count;
+    SDL_Vertex vertices[MOST_QUADS * 4];
+    int indices[MOST_QUADS * 6];
+} Batch;
 
-/* NULL, with SDL's error set, on failure. */
-Batch *batch_create(SDL_Renderer *renderer);
-void batch_destroy(Batch *batch);
+void batch_init(Batch *batch, SDL_Renderer *renderer);
 void batch_flush(Batch *batch);
+void batch_set_blend(Batch *batch, Blend blend);
 
-/* True without a graphics card, where corners snap to whole pixels. */
-bool batch_is_software(const Batch *batch);
+/* The one of the pair that the blend needs. */
+static inline SDL_Texture **batch_choose(const Batch *batch, TexturePair *pair) {
+    return batch->blend == BLEND_MULTIPLY ? &pair->premultiplied : &pair->plain;
+}
+
+/* Flushes, and destroys both. */
+void batch_drop(Batch *batch, TexturePair *pair);
 
 void batch_rect(Batch *batch, float left, float top, float right, float bottom, Color color);
 
 /* Any convex quad. It fades to clear from its first two corners to its last two, if asked. */
 void batch_quad(Batch *batch, const SDL_FPoint corners[static 4], Color color, bool fade);
-void batch_sprite(Batch *batch, const Sprite *sprite, float x, float y, float scale, Color color);
 
-/* NULL if the atlas does not hold it. A key is never 0. */
-const Sprite *batch_find_sprite(const Batch *batch, uint64_t key);
+/* `corners` go round from the top left of `source`, which is in shares of the texture's size. */
+void batch_textured_quad(Batch *batch, SDL_Texture *texture, const SDL_FPoint corners[static 4],
+                         SDL_FRect source, Color color);
 
-/* Adds `coverage`, one byte a pixel, of the size of `sprite.place`. A full atlas is emptied. */
-const Sprite *batch_add_sprite(Batch *batch, Sprite sprite, const uint8_t *coverage);
+/* Makes `texture` ready for SDL_RenderCopy. The software renderer needs that in place of quads,
+ * whose corners and texture coordinates it truncates. */
+void batch_prepare_copy(Batch *batch, SDL_Texture *texture, Color color);

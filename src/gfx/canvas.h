@@ -2,27 +2,63 @@
  *
  * Drawing only adds to the list, leaving out what is off the canvas; a Painter turns the list into
  * pixels later. So scripts never run inside SDL, and a frame can be painted again, at any size,
- * without them. Drawing never allocates or fails: past the limits it sets `overflowed`. */
+ * without them. Drawing never allocates or fails: past the limits it sets `overflowed`.
+ *
+ * Positions and sizes are the world's, which the view maps to the canvas. */
 #pragma once
 
 #include "base/color.h"
 #include "base/vec2.h"
+#include "files/assets.h"
 
 #define CANVAS_MARK_LIMIT 1000000
+#define CANVAS_POINT_LIMIT 1000000
 #define CANVAS_TEXT_LIMIT 1000000 /* Bytes. */
+#define POLYGON_MOST_POINTS 1024
 
+typedef struct Area {
+    double left, top, right, bottom;
+} Area;
+
+/* A point of the world is drawn at (point - corner) × zoom. */
+typedef struct View {
+    Vec2 corner;
+    double zoom;
+} View;
+
+#define PLAIN_VIEW ((View){{0, 0}, 1})
+
+typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY } Blend;
 typedef enum Align { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
 
 typedef struct TextStyle {
     float size;  /* Of the font's em. */
     float width; /* Lines wrap at it and align within it. With 0 they align about x. */
     Align align;
+    AssetId font; /* 0 for the system's. */
 } TextStyle;
 
-typedef enum MarkKind { MARK_RECT, MARK_CIRCLE, MARK_LINE, MARK_TEXT } MarkKind;
+/* A region of an image, and where it goes. Its two edges must be at right angles. */
+typedef struct Picture {
+    AssetId image;
+    int x, y, w, h;
+    Vec2 origin;      /* Where the region's top-left corner lands. */
+    Vec2 right, down; /* Its whole top edge and left edge, from there. */
+} Picture;
+
+typedef enum MarkKind {
+    MARK_RECT,
+    MARK_CIRCLE,
+    MARK_LINE,
+    MARK_POLYGON,
+    MARK_TEXT,
+    MARK_IMAGE,
+    MARK_CLIP /* Later marks stay within this rect. */
+} MarkKind;
 
 typedef struct Mark {
-    MarkKind kind;
+    uint8_t kind;  /* MarkKind */
+    uint8_t blend; /* Blend */
     Color color;
     float x, y;
     union {
@@ -33,7 +69,12 @@ typedef struct Mark {
         };
         struct {
             TextStyle style;
-            uint32_t start, length; /* In `text`. */
+            uint32_t start, length; /* In `text`, or in `points`. */
+        };
+        struct {
+            AssetId image;
+            uint16_t region[4]; /* x, y, w, h */
+            float right[2], down[2];
         };
     };
 } Mark;
@@ -41,32 +82,67 @@ typedef struct Mark {
 typedef struct Canvas {
     int width, height;
     Color background;
+    Blend blend;
+    View view;
+    View scene_view; /* The view, other than the plain one, under which most was drawn. */
+    Area clip;       /* In canvas pixels. */
     bool overflowed;
     Mark *marks;
+    Vec2 *points;
     char *text;
-    size_t mark_count, text_size;
+    size_t mark_count, point_count, text_size;
+    size_t view_start, scene_marks;
 } Canvas;
 
 /* False if malloc fails. A canvas that is left zero instead ignores all drawing. */
 bool canvas_init(Canvas *canvas);
 void canvas_free(Canvas *canvas);
 
-/* Starts an empty, black frame. */
+/* Starts an empty, black frame, with the plain view and no clipping. */
 void canvas_begin(Canvas *canvas, int width, int height);
 
-/* Drops all that was drawn. */
+/* Paints over all that is within the clip. */
 void canvas_clear(Canvas *canvas, Color color);
+
+void canvas_look(Canvas *canvas, View view);
+
+/* `area` is in canvas pixels, whatever the view. */
+void canvas_clip(Canvas *canvas, Area area);
+
+/* The part of the world that shows. */
+Area canvas_visible(const Canvas *canvas);
 
 void canvas_rect(Canvas *canvas, double x, double y, double w, double h, Color color);
 void canvas_circle(Canvas *canvas, double x, double y, double r, Color color);
 
-/* Outlines lie inside their shape. */
+/* These outlines lie inside their shape. */
 void canvas_frame(Canvas *canvas, double x, double y, double w, double h, double thickness,
                   Color color);
 void canvas_ring(Canvas *canvas, double x, double y, double r, double thickness, Color color);
 
 void canvas_line(Canvas *canvas, Vec2 from, Vec2 to, double thickness, Color color);
 
+/* Any polygon of up to POLYGON_MOST_POINTS. A thickness of 0 fills it; any other draws a line along
+ * its edges. */
+void canvas_polygon(Canvas *canvas, const Vec2 *points, int count, double thickness, Color color);
+
 /* `text` is UTF-8, and is copied. */
 void canvas_text(Canvas *canvas, const char *text, size_t length, Vec2 at, TextStyle style,
                  Color color);
+
+/* What the image lacks of the region, as it may after a reload, is left out. */
+void canvas_image(Canvas *canvas, const Picture *picture, Color tint);
+
+static inline Area area_including(Area area, Vec2 point) {
+    return (Area){
+        point.x < area.left ? point.x : area.left, point.y < area.top ? point.y : area.top,
+        point.x > area.right ? point.x : area.right, point.y > area.bottom ? point.y : area.bottom};
+}
+
+static inline Vec2 view_to_canvas(View view, Vec2 point) {
+    return vec2_scale(vec2_sub(point, view.corner), view.zoom);
+}
+
+static inline Vec2 view_to_world(View view, Vec2 point) {
+    return vec2_add(vec2_scale(point, 1 / view.zoom), view.corner);
+}

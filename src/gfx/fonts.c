@@ -1,115 +1,87 @@
 #include "gfx/fonts.h"
 
-#include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct Face {
-    TTF_Font *font;
-    int size;
-    bool unusable;
-} Face;
+typedef struct Candidate {
+    FcCharSet *characters; /* NULL if the font is of no use. */
+    Face *face;
+} Candidate;
 
-struct Fonts {
-    bool opened;
+typedef struct SystemFonts {
     FcConfig *config;
     FcFontSet *set;
-    Face *faces; /* One for each font of `set`. */
-    uint8_t coverage[SPRITE_LARGEST * SPRITE_LARGEST];
-};
+    Candidate *candidates; /* One for each font of `set`. */
+    int count;
+} SystemFonts;
 
-Fonts *fonts_create(void) {
-    return calloc(1, sizeof(Fonts));
-}
-
-static void open_fonts(Fonts *fonts) {
-    fonts->opened = true;
-    fonts->config = FcInitLoadConfigAndFonts();
+static SystemFonts *list_system_fonts(void) {
+    SystemFonts *system = calloc(1, sizeof *system);
+    if (!system) return NULL;
+    system->config = FcInitLoadConfigAndFonts();
     FcPattern *pattern = FcNameParse((const FcChar8 *)"sans-serif:scalable=true");
-    if (TTF_Init() == 0 && fonts->config && pattern) {
+    if (system->config && pattern) {
         FcResult result;
-        FcConfigSubstitute(fonts->config, pattern, FcMatchPattern);
+        FcConfigSubstitute(system->config, pattern, FcMatchPattern);
         FcDefaultSubstitute(pattern);
-        fonts->set = FcFontSort(fonts->config, pattern, FcTrue, NULL, &result);
+        system->set = FcFontSort(system->config, pattern, FcTrue, NULL, &result);
     }
     if (pattern) FcPatternDestroy(pattern);
-    if (fonts->set && fonts->set->nfont)
-        fonts->faces = calloc((size_t)fonts->set->nfont, sizeof(Face));
-    if (!fonts->faces) fputs("runtime: no font is installed, so text cannot be shown\n", stderr);
-}
-
-void fonts_destroy(Fonts *fonts) {
-    if (!fonts) return;
-    for (int i = 0; fonts->faces && i < fonts->set->nfont; i++) {
-        if (fonts->faces[i].font) TTF_CloseFont(fonts->faces[i].font);
+    if (system->set && system->set->nfont)
+        system->candidates = calloc((size_t)system->set->nfont, sizeof(Candidate));
+    if (!system->candidates) {
+        fputs("runtime: no font is installed, so some text cannot be shown\n", stderr);
+        return system;
     }
-    if (fonts->set) FcFontSetDestroy(fonts->set);
-    if (fonts->config) FcConfigDestroy(fonts->config);
-    if (fonts->opened) TTF_Quit();
-    free(fonts->faces);
-    free(fonts);
-}
-
-static TTF_Font *open_face(Face *face, const FcPattern *pattern, int size) {
-    if (!face->font && !face->unusable) {
-        FcChar8 *file;
+    system->count = system->set->nfont;
+    for (int i = 0; i < system->count; i++) {
         FcBool outline = FcFalse;
-        int index = 0;
-        FcPatternGetBool(pattern, FC_OUTLINE, 0, &outline);
-        FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
-        if (outline && FcPatternGetString(pattern, FC_FILE, 0, &file) == FcResultMatch) {
-            face->font = TTF_OpenFontIndex((const char *)file, size, index);
-        }
-        face->unusable = !face->font;
-        if (face->font) TTF_SetFontHinting(face->font, TTF_HINTING_LIGHT);
+        const FcPattern *font = system->set->fonts[i];
+        FcPatternGetBool(font, FC_OUTLINE, 0, &outline);
+        if (outline) FcPatternGetCharSet(font, FC_CHARSET, 0, &system->candidates[i].characters);
     }
-    if (face->font && face->size != size) TTF_SetFontSize(face->font, size);
-    face->size = size;
-    return face->font;
+    return system;
 }
 
-/* The first font that has the character, or else the first of all, for its "missing" box. */
-static TTF_Font *font_for(Fonts *fonts, uint32_t code, int size) {
-    for (int any = 0; fonts->faces && any < 2; any++) {
-        for (int i = 0; i < fonts->set->nfont; i++) {
-            const FcPattern *pattern = fonts->set->fonts[i];
-            FcCharSet *characters;
-            if (FcPatternGetCharSet(pattern, FC_CHARSET, 0, &characters) != FcResultMatch) continue;
-            if (!any && !FcCharSetHasChar(characters, code)) continue;
-            TTF_Font *font = open_face(&fonts->faces[i], pattern, size);
-            if (font) return font;
-        }
+void fonts_close(Fonts *fonts) {
+    SystemFonts *system = fonts->system;
+    if (!system) return;
+    for (int i = 0; i < system->count; i++) face_close(system->candidates[i].face);
+    if (system->set) FcFontSetDestroy(system->set);
+    if (system->config) FcConfigDestroy(system->config);
+    free(system->candidates);
+    free(system);
+    fonts->system = NULL;
+}
+
+static Face *open_candidate(const SystemFonts *system, int position) {
+    Candidate *candidate = &system->candidates[position];
+    if (candidate->face) return candidate->face;
+    FcChar8 *file;
+    int index = 0;
+    FcPatternGetInteger(system->set->fonts[position], FC_INDEX, 0, &index);
+    if (FcPatternGetString(system->set->fonts[position], FC_FILE, 0, &file) == FcResultMatch)
+        candidate->face = face_open((const char *)file, index);
+    if (!candidate->face) candidate->characters = NULL;
+    return candidate->face;
+}
+
+/* With a `code` of 0, the first of all. */
+static Face *first_with(const SystemFonts *system, uint32_t code) {
+    for (int i = 0; system && i < system->count; i++) {
+        const FcCharSet *characters = system->candidates[i].characters;
+        if (!characters || (code && !FcCharSetHasChar(characters, code))) continue;
+        Face *face = open_candidate(system, i);
+        if (face) return face;
     }
     return NULL;
 }
 
-const Sprite *fonts_glyph(Fonts *fonts, Batch *batch, uint32_t code, int size) {
-    Sprite sprite = {.key = (uint64_t)code << 32 | (uint64_t)size << 8};
-    const Sprite *cached = batch_find_sprite(batch, sprite.key);
-    if (cached) return cached;
-    if (!fonts->opened) open_fonts(fonts);
-
-    TTF_Font *font = font_for(fonts, code, size);
-    int left = 0, top = 0, advance = 0;
-    SDL_Surface *picture = NULL;
-    if (font && TTF_GlyphMetrics32(font, code, &left, NULL, NULL, &top, &advance) == 0) {
-        picture = TTF_RenderGlyph32_Blended(font, code, (SDL_Color){255, 255, 255, 255});
-    }
-    sprite.advance = (float)advance;
-    if (picture) {
-        /* SDL_ttf starts at the origin and the ascent, unless the glyph reaches beyond them. */
-        sprite.left = (float)SDL_min(left, 0);
-        sprite.top = (float)-SDL_max(top, TTF_FontAscent(font));
-        sprite.place.w = SDL_min(picture->w, SPRITE_LARGEST);
-        sprite.place.h = SDL_min(picture->h, SPRITE_LARGEST);
-        uint8_t *out = fonts->coverage;
-        for (ptrdiff_t y = 0; y < sprite.place.h; y++) {
-            const uint32_t *row =
-                (const uint32_t *)((const char *)picture->pixels + y * picture->pitch);
-            for (int x = 0; x < sprite.place.w; x++) *out++ = (uint8_t)(row[x] >> 24);
-        }
-        SDL_FreeSurface(picture);
-    }
-    return batch_add_sprite(batch, sprite, fonts->coverage);
+Face *fonts_choose(Fonts *fonts, AssetId font, uint32_t code) {
+    Face *own = font ? assets_at(fonts->assets, font)->data : NULL;
+    if (own && face_has(own, code)) return own;
+    if (!fonts->system) fonts->system = list_system_fonts();
+    Face *face = first_with(fonts->system, code);
+    return face ? face : own ? own : first_with(fonts->system, 0);
 }

@@ -1,17 +1,17 @@
-/* The system's fonts, as one: each character comes from the first font that has it, in
- * fontconfig's order for sans-serif. They are opened on first use. Private to src/gfx. */
+/* Chooses a font for each character: the game's if it has it, or else the first of the system's
+ * that does, in fontconfig's order for sans-serif. The system's are opened on first use. */
 #pragma once
 
-#include "gfx/batch.h"
+#include "gfx/face.h"
 
-/* Larger text is scaled up from this size, in output pixels. */
-#define LARGEST_GLYPH_SIZE 192
+/* Set `assets`, and leave the rest zero. */
+typedef struct Fonts {
+    const Assets *assets;
+    struct SystemFonts *system;
+} Fonts;
 
-typedef struct Fonts Fonts;
+void fonts_close(Fonts *fonts);
 
-/* NULL if malloc fails. */
-Fonts *fonts_create(void);
-void fonts_destroy(Fonts *fonts);
-
-/* The glyph, placed from its origin on the baseline. With no usable font it is blank. */
-const Sprite *fonts_glyph(Fonts *fonts, Batch *batch, uint32_t code, int size);
+/* `font` is a font asset, or 0. If no font has the character, this is one that shows a box for it;
+ * NULL if there is none at all. */
+Face *fonts_choose(Fonts *fonts, AssetId font, uint32_t code);

@@ -1,5 +1,7 @@
 #include "gfx/image.h"
 
+#include "base/bytes.h"
+
 #include <SDL_image.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,12 +11,6 @@ typedef struct Header {
     uint32_t width, height;
     bool whole;
 } Header;
-
-static uint32_t big_endian(const unsigned char *bytes, int count) {
-    uint32_t value = 0;
-    while (count-- > 0) value = value << 8 | *bytes++;
-    return value;
-}
 
 static Header read_png_header(const unsigned char *bytes, size_t size) {
     Header header = {.format = "PNG"};

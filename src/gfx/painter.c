@@ -1,31 +1,41 @@
 #include "gfx/painter.h"
 
-#include "gfx/typeset.h"
+#include "gfx/lettering.h"
+#include "gfx/pictures.h"
+#include "gfx/polygon.h"
+#include "gfx/shapes.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct Painter {
     SDL_Renderer *renderer;
-    Batch *batch;
     Fonts *fonts;
+    Atlas *atlas;
+    Textures textures;
     SDL_Texture *small_frame; /* Pixel art before it is enlarged. */
+    Batch batch;
 };
 
-Painter *painter_create(SDL_Renderer *renderer, Error *error) {
-    Painter *painter = malloc(sizeof *painter);
-    if (painter) *painter = (Painter){renderer, batch_create(renderer), fonts_create(), NULL};
-    if (painter && painter->batch && painter->fonts) return painter;
-    error_set(error, "cannot set up drawing: %s", SDL_GetError());
-    painter_destroy(painter);
-    return NULL;
+Painter *painter_create(SDL_Renderer *renderer, Fonts *fonts, Error *error) {
+    Painter *painter = calloc(1, sizeof *painter);
+    if (painter) painter->atlas = atlas_create(&painter->batch);
+    if (!painter || !painter->atlas) {
+        free(painter);
+        error_set(error, "cannot set up drawing: out of memory");
+        return NULL;
+    }
+    painter->renderer = renderer;
+    painter->fonts = fonts;
+    painter->textures.assets = fonts->assets;
+    batch_init(&painter->batch, renderer);
+    return painter;
 }
 
 void painter_destroy(Painter *painter) {
     if (!painter) return;
     if (painter->small_frame) SDL_DestroyTexture(painter->small_frame);
-    fonts_destroy(painter->fonts);
-    batch_destroy(painter->batch);
+    textures_free(&painter->textures, &painter->batch);
+    atlas_destroy(painter->atlas);
     free(painter);
 }
 
@@ -33,29 +43,58 @@ static SDL_Rect rect_of(Viewport viewport) {
     return (SDL_Rect){viewport.x, viewport.y, viewport.width, viewport.height};
 }
 
+/* False if it leaves nothing, which SDL would take to mean everything. */
+static bool clip(const Target *target, const Mark *mark) {
+    int left = (int)nearest(mark->x * target->scale), top = (int)nearest(mark->y * target->scale);
+    SDL_Rect area = {left, top, (int)nearest(mark->x2 * target->scale) - left,
+                     (int)nearest(mark->y2 * target->scale) - top};
+    batch_flush(target->batch);
+    SDL_RenderSetClipRect(target->batch->renderer, &area);
+    return !SDL_RectEmpty(&area);
+}
+
+static void paint_mark(Painter *painter, const Target *target, const Canvas *canvas,
+                       const Mark *mark) {
+    batch_set_blend(target->batch, (Blend)mark->blend);
+    switch (mark->kind) {
+    case MARK_RECT:
+        paint_rect(target, mark);
+        break;
+    case MARK_CIRCLE:
+        paint_circle(target, mark);
+        break;
+    case MARK_LINE:
+        paint_line(target, mark);
+        break;
+    case MARK_POLYGON:
+        paint_polygon(target, canvas->points + mark->start, (int)mark->length, mark->color);
+        break;
+    case MARK_TEXT:
+        paint_text(target, painter->fonts, mark, canvas->text + mark->start);
+        break;
+    default:
+        paint_image(target, &painter->textures, mark);
+        break;
+    }
+}
+
 static void paint_marks(Painter *painter, const Canvas *canvas, Viewport viewport,
                         bool hard_edges) {
     SDL_Rect area = rect_of(viewport);
     SDL_RenderSetViewport(painter->renderer, &area);
-    Target target = {painter->batch, viewport.scale, (float)area.w, (float)area.h, hard_edges};
-    for (size_t i = 0; i < canvas->mark_count; i++) {
-        const Mark *mark = &canvas->marks[i];
-        switch (mark->kind) {
-        case MARK_RECT:
-            paint_rect(&target, mark);
-            break;
-        case MARK_CIRCLE:
-            paint_circle(&target, mark);
-            break;
-        case MARK_LINE:
-            paint_line(&target, mark);
-            break;
-        case MARK_TEXT:
-            paint_text(&target, painter->fonts, mark, canvas->text + mark->start);
-            break;
+    Target target = {&painter->batch, painter->atlas, viewport.scale,
+                     (float)area.w,   (float)area.h,  hard_edges};
+    bool showing = true;
+    for (const Mark *mark = canvas->marks; mark < canvas->marks + canvas->mark_count; mark++) {
+        if (mark->kind == MARK_CLIP) {
+            showing = clip(&target, mark);
+        } else if (showing) {
+            paint_mark(painter, &target, canvas, mark);
         }
     }
-    batch_flush(painter->batch);
+    batch_flush(&painter->batch);
+    batch_set_blend(&painter->batch, BLEND_ALPHA);
+    SDL_RenderSetClipRect(painter->renderer, NULL);
     SDL_RenderSetViewport(painter->renderer, NULL);
 }
 
@@ -110,9 +149,4 @@ void painter_paint(Painter *painter, const Canvas *canvas, Viewport viewport, bo
 
 void painter_overlay(Painter *painter, const Canvas *canvas, Viewport viewport) {
     if (canvas->mark_count) paint_marks(painter, canvas, viewport, false);
-}
-
-float painter_text_height(Painter *painter, const char *text, TextStyle style, float scale) {
-    Target target = {.batch = painter->batch, .scale = scale};
-    return typeset_height(&target, painter->fonts, text, strlen(text), style);
 }

@@ -3,13 +3,15 @@
 
 #include "base/error.h"
 #include "gfx/canvas.h"
+#include "gfx/fonts.h"
 #include "platform/viewport.h"
 
 typedef struct Painter Painter;
 struct SDL_Renderer;
 
-/* `renderer` must outlive the painter. NULL on failure. */
-Painter *painter_create(struct SDL_Renderer *renderer, Error *error);
+/* `renderer` and `fonts` must outlive the painter, and images are among the assets of `fonts`. NULL
+ * on failure. */
+Painter *painter_create(struct SDL_Renderer *renderer, Fonts *fonts, Error *error);
 void painter_destroy(Painter *painter);
 
 /* Starts a frame: paints the canvas into `viewport`, with black around it. Pixel art is painted at
@@ -18,6 +20,3 @@ void painter_paint(Painter *painter, const Canvas *canvas, Viewport viewport, bo
 
 /* Paints the canvas's marks, without its background, over the frame. */
 void painter_overlay(Painter *painter, const Canvas *canvas, Viewport viewport);
-
-/* The height that `text` takes in a viewport of that scale, in canvas pixels. */
-float painter_text_height(Painter *painter, const char *text, TextStyle style, float scale);

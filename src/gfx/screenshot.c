@@ -14,14 +14,14 @@ static bool write_png(const char *path, SDL_Surface *picture, Error *error) {
     return encoded || error_set(error, "%s: %s", path, SDL_GetError());
 }
 
-bool screenshot_save(const char *path, const Canvas *canvas, bool pixel_art, Overlay *overlay,
-                     void *context, Error *error) {
+bool screenshot_save(const char *path, Fonts *fonts, const Canvas *canvas, bool pixel_art,
+                     Overlay *overlay, void *context, Error *error) {
     Viewport area = {0, 0, canvas->width, canvas->height, 1};
     SDL_Surface *picture =
         SDL_CreateRGBSurfaceWithFormat(0, area.width, area.height, 32, SDL_PIXELFORMAT_RGB888);
     SDL_Renderer *renderer = picture ? SDL_CreateSoftwareRenderer(picture) : NULL;
     if (!renderer) error_set(error, "%s: %s", path, SDL_GetError());
-    Painter *painter = renderer ? painter_create(renderer, error) : NULL;
+    Painter *painter = renderer ? painter_create(renderer, fonts, error) : NULL;
     bool saved = false;
     if (painter) {
         painter_paint(painter, canvas, area, pixel_art);

@@ -7,5 +7,5 @@
 typedef void Overlay(void *context, Painter *painter, Viewport area);
 
 /* `overlay` may be NULL. An error names the file. */
-bool screenshot_save(const char *path, const Canvas *canvas, bool pixel_art, Overlay *overlay,
-                     void *context, Error *error);
+bool screenshot_save(const char *path, Fonts *fonts, const Canvas *canvas, bool pixel_art,
+                     Overlay *overlay, void *context, Error *error);

@@ -1,16 +1,11 @@
 #include "gfx/shapes.h"
 
-#include <math.h>
+#include "gfx/polygon.h"
 
 /* Up to this radius in output pixels, a circle is one quad that shows a cached picture. */
 #define LARGEST_CACHED_RADIUS 128
 #define DISC_SIDE (2 * LARGEST_CACHED_RADIUS + 2)
 #define STEPS_IN_A_PIXEL 4
-
-/* For coordinates that are not negative. It is much quicker than roundf. */
-static float nearest(float value) {
-    return (float)(int)(value + 0.5F); // NOLINT(bugprone-incorrect-roundings)
-}
 
 void paint_rect(const Target *target, const Mark *mark) {
     float scale = target->scale, left = nearest(mark->x * scale), top = nearest(mark->y * scale);
@@ -21,16 +16,12 @@ void paint_rect(const Target *target, const Mark *mark) {
     batch_rect(target->batch, left, top, right, bottom, mark->color);
 }
 
-static float clamp(float value, float low, float high) {
-    return value < low ? low : value > high ? high : value;
-}
-
 static const Sprite *disc_sprite(const Target *target, float radius, float thickness) {
     uint64_t radius_steps = (uint64_t)nearest(radius * STEPS_IN_A_PIXEL);
     uint64_t thickness_steps = (uint64_t)ceilf(thickness * STEPS_IN_A_PIXEL);
     uint64_t key =
         1 | (uint64_t)target->hard_edges << 1 | radius_steps << 8 | thickness_steps << 24;
-    const Sprite *cached = batch_find_sprite(target->batch, key);
+    const Sprite *cached = atlas_find(target->atlas, key);
     if (cached) return cached;
 
     radius = (float)radius_steps / STEPS_IN_A_PIXEL;
@@ -47,7 +38,7 @@ static const Sprite *disc_sprite(const Target *target, float radius, float thick
         }
     }
     Sprite sprite = {key, {.w = side, .h = side}, .left = (float)-half, .top = (float)-half};
-    return batch_add_sprite(target->batch, sprite, coverage);
+    return atlas_add(target->atlas, sprite, coverage);
 }
 
 static void paint_pixel(const Target *target, float x, float y, float share, Color color) {
@@ -95,59 +86,27 @@ void paint_circle(const Target *target, const Mark *mark) {
         y = roundf(y);
     }
     if (radius <= LARGEST_CACHED_RADIUS) {
-        batch_sprite(target->batch, disc_sprite(target, radius, thickness), x, y, 1, mark->color);
+        atlas_paint(target->atlas, disc_sprite(target, radius, thickness), x, y, 1, mark->color);
     } else {
         paint_large_circle(target, (Vec2){x, y}, radius, thickness ? radius - thickness : 0,
                            mark->color);
     }
 }
 
-/* The strip between two distances to the side of a line. */
-static void paint_strip(const Target *target, Vec2 from, Vec2 to, Vec2 side, double near,
-                        double far, Color color, bool fade) {
-    Vec2 a = vec2_scale(side, near), b = vec2_scale(side, far);
-    Vec2 points[] = {vec2_add(from, a), vec2_add(to, a), vec2_add(to, b), vec2_add(from, b)};
-    SDL_FPoint corners[4];
-    for (int i = 0; i < 4; i++) corners[i] = (SDL_FPoint){(float)points[i].x, (float)points[i].y};
-    batch_quad(target->batch, corners, color, fade);
-}
-
-/* SDL's software triangles have whole corners, which lose a thin line; spans do not. */
-static void paint_line_by_rows(const Target *target, Vec2 from, Vec2 along, double length,
-                               double half, Color color) {
-    double end_y = from.y + along.y * length;
-    int first = (int)clamp((float)(fmin(from.y, end_y) - half), 0, target->height);
-    int end = (int)clamp((float)(fmax(from.y, end_y) + half + 1), 0, target->height);
-    for (int row = first; row < end; row++) {
-        /* Where this row is between the line's two ends, and where between its two sides. */
-        double dy = row + 0.5 - from.y;
-        double a = -dy * along.y / along.x, b = (length - dy * along.y) / along.x;
-        double c = (dy * along.x - half) / along.y, d = (dy * along.x + half) / along.y;
-        double left = fmax(fmin(a, b), fmin(c, d)), right = fmin(fmax(a, b), fmax(c, d));
-        if (left < right) paint_span(target, from.x + left, from.x + right, (float)row, color);
-    }
-}
-
 void paint_line(const Target *target, const Mark *mark) {
-    Vec2 from = vec2_scale((Vec2){mark->x, mark->y}, target->scale);
-    Vec2 to = vec2_scale((Vec2){mark->x2, mark->y2}, target->scale);
-    double half = fmax(mark->thickness * target->scale, 1) / 2;
+    Vec2 from = {mark->x, mark->y}, to = {mark->x2, mark->y2};
+    double scale = target->scale, half = fmax(mark->thickness, 1 / scale) / 2;
     if (from.x == to.x || from.y == to.y) {
         double wider = from.x == to.x ? half : 0, taller = from.y == to.y ? half : 0;
-        batch_rect(target->batch, (float)floor(fmin(from.x, to.x) - wider + 0.5),
-                   (float)floor(fmin(from.y, to.y) - taller + 0.5),
-                   (float)floor(fmax(from.x, to.x) + wider + 0.5),
-                   (float)floor(fmax(from.y, to.y) + taller + 0.5), mark->color);
+        batch_rect(target->batch, (float)floor((fmin(from.x, to.x) - wider) * scale + 0.5),
+                   (float)floor((fmin(from.y, to.y) - taller) * scale + 0.5),
+                   (float)floor((fmax(from.x, to.x) + wider) * scale + 0.5),
+                   (float)floor((fmax(from.y, to.y) + taller) * scale + 0.5), mark->color);
         return;
     }
-    double length = vec2_length(vec2_sub(to, from));
-    Vec2 along = vec2_scale(vec2_sub(to, from), 1 / length), side = {-along.y, along.x};
-    if (target->hard_edges || batch_is_software(target->batch)) {
-        paint_line_by_rows(target, from, along, length, half, mark->color);
-        return;
-    }
-    double solid = half - 0.5;
-    paint_strip(target, from, to, side, -solid, solid, mark->color, false);
-    paint_strip(target, from, to, side, solid, solid + 1, mark->color, true);
-    paint_strip(target, from, to, side, -solid, -solid - 1, mark->color, true);
+    Vec2 along = vec2_sub(to, from);
+    Vec2 side = vec2_scale((Vec2){-along.y, along.x}, half / vec2_length(along));
+    Vec2 corners[] = {vec2_add(from, side), vec2_add(to, side), vec2_sub(to, side),
+                      vec2_sub(from, side)};
+    paint_polygon(target, corners, 4, mark->color);
 }

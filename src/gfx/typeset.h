@@ -1,12 +1,30 @@
-/* Lays text out in lines, and paints it. Private to src/gfx. */
+/* Lays text out in lines. The layout is in ems, so it is the same in a window of any size. */
 #pragma once
 
+#include "gfx/canvas.h"
 #include "gfx/fonts.h"
-#include "gfx/shapes.h"
 
-/* `text` is the mark's. */
-void paint_text(const Target *target, Fonts *fonts, const Mark *mark, const char *text);
+/* In ems, and the same for every font, so that a layout keeps its height on any machine. */
+#define LINE_HEIGHT 1.25F
+#define BASELINE 0.95F
 
-/* The height of the text once it is wrapped, in canvas pixels. */
-float typeset_height(const Target *target, Fonts *fonts, const char *text, size_t length,
-                     TextStyle style);
+/* A place in a line. Zero is its start. */
+typedef struct Pen {
+    float x, next; /* In ems: where the last character went, and where it ended. */
+    uint32_t code;
+    Face *face; /* NULL if the character has no glyph. */
+} Pen;
+
+typedef struct Line {
+    const char *start, *end;
+    float width; /* In ems. */
+} Line;
+
+/* Places one more character. */
+Pen typeset_step(Fonts *fonts, AssetId font, Pen pen, uint32_t code);
+
+/* Takes the next line from `*cursor`. A word wider than a line is broken where it must be. */
+Line typeset_line(Fonts *fonts, TextStyle style, const char **cursor, const char *end);
+
+/* The width of the longest line and the height of all, in the units of the style's size. */
+Vec2 typeset_measure(Fonts *fonts, TextStyle style, const char *text, size_t length);

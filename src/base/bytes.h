@@ -1,0 +1,11 @@
+/* Numbers as files store them. */
+#pragma once
+
+#include <stdint.h>
+
+/* `count` is from 1 to 4. */
+static inline uint32_t big_endian(const unsigned char *bytes, int count) {
+    uint32_t value = 0;
+    while (count-- > 0) value = value << 8 | *bytes++;
+    return value;
+}
