@@ -19,6 +19,11 @@ local function checked_build(build, ...)
 end
 
 rawset(host.rt, "fs", host.guard("rt.fs", files.fs))
+rawset(host.rt, "scenes", (require "helpers.scenes"))
+rawset(host.rt, "timers", (require "helpers.timers"))
+rawset(host.rt, "vec", (require "helpers.vec"))
+rawset(host.rt.gfx, "camera", (require "helpers.camera"))
+rawset(host.rt.gfx, "sheet", (require "helpers.sheet"))
 rawset(host.rt, "build", function(build, ...)
   if type(build) ~= "function" then
     error("rt.build: the first argument must be a function, not " .. type(build), 2)
@@ -42,13 +47,9 @@ function main.start()
 end
 
 ---@return string report
-function main.reload()
-  return assert(reloader).reload()
-end
+function main.reload() return assert(reloader).reload() end
 
 ---@param source string
-function main.eval(source)
-  require("eval").run(source)
-end
+function main.eval(source) require("eval").run(source) end
 
 return main

@@ -4,6 +4,7 @@
 ---@class rt.gfx
 rt.gfx = {}
 
+---Paints over all that is within the clip.
 ---@param color? rt.Color Black by default.
 function rt.gfx.clear(color) end
 
@@ -30,8 +31,42 @@ function rt.gfx.circle(x, y, r, color, thickness) end
 ---@param thickness? number 1 by default.
 function rt.gfx.line(x1, y1, x2, y2, color, thickness) end
 
+---@param points number[] x, y, x, y and so on, for 3 to 1,024 points. It may be concave.
+---@param color? rt.Color
+---@param thickness? number Draws only an outline, centred on the edges.
+function rt.gfx.polygon(points, color, thickness) end
+
+---Keeps later drawing within a rectangle of the canvas, whatever the camera. With no arguments it
+---lifts the clip, as each frame does.
+---@param x? number
+---@param y? number
+---@param w? number
+---@param h? number
+function rt.gfx.clip(x, y, w, h) end
+
+---"add" lightens, as light does, and "multiply" darkens, as shadow does.
+---@alias rt.Blend "alpha"|"add"|"multiply"
+
+---Sets how later drawing mixes with what is there. Each frame starts with "alpha".
+---@param mode? rt.Blend "alpha" by default.
+function rt.gfx.blend(mode) end
+
+---The canvas's size. It works outside rt.draw too.
+---@return integer width
+---@return integer height
+function rt.gfx.size() end
+
+---A TrueType or OpenType font, for any size.
+---@class rt.Font
+
+---Loads a font. What it lacks comes from the system's fonts.
+---@param path string
+---@return rt.Font
+function rt.gfx.font(path) end
+
 ---@class rt.TextOptions
 ---@field color? rt.Color
+---@field font? rt.Font The system's by default.
 ---@field size? number 16 by default. A line is 1.25 times as high.
 ---@field width? number Lines wrap at it.
 ---@field align? "left"|"center"|"right" Within `width`, or else about x.
@@ -41,3 +76,10 @@ function rt.gfx.line(x1, y1, x2, y2, color, thickness) end
 ---@param y number The top of the first line.
 ---@param options? rt.TextOptions
 function rt.gfx.text(text, x, y, options) end
+
+---The room that rt.gfx.text would take. It works outside rt.draw too.
+---@param text string|number
+---@param options? rt.TextOptions
+---@return number width Of the longest line.
+---@return number height
+function rt.gfx.measure(text, options) end

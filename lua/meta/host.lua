@@ -124,6 +124,36 @@ function host.identical(a, b) end
 ---@return any[]? keys Those whose values are not identical.
 function host.differences(a, b) end
 
+---The checks of the bindings. Each blames the game's call, and returns the value.
+---@class host.check
+---@field number fun(value: any, where: string, name: string, low?: number, high?: number): number
+---@field whole fun(value: any, where: string, name: string, low: integer, high: integer): integer
+---@field choice fun(value: any, where: string, name: string, choices: string[]): string
+---@field options fun(value: any, where: string, names: string[]): table
+---@field wrong fun(value: any, where: string, name: string, expected: string): any, any It always fails.
+---@field unknown fun(key: any, where: string, fields: string[]) It always fails.
+host.check = {}
+
+---@return number alpha As given to rt.draw; 1 outside it.
+---@return number dt
+function host.frame() end
+
+---Puts the point x, y of the world at the canvas's top left.
+---@param where string
+---@param x number
+---@param y number
+---@param zoom number
+function host.look(where, x, y, zoom) end
+
+---@param where string
+---@param image rt.Image
+---@param left integer
+---@param top integer
+---@param width integer
+---@param height integer
+---@param ... any As for image:draw.
+function host.draw_part(where, image, left, top, width, height, ...) end
+
 ---Worlds and bodies as flat tables of plain values, with the defaults left out.
 ---@class host.physics
 ---@field kind fun(value: any): "world"|"body"|nil

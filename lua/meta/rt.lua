@@ -20,6 +20,7 @@ rt = {}
 ---@field height? integer Of the canvas. 600 by default.
 ---@field tick_rate? number Ticks a second. 60 by default.
 ---@field pixel_art? boolean Scale the canvas by whole numbers, with no smoothing.
+---@field fullscreen? boolean F11 also turns it on and off.
 ---@field id? string Names the game's saves.
 
 ---Changes the options that are given, and leaves the rest.

@@ -75,8 +75,10 @@ static void advance(Loop *loop) {
 
 static bool show_window(Loop *loop, Error *error) {
     const Config *config = &loop->game->config;
-    return window_show(&loop->window, config->title, config->width, config->height,
-                       config->pixel_art, error);
+    bool shown = window_show(&loop->window, config->title, config->width, config->height,
+                             config->pixel_art, error);
+    if (shown) window_wish_full_screen(&loop->window, config->fullscreen);
+    return shown;
 }
 
 static bool present(Loop *loop, Error *error) {

@@ -9,14 +9,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The caller's level, passing over the parts of `rt` that are written in Lua. */
+static int game_level(lua_State *L) {
+    lua_Debug frame;
+    int level = 1;
+    while (lua_getstack(L, level, &frame) && lua_getinfo(L, "S", &frame) &&
+           strncmp(frame.source, RUNTIME_CHUNK, strlen(RUNTIME_CHUNK)) == 0) {
+        level++;
+    }
+    return level;
+}
+
 void fail(lua_State *L, const char *where, const char *format, ...) {
     Error error;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
-    luaL_error(L, "%s: %s", where, error.message);
-    abort(); /* luaL_error never returns, but is not declared so. */
+    luaL_where(L, game_level(L));
+    lua_pushfstring(L, "%s%s: %s", lua_tostring(L, -1), where, error.message);
+    lua_error(L);
+    abort(); /* lua_error never returns, but is not declared so. */
 }
 
 void fail_value(lua_State *L, int index, const char *where, const char *name,
@@ -70,6 +83,10 @@ double check_range(lua_State *L, int index, const char *where, const char *name,
     char expected[80];
     snprintf(expected, sizeof expected, "from %g to %g", low, high);
     fail_value(L, index, where, name, expected);
+}
+
+double check_size(lua_State *L, int index, const char *where, const char *name) {
+    return check_range(L, index, where, name, 0, NUMBER_LIMIT);
 }
 
 int check_whole(lua_State *L, int index, const char *where, const char *name, int low, int high) {
@@ -139,12 +156,27 @@ int check_choice(lua_State *L, int index, const char *where, const char *name,
     fail_value(L, index, where, name, expected);
 }
 
+int next_option(lua_State *L, int index, const char *where, const char *const *names) {
+    lua_pop(L, 1);
+    if (!lua_next(L, index)) return -1;
+    int found = find_name(L, -2, names);
+    if (found < 0) fail_unknown(L, -2, where, "option", names);
+    return found;
+}
+
+int first_option(lua_State *L, int index, const char *where, const char *const *names) {
+    if (lua_isnoneornil(L, index)) return -1;
+    if (!lua_istable(L, index)) fail_value(L, index, where, "options", "a table");
+    lua_pushnil(L);
+    lua_pushnil(L);
+    return next_option(L, index, where, names);
+}
+
 void check_options(lua_State *L, int index, const char *where, const char *const *names) {
     if (!lua_istable(L, index)) fail_value(L, index, where, "options", "a table");
     index = lua_absindex(L, index);
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (find_name(L, -2, names) < 0) fail_unknown(L, -2, where, "option", names);
-    }
+    int option = first_option(L, index, where, names);
+    while (option >= 0) option = next_option(L, index, where, names);
 }
 
 bool push_option(lua_State *L, int index, const char *name) {

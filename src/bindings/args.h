@@ -27,6 +27,7 @@ _Noreturn void fail_unknown(lua_State *L, int index, const char *where, const ch
 double check_number(lua_State *L, int index, const char *where, const char *name);
 double check_range(lua_State *L, int index, const char *where, const char *name, double low,
                    double high);
+double check_size(lua_State *L, int index, const char *where, const char *name);
 int check_whole(lua_State *L, int index, const char *where, const char *name, int low, int high);
 bool check_boolean(lua_State *L, int index, const char *where, const char *name);
 const char *check_string(lua_State *L, int index, const char *where, const char *name);
@@ -38,6 +39,11 @@ int check_choice(lua_State *L, int index, const char *where, const char *name,
 
 /* A table with no keys but `names`, which ends in NULL. */
 void check_options(lua_State *L, int index, const char *where, const char *const *names);
+
+/* Go through a table of options, or through none if it is nil, in no fixed order. Each returns the
+ * position in `names` of the next, with its value on top of the stack; or -1 at the end. */
+int first_option(lua_State *L, int index, const char *where, const char *const *names);
+int next_option(lua_State *L, int index, const char *where, const char *const *names);
 
 /* Pushes the option and returns true, unless it is nil. */
 bool push_option(lua_State *L, int index, const char *name);

@@ -80,6 +80,8 @@ void bindings_open(lua_State *L) {
     script_open_host(L);
     luaL_setfuncs(L, functions, 0);
     open_host_assets(L);
+    open_host_checks(L);
+    open_host_gfx(L);
     push_rt(L);
     lua_setfield(L, -2, "rt");
     physics_push_mirror(L);

@@ -9,8 +9,8 @@
 #define WHERE "rt.config"
 #define LARGEST_SIDE 8192
 
-static const char *const options[] = {"title",     "width", "height", "tick_rate",
-                                      "pixel_art", "id",    NULL};
+static const char *const options[] = {"title",     "width",      "height", "tick_rate",
+                                      "pixel_art", "fullscreen", "id",     NULL};
 
 static int l_config(lua_State *L) {
     check_options(L, 1, WHERE, options);
@@ -19,6 +19,7 @@ static int l_config(lua_State *L) {
     if (push_option(L, 1, "height")) check_whole(L, -1, WHERE, "height", 1, LARGEST_SIDE);
     if (push_option(L, 1, "tick_rate")) check_range(L, -1, WHERE, "tick_rate", 1, 1000);
     if (push_option(L, 1, "pixel_art")) check_boolean(L, -1, WHERE, "pixel_art");
+    if (push_option(L, 1, "fullscreen")) check_boolean(L, -1, WHERE, "fullscreen");
     if (push_option(L, 1, "id")) check_string(L, -1, WHERE, "id");
     push_part(L, PART_CONFIG);
     for (const char *const *name = options; *name; name++) {
@@ -51,6 +52,7 @@ Config bindings_config(lua_State *L, const char *default_title) {
         if (strcmp(name, "height") == 0) config.height = (int)lua_tointeger(L, -1);
         if (strcmp(name, "tick_rate") == 0) config.tick_rate = lua_tonumber(L, -1);
         if (strcmp(name, "pixel_art") == 0) config.pixel_art = lua_toboolean(L, -1);
+        if (strcmp(name, "fullscreen") == 0) config.fullscreen = lua_toboolean(L, -1);
     }
     lua_pop(L, 1);
     return config;

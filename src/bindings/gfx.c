@@ -1,17 +1,13 @@
-/* rt.gfx */
-#include "bindings/args.h"
+/* rt.gfx: shapes, and the state that drawing has. */
+#include "bindings/gfx.h"
+
+#include "bindings/bindings.h"
 #include "bindings/modules.h"
 
 #include <lauxlib.h>
 
-#define WHITE ((Color){255, 255, 255, 255})
-
 static Color optional_color(lua_State *L, int index, const char *where) {
     return lua_isnoneornil(L, index) ? WHITE : check_color(L, index, where, "color");
-}
-
-static double check_size(lua_State *L, int index, const char *where, const char *name) {
-    return check_range(L, index, where, name, 0, NUMBER_LIMIT);
 }
 
 static int l_clear(lua_State *L) {
@@ -58,33 +54,89 @@ static int l_line(lua_State *L) {
     return 0;
 }
 
-static int l_text(lua_State *L) {
-    static const char *const options[] = {"color", "size", "width", "align", NULL};
-    static const char *const aligns[] = {"left", "center", "right", NULL};
-    const char *where = "rt.gfx.text";
+static int l_polygon(lua_State *L) {
+    const char *where = "rt.gfx.polygon";
     Canvas *canvas = check_canvas(L, where);
-    if (!lua_isstring(L, 1)) fail_value(L, 1, where, "text", "a string or a number");
-    double x = check_number(L, 2, where, "x"), y = check_number(L, 3, where, "y");
-    TextStyle style = {.size = 16};
-    Color color = WHITE;
-    if (!lua_isnoneornil(L, 4)) {
-        check_options(L, 4, where, options);
-        if (push_option(L, 4, "color")) color = check_color(L, -1, where, "color");
-        if (push_option(L, 4, "size"))
-            style.size = (float)check_range(L, -1, where, "size", 0, 4096);
-        if (push_option(L, 4, "width")) style.width = (float)check_size(L, -1, where, "width");
-        if (push_option(L, 4, "align"))
-            style.align = (Align)check_choice(L, -1, where, "align", aligns);
+    if (!lua_istable(L, 1)) fail_value(L, 1, where, "points", "a list of x, y, x, y and so on");
+    lua_Unsigned length = lua_rawlen(L, 1);
+    if (length % 2 || length < 6 || length / 2 > POLYGON_MOST_POINTS) {
+        fail(L, where, "'points' must hold an x and a y for each of 3 to %d points",
+             POLYGON_MOST_POINTS);
     }
-    size_t length;
-    const char *text = lua_tolstring(L, 1, &length);
-    canvas_text(canvas, text, length, (Vec2){x, y}, style, color);
+    Vec2 points[POLYGON_MOST_POINTS];
+    int count = (int)length / 2;
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(L, 1, 2 * (lua_Integer)i + 1);
+        lua_rawgeti(L, 1, 2 * (lua_Integer)i + 2);
+        points[i] =
+            (Vec2){check_number(L, -2, where, "points"), check_number(L, -1, where, "points")};
+        lua_pop(L, 2);
+    }
+    Color color = optional_color(L, 2, where);
+    bool filled = lua_isnoneornil(L, 3);
+    double thickness = filled ? 0 : check_size(L, 3, where, "thickness");
+    if (filled || thickness > 0) canvas_polygon(canvas, points, count, thickness, color);
     return 0;
 }
 
+static int l_clip(lua_State *L) {
+    const char *where = "rt.gfx.clip";
+    Canvas *canvas = check_canvas(L, where);
+    Area area = {0, 0, canvas->width, canvas->height};
+    if (!lua_isnoneornil(L, 1)) {
+        area.left = check_number(L, 1, where, "x");
+        area.top = check_number(L, 2, where, "y");
+        area.right = area.left + check_size(L, 3, where, "w");
+        area.bottom = area.top + check_size(L, 4, where, "h");
+    }
+    canvas_clip(canvas, area);
+    return 0;
+}
+
+Blend check_blend(lua_State *L, int index, const char *where, const char *name) {
+    static const char *const blends[] = {"alpha", "add", "multiply", NULL};
+    return (Blend)check_choice(L, index, where, name, blends);
+}
+
+static int l_blend(lua_State *L) {
+    const char *where = "rt.gfx.blend";
+    Canvas *canvas = check_canvas(L, where);
+    canvas->blend = lua_isnoneornil(L, 1) ? BLEND_ALPHA : check_blend(L, 1, where, "mode");
+    return 0;
+}
+
+static int l_size(lua_State *L) {
+    Config config = bindings_config(L, "");
+    lua_pushinteger(L, config.width);
+    lua_pushinteger(L, config.height);
+    return 2;
+}
+
 void open_gfx(lua_State *L) {
-    static const luaL_Reg functions[] = {{"clear", l_clear}, {"rect", l_rect}, {"circle", l_circle},
-                                         {"line", l_line},   {"text", l_text}, {0}};
+    static const luaL_Reg functions[] = {
+        {"clear", l_clear}, {"rect", l_rect},       {"circle", l_circle},
+        {"line", l_line},   {"polygon", l_polygon}, {"clip", l_clip},
+        {"blend", l_blend}, {"size", l_size},       {0}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
+    open_gfx_images(L);
+    open_gfx_text(L);
+}
+
+static int l_look(lua_State *L) {
+    View view = {{lua_tonumber(L, 2), lua_tonumber(L, 3)}, lua_tonumber(L, 4)};
+    canvas_look(check_canvas(L, lua_tostring(L, 1)), view);
+    return 0;
+}
+
+static int l_frame(lua_State *L) {
+    lua_pushnumber(L, host_of(L)->alpha);
+    lua_pushnumber(L, 1 / bindings_config(L, "").tick_rate);
+    return 2;
+}
+
+void open_host_gfx(lua_State *L) {
+    static const luaL_Reg functions[] = {{"look", l_look}, {"frame", l_frame}, {0}};
+    luaL_setfuncs(L, functions, 0);
+    open_host_images(L);
 }

@@ -11,7 +11,7 @@ typedef struct Config {
     char title[256];
     int width, height;
     double tick_rate;
-    bool pixel_art;
+    bool pixel_art, fullscreen;
 } Config;
 
 typedef struct Host {

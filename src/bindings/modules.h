@@ -18,6 +18,10 @@ void physics_push_mirror(lua_State *L);
 void open_config(lua_State *L);
 void open_loop(lua_State *L);
 
+/* Each adds to the host table, which is on top of the stack. */
+void open_host_checks(lua_State *L);
+void open_host_gfx(lua_State *L);
+
 /* The metamethods of `rt`. */
 int loop_index(lua_State *L);
 int loop_newindex(lua_State *L);

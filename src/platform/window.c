@@ -95,6 +95,15 @@ bool window_show(Window *window, const char *title, int canvas_width, int canvas
     return true;
 }
 
+static void set_full_screen(const Window *window, bool full) {
+    SDL_SetWindowFullscreen(window->handle, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void window_wish_full_screen(Window *window, bool wanted) {
+    if (wanted != window->full_screen_wanted) set_full_screen(window, wanted);
+    window->full_screen_wanted = wanted;
+}
+
 void window_close(Window *window) {
     devices_close(&window->devices);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);
@@ -126,8 +135,7 @@ static void point(Window *window, int x, int y) {
 
 static unsigned key_command(const Window *window, SDL_Scancode key) {
     if (key == SDL_SCANCODE_F11) {
-        bool full = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
-        SDL_SetWindowFullscreen(window->handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+        set_full_screen(window, !(SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN));
     }
     return key == SDL_SCANCODE_F5    ? COMMAND_RESTART
            : key == SDL_SCANCODE_F12 ? COMMAND_SCREENSHOT

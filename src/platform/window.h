@@ -10,6 +10,7 @@ typedef struct Window {
     Devices devices;
     int canvas_width, canvas_height;
     bool pixel_art;
+    bool full_screen_wanted;
 } Window;
 
 /* What the user asks of the runtime rather than of the game, as bits. */
@@ -27,6 +28,9 @@ bool window_connect(Window *window, InputSink *sink, void *context, Error *error
  * window that the user has resized stays so. */
 bool window_show(Window *window, const char *title, int canvas_width, int canvas_height,
                  bool pixel_art, Error *error);
+
+/* Acts only when the wish changes, so that F11 is not overruled. */
+void window_wish_full_screen(Window *window, bool wanted);
 void window_close(Window *window);
 
 /* Hands input to the sink, and returns the commands given since the last call. */

@@ -58,6 +58,16 @@ test("circles, rings and lines have their true area, at any size", function()
   check.equal(ink(paint("g.rect(30 - 1e12, 10, 1e12, 1e12, '#000')")).text, "0 10 30 100")
 end)
 
+test("polygons have their true area, concave or huge, in either winding", function()
+  local arrow = ink(paint("g.polygon({ 10, 10, 90, 50, 10, 90, 40, 50 }, '#000')"))
+  check.near(arrow.area, 2000, 5)
+  check.equal(ink(paint("g.polygon({ 40, 50, 10, 90, 90, 50, 10, 10 }, '#000')")).area, arrow.area)
+  check.near(ink(paint("g.polygon({ -1e9, -1e9, 1e9, 1e9, -1e9, 1e9 }, '#000')")).area, 5000, 5)
+  local outline = ink(paint("g.polygon({ 10, 10, 90, 10, 90, 50, 10, 50 }, '#000', 4)"))
+  check.equal(outline.text, "8 8 92 52")
+  check.near(outline.area, 240 * 4, 5)
+end)
+
 test("pixel art has no smoothed edges", function()
   local shapes = "g.circle(100, 50, 30.3, '#000') g.line(0, 0, 50, 90, '#000')"
   assert(ink(paint(shapes)).greys > 0)

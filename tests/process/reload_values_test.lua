@@ -358,4 +358,34 @@ test("bindings and the canvas follow the source", function()
   game:shows("true")
 end)
 
+test("timers, tweens, cameras and scenes take edits and keep their progress", function()
+  local game <close> = live.start [[
+    local timers, scenes, camera = rt.timers(), rt.scenes(), rt.gfx.camera{ zoom = 1 }
+    local door, rings = { x = 0 }, ""
+    local menu, play = { name = "menu" }, { name = "play" }
+    scenes:switch(menu)
+    timers:after(1, function() rings = rings .. "early " end)
+    timers:every(100, function() rings = rings .. "ring" end)
+    timers:tween(100, door, { x = 100 })
+    function rt.update()
+      if rt.tick == 1 then scenes:switch(play) camera:follow(7, 8) end
+      timers:update(rt.tick == 1 and 50 or 0)
+    end
+    --> rings, door.x, scenes.current.name, camera.x, camera.zoom
+  ]]
+  game:shows("early  50.0 play 7.0 1.0")
+  game:save_again()
+  game:edit(
+    "every(100",
+    "every(40",
+    '"ring"',
+    '"bell"',
+    "x = 100",
+    "x = 10",
+    "zoom = 1",
+    "zoom = 2"
+  )
+  game:shows("early bell 5.0 play 7.0 2.0")
+end)
+
 check.done()

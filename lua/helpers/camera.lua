@@ -1,0 +1,175 @@
+-- rt.gfx.camera: which part of the world is drawn, and where.
+local class = require "helpers.class"
+local host = require "host"
+
+local check, rt = host.check, host.rt
+
+local FIELDS = { "x", "y", "zoom", "lag", "limits", "viewport" }
+local SMALLEST_ZOOM, LARGEST_ZOOM = 1e-6, 1e6
+
+local methods = {}
+local meta = class.define { name = "camera", methods = methods, fields = FIELDS }
+
+---@param box any
+---@param where string
+---@param name string
+---@return number x
+---@return number y
+---@return number w
+---@return number h
+local function check_box(box, where, name)
+  if type(box) ~= "table" or #box ~= 4 then check.wrong(box, where, name, "{x, y, w, h}") end
+  return check.number(box[1], where, name),
+    check.number(box[2], where, name),
+    check.number(box[3], where, name, 0),
+    check.number(box[4], where, name, 0)
+end
+
+---@param self table
+---@param where string
+---@return number left
+---@return number top
+---@return number width
+---@return number height
+local function viewport_of(self, where)
+  if self.viewport then return check_box(self.viewport, where, "viewport") end
+  return 0, 0, rt.gfx.size()
+end
+
+---A world narrower than the view is centred in it.
+---@param centre number
+---@param seen number
+---@param start number
+---@param length number
+---@return number
+local function confine(centre, seen, start, length)
+  if length <= seen then return start + length / 2 end
+  return math.max(start + seen / 2, math.min(centre, start + length - seen / 2))
+end
+
+---@param self table
+---@param where string
+---@param x any
+---@param y any
+---@return number x
+---@return number y
+local function within_limits(self, where, x, y)
+  local zoom = check.number(self.zoom, where, "zoom", SMALLEST_ZOOM, LARGEST_ZOOM)
+  x, y = check.number(x, where, "x"), check.number(y, where, "y")
+  if not self.limits then return x, y end
+  local left, top, w, h = check_box(self.limits, where, "limits")
+  local _, _, width, height = viewport_of(self, where)
+  return confine(x, width / zoom, left, w), confine(y, height / zoom, top, h)
+end
+
+---The point of the world that is at the canvas's top left. While drawing it lies between two ticks,
+---as bodies do, unless the game has assigned the position.
+---@param self table
+---@param where string
+---@param parallax? number
+---@return number x
+---@return number y
+local function corner_of(self, where, parallax)
+  class.check_self(self, where, "camera")
+  local left, top, width, height = viewport_of(self, where)
+  local x, y, motion = self.x or width / 2, self.y or height / 2, self.motion
+  if motion.tick == rt.tick and x == motion.x and y == motion.y then
+    local behind = 1 - host.frame()
+    x, y = x - motion.dx * behind, y - motion.dy * behind
+  end
+  x, y = within_limits(self, where, x, y)
+  local zoom = self.zoom
+  parallax = parallax or 1
+  return (x - width / 2 / zoom) * parallax - left / zoom,
+    (y - height / 2 / zoom) * parallax - top / zoom
+end
+
+---@param self table
+---@param time number
+---@return number pixels
+local function shake_at(self, time)
+  local shaking = self.shaking
+  if not shaking.ends or time >= shaking.ends then return 0 end
+  return shaking.pixels * math.min((shaking.ends - time) / shaking.seconds, 1)
+end
+
+function methods.follow(self, x, y)
+  local where = "camera:follow"
+  class.check_self(self, where, "camera")
+  x, y = within_limits(self, where, x, y)
+  local from_x, from_y, motion = self.x or x, self.y or y, self.motion
+  local _, dt = host.frame()
+  local lag = check.number(self.lag, where, "lag", 0)
+  local remains = lag > 0 and math.exp(-dt / lag) or 0
+  x, y = x + (from_x - x) * remains, y + (from_y - y) * remains
+  self.x, self.y = x, y
+  motion.tick, motion.x, motion.y, motion.dx, motion.dy = rt.tick, x, y, x - from_x, y - from_y
+end
+
+function methods.shake(self, pixels, seconds)
+  local where = "camera:shake"
+  class.check_self(self, where, "camera")
+  check.number(pixels, where, "pixels", 0)
+  seconds = check.number(seconds or 0.3, where, "seconds", 0)
+  if seconds == 0 or pixels < shake_at(self, rt.time) then return end
+  self.shaking.pixels, self.shaking.seconds, self.shaking.ends = pixels, seconds, rt.time + seconds
+end
+
+function methods.attach(self, parallax)
+  local where = "camera:attach"
+  class.check_self(self, where, "camera")
+  local x, y =
+    corner_of(self, where, parallax and check.number(parallax, where, "parallax", -1e3, 1e3))
+  local alpha, dt = host.frame()
+  local time = rt.time - (1 - alpha) * dt
+  -- Waves that never fall in step look random, and use up no random numbers.
+  local reach = shake_at(self, time) * (parallax or 1) / self.zoom / 2
+  x = x + reach * (math.sin(time * 71) + math.sin(time * 113))
+  y = y + reach * (math.sin(time * 83 + 2) + math.sin(time * 127 + 1))
+  host.look(where, x, y, self.zoom)
+  if self.viewport then rt.gfx.clip(viewport_of(self, where)) end
+end
+
+function methods.detach(self)
+  class.check_self(self, "camera:detach", "camera")
+  host.look("camera:detach", 0, 0, 1)
+  if self.viewport then rt.gfx.clip() end
+end
+
+function methods.to_world(self, x, y)
+  local where = "camera:to_world"
+  local left, top = corner_of(self, where)
+  return left + check.number(x, where, "x") / self.zoom,
+    top + check.number(y, where, "y") / self.zoom
+end
+
+function methods.to_canvas(self, x, y)
+  local where = "camera:to_canvas"
+  local left, top = corner_of(self, where)
+  return (check.number(x, where, "x") - left) * self.zoom,
+    (check.number(y, where, "y") - top) * self.zoom
+end
+
+function methods.visible(self)
+  local x, y = corner_of(self, "camera:visible")
+  local left, top, width, height = viewport_of(self, "camera:visible")
+  local zoom = self.zoom
+  return x + left / zoom, y + top / zoom, width / zoom, height / zoom
+end
+
+---@param options? rt.CameraOptions
+---@return rt.Camera
+return function(options)
+  local where = "rt.gfx.camera"
+  options = check.options(options or {}, where, FIELDS)
+  return setmetatable({
+    x = options.x and check.number(options.x, where, "x"),
+    y = options.y and check.number(options.y, where, "y"),
+    zoom = check.number(options.zoom or 1, where, "zoom", SMALLEST_ZOOM, LARGEST_ZOOM),
+    lag = check.number(options.lag or 0, where, "lag", 0),
+    limits = options.limits and { check_box(options.limits, where, "limits") },
+    viewport = options.viewport and { check_box(options.viewport, where, "viewport") },
+    motion = {},
+    shaking = {},
+  }, meta)
+end

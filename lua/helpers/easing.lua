@@ -1,0 +1,20 @@
+-- The curves of tweens. Each maps the share of the time that has passed to a share of the way.
+
+---@type table<string, fun(t: number): number>
+local easing = {}
+
+function easing.linear(t) return t end
+
+easing["in"] = function(t) return t * t end
+
+function easing.out(t) return t * (2 - t) end
+
+function easing.in_out(t) return t * t * (3 - 2 * t) end
+
+function easing.back(t) return 1 + (t - 1) ^ 2 * (2.7 * t - 1) end
+
+function easing.elastic(t) return 1 - (1 - t) ^ 4 * math.cos(6 * math.pi * t) end
+
+function easing.bounce(t) return 1 - (1 - t) ^ 2 * math.abs(math.cos(3.5 * math.pi * t ^ 1.5)) end
+
+return easing

@@ -1,0 +1,61 @@
+-- rt.scenes: a stack of scenes, of which the top one is played and all are drawn.
+local check = require("host").check
+local class = require "helpers.class"
+
+local methods = {}
+local meta = class.define {
+  name = "scenes",
+  methods = methods,
+  fields = {},
+  computed = { current = function(self) return self.stack[#self.stack] end },
+}
+
+---@param scene? rt.Scene
+---@param name string
+---@param ... any
+local function tell(scene, name, ...)
+  if scene and scene[name] then scene[name](scene, ...) end
+end
+
+---@param self any
+---@param scene any
+---@param where string
+local function check_scene(self, scene, where)
+  class.check_self(self, where, "scenes")
+  if type(scene) ~= "table" then check.wrong(scene, where, "scene", "a table") end
+end
+
+function methods.push(self, scene, ...)
+  check_scene(self, scene, "scenes:push")
+  self.stack[#self.stack + 1] = scene
+  tell(scene, "enter", ...)
+end
+
+function methods.pop(self)
+  class.check_self(self, "scenes:pop", "scenes")
+  if not self.stack[1] then error("scenes:pop: there is no scene", 2) end
+  tell(table.remove(self.stack), "leave")
+end
+
+function methods.switch(self, scene, ...)
+  check_scene(self, scene, "scenes:switch")
+  while self.stack[1] do
+    methods.pop(self)
+  end
+  methods.push(self, scene, ...)
+end
+
+function methods.update(self, dt)
+  class.check_self(self, "scenes:update", "scenes")
+  tell(self.current, "update", dt)
+end
+
+function methods.draw(self, alpha)
+  class.check_self(self, "scenes:draw", "scenes")
+  for _, scene in ipairs(self.stack) do
+    tell(scene, "draw", alpha)
+  end
+end
+
+---@return rt.Scenes
+return function() return setmetatable({ stack = {} }, meta) end

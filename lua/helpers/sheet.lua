@@ -1,0 +1,118 @@
+-- rt.gfx.sheet: an image cut into equal frames, and animations of them.
+local class = require "helpers.class"
+local host = require "host"
+
+local check, load_image = host.check, host.rt.gfx.image
+
+local SHEET_OPTIONS = { "margin", "spacing" }
+local ANIMATION_OPTIONS = { "frames", "fps", "loop" }
+local LARGEST_SIDE = 16384
+
+---Counted at each use, since a saved image may have another size.
+---@param sheet table
+---@return integer count
+---@return integer columns
+local function count_frames(sheet)
+  local image, room = sheet.image, sheet.spacing - sheet.margin
+  local columns = math.max((image.width + room) // (sheet.frame_width + sheet.spacing), 0)
+  local rows = math.max((image.height + room) // (sheet.frame_height + sheet.spacing), 0)
+  return columns * rows, columns
+end
+
+---@param where string
+---@param sheet table
+---@param frame any
+---@param ... any x, y and options.
+local function draw_frame(where, sheet, frame, ...)
+  local count, columns = count_frames(sheet)
+  local index = check.whole(frame, where, "frame", 1, count) - 1
+  local width, height = sheet.frame_width, sheet.frame_height
+  local left = sheet.margin + index % columns * (width + sheet.spacing)
+  local top = sheet.margin + index // columns * (height + sheet.spacing)
+  host.draw_part(where, sheet.image, left, top, width, height, ...)
+end
+
+---How many frames have been shown to their end. The nudge keeps a sum of ticks from falling short.
+---@param animation table
+---@return integer
+local function frames_past(animation) return math.floor(animation.time * animation.fps + 1e-9) end
+
+local animation_methods = {}
+local animation_meta = class.define {
+  name = "animation",
+  methods = animation_methods,
+  fields = { "time", "fps", "loop" },
+  computed = {
+    done = function(self) return not self.loop and frames_past(self) >= #self.frames end,
+    frame = function(self)
+      local past, count = frames_past(self), #self.frames
+      return self.frames[self.loop and past % count + 1 or math.max(math.min(past + 1, count), 1)]
+    end,
+  },
+}
+
+function animation_methods.update(self, dt)
+  class.check_self(self, "animation:update", "animation")
+  self.time = self.time + check.number(dt, "animation:update", "dt")
+end
+
+function animation_methods.draw(self, ...)
+  class.check_self(self, "animation:draw", "animation")
+  draw_frame("animation:draw", self.sheet, self.frame, ...)
+end
+
+local methods = {}
+local meta = class.define {
+  name = "sheet",
+  methods = methods,
+  fields = { "image", "frame_width", "frame_height" },
+  computed = { count = function(self) return (count_frames(self)) end },
+}
+
+function methods.draw(self, ...)
+  class.check_self(self, "sheet:draw", "sheet")
+  draw_frame("sheet:draw", self, ...)
+end
+
+function methods.animation(self, options)
+  local where = "sheet:animation"
+  class.check_self(self, where, "sheet")
+  options = check.options(options or {}, where, ANIMATION_OPTIONS)
+  local given, frames, count = options.frames, {}, self.count
+  if given ~= nil and (type(given) ~= "table" or #given == 0) then
+    check.wrong(given, where, "frames", "a list of frame numbers")
+  end
+  for i = 1, given and #given or count do
+    frames[i] = given and check.whole(given[i], where, "frames", 1, count) or i
+  end
+  if options.loop ~= nil and type(options.loop) ~= "boolean" then
+    check.wrong(options.loop, where, "loop", "true or false")
+  end
+  local fps, loop = check.number(options.fps or 10, where, "fps", 0), options.loop ~= false
+  return setmetatable(
+    { sheet = self, frames = frames, fps = fps, loop = loop, time = 0 },
+    animation_meta
+  )
+end
+
+---@param path string
+---@param width integer
+---@param height integer
+---@param options? rt.SheetOptions
+---@return rt.Sheet
+return function(path, width, height, options)
+  local where = "rt.gfx.sheet"
+  options = check.options(options or {}, where, SHEET_OPTIONS)
+  local sheet = {
+    frame_width = check.whole(width, where, "frame_width", 1, LARGEST_SIDE),
+    frame_height = check.whole(height, where, "frame_height", 1, LARGEST_SIDE),
+    margin = check.whole(options.margin or 0, where, "margin", 0, LARGEST_SIDE),
+    spacing = check.whole(options.spacing or 0, where, "spacing", 0, LARGEST_SIDE),
+    image = load_image(path),
+  }
+  if count_frames(sheet) == 0 then
+    local problem = "%s: %s is %d by %d pixels, too small for one frame"
+    error(string.format(problem, where, path, sheet.image.width, sheet.image.height), 2)
+  end
+  return setmetatable(sheet, meta)
+end
