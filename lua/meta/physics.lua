@@ -1,5 +1,6 @@
 ---@meta
--- Annotations for rt.physics. Units are pixels and seconds, and y points down.
+-- Annotations for rt.physics. Units are pixels, seconds and radians. y points down, so angles go
+-- clockwise.
 
 ---@class rt.physics
 local physics = {}
@@ -16,8 +17,8 @@ local physics = {}
 
 ---@class rt.BodyOptions
 ---@field type? rt.BodyType "static" by default.
----@field x? number A box's left edge, or a circle's centre. 0 by default.
----@field y? number A box's top edge, or a circle's centre. 0 by default.
+---@field x? number An unturned box's left edge, a circle's centre or a polygon's origin. 0 by default.
+---@field y? number An unturned box's top edge, a circle's centre or a polygon's origin. 0 by default.
 ---@field vx? number
 ---@field vy? number
 ---@field mass? number 1 by default.
@@ -25,6 +26,11 @@ local physics = {}
 ---@field friction? number 0 by default.
 ---@field drag? number Speed decays by e^(-drag t). 0 by default.
 ---@field gravity_scale? number 1 by default.
+---@field rotates? boolean Whether collisions turn a dynamic body. False by default.
+---@field angle? number About a box's centre, or a polygon's x, y. 0 by default.
+---@field spin? number Radians a second. 0 by default.
+---@field rolling_friction? number Slows a circle that rolls. 0 by default.
+---@field max_slope? number The steepest floor for `move`, from 0 (the default) to π/2.
 ---@field sensor? boolean It reports overlaps, and neither blocks nor is blocked.
 ---@field one_way? boolean It blocks only what comes from above.
 ---@field layer? string "default" by default.
@@ -39,6 +45,9 @@ local physics = {}
 
 ---@class rt.CircleOptions: rt.BodyOptions
 ---@field r number
+
+---@class rt.PolygonOptions: rt.BodyOptions
+---@field points number[] `{x1, y1, x2, y2, ...}` from x, y: 3 to 16 corners of a convex shape.
 
 ---@class rt.Filter
 ---@field layer? string|string[] Only bodies of these layers.
@@ -74,9 +83,10 @@ local World = {}
 ---@field type rt.BodyType
 ---@field x number Assigning a position teleports.
 ---@field y number
----@field w number Nil for a circle.
----@field h number Nil for a circle.
----@field r number Nil for a box.
+---@field w number Nil unless it is a box.
+---@field h number Nil unless it is a box.
+---@field r number Nil unless it is a circle.
+---@field points number[] Nil unless it is a polygon. Reading gives a copy.
 ---@field vx number The game's own storage, unless the body is dynamic.
 ---@field vy number
 ---@field mass number
@@ -84,6 +94,11 @@ local World = {}
 ---@field friction number
 ---@field drag number
 ---@field gravity_scale number
+---@field rotates boolean
+---@field angle number Assigning it teleports.
+---@field spin number The game's own storage, unless the body is dynamic and rotates.
+---@field rolling_friction number
+---@field max_slope number
 ---@field sensor boolean
 ---@field one_way boolean
 ---@field layer string
@@ -91,7 +106,7 @@ local World = {}
 ---@field color rt.Color|false Reads as "#rrggbb", "#rrggbbaa" or false.
 ---@field name? string
 ---@field data any
----@field shape "box"|"circle" Can only be read.
+---@field shape "box"|"circle"|"polygon" Can only be read.
 ---@field removed boolean Can only be read.
 ---@field sleeping boolean Can only be read.
 local Body = {}
@@ -101,7 +116,7 @@ local Body = {}
 ---@return rt.World
 function physics.world(options) end
 
----Adds a box. x, y is its top-left corner.
+---Adds a box. x, y is its top-left corner when unturned; it turns about its centre.
 ---@param options rt.BoxOptions
 ---@return rt.Body
 function World:box(options) end
@@ -110,6 +125,11 @@ function World:box(options) end
 ---@param options rt.CircleOptions
 ---@return rt.Body
 function World:circle(options) end
+
+---Adds a convex polygon. Its points are relative to x, y, and turn about it.
+---@param options rt.PolygonOptions
+---@return rt.Body
+function World:polygon(options) end
 
 ---Advances the dynamic bodies. Nothing else calls it.
 ---@param dt number Seconds, from 0 to 10.
@@ -207,6 +227,10 @@ function Body:apply_impulse(x, y) end
 ---@return number x
 ---@return number y
 function Body:draw_position() end
+
+---The angle to draw the body at in this frame, between its last two ticks.
+---@return number
+function Body:draw_angle() end
 
 ---Takes the body out of its world. Its fields can still be read.
 function Body:remove() end

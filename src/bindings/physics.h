@@ -36,7 +36,7 @@ enum {
     HANDLE_CORE = 1,
     HANDLE_DATA,
     HANDLE_NAME,
-    HANDLE_REMAINS, /* Of a removed body: a userdata that holds its last BodyDef. */
+    HANDLE_REMAINS, /* Of a removed body: a userdata that holds its last Fields. */
     HANDLE_VALUE_COUNT = HANDLE_REMAINS
 };
 
@@ -53,6 +53,14 @@ typedef struct BodyRef {
     BodyId id;
     Core *core;
 } BodyRef;
+
+/* A copy of all that a game can set on a body. `def.extras` and `extras.points` point into it, so
+ * it is copied only by `fields_copy`. */
+typedef struct Fields {
+    BodyDef def;
+    BodyExtras extras;
+    Vec2 points[POINT_LIMIT];
+} Fields;
 
 /* physics.c */
 
@@ -149,7 +157,13 @@ typedef enum Field {
     FIELD_FRICTION,
     FIELD_DRAG,
     FIELD_GRAVITY_SCALE,
+    FIELD_ANGLE,
+    FIELD_SPIN,
+    FIELD_ROLLING_FRICTION,
+    FIELD_MAX_SLOPE,
     FIELD_TYPE,
+    FIELD_POINTS,
+    FIELD_ROTATES,
     FIELD_SENSOR,
     FIELD_ONE_WAY,
     FIELD_COLOR,
@@ -166,6 +180,12 @@ typedef enum Field {
 extern const luaL_Reg body_metamethods[];
 extern const char *const body_fields[], *const shape_names[];
 
+void fields_copy(Fields *fields, const BodyDef *def);
+
+/* Whether a field gives the size of some shape, and whether this shape has it. */
+bool field_is_size(Field field);
+bool shape_has_field(ShapeKind shape, Field field);
+
 /* The fields of the body at `index`, which may have been removed. */
 const BodyDef *def_of(lua_State *L, int index, const char *where);
 
@@ -175,15 +195,21 @@ bool field_is_default(const BodyDef *def, Field field);
 /* Pushes a field, from FIELD_X to FIELD_SHAPE, of the body at `index`, whose def is `def`. */
 void push_field(lua_State *L, int index, const BodyDef *def, Field field);
 
-/* Checks the value on top of the stack and stores it in `def`; a name or data is only checked.
+/* Checks the value on top of the stack and stores it in `fields`; a name or data is only checked.
  * `index` is as for `push_body`, and says whose layers are meant. */
-void read_field(lua_State *L, int index, BodyDef *def, Field field, const char *where);
+void read_field(lua_State *L, int index, Fields *fields, Field field, const char *where);
 
 /* Raises an error for the key at `index`, suggesting one of `fields` or of two lists of methods,
  * either of which may be NULL. */
 _Noreturn void fail_unknown_key(lua_State *L, int index, const char *where,
                                 const char *const *fields, const luaL_Reg *methods,
                                 const luaL_Reg *more);
+
+/* physics_points.c */
+
+/* Checks the list on top of the stack, and makes it the points of `fields`. */
+void read_points(lua_State *L, Fields *fields, const char *where);
+void push_points(lua_State *L, const BodyDef *def);
 
 /* physics_names.c. Each `index` is as for `push_body`. */
 

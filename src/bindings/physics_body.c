@@ -10,7 +10,7 @@ void push_new_body(lua_State *L) {
 }
 
 void push_remains(lua_State *L) {
-    lua_newuserdatauv(L, sizeof(BodyDef), 0);
+    lua_newuserdatauv(L, sizeof(Fields), 0);
 }
 
 void release_bodies(lua_State *L, int index, World *world) {
@@ -47,7 +47,7 @@ void attach_body(lua_State *L, int index, int world_index, const BodyDef *def, c
 void detach_body(lua_State *L, int index, int remains) {
     Handle *handle = lua_touserdata(L, index);
     World *world = handle->core->world;
-    *(BodyDef *)lua_touserdata(L, remains) = *body_def(world, handle->id);
+    fields_copy(lua_touserdata(L, remains), body_def(world, handle->id));
     lua_pushvalue(L, remains);
     lua_setiuservalue(L, index, HANDLE_REMAINS);
     drop_name(L, index);
@@ -163,6 +163,12 @@ static int l_draw_position(lua_State *L) {
     return 2;
 }
 
+static int l_draw_angle(lua_State *L) {
+    BodyRef body = check_body(L, 1, "body:draw_angle");
+    lua_pushnumber(L, body_draw_angle(body.world, body.id, host_of(L)->alpha));
+    return 1;
+}
+
 const luaL_Reg body_methods[] = {{"move", l_move},
                                  {"cast", l_cast},
                                  {"overlaps", l_overlaps},
@@ -170,5 +176,6 @@ const luaL_Reg body_methods[] = {{"move", l_move},
                                  {"drop_through", l_drop_through},
                                  {"apply_impulse", l_apply_impulse},
                                  {"draw_position", l_draw_position},
+                                 {"draw_angle", l_draw_angle},
                                  {"remove", l_remove},
                                  {0}};

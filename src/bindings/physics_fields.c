@@ -6,12 +6,17 @@
 
 #define MOST_KEYS 48
 
-const char *const body_fields[] = {
-    "x",    "y",      "w",           "h",        "r",        "vx",
-    "vy",   "mass",   "restitution", "friction", "drag",     "gravity_scale",
-    "type", "sensor", "one_way",     "color",    "layer",    "ignore",
-    "name", "data",   "shape",       "removed",  "sleeping", NULL};
-const char *const shape_names[] = {"box", "circle", NULL};
+const char *const body_fields[] = {"x",         "y",        "w",
+                                   "h",         "r",        "vx",
+                                   "vy",        "mass",     "restitution",
+                                   "friction",  "drag",     "gravity_scale",
+                                   "angle",     "spin",     "rolling_friction",
+                                   "max_slope", "type",     "points",
+                                   "rotates",   "sensor",   "one_way",
+                                   "color",     "layer",    "ignore",
+                                   "name",      "data",     "shape",
+                                   "removed",   "sleeping", NULL};
+const char *const shape_names[] = {"box", "circle", "polygon", NULL};
 static const char *const type_names[] = {"static", "kinematic", "dynamic", NULL};
 
 /* Where each number is kept, and its range. */
@@ -19,27 +24,47 @@ static const struct {
     size_t offset;
     double least, most;
 } numbers[FIELD_TYPE] = {
-    [FIELD_X] = {offsetof(BodyDef, position.x), -NUMBER_LIMIT, NUMBER_LIMIT},
-    [FIELD_Y] = {offsetof(BodyDef, position.y), -NUMBER_LIMIT, NUMBER_LIMIT},
-    [FIELD_W] = {offsetof(BodyDef, size.x), SMALLEST_SIZE, NUMBER_LIMIT},
-    [FIELD_H] = {offsetof(BodyDef, size.y), SMALLEST_SIZE, NUMBER_LIMIT},
-    [FIELD_R] = {offsetof(BodyDef, size.x), SMALLEST_SIZE, NUMBER_LIMIT},
-    [FIELD_VX] = {offsetof(BodyDef, velocity.x), -NUMBER_LIMIT, NUMBER_LIMIT},
-    [FIELD_VY] = {offsetof(BodyDef, velocity.y), -NUMBER_LIMIT, NUMBER_LIMIT},
-    [FIELD_MASS] = {offsetof(BodyDef, mass), SMALLEST_MASS, NUMBER_LIMIT},
-    [FIELD_RESTITUTION] = {offsetof(BodyDef, restitution), 0, 1},
-    [FIELD_FRICTION] = {offsetof(BodyDef, friction), 0, NUMBER_LIMIT},
-    [FIELD_DRAG] = {offsetof(BodyDef, drag), 0, NUMBER_LIMIT},
-    [FIELD_GRAVITY_SCALE] = {offsetof(BodyDef, gravity_scale), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_X] = {offsetof(Fields, def.position.x), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_Y] = {offsetof(Fields, def.position.y), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_W] = {offsetof(Fields, def.size.x), SMALLEST_SIZE, NUMBER_LIMIT},
+    [FIELD_H] = {offsetof(Fields, def.size.y), SMALLEST_SIZE, NUMBER_LIMIT},
+    [FIELD_R] = {offsetof(Fields, def.size.x), SMALLEST_SIZE, NUMBER_LIMIT},
+    [FIELD_VX] = {offsetof(Fields, def.velocity.x), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_VY] = {offsetof(Fields, def.velocity.y), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_MASS] = {offsetof(Fields, def.mass), SMALLEST_MASS, NUMBER_LIMIT},
+    [FIELD_RESTITUTION] = {offsetof(Fields, def.restitution), 0, 1},
+    [FIELD_FRICTION] = {offsetof(Fields, def.friction), 0, NUMBER_LIMIT},
+    [FIELD_DRAG] = {offsetof(Fields, def.drag), 0, NUMBER_LIMIT},
+    [FIELD_GRAVITY_SCALE] = {offsetof(Fields, def.gravity_scale), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_ANGLE] = {offsetof(Fields, extras.angle), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_SPIN] = {offsetof(Fields, extras.spin), -NUMBER_LIMIT, NUMBER_LIMIT},
+    [FIELD_ROLLING_FRICTION] = {offsetof(Fields, extras.rolling_friction), 0, NUMBER_LIMIT},
+    [FIELD_MAX_SLOPE] = {offsetof(Fields, extras.max_slope), 0, PI / 2},
 };
 
 static double number_in(const BodyDef *def, Field field) {
-    return *(const double *)((const char *)def + numbers[field].offset);
+    size_t offset = numbers[field].offset;
+    if (field < FIELD_ANGLE) return *(const double *)((const char *)def + offset);
+    return *(const double *)((const char *)def_extras(def) + (offset - offsetof(Fields, extras)));
 }
 
-static bool has_field(const BodyDef *def, Field field) {
-    if (field == FIELD_W || field == FIELD_H) return def->shape == SHAPE_BOX;
-    return field != FIELD_R || def->shape == SHAPE_CIRCLE;
+void fields_copy(Fields *fields, const BodyDef *def) {
+    fields->def = *def;
+    fields->extras = *def_extras(def);
+    for (int i = 0; i < fields->extras.point_count; i++)
+        fields->points[i] = fields->extras.points[i];
+    fields->def.extras = &fields->extras;
+    fields->extras.points = fields->points;
+}
+
+bool field_is_size(Field field) {
+    return field == FIELD_W || field == FIELD_H || field == FIELD_R || field == FIELD_POINTS;
+}
+
+bool shape_has_field(ShapeKind shape, Field field) {
+    if (field == FIELD_W || field == FIELD_H) return shape == SHAPE_BOX;
+    if (field == FIELD_POINTS) return shape == SHAPE_POLYGON;
+    return field != FIELD_R || shape == SHAPE_CIRCLE;
 }
 
 const BodyDef *def_of(lua_State *L, int index, const char *where) {
@@ -56,6 +81,10 @@ bool field_is_default(const BodyDef *def, Field field) {
     switch (field) {
     case FIELD_TYPE:
         return def->type == usual.type;
+    case FIELD_POINTS:
+        return def->shape != SHAPE_POLYGON;
+    case FIELD_ROTATES:
+        return !def->rotates;
     case FIELD_SENSOR:
         return !def->sensor;
     case FIELD_ONE_WAY:
@@ -67,7 +96,8 @@ bool field_is_default(const BodyDef *def, Field field) {
     case FIELD_IGNORE:
         return !def->ignore;
     default:
-        return !has_field(def, field) || number_in(def, field) == number_in(&usual, field);
+        return !shape_has_field(def->shape, field) ||
+               number_in(def, field) == number_in(&usual, field);
     }
 }
 
@@ -89,6 +119,12 @@ void push_field(lua_State *L, int index, const BodyDef *def, Field field) {
     case FIELD_SHAPE:
         lua_pushstring(L, shape_names[def->shape]);
         break;
+    case FIELD_POINTS:
+        push_points(L, def);
+        break;
+    case FIELD_ROTATES:
+        lua_pushboolean(L, def->rotates);
+        break;
     case FIELD_SENSOR:
     case FIELD_ONE_WAY:
         lua_pushboolean(L, field == FIELD_SENSOR ? def->sensor : def->one_way);
@@ -109,7 +145,7 @@ void push_field(lua_State *L, int index, const BodyDef *def, Field field) {
         lua_getiuservalue(L, index, field == FIELD_NAME ? HANDLE_NAME : HANDLE_DATA);
         break;
     default:
-        if (has_field(def, field)) {
+        if (shape_has_field(def->shape, field)) {
             lua_pushnumber(L, number_in(def, field));
         } else {
             lua_pushnil(L);
@@ -117,21 +153,29 @@ void push_field(lua_State *L, int index, const BodyDef *def, Field field) {
     }
 }
 
-static void read_number(lua_State *L, BodyDef *def, Field field, const char *where) {
+static void read_number(lua_State *L, Fields *fields, Field field, const char *where) {
     const char *name = body_fields[field];
-    if (!has_field(def, field)) {
-        fail(L, where, "a %s has no '%s' (its size is %s)", shape_names[def->shape], name,
-             def->shape == SHAPE_BOX ? "'w' and 'h'" : "'r'");
-    }
     double least = numbers[field].least;
-    *(double *)((char *)def + numbers[field].offset) =
+    *(double *)((char *)fields + numbers[field].offset) =
         least == -NUMBER_LIMIT ? check_number(L, -1, where, name)
                                : check_range(L, -1, where, name, least, numbers[field].most);
 }
 
-void read_field(lua_State *L, int index, BodyDef *def, Field field, const char *where) {
+void read_field(lua_State *L, int index, Fields *fields, Field field, const char *where) {
+    static const char *const sizes[] = {"'w' and 'h'", "'r'", "'points'"};
     const char *name = body_fields[field];
+    BodyDef *def = &fields->def;
+    if (!shape_has_field(def->shape, field)) {
+        fail(L, where, "a %s has no '%s' (its size is %s)", shape_names[def->shape], name,
+             sizes[def->shape]);
+    }
     switch (field) {
+    case FIELD_POINTS:
+        read_points(L, fields, where);
+        break;
+    case FIELD_ROTATES:
+        def->rotates = check_boolean(L, -1, where, name);
+        break;
     case FIELD_TYPE:
         def->type = (uint8_t)check_choice(L, -1, where, name, type_names);
         break;
@@ -158,7 +202,7 @@ void read_field(lua_State *L, int index, BodyDef *def, Field field, const char *
         break;
     default:
         if (field >= FIELD_SHAPE) fail(L, where, "'%s' can only be read", name);
-        read_number(L, def, field, where);
+        read_number(L, fields, field, where);
     }
 }
 
@@ -206,14 +250,15 @@ static int l_newindex(lua_State *L) {
     if (body.id < BOUND_COUNT) {
         fail(L, where, "cannot set '%s' of the bounds; assign world.bounds", body_fields[field]);
     }
-    BodyDef def = *body_def(body.world, body.id);
-    read_field(L, 1, &def, field, where);
+    Fields fields;
+    fields_copy(&fields, body_def(body.world, body.id));
+    read_field(L, 1, &fields, field, where);
     if (field == FIELD_NAME) {
         rename_body(L, 1);
     } else if (field == FIELD_DATA) {
         lua_setiuservalue(L, 1, HANDLE_DATA);
     } else {
-        body_set(body.world, body.id, &def);
+        body_set(body.world, body.id, &fields.def);
     }
     return finish_call(L, body.core, where, 0);
 }

@@ -4,6 +4,8 @@
 #include "bindings/modules.h"
 #include "bindings/physics.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define WORLD_NUMBER_COUNT 6
@@ -59,12 +61,43 @@ static void split_names(lua_State *L) {
     lua_replace(L, -2);
 }
 
+/* Pushes a polygon's points as one string, with all their digits. */
+static void push_joined_points(lua_State *L, const BodyExtras *extras) {
+    char text[POINT_LIMIT * 56];
+    size_t length = 0;
+    for (int i = 0; i < extras->point_count; i++) {
+        length += (size_t)snprintf(text + length, sizeof text - length, "%s%.17g %.17g",
+                                   i ? " " : "", extras->points[i].x, extras->points[i].y);
+    }
+    lua_pushlstring(L, text, length);
+}
+
+/* Replaces such a string, on top of the stack, with the list of its numbers. */
+static void split_points(lua_State *L) {
+    const char *text = check_string(L, -1, where, "points");
+    lua_newtable(L);
+    for (lua_Integer i = 1;; i++) {
+        char *end;
+        double number = strtod(text, &end);
+        if (end == text) break;
+        lua_pushnumber(L, number);
+        lua_rawseti(L, -2, i);
+        text = end;
+    }
+    lua_replace(L, -2);
+}
+
 static void push_body_fields(lua_State *L, int index) {
-    BodyDef def = *def_of(L, index, where);
+    Fields fields;
+    fields_copy(&fields, def_of(L, index, where));
     lua_createtable(L, 0, 8);
     for (Field field = 0; field <= FIELD_SHAPE; field++) {
-        if (field < FIELD_NAME && field_is_default(&def, field)) continue;
-        push_field(L, index, &def, field);
+        if (field < FIELD_NAME && field_is_default(&fields.def, field)) continue;
+        if (field == FIELD_POINTS) {
+            push_joined_points(L, &fields.extras);
+        } else {
+            push_field(L, index, &fields.def, field);
+        }
         if (field == FIELD_IGNORE) join_names(L);
         if (lua_isnil(L, -1)) {
             lua_pop(L, 1);
@@ -99,22 +132,22 @@ static int assign_world(lua_State *L) {
     return finish_call(L, core, where, 0);
 }
 
-/* Reads the table at `fields`, with the layers of the world or body at `owner`. A merge may leave
- * sizes of the other shape, which are skipped. */
-static BodyDef read_body_fields(lua_State *L, int fields, int owner) {
-    lua_getfield(L, fields, "shape");
+/* Reads the table at `table`, with the layers of the world or body at `owner`. A merge may leave
+ * sizes of another shape, which are skipped. */
+static void read_body_fields(lua_State *L, int table, int owner, Fields *fields) {
+    lua_getfield(L, table, "shape");
     BodyDef def = body_defaults((ShapeKind)check_choice(L, -1, where, "shape", shape_names));
     lua_pop(L, 1);
+    fields_copy(fields, &def);
     for (Field field = 0; field <= FIELD_NAME; field++) {
-        bool is_size = field >= FIELD_W && field <= FIELD_R;
-        if (is_size && (field == FIELD_R) != (def.shape == SHAPE_CIRCLE)) continue;
-        if (lua_getfield(L, fields, body_fields[field]) != LUA_TNIL || is_size) {
+        if (!shape_has_field(def.shape, field)) continue;
+        if (lua_getfield(L, table, body_fields[field]) != LUA_TNIL || field_is_size(field)) {
             if (field == FIELD_IGNORE) split_names(L);
-            read_field(L, owner, &def, field, where);
+            if (field == FIELD_POINTS) split_points(L);
+            read_field(L, owner, fields, field, where);
         }
         lua_pop(L, 1);
     }
-    return def;
 }
 
 static int l_assign(lua_State *L) {
@@ -122,19 +155,20 @@ static int l_assign(lua_State *L) {
     if (to_handle(L, 1, WORLD_META)) return assign_world(L);
     const Handle *handle = check_any_body(L, 1, where);
     if (handle->id < BOUND_COUNT) return 0;
-    BodyDef def = read_body_fields(L, 2, 1);
+    Fields fields;
+    read_body_fields(L, 2, 1, &fields);
     lua_getfield(L, 2, "data");
     lua_setiuservalue(L, 1, HANDLE_DATA);
     lua_getfield(L, 2, "name");
     if (handle->id == NO_BODY) {
         lua_setiuservalue(L, 1, HANDLE_NAME);
         lua_getiuservalue(L, 1, HANDLE_REMAINS);
-        *(BodyDef *)lua_touserdata(L, -1) = def;
+        fields_copy(lua_touserdata(L, -1), &fields.def);
         return 0;
     }
     BodyRef body = check_body(L, 1, where);
     rename_body(L, 1);
-    body_set(body.world, body.id, &def);
+    body_set(body.world, body.id, &fields.def);
     return finish_call(L, body.core, where, 0);
 }
 
@@ -152,12 +186,13 @@ static int l_adopt(lua_State *L) {
     if (handle->id < BOUND_COUNT || (handle->core == core && handle->id != NO_BODY)) return 0;
     push_remains(L);
     push_body_fields(L, BODY);
-    BodyDef def = read_body_fields(L, FIELDS, WORLD);
+    Fields fields;
+    read_body_fields(L, FIELDS, WORLD, &fields);
     if (handle->id != NO_BODY) {
         check_core(L, handle, where);
         detach_body(L, BODY, REMAINS);
     }
-    attach_body(L, BODY, WORLD, &def, where);
+    attach_body(L, BODY, WORLD, &fields.def, where);
     lua_pushnil(L);
     lua_setiuservalue(L, BODY, HANDLE_REMAINS);
     return finish_call(L, core, where, 0);

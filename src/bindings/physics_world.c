@@ -97,8 +97,7 @@ _Noreturn static void fail_option(lua_State *L, ShapeKind shape, const char *whe
     const char *names[FIELD_COUNT] = {0};
     int count = 0;
     for (Field field = 0; field < FIELD_SHAPE; field++) {
-        bool for_boxes = field == FIELD_W || field == FIELD_H;
-        if (shape == SHAPE_BOX ? field != FIELD_R : !for_boxes) names[count++] = body_fields[field];
+        if (shape_has_field(shape, field)) names[count++] = body_fields[field];
     }
     fail_unknown(L, -3, where, "option", names);
 }
@@ -122,17 +121,19 @@ static int new_body(lua_State *L, ShapeKind shape, const char *where) {
         lua_replace(L, VALUES + field);
     }
     BodyDef def = body_defaults(shape);
+    Fields fields;
+    fields_copy(&fields, &def);
     for (Field field = 0; field < FIELD_SHAPE; field++) {
-        bool needed = shape == SHAPE_BOX ? field == FIELD_W || field == FIELD_H : field == FIELD_R;
+        bool needed = field_is_size(field) && shape_has_field(shape, field);
         if (!needed && lua_isnil(L, VALUES + (int)field)) continue;
         lua_pushvalue(L, VALUES + (int)field);
-        read_field(L, WORLD, &def, field, where);
+        read_field(L, WORLD, &fields, field, where);
         lua_pop(L, 1);
     }
     lua_setiuservalue(L, BODY, HANDLE_DATA);
     lua_setiuservalue(L, BODY, HANDLE_NAME);
     lua_settop(L, BODY);
-    attach_body(L, BODY, WORLD, &def, where);
+    attach_body(L, BODY, WORLD, &fields.def, where);
     return finish_call(L, core, where, 1);
 }
 
@@ -142,6 +143,10 @@ static int l_box(lua_State *L) {
 
 static int l_circle(lua_State *L) {
     return new_body(L, SHAPE_CIRCLE, "world:circle");
+}
+
+static int l_polygon(lua_State *L) {
+    return new_body(L, SHAPE_POLYGON, "world:polygon");
 }
 
 static int l_step(lua_State *L) {
@@ -162,17 +167,22 @@ static int l_draw(lua_State *L) {
         const BodyDef *def = body_def(world, list.ids[i]);
         if (def->hidden) continue;
         Vec2 at = body_draw_position(world, list.ids[i], alpha);
-        if (def->shape == SHAPE_BOX) {
+        if (def->shape == SHAPE_CIRCLE) {
+            canvas_circle(canvas, at.x, at.y, def->size.x, def->color);
+        } else if (def->shape == SHAPE_BOX &&
+                   (!def->extras || body_draw_angle(world, list.ids[i], alpha) == 0)) {
             canvas_rect(canvas, at.x, at.y, def->size.x, def->size.y, def->color);
         } else {
-            canvas_circle(canvas, at.x, at.y, def->size.x, def->color);
+            Vec2 corners[POINT_LIMIT];
+            int count = body_outline(world, list.ids[i], alpha, corners);
+            canvas_polygon(canvas, corners, count, 0, def->color);
         }
     }
     return 0;
 }
 
-const luaL_Reg world_methods[] = {
-    {"box", l_box}, {"circle", l_circle}, {"step", l_step}, {"draw", l_draw}, {0}};
+const luaL_Reg world_methods[] = {{"box", l_box},   {"circle", l_circle}, {"polygon", l_polygon},
+                                  {"step", l_step}, {"draw", l_draw},     {0}};
 
 static void push_numbers(lua_State *L, const double *numbers, int count) {
     lua_createtable(L, count, 0);

@@ -87,6 +87,8 @@ BodyId world_next_id(const World *world) {
 
 BodyId body_create(World *world, const BodyDef *def) {
     if (!reserve_body(world)) return NO_BODY;
+    Figure *figure = NULL;
+    if (def_needs_figure(def) && !(figure = figure_create(&world->pool, def))) return NO_BODY;
     BodyId id = world->first_free;
     Body before = {0}; /* A reused id may still be in two lists. */
     if (id == NO_BODY) {
@@ -103,6 +105,7 @@ BodyId body_create(World *world, const BodyDef *def) {
                                  .carrier = NO_BODY,
                                  .unsensed = before.unsensed,
                                  .unfiled = before.unfiled};
+    body_at(world, id)->def.extras = (BodyExtras *)figure;
     world->order.items[world->order.count++] = id;
     if (id < BOUND_COUNT) return id;
     if (world->is_listed) world->listed.items[world->listed.count++] = id;
@@ -124,6 +127,8 @@ void body_remove(World *world, BodyId id) {
     leave(world, id);
     hash_remove(&world->hash, id);
     world->is_listed = false;
+    figure_destroy(&world->pool, body_figure(body));
+    body->def = body_defaults(SHAPE_BOX);
     body->removed = true;
     body->moved_tick = world->tick;
 
@@ -160,22 +165,51 @@ const BodyDef *body_def(const World *world, BodyId id) {
 
 static bool responds_alike(const BodyDef *a, const BodyDef *b) {
     return !vec2_differ(a->velocity, b->velocity) && a->mass == b->mass && a->drag == b->drag &&
-           a->gravity_scale == b->gravity_scale;
+           a->gravity_scale == b->gravity_scale && a->rotates == b->rotates &&
+           def_extras(a)->spin == def_extras(b)->spin;
 }
 
 static bool meets_alike(const BodyDef *a, const BodyDef *b) {
-    return !vec2_differ(a->size, b->size) && a->shape == b->shape && a->layer == b->layer &&
-           a->ignore == b->ignore && a->one_way == b->one_way && a->friction == b->friction &&
-           a->restitution == b->restitution;
+    return defs_share_outline(a, b) && a->layer == b->layer && a->ignore == b->ignore &&
+           a->one_way == b->one_way && a->friction == b->friction &&
+           a->restitution == b->restitution &&
+           def_extras(a)->rolling_friction == def_extras(b)->rolling_friction;
+}
+
+/* The figure that a body is to have for `def`: its own if that will do. False if there is no
+ * memory. A body keeps a figure that it has ceased to need, for it is likely to turn again. */
+static bool prepare_figure(World *world, const Body *body, const BodyDef *def, Figure **figure) {
+    *figure = body_figure(body);
+    if (*figure ? defs_share_outline(&body->def, def) : !def_needs_figure(def)) return true;
+    *figure = figure_create(&world->pool, def);
+    return *figure != NULL;
+}
+
+static void take_def(World *world, Body *body, const BodyDef *def, Figure *figure) {
+    Figure *old = body_figure(body);
+    BodyExtras extras = *def_extras(def);
+    body->def = *def;
+    body->def.extras = (BodyExtras *)figure;
+    if (figure != old) {
+        figure_destroy(&world->pool, old);
+    } else if (figure) {
+        figure->extras.spin = extras.spin;
+        figure->extras.rolling_friction = extras.rolling_friction;
+        figure->extras.max_slope = extras.max_slope;
+        if (figure->extras.angle != extras.angle) figure_set_angle(figure, extras.angle);
+    }
 }
 
 void body_set(World *world, BodyId id, const BodyDef *def) {
     Body *body = body_at(world, id);
-    bool teleported = vec2_differ(body->def.position, def->position);
+    Figure *figure;
+    if (!prepare_figure(world, body, def, &figure)) return;
+    bool teleported = vec2_differ(body->def.position, def->position) ||
+                      def_extras(&body->def)->angle != def_extras(def)->angle;
     bool recast = body->def.type != def->type || body->def.sensor != def->sensor;
     if (!teleported && !recast && meets_alike(&body->def, def)) {
         if (def->type == BODY_DYNAMIC && !responds_alike(&body->def, def)) body_wake(world, id);
-        body->def = *def;
+        take_def(world, body, def, figure);
         return;
     }
 
@@ -184,7 +218,7 @@ void body_set(World *world, BodyId id, const BodyDef *def) {
         end_touches(world, id);
         leave(world, id);
     }
-    body->def = *def;
+    take_def(world, body, def, figure);
     if (recast) join(world, id);
     if (teleported) {
         body->moved_tick = world->tick - 1;
@@ -225,11 +259,4 @@ bool body_is_asleep(const World *world, BodyId id) {
 
 bool body_is_older(const World *world, BodyId id, BodyId other) {
     return body_at(world, id)->order < body_at(world, other)->order;
-}
-
-Vec2 body_draw_position(const World *world, BodyId id, double alpha) {
-    const Body *body = body_at(world, id);
-    if (body->moved_tick != world->tick) return body->def.position;
-    Vec2 back = {body->back_x, body->back_y};
-    return vec2_add(body->def.position, vec2_scale(back, 1 - alpha));
 }

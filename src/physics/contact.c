@@ -39,17 +39,10 @@ static inline Contact meet_circles(const Flier *a, const Flier *b) {
     return (Contact){normal, vec2_dot(apart, normal) - radius, time};
 }
 
-/* The distance from the plane that touches `shape` with this normal, to the origin. */
-static double gap_along(Shape shape, Vec2 normal) {
-    Vec2 corner = {normal.x > 0 ? shape.core.max.x : shape.core.min.x,
-                   normal.y > 0 ? shape.core.max.y : shape.core.min.y};
-    return -vec2_dot(corner, normal) - shape.radius;
-}
-
 /* Boxes that do not collide have a contact only if one passes along a face of the other. Corner to
  * corner, either axis would catch on nothing. */
-static bool pass_face(Shape gap, Vec2 path, double slop, double margin, Contact *contact) {
-    Aabb along = aabb_swept((Aabb){{0, 0}, {0, 0}}, path), core = gap.core;
+static bool pass_face(Aabb core, Vec2 path, double slop, double margin, Contact *contact) {
+    Aabb along = aabb_swept((Aabb){{0, 0}, {0, 0}}, path);
     double above = core.min.y - along.max.y, below = along.min.y - core.max.y;
     double before = core.min.x - along.max.x, after = along.min.x - core.max.x;
     double in_y = greater(above, below), in_x = greater(before, after);
@@ -60,53 +53,77 @@ static bool pass_face(Shape gap, Vec2 path, double slop, double margin, Contact 
     return greater(in_x, in_y) < margin;
 }
 
-/* For any pair, from the difference of their shapes and of their paths. */
-static bool meet_shapes(Shape gap, Vec2 path, double slop, double margin, Contact *contact) {
-    Separation start = shape_separation(gap, (Vec2){0, 0});
-    double tolerance = gap.radius > 0 ? 0 : slop;
+/* The same for hulls: the face that the path stays farthest outside of. */
+static bool pass_edge(const Gap *gap, Vec2 path, double slop, double margin, Contact *contact) {
+    double best = -INFINITY;
+    int face = 0;
+    for (int i = 0; i < gap->count; i++) {
+        Edge edge = gap->edges[i];
+        double least = lesser(vec2_dot(path, edge.normal), 0) - vec2_dot(edge.start, edge.normal);
+        face = least > best ? i : face;
+        best = greater(best, least);
+    }
+    Vec2 normal = contact->normal = gap->edges[face].normal;
+    Vec2 end = hull_end((Hull){gap->edges, gap->count}, face);
+    double along = vec2_cross(normal, path);
+    contact->time = vec2_dot(path, normal) < 0;
+    return best >= -slop && best < margin &&
+           greater(along, 0) > vec2_cross(normal, gap->edges[face].start) - slop &&
+           lesser(along, 0) < vec2_cross(normal, end) + slop;
+}
+
+/* For any pair that does not turn, from the difference of their paths. */
+static bool meet_shapes(const Shape *a, const Shape *b, Vec2 path, double slop, double margin,
+                        Contact *contact, bool *flat) {
+    Gap gap;
+    gap_between(&gap, *a, *b);
+    Separation start = gap_separation(&gap, (Vec2){0, 0});
+    double tolerance = gap.box.radius > 0 ? 0 : slop;
     Impact impact;
     if (start.distance < -tolerance) {
-        *contact = (Contact){start.normal, start.distance, 0};
-        return true;
-    }
-    if (shape_sweep(gap, path, tolerance, &impact)) {
+        *contact = (Contact){.normal = start.normal};
+    } else if (gap_sweep(&gap, path, tolerance, &impact)) {
         *contact = (Contact){.normal = impact.normal, .time = impact.fraction};
-    } else if (gap.radius > 0) {
-        contact->time = shape_closest_approach(gap, path);
-        Separation nearest = shape_separation(gap, vec2_scale(path, contact->time));
+    } else if (gap.box.radius > 0) {
+        contact->time = gap_closest_approach(&gap, path);
+        Separation nearest = gap_separation(&gap, vec2_scale(path, contact->time));
         if (nearest.distance >= margin) return false;
         contact->normal = nearest.normal;
-    } else if (!pass_face(gap, path, slop, margin, contact)) {
+    } else if (gap.count ? !pass_edge(&gap, path, slop, margin, contact)
+                         : !pass_face(gap.box.core, path, slop, margin, contact)) {
         return false;
     }
-    contact->gap = gap_along(gap, contact->normal);
+    contact->gap = gap.count ? shapes_room(a, b, contact->normal)
+                             : -shape_extent(&gap.box, (Vec2){0, 0}, contact->normal);
+    if (flat) *flat = gap_has_face(&gap, contact->normal);
     return true;
 }
 
-static bool meet_fliers(const Flier *a, const Flier *b, Contact *contact) {
-    Shape gap = shape_difference(flier_shape(a), flier_shape(b));
-    double slop = slop_for(lesser(flier_girth(a), flier_girth(b)));
+static bool meet_fliers(const World *world, const Flier *a, const Flier *b, Contact *contact) {
+    Shape first = flier_shape(world, a), second = flier_shape(world, b);
+    double slop = slop_for(lesser(flier_girth(world, a), flier_girth(world, b)));
     Vec2 path = vec2_sub(flier_path(a), flier_path(b));
-    return meet_shapes(gap, path, slop, a->margin + b->margin, contact);
+    return meet_shapes(&first, &second, path, slop, a->margin + b->margin, contact, NULL);
 }
 
 /* Whether `platform`, which is one-way, holds the body up. The normal points towards the body. */
 static bool lands_on(const World *world, BodyId id, BodyId platform, Vec2 normal, double gap) {
     const Body *body = body_at(world, id);
-    if (-normal.y < fabs(normal.x)) return false;
+    if (-normal.y < fabs(normal.x) - 1e-9) return false;
     if (gap >= -2 * body_slop(body)) return true;
     return !body->dropping && gap > -body_girth(body) / 4 &&
            touch_find(&world->touches, id, platform) != NO_INDEX;
 }
 
-static void part_from_one_spot(const Flier *a, const Flier *b, Contact *contact) {
-    Shape gap = shape_difference(flier_shape(a), flier_shape(b));
+static void part_from_one_spot(const World *world, const Flier *a, const Flier *b,
+                               Contact *contact) {
+    Shape first = flier_shape(world, a), second = flier_shape(world, b);
     Vec2 way = parting_direction(a->id, b->id);
-    if (gap.radius == 0) {
+    if (first.radius + second.radius == 0) {
         way = fabs(way.x) > fabs(way.y) ? (Vec2){copysign(1, way.x), 0}
                                         : (Vec2){0, copysign(1, way.y)};
     }
-    *contact = (Contact){way, gap_along(gap, way), 0};
+    *contact = (Contact){way, shapes_room(&first, &second, way), 0};
 }
 
 static bool both_agree(const World *world, BodyId a, BodyId b, const Contact *contact) {
@@ -139,9 +156,10 @@ static void add_pairs(GridSearch *search, GridPair *pairs, uint32_t count) {
     for (uint32_t i = 0; i < kept && search->budget > 0; i++) {
         Flier *a = &fliers[pairs[i].a], *b = &fliers[pairs[i].b];
         Contact *contact = &contacts[i];
-        if (a->height + b->height > 0 && !meet_fliers(a, b, contact)) continue;
-        bool deep = contact->gap < -flier_girth(b) / 4 || vec2_is_zero(contact->normal);
-        if (deep && !vec2_differ(a->position, b->position)) part_from_one_spot(a, b, contact);
+        if (a->height + b->height > 0 && !meet_fliers(world, a, b, contact)) continue;
+        bool deep = contact->gap < -flier_girth(world, b) / 4 || vec2_is_zero(contact->normal);
+        if (deep && !vec2_differ(a->position, b->position))
+            part_from_one_spot(world, a, b, contact);
         if (a->choosy | b->choosy && !both_agree(world, a->id, b->id, contact)) continue;
         world->step->any_deep |= deep;
         search->budget -= deep ? CROWDED_COST : 1;
@@ -173,26 +191,27 @@ static void add_nearby(Probe *probe, BodyId id) {
         start = shape_moved(body_shape(other), vec2_scale(motion, world->step->parts_left));
         motion = (Vec2){0, 0};
     }
-    Shape gap = shape_difference(body_shape(body), start);
+    Shape shape = body_shape(body);
     Contact contact;
-    if (!meet_shapes(gap, vec2_sub(probe->delta, motion), body_slop(body), search->margin,
-                     &contact)) {
+    bool flat;
+    if (!meet_shapes(&shape, &start, vec2_sub(probe->delta, motion), body_slop(body),
+                     search->margin, &contact, &flat)) {
         return;
     }
     if (other->def.one_way && !lands_on(world, search->id, id, contact.normal, contact.gap)) return;
     (void)array_push(&world->pool, &world->step->nearby,
-                     (Nearby){contact, id, shape_bounds(gap), motion, false});
+                     (Nearby){contact, id, start, motion, flat, false});
 }
 
 /* A body that one flat surface holds off cannot reach what lies behind that surface, such as the
  * side of the next tile in a floor. Those contacts take the surface's normal, so seams vanish. */
-static void hide_behind(Step *step, const Nearby *surface) {
+static void hide_behind(Step *step, Shape shape, const Nearby *surface) {
     Vec2 normal = surface->contact.normal;
     double level = surface->contact.gap - TOUCH_TOLERANCE;
     for (Nearby *other = step->nearby.items; other < step->nearby.items + step->nearby.count;
          other++) {
         if (other == surface || vec2_differ(other->motion, surface->motion)) continue;
-        double gap = gap_along((Shape){other->gap, 0}, normal);
+        double gap = shapes_room(&shape, &other->shape, normal);
         if (gap < level) continue;
         other->contact.normal = normal;
         other->contact.gap = gap;
@@ -205,14 +224,13 @@ static void smooth_seams(Step *step, const Body *body) {
         Nearby *first = NULL;
         for (uint32_t i = 0; i < step->nearby.count; i++) {
             Nearby *next = &step->nearby.items[i];
-            Vec2 normal = next->contact.normal;
-            if (next->decided || (normal.x != 0 && normal.y != 0)) continue;
+            if (next->decided || !next->flat) continue;
             if (next->contact.gap < -body_girth(body)) continue;
             if (!first || next->contact.time < first->contact.time) first = next;
         }
         if (!first) return;
         first->decided = true;
-        hide_behind(step, first);
+        hide_behind(step, body_shape(body), first);
     }
 }
 

@@ -19,7 +19,7 @@ static void enter_contact(const World *world, const Batch *batch, unsigned lane)
     Account *account = &step->accounts.items[step->groups.items[a]];
     const Flier *flier = &step->fliers.items[step->slots.items[a].flier];
     double overlap = -batch->gap[lane];
-    bool crushed = overlap > flier_girth(flier) * CRUSHED;
+    bool crushed = overlap > flier_girth(world, flier) * CRUSHED;
     if (!crushed && overlap > 0) {
         double force =
             batch->push[lane] * batch->share_a[lane] / (flier->inverse_mass * step->substep);

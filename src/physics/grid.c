@@ -87,7 +87,10 @@ static uint32_t choose_levels(Grid *grid, uint8_t *level_of) {
 bool grid_build(Grid *grid, Pool *pool) {
     uint8_t level_of[CLASS_COUNT];
     uint32_t cells = choose_levels(grid, level_of), count = grid->entries.count;
-    if (!array_reserve(pool, &grid->starts, cells + 2)) return false;
+    if (!array_reserve(pool, &grid->starts, cells + 2)) {
+        grid->level_count = 0;
+        return false;
+    }
     uint32_t *starts = grid->starts.items;
     memset(starts, 0, (cells + 2) * sizeof *starts);
     GridEntry *entries = grid->entries.items;
@@ -305,6 +308,23 @@ void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search) {
     scan.box = spread((float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y);
     for (uint32_t i = 0; i < grid->level_count; i++) scan_box(&scan, &grid->levels[i], box);
     flush(&scan);
+}
+
+void grid_visit_cells(const Grid *grid, Aabb area,
+                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context) {
+    uint32_t at = 0;
+    for (const GridLevel *level = grid->levels; level < grid->levels + grid->level_count; level++) {
+        Vec2 size = {level->cell, level->cell}, last = {NAN, NAN};
+        for (uint32_t end = at + level->count; at < end; at++) {
+            Vec2 offset =
+                vec2_sub(grid->entries.items[grid->sources.items[at]].corner, grid->corners.min);
+            Vec2 cell = {floor(offset.x * level->inverse), floor(offset.y * level->inverse)};
+            Vec2 corner = vec2_add(grid->corners.min, vec2_scale(cell, level->cell));
+            if (vec2_differ(cell, last) && aabb_meets((Aabb){corner, vec2_add(corner, size)}, area))
+                visit(context, corner, size);
+            last = cell;
+        }
+    }
 }
 
 void grid_free(Grid *grid, Pool *pool) {

@@ -69,4 +69,8 @@ void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records, 
 
 /* Reports the boxes that meet `box`, each as the `b` of a pair. */
 void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search);
+
+/* Visits the cells that hold a box and meet `area`. */
+void grid_visit_cells(const Grid *grid, Aabb area,
+                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context);
 void grid_free(Grid *grid, Pool *pool);

@@ -21,8 +21,8 @@ static void watch_body(Lookout *lookout, BodyId id) {
     /* Only a deep hit counts: the solver mends a shallow one, and made the grazes itself. */
     double depth = lesser(body_girth(body), body_girth(other)) / 4;
     Impact impact;
-    if (shape_sweep(shape_difference(lookout->start, other_start),
-                    vec2_sub(body->motion, other->motion), depth, &impact)) {
+    if (shapes_sweep(lookout->start, other_start, vec2_sub(body->motion, other->motion), depth,
+                     &impact)) {
         lookout->fraction = lesser(lookout->fraction, impact.fraction);
     }
 }

@@ -324,6 +324,19 @@ void hash_search(const Hash *hash, Probe *probe) {
     visit_list(hash, probe, walk.whole, hash->strays);
 }
 
+void hash_visit_cells(const Hash *hash, unsigned kinds, Aabb area,
+                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context) {
+    for (uint32_t i = 0; i < hash->items.count; i++) {
+        const HashItem *item = &hash->items.items[i];
+        if (!(item->kind & kinds) || item->previous || item->grid == STRAY_GRID) continue;
+        const HashGrid *grid = &hash->grids.items[item->grid];
+        Place place = place_of(grid, item->box.min);
+        Vec2 corner = {cell_edge(place.x, grid->cell.x), cell_edge(place.y, grid->cell.y)};
+        if (aabb_meets((Aabb){corner, vec2_add(corner, grid->cell)}, area))
+            visit(context, corner, grid->cell);
+    }
+}
+
 void hash_free(Hash *hash, Pool *pool) {
     array_free(pool, &hash->items);
     array_free(pool, &hash->grids);

@@ -60,4 +60,8 @@ void hash_remove(Hash *hash, uint32_t item);
 /* Visits once each item that the probe meets, and perhaps some that are close to a path. `visit`
  * may search, but must not change the hash. */
 void hash_search(const Hash *hash, Probe *probe);
+
+/* Visits the cells of grids of `kinds` that hold an item and meet `area`. */
+void hash_visit_cells(const Hash *hash, unsigned kinds, Aabb area,
+                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context);
 void hash_free(Hash *hash, Pool *pool);

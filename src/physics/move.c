@@ -9,7 +9,7 @@ typedef struct Stairs {
     const Mover *mover;
     Vec2 part;
     double parts, tolerance;
-    bool meets_round; /* Something on the way is no box. */
+    bool meets_other; /* Something on the way is no upright box. */
     /* The first block. Time counts two for each part: one along x, then one along y. */
     BodyId body;
     double time;
@@ -42,6 +42,13 @@ static bool is_within(double at, double low, double high, double tolerance) {
     return at > low + tolerance && at < high - tolerance;
 }
 
+static bool meets(Shape shape, const Body *other, Vec2 delta) {
+    Gap gap;
+    Impact impact;
+    gap_between(&gap, shape, body_shape(other));
+    return gap_separation(&gap, (Vec2){0, 0}).distance < 0 || gap_sweep(&gap, delta, 0, &impact);
+}
+
 static void try_stairs(Probe *probe, BodyId id) {
     Stairs *stairs = (Stairs *)probe;
     if (!mover_heeds(stairs->mover, id)) return;
@@ -49,13 +56,11 @@ static void try_stairs(Probe *probe, BodyId id) {
     Vec2 part = stairs->part;
     double tolerance = stairs->tolerance, whole, fraction;
     Impact impact;
-    if (other->def.shape != SHAPE_BOX) {
-        Shape gap = shape_difference((Shape){probe->box, 0}, body_shape(other));
-        stairs->meets_round |= shape_separation(gap, (Vec2){0, 0}).distance < 0 ||
-                               shape_sweep(gap, probe->delta, 0, &impact);
+    if (other->def.shape != SHAPE_BOX || !body_is_upright(other)) {
+        stairs->meets_other |= meets(box_shape(probe->box), other, probe->delta);
         return;
     }
-    Aabb gap = shape_difference(stairs->mover->shape, body_shape(other)).core;
+    Aabb gap = rounded_difference(stairs->mover->shape, body_shape(other)).core;
     if (is_within(0, gap.min.x, gap.max.x, tolerance) &&
         is_within(0, gap.min.y, gap.max.y, tolerance)) {
         if (!mover_strikes(stairs->mover, other, probe->delta, &impact)) return;
@@ -81,7 +86,7 @@ static void try_stairs(Probe *probe, BodyId id) {
 /* As `mover_advance`, for a box among boxes. False, with nothing changed, if it is not one. */
 static bool advance_by_axes(Mover *mover, Vec2 *delta, MoveResult *result) {
     const Body *body = body_at(mover->world, mover->id);
-    if (body->def.shape != SHAPE_BOX || delta->x == 0 || delta->y == 0) return false;
+    if (body->def.shape != SHAPE_BOX || mover->shape.hull || vec2_is_square(*delta)) return false;
     double girth = body_girth(body), length = vec2_length(*delta);
     double parts = length <= girth ? 1 : ceil(length / girth);
     Vec2 part = {delta->x / parts, delta->y / parts};
@@ -94,7 +99,7 @@ static bool advance_by_axes(Mover *mover, Vec2 *delta, MoveResult *result) {
                      .body = NO_BODY,
                      .time = INFINITY};
     world_search(mover->world, &stairs.probe);
-    if (stairs.meets_round) return false;
+    if (stairs.meets_other) return false;
     if (stairs.body == NO_BODY) {
         mover->shape = shape_moved(mover->shape, *delta);
         *delta = (Vec2){0, 0};
@@ -108,23 +113,18 @@ static bool advance_by_axes(Mover *mover, Vec2 *delta, MoveResult *result) {
     return true;
 }
 
-MoveResult body_move(World *world, BodyId id, Vec2 delta) {
+static MoveResult slide(World *world, BodyId id, Vec2 delta) {
     MoveResult result = {NO_BODY, NO_BODY, {0, 0}};
-    Body *body = body_at(world, id);
-    Vec2 goal = vec2_add(body->def.position, delta);
-    if (body->def.sensor) {
-        body_travel(world, id, goal);
-        return result;
-    }
+    Vec2 goal = vec2_add(body_def(world, id)->position, delta);
     Mover mover = mover_of(world, id);
     Vec2 left = delta;
     bool square = true;
     for (int i = 0; i < SLIDE_LIMIT && !vec2_is_zero(left) && vec2_dot(left, delta) >= 0; i++) {
         if (i > 0 || !advance_by_axes(&mover, &left, &result))
             mover_advance(&mover, &left, &result);
-        square &= result.normal.x == 0 || result.normal.y == 0;
+        square &= vec2_is_square(result.normal);
         /* Sensors see each leg of the path, for the straight line may cross what this does not. */
-        Vec2 position = mover.shape.core.min;
+        Vec2 position = mover_position(&mover);
         if (square && vec2_is_zero(left)) {
             /* An axis that nothing blocked ends exactly where it was sent. */
             if (result.blocked_x == NO_BODY) position.x = goal.x;
@@ -132,6 +132,17 @@ MoveResult body_move(World *world, BodyId id, Vec2 delta) {
         }
         body_travel(world, id, position);
     }
+    return result;
+}
+
+MoveResult body_move(World *world, BodyId id, Vec2 delta) {
+    Body *body = body_at(world, id);
+    if (body->def.sensor) {
+        body_travel(world, id, vec2_add(body->def.position, delta));
+        return (MoveResult){NO_BODY, NO_BODY, {0, 0}};
+    }
+    bool walks = body->def.extras && body->def.extras->max_slope > 0;
+    MoveResult result = walks ? body_walk(world, id, delta) : slide(world, id, delta);
     body->carrier = NO_BODY;
     if (delta.y < 0 || result.blocked_y != NO_BODY) body->dropping = false;
     return result;

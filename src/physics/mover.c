@@ -1,21 +1,33 @@
 #include "physics/mover.h"
 
+/* Radians by which a floor may be steeper than `max_slope`, for one that is meant to equal it. */
+#define SLOPE_TOLERANCE 1e-4
+/* No wall is floor. */
+#define STEEPEST_FLOOR (PI / 2 - 0.01)
+
 Mover mover_of(World *world, BodyId id) {
     const Body *body = body_at(world, id);
     double sunk = body->def.type == BODY_DYNAMIC ? body_slop(body) : 0;
-    return (Mover){world, id, body_shape(body), NO_BODY, false, false, sunk};
+    Mover mover = {world, id, body_shape(body), NO_BODY, false, false, sunk, {0, 0}};
+    if (body->def.extras && body->def.extras->max_slope > 0) {
+        Vec2 axis = axis_at(lesser(body->def.extras->max_slope + SLOPE_TOLERANCE, STEEPEST_FLOOR));
+        mover.steepest = (Vec2){axis.y, -axis.x};
+    }
+    return mover;
 }
 
-bool mover_strikes(const Mover *mover, const Body *other, Vec2 delta, Impact *impact) {
-    Shape gap = shape_difference(mover->shape, body_shape(other));
+static bool strikes_gap(const Mover *mover, const Body *other, const Gap *gap, Vec2 delta,
+                        Impact *impact) {
     double tolerance = tolerance_at(mover->shape.core.min);
     bool one_way = other->def.one_way;
-    if (shape_sweep(gap, delta, tolerance, impact)) {
-        return !one_way || (delta.y > 0 && -impact->normal.y >= fabs(impact->normal.x));
+    if (gap_sweep(gap, delta, tolerance, impact)) {
+        /* A one-way slope can be walked up, but a ledge's corner does not catch what rises. */
+        return !one_way || (mover_is_borne(mover, impact->normal) &&
+                            (delta.y > 0 || (gap->count && gap_has_face(gap, impact->normal))));
     }
     /* A body that is a little way into a solid gets no deeper, so that it does not fall through a
      * floor. One that is buried may leave by any side. */
-    Separation start = shape_separation(gap, (Vec2){0, 0});
+    Separation start = gap_separation(gap, (Vec2){0, 0});
     double depth = -start.distance, inward = -vec2_dot(delta, start.normal);
     if (depth <= tolerance || inward <= tolerance) return false;
     if (one_way ? depth > mover->sunk || start.normal.y > -0.7
@@ -26,30 +38,45 @@ bool mover_strikes(const Mover *mover, const Body *other, Vec2 delta, Impact *im
     return true;
 }
 
+bool mover_strikes(const Mover *mover, const Body *other, Vec2 delta, Impact *impact) {
+    Gap gap;
+    gap_between(&gap, mover->shape, body_shape(other));
+    return strikes_gap(mover, other, &gap, delta, impact);
+}
+
 typedef struct Cast {
     Probe probe;
     const Mover *mover;
     Hit hit;
+    bool on_face;
 } Cast;
 
-static bool is_square(Vec2 normal) {
-    return normal.x == 0 || normal.y == 0;
+/* Of two blocks at one moment, as at a seam, a face counts before a corner, and then a slope's own
+ * face before the ends of its pieces, which are the more glancing. */
+static bool comes_first(const Cast *cast, BodyId id, Vec2 normal, bool on_face) {
+    if (on_face != cast->on_face) return on_face;
+    Vec2 delta = cast->probe.delta, other = cast->hit.normal;
+    double sharper = vec2_dot(delta, other) - vec2_dot(delta, normal);
+    bool sloped = on_face && !(vec2_is_square(normal) && vec2_is_square(other));
+    if (sloped && sharper != 0) return sharper > 0;
+    return body_is_older(cast->mover->world, id, cast->hit.body);
 }
 
 static void try_cast(Probe *probe, BodyId id) {
     Cast *cast = (Cast *)probe;
-    const World *world = cast->mover->world;
-    Impact impact;
+    const Body *other = body_at(cast->mover->world, id);
     if (!mover_heeds(cast->mover, id)) return;
-    if (!mover_strikes(cast->mover, body_at(world, id), probe->delta, &impact)) return;
+    Gap gap;
+    Impact impact;
+    gap_between(&gap, cast->mover->shape, body_shape(other));
+    if (!strikes_gap(cast->mover, other, &gap, probe->delta, &impact)) return;
     if (impact.fraction > probe->limit) return;
-    if (cast->hit.body != NO_BODY && impact.fraction == probe->limit) {
-        /* At a seam, the face of one tile counts before the corner of the next. */
-        bool square = is_square(impact.normal), was_square = is_square(cast->hit.normal);
-        if (square == was_square ? body_is_older(world, cast->hit.body, id) : was_square) return;
-    }
+    bool on_face = gap_has_face(&gap, impact.normal);
+    bool tied = cast->hit.body != NO_BODY && impact.fraction == probe->limit;
+    if (tied && !comes_first(cast, id, impact.normal, on_face)) return;
     probe->limit = impact.fraction;
     cast->hit = (Hit){.body = id, .normal = impact.normal, .fraction = impact.fraction};
+    cast->on_face = on_face;
 }
 
 bool mover_cast(const Mover *mover, Vec2 delta, Hit *hit) {
@@ -59,7 +86,7 @@ bool mover_cast(const Mover *mover, Vec2 delta, Hit *hit) {
                    KINDS_BLOCKING,
                    try_cast,
                    body_def(mover->world, mover->id)->ignore};
-    Cast cast = {probe, mover, {.body = NO_BODY}};
+    Cast cast = {probe, mover, {.body = NO_BODY}, false};
     world_search(mover->world, &cast.probe);
     *hit = cast.hit;
     return hit->body != NO_BODY;
@@ -76,10 +103,11 @@ static void snap_axis(double *min, double *max, double size, double radius, doub
 }
 
 void mover_snap(Mover *mover, const Body *other, Vec2 normal) {
-    if (!is_square(normal)) return;
+    if (!vec2_is_square(normal)) return;
     const BodyDef *def = body_def(mover->world, mover->id);
-    Vec2 size = def->shape == SHAPE_BOX ? def->size : (Vec2){0, 0};
     Aabb *core = &mover->shape.core, box = body_bounds(other);
+    bool is_box = def->shape == SHAPE_BOX && !mover->shape.hull && mover->sunk == 0;
+    Vec2 size = is_box ? def->size : vec2_sub(core->max, core->min);
     double radius = mover->shape.radius;
     if (normal.x != 0) {
         snap_axis(&core->min.x, &core->max.x, size.x, radius, box.min.x, box.max.x, normal.x);
@@ -88,19 +116,24 @@ void mover_snap(Mover *mover, const Body *other, Vec2 normal) {
     }
 }
 
+bool mover_approach(Mover *mover, Vec2 *delta, Hit *hit) {
+    if (!mover_cast(mover, *delta, hit)) {
+        mover->shape = shape_moved(mover->shape, *delta);
+        *delta = (Vec2){0, 0};
+        return false;
+    }
+    mover->shape = shape_moved(mover->shape, vec2_scale(*delta, hit->fraction));
+    mover_snap(mover, body_at(mover->world, hit->body), hit->normal);
+    *delta = vec2_scale(*delta, 1 - hit->fraction);
+    return true;
+}
+
 /* Collide and slide (Fauerby, "Improved Collision Detection and Response", 2003). */
 void mover_advance(Mover *mover, Vec2 *delta, MoveResult *result) {
     Hit hit;
-    if (!mover_cast(mover, *delta, &hit)) {
-        mover->shape = shape_moved(mover->shape, *delta);
-        *delta = (Vec2){0, 0};
-        return;
-    }
-    mover->shape = shape_moved(mover->shape, vec2_scale(*delta, hit.fraction));
-    mover_snap(mover, body_at(mover->world, hit.body), hit.normal);
-    Vec2 rest = vec2_scale(*delta, 1 - hit.fraction), tangent = {-hit.normal.y, hit.normal.x};
-    *delta = vec2_scale(tangent, vec2_dot(rest, tangent));
+    if (!mover_approach(mover, delta, &hit)) return;
+    *delta = vec2_along(*delta, hit.normal);
     /* Sliding along this surface would lead back into the last: the two make a corner. */
-    if (vec2_dot(*delta, result->normal) < 0) *delta = (Vec2){0, 0};
+    if (vec2_dot(*delta, result->normal) < -1e-9 * vec2_extent(*delta)) *delta = (Vec2){0, 0};
     move_result_note(result, hit.body, hit.normal);
 }

@@ -1,8 +1,10 @@
-/* Worlds of boxes and circles: characters that a script moves, and bodies that a solver does.
+/* Worlds of boxes, circles and polygons: characters that a script moves, and bodies that a solver
+ * does.
  *
- * Units are pixels and seconds, and y points down. A world lives wholly in its arena. The caller
- * checks what it passes: numbers are within NUMBER_LIMIT and the limits below, and ids are of
- * bodies that have not been removed. The same calls give the same bits on any processor.
+ * Units are pixels, seconds and radians; y points down, so angles go clockwise. A world lives
+ * wholly in its arena. The caller checks what it passes: numbers are within NUMBER_LIMIT and the
+ * limits below, and ids are of bodies that have not been removed. The same calls give the same bits
+ * on any processor.
  *
  * When memory runs out, a call does what it can and leaves the world valid, though perhaps short of
  * an event or a step. `world_take_starved` tells. */
@@ -17,6 +19,7 @@
 #define SMALLEST_SIZE 1e-4
 #define SMALLEST_MASS 1e-9
 #define LONGEST_STEP 10.0
+#define POINT_LIMIT 16
 
 typedef struct World World;
 typedef uint32_t BodyId;
@@ -26,20 +29,30 @@ enum { BOUND_LEFT, BOUND_RIGHT, BOUND_TOP, BOUND_BOTTOM, BOUND_COUNT };
 enum { LAYER_DEFAULT, LAYER_BOUNDS };
 
 typedef enum BodyType { BODY_STATIC, BODY_KINEMATIC, BODY_DYNAMIC } BodyType;
-typedef enum ShapeKind { SHAPE_BOX, SHAPE_CIRCLE } ShapeKind;
+typedef enum ShapeKind { SHAPE_BOX, SHAPE_CIRCLE, SHAPE_POLYGON } ShapeKind;
+
+/* What most bodies lack, kept apart so that they stay small. Zero is the defaults. */
+typedef struct BodyExtras {
+    double angle; /* About a box's or circle's centre, or a polygon's position. */
+    double spin, rolling_friction;
+    double max_slope;   /* From 0 to a quarter turn. */
+    const Vec2 *points; /* Of a polygon, from its position. They have no fault. */
+    int point_count;
+} BodyExtras;
 
 /* All that a game can set on a body. */
 typedef struct BodyDef {
-    Vec2 position; /* A box's top-left corner, or a circle's centre. */
+    Vec2 position; /* An unturned box's top-left corner, or a circle's centre. */
     Vec2 size;     /* A box's width and height. A circle's radius is x. */
     Vec2 velocity;
     uint64_t ignore; /* A bit for each layer. */
     uint8_t type;    /* BodyType */
     uint8_t shape;   /* ShapeKind */
     uint8_t layer;
-    bool sensor : 1, one_way : 1, hidden : 1;
+    bool sensor : 1, one_way : 1, hidden : 1, rotates : 1;
     Color color;
     double mass, restitution, friction, drag, gravity_scale;
+    const BodyExtras *extras; /* NULL for the defaults. A world makes its own copy. */
 } BodyDef;
 
 /* All that a game can set on a world. */
@@ -99,6 +112,19 @@ bool world_use_path(World *world, VectorPath path);
 /* The defaults, with no size. */
 BodyDef body_defaults(ShapeKind shape);
 
+/* Never NULL. */
+const BodyExtras *def_extras(const BodyDef *def);
+
+typedef enum PolygonFault {
+    POLYGON_SOUND,
+    POLYGON_FLAT, /* It is thinner than SMALLEST_SIZE. */
+    POLYGON_CROSSED,
+    POLYGON_CONCAVE
+} PolygonFault;
+
+/* Of 3 to POINT_LIMIT points, in either winding. A point may repeat the last, or lie on an edge. */
+PolygonFault polygon_fault(const Vec2 *points, int count);
+
 /* The id that the next body will have. */
 BodyId world_next_id(const World *world);
 
@@ -112,16 +138,22 @@ void body_remove(World *world, BodyId id);
  * if there is none. */
 BodyId world_reclaim(World *world);
 
-/* Good until the next body is created. */
+/* Good until the next body is created; its extras, until the body is next set or removed. */
 const BodyDef *body_def(const World *world, BodyId id);
 
-/* Touches and wakes only what differs. A new position is a teleport. Not for the bounds. */
+/* Touches and wakes only what differs. A new position or angle is a teleport. Not for the bounds.
+ */
 void body_set(World *world, BodyId id, const BodyDef *def);
 bool body_is_asleep(const World *world, BodyId id);
 bool body_is_older(const World *world, BodyId id, BodyId other);
 
 /* Between where the body began this tick, at `alpha` 0, and where it is, at 1. */
 Vec2 body_draw_position(const World *world, BodyId id, double alpha);
+double body_draw_angle(const World *world, BodyId id, double alpha);
+
+/* Writes the corners of a box or polygon, clockwise and in the world's coordinates, at an `alpha`
+ * as above. Returns how many there are, which for a circle is none. */
+int body_outline(const World *world, BodyId id, double alpha, Vec2 corners[POINT_LIMIT]);
 
 /* Characters */
 
@@ -158,6 +190,23 @@ BodyList world_query_circle(World *world, Vec2 centre, double radius, Filter fil
 
 /* The first hit, skipping shapes that the ray starts in. False if none. */
 bool world_raycast(World *world, Vec2 from, Vec2 to, Filter filter, Hit *hit);
+
+/* Looking on. None of these changes the world or allocates, and nor may `visit`. */
+
+/* Whether a kinematic body was moved, pushed or carried in that tick, which is the latest. */
+bool body_was_moved(const World *world, BodyId id, uint32_t tick);
+
+/* In creation order, without the bounds. */
+void world_visit_bodies(const World *world, void (*visit)(void *context, BodyId id), void *context);
+
+/* Where solids press on each other, asleep or not. The normal points to the older of the two. */
+void world_visit_contacts(const World *world, void (*visit)(void *context, Vec2 point, Vec2 normal),
+                          void *context);
+
+/* The cells that meet a rectangle and hold a body's top-left corner. There are cells of several
+ * sizes, which overlap. Those of awake bodies are the ones that the last step sorted them into. */
+void world_visit_cells(const World *world, Vec2 position, Vec2 size,
+                       void (*visit)(void *context, Vec2 position, Vec2 size), void *context);
 
 /* Events */
 

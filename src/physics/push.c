@@ -27,13 +27,14 @@ static bool is_loose(const Body *body) {
  * `length`. It never meets what it is deep inside. */
 static double room_before(const Push *push, Shape shape, BodyId id, double length) {
     Mover mover = mover_of(push->world, id);
-    Shape gap = shape_difference(mover.shape, shape);
+    Gap gap;
+    gap_between(&gap, mover.shape, shape);
     double tolerance = tolerance_at(shape.core.min);
     Impact impact;
-    if (shape_sweep(gap, vec2_scale(push->direction, -length), tolerance, &impact)) {
+    if (gap_sweep(&gap, vec2_scale(push->direction, -length), tolerance, &impact)) {
         return impact.fraction * length;
     }
-    Separation start = shape_separation(gap, (Vec2){0, 0});
+    Separation start = gap_separation(&gap, (Vec2){0, 0});
     bool shallow = start.distance > -body_girth(body_at(push->world, id)) / 2;
     bool ahead = vec2_dot(start.normal, push->direction) > 0;
     return start.distance < -tolerance && shallow && ahead ? 0 : INFINITY;
@@ -89,7 +90,7 @@ static bool stands_on(const World *world, const Body *body, const Body *base) {
     double slack = dynamic ? 2 * body_slop(body) : 2 * tolerance;
     Separation gap = shapes_separation(shape, under);
     if (fabs(gap.distance) > slack || -gap.normal.y < fabs(gap.normal.x)) return false;
-    Aabb beside = shape_bounds(shape_difference(shape, under));
+    Aabb beside = shape_bounds(rounded_difference(shape, under));
     return beside.min.x < -tolerance && beside.max.x > tolerance;
 }
 
@@ -188,9 +189,11 @@ static bool make_way(const Push *push, BodyId id) {
 static void push_along(World *world, BodyId platform, Vec2 delta) {
     double length = vec2_extent(delta);
     if (length == 0) return;
-    Push push = {
-        world, platform, {delta.x / length, delta.y / length}, length, {{{0, 0}, {0, 0}}, 0}};
-    push.start = body_shape(body_at(world, platform));
+    Push push = {world,
+                 platform,
+                 {delta.x / length, delta.y / length},
+                 length,
+                 body_shape(body_at(world, platform))};
     carry_riders(&push);
 
     uint32_t crushed = world->found.count;

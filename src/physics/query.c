@@ -30,11 +30,11 @@ static BodyList query(World *world, Shape shape, Filter filter) {
 }
 
 BodyList world_query_rect(World *world, Vec2 position, Vec2 size, Filter filter) {
-    return query(world, (Shape){{position, vec2_add(position, size)}, 0}, filter);
+    return query(world, box_shape((Aabb){position, vec2_add(position, size)}), filter);
 }
 
 BodyList world_query_circle(World *world, Vec2 centre, double radius, Filter filter) {
-    return query(world, (Shape){{centre, centre}, radius}, filter);
+    return query(world, circle_shape(centre, radius), filter);
 }
 
 typedef struct Ray {
@@ -47,20 +47,21 @@ typedef struct Ray {
 
 static Hit cast_ray(World *world, Vec2 from, Vec2 delta, Filter filter, bool plain);
 
-/* A ray along the edge of one box passes it, but must not slip between two that touch. */
+/* A ray along the edge of one shape passes it, but must not slip between two that touch. */
 static bool enters_seam(const Ray *ray, Shape shape, double tolerance, Impact *impact) {
     Vec2 delta = ray->probe.delta, from = ray->probe.box.min;
-    if (shape.radius > 0 || (delta.x != 0) == (delta.y != 0)) return false;
-    Vec2 middle = vec2_add(shape.core.min, shape.core.max);
-    Vec2 inward = delta.y == 0 ? (Vec2){0, copysign(3 * tolerance, middle.y)}
-                               : (Vec2){copysign(3 * tolerance, middle.x), 0};
-    Shape nearer = shape_moved(shape, vec2_scale(inward, -1));
-    double enter = 0, leave = 1;
-    if (!shape_sweep(nearer, delta, tolerance, impact)) return false;
-    slab_clip(nearer.core.min.x, nearer.core.max.x, delta.x, &enter, &leave);
-    slab_clip(nearer.core.min.y, nearer.core.max.y, delta.y, &enter, &leave);
+    if (shape.radius > 0 || vec2_is_zero(delta) || !(shape.hull || vec2_is_square(delta)))
+        return false;
+    double length = vec2_length(delta), enter = 0, leave = 1;
+    Vec2 aside = {-delta.y / length, delta.x / length};
+    Vec2 inward =
+        vec2_scale(aside, (shape_extent(&shape, from, aside) > 3 * tolerance ? 3 : -3) * tolerance);
+    Gap nearer;
+    gap_between(&nearer, circle_shape(vec2_add(from, inward), 0), shape);
+    if (!gap_sweep(&nearer, delta, tolerance, impact)) return false;
+    gap_clip(&nearer, delta, &enter, &leave);
 
-    double inset = 2 * tolerance / vec2_extent(delta), span = greater(leave - enter - inset, 0);
+    double inset = 2 * tolerance / length, span = greater(leave - enter - inset, 0);
     Vec2 start = vec2_add(vec2_sub(from, inward), vec2_scale(delta, enter + inset));
     Hit beside = cast_ray(ray->world, start, vec2_scale(delta, span), ray->filter, true);
     if (beside.body == NO_BODY) return false;
@@ -70,29 +71,37 @@ static bool enters_seam(const Ray *ray, Shape shape, double tolerance, Impact *i
 
 /* A ray that strikes the very corner of a tile takes the normal of the face that is in the open. */
 static Vec2 open_normal(const Ray *ray, Shape shape, double tolerance, Impact impact) {
-    Vec2 delta = ray->probe.delta, at = vec2_scale(delta, impact.fraction);
-    if (shape.radius > 0 || delta.x == 0 || delta.y == 0) return impact.normal;
-    Vec2 corner = {delta.x > 0 ? shape.core.min.x : shape.core.max.x,
-                   delta.y > 0 ? shape.core.min.y : shape.core.max.y};
-    if (vec2_extent(vec2_sub(at, corner)) > 2 * tolerance) return impact.normal;
-    Vec2 back = {-copysign(1, delta.x), -copysign(1, delta.y)};
-    Vec2 other = impact.normal.x != 0 ? (Vec2){0, back.y} : (Vec2){back.x, 0};
-    Vec2 outside = vec2_add(corner, vec2_scale(vec2_sub(impact.normal, other), 4 * tolerance));
-    Vec2 spot = vec2_add(ray->probe.box.min, outside);
-    bool covered = cast_ray(ray->world, spot, (Vec2){0, 0}, ray->filter, true).body != NO_BODY;
-    return covered ? other : impact.normal;
+    Vec2 from = ray->probe.box.min, at = vec2_scale(ray->probe.delta, impact.fraction);
+    Edge edges[POINT_LIMIT];
+    int count = shape_edges(&shape, from, edges);
+    for (int i = 0; i < count; i++) {
+        if (vec2_extent(vec2_sub(at, edges[i].start)) > 2 * tolerance) continue;
+        Vec2 normal = impact.normal, other = edges[i].normal, inward = {normal.y, -normal.x};
+        if (!vec2_differ(other, normal)) {
+            other = edges[i ? i - 1 : count - 1].normal;
+            inward = vec2_scale(inward, -1);
+        }
+        if (vec2_dot(other, ray->probe.delta) >= 0) break;
+        Vec2 outside = vec2_scale(vec2_add(normal, vec2_scale(inward, 16)), 4 * tolerance);
+        Vec2 spot = vec2_add(from, vec2_add(edges[i].start, outside));
+        if (cast_ray(ray->world, spot, (Vec2){0, 0}, ray->filter, true).body != NO_BODY)
+            return other;
+    }
+    return impact.normal;
 }
 
 static void try_ray(Probe *probe, BodyId id) {
     Ray *ray = (Ray *)probe;
-    const Body *body = body_at(ray->world, id);
-    Shape shape = shape_difference((Shape){probe->box, 0}, body_shape(body));
+    Shape shape = body_shape(body_at(ray->world, id));
     double tolerance = tolerance_at(probe->box.min);
     Impact impact = {0, {0, 0}};
-    if (shape_sweep(shape, probe->delta, tolerance, &impact)) {
+    Gap gap;
+    gap_between(&gap, box_shape(probe->box), shape);
+    if (gap_sweep(&gap, probe->delta, tolerance, &impact)) {
         if (!ray->plain) impact.normal = open_normal(ray, shape, tolerance, impact);
-    } else if (ray->plain ? shape_separation(shape, (Vec2){0, 0}).distance >= -tolerance
-                          : !enters_seam(ray, shape, tolerance, &impact)) {
+    } else if (gap_separation(&gap, (Vec2){0, 0}).distance < -tolerance
+                   ? !ray->plain
+                   : ray->plain || !enters_seam(ray, shape, tolerance, &impact)) {
         return;
     }
     if (impact.fraction > probe->limit) return;

@@ -19,7 +19,7 @@ static inline Approach approach_of(World *world, uint32_t slot, BodyId id) {
     uint32_t index = step->slots.items[slot].flier;
     if (index != NO_INDEX) {
         const Flier *flier = &step->fliers.items[index];
-        return (Approach){flier_shape(flier), flier_path(flier)};
+        return (Approach){flier_shape(world, flier), flier_path(flier)};
     }
     Body *body = body_at(world, id);
     Vec2 path = slot ? body->motion : (Vec2){0, 0};
@@ -59,7 +59,8 @@ static inline void report_lane(World *world, uint32_t index, unsigned lane, bool
     b->supported |= bears & holds;
     if (b->flier == NO_INDEX && batch->gap[lane] < -PARTED_GAP) {
         a->sunk = true;
-        step->any_deep |= batch->gap[lane] < -flier_girth(&step->fliers.items[a->flier]) * CRUSHED;
+        step->any_deep |=
+            batch->gap[lane] < -flier_girth(world, &step->fliers.items[a->flier]) * CRUSHED;
     }
 
     uint32_t touch = notes->touch[lane];

@@ -37,8 +37,8 @@ static void sense(Probe *probe, BodyId other_id) {
     Vec2 relative = vec2_sub(delta, other_delta);
     Shape other_start = shape_moved(obstacle, vec2_scale(other_delta, -1));
     Impact impact;
-    if (shape_sweep(shape_difference(sensing->start, other_start), relative,
-                    tolerance_at(shape.core.min), &impact)) {
+    if (shapes_sweep(sensing->start, other_start, relative, tolerance_at(shape.core.min),
+                     &impact)) {
         shape = shape_moved(sensing->start, vec2_scale(delta, impact.fraction));
         obstacle = shape_moved(other_start, vec2_scale(other_delta, impact.fraction));
     } else if (inside) {

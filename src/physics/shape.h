@@ -1,8 +1,9 @@
-/* The geometry of two shapes, in pixels: how far apart they are, and when they meet.
+/* Shapes, in pixels, and the geometry of those that are upright.
  *
- * Every shape is a box with a radius around it: a box has no radius, a circle has a point for its
- * box, and a ray's tip has neither. The Minkowski difference of two such shapes is a third, so each
- * question about a pair is one about a point and a rounded box. */
+ * Every shape is a core with a radius around it: a box has no radius, a circle has a point for its
+ * core, and a ray's tip has neither. The core is a box unless the shape has a hull. The Minkowski
+ * difference of two rounded boxes is a third, which makes them quick; the functions here that are
+ * named for them take no hulls, and those of gap.h take any shape. */
 #pragma once
 
 #include "base/vec2.h"
@@ -16,9 +17,20 @@ typedef struct Aabb {
     Vec2 min, max;
 } Aabb;
 
+typedef struct Edge {
+    Vec2 start, normal;
+} Edge;
+
+/* A convex polygon, clockwise on the screen. */
+typedef struct Hull {
+    const Edge *edges;
+    int count;
+} Hull;
+
 typedef struct Shape {
-    Aabb core;
-    double radius;
+    Aabb core;        /* Or the box around the hull. */
+    double radius;    /* Negative for a hull that has been shrunk. */
+    const Hull *hull; /* From `core.min`, or NULL. */
 } Shape;
 
 typedef struct Separation {
@@ -69,6 +81,25 @@ static inline bool vec2_differ(Vec2 a, Vec2 b) {
     return a.x != b.x || a.y != b.y;
 }
 
+static inline bool vec2_is_square(Vec2 a) {
+    return a.x == 0 || a.y == 0;
+}
+
+static inline double vec2_cross(Vec2 a, Vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+/* `axis` is the cosine and sine of the turn. */
+static inline Vec2 vec2_turned(Vec2 a, Vec2 axis) {
+    return (Vec2){a.x * axis.x - a.y * axis.y, a.x * axis.y + a.y * axis.x};
+}
+
+/* The part of `a` that runs along a surface. */
+static inline Vec2 vec2_along(Vec2 a, Vec2 normal) {
+    Vec2 tangent = {-normal.y, normal.x};
+    return vec2_scale(tangent, vec2_dot(a, tangent));
+}
+
 static inline Vec2 vec2_within_limit(Vec2 a) {
     if (__builtin_expect(vec2_extent(a) <= NUMBER_LIMIT, 1)) return a;
     return (Vec2){clamp(a.x, -NUMBER_LIMIT, NUMBER_LIMIT), clamp(a.y, -NUMBER_LIMIT, NUMBER_LIMIT)};
@@ -100,49 +131,68 @@ static inline bool aabb_meets(Aabb a, Aabb b) {
            (b.min.y <= a.max.y);
 }
 
+static inline Vec2 aabb_nearest(Aabb box, Vec2 point) {
+    return (Vec2){clamp(point.x, box.min.x, box.max.x), clamp(point.y, box.min.y, box.max.y)};
+}
+
+static inline void box_edges(Aabb box, Edge *edges) {
+    edges[0] = (Edge){box.min, {0, -1}};
+    edges[1] = (Edge){{box.max.x, box.min.y}, {1, 0}};
+    edges[2] = (Edge){box.max, {0, 1}};
+    edges[3] = (Edge){{box.min.x, box.max.y}, {-1, 0}};
+}
+
+/* Where an edge ends. */
+static inline Vec2 hull_end(Hull hull, int index) {
+    return hull.edges[index + 1 < hull.count ? index + 1 : 0].start;
+}
+
+static inline Shape box_shape(Aabb box) {
+    return (Shape){box, 0, 0};
+}
+
+static inline Shape circle_shape(Vec2 centre, double radius) {
+    return (Shape){{centre, centre}, radius, 0};
+}
+
 static inline Aabb shape_bounds(Shape shape) {
     return aabb_grown(shape.core, shape.radius);
 }
 
 static inline Shape shape_moved(Shape shape, Vec2 by) {
-    return (Shape){{vec2_add(shape.core.min, by), vec2_add(shape.core.max, by)}, shape.radius};
+    shape.core = (Aabb){vec2_add(shape.core.min, by), vec2_add(shape.core.max, by)};
+    return shape;
 }
 
 /* Smaller by `by` on every side. */
 static inline Shape shape_shrunk(Shape shape, double by) {
-    if (shape.radius >= by) return (Shape){shape.core, shape.radius - by};
-    return (Shape){aabb_grown(shape.core, shape.radius - by), 0};
-}
-
-/* The offsets by which `mover` would overlap `obstacle`. */
-static inline Shape shape_difference(Shape mover, Shape obstacle) {
-    return (Shape){
-        {vec2_sub(obstacle.core.min, mover.core.max), vec2_sub(obstacle.core.max, mover.core.min)},
-        mover.radius + obstacle.radius};
-}
-
-/* From `shape` to `point`. */
-Separation shape_separation(Shape shape, Vec2 point);
-
-static inline Separation shapes_separation(Shape a, Shape b) {
-    return shape_separation(shape_difference(a, b), (Vec2){0, 0});
-}
-
-static inline bool shapes_overlap(Shape a, Shape b) {
-    return shapes_separation(a, b).distance < -tolerance_at(a.core.min);
+    if (shape.radius >= by || shape.hull) return (Shape){shape.core, shape.radius - by, shape.hull};
+    return box_shape(aabb_grown(shape.core, shape.radius - by));
 }
 
 /* Narrows [*enter, *leave] to the times at which `speed` × time is in [low, high]. False if that
  * leaves none. */
 bool slab_clip(double low, double high, double speed, double *enter, double *leave);
 
-/* Where the path from the origin along `delta` first touches `shape`. False if it starts, or never
- * gets, deeper inside than `tolerance`. */
-bool shape_sweep(Shape shape, Vec2 delta, double tolerance, Impact *impact);
+/* Where the path from the origin along `delta` first touches a circle that it is heading for. False
+ * if it never gets deeper inside than `tolerance`. */
+bool circle_sweep(Vec2 centre, double radius, Vec2 delta, double tolerance, Impact *impact);
 
-/* The fraction of the path from the origin along `delta` that is nearest to `shape`, which it must
- * not enter. The earliest, if several are. */
-double shape_closest_approach(Shape shape, Vec2 delta);
+/* The offsets by which `mover` would overlap `obstacle`. */
+static inline Shape rounded_difference(Shape mover, Shape obstacle) {
+    return (Shape){
+        {vec2_sub(obstacle.core.min, mover.core.max), vec2_sub(obstacle.core.max, mover.core.min)},
+        mover.radius + obstacle.radius,
+        0};
+}
 
-/* Where `a` touches `b`, given the normal from b to a. The middle, if it is a whole edge. */
-Vec2 shapes_contact_point(Shape a, Shape b, Vec2 normal);
+/* These are as their namesakes in gap.h. */
+Separation rounded_separation(const Shape *gap, Vec2 point);
+bool rounded_sweep(const Shape *gap, Vec2 delta, double tolerance, Impact *impact);
+double rounded_closest_approach(const Shape *gap, Vec2 delta);
+
+static inline Vec2 rounded_contact_point(Shape a, Shape b, Vec2 normal) {
+    Vec2 middle = {(greater(a.core.min.x, b.core.min.x) + lesser(a.core.max.x, b.core.max.x)) / 2,
+                   (greater(a.core.min.y, b.core.min.y) + lesser(a.core.max.y, b.core.max.y)) / 2};
+    return vec2_sub(aabb_nearest(a.core, middle), vec2_scale(normal, a.radius));
+}

@@ -91,7 +91,7 @@ static void lay_flush(World *world, BodyId id) {
         Mover mover = mover_of(world, id);
         mover.shape = shape_moved(mover.shape, vec2_scale(gap.normal, -gap.distance));
         mover_snap(&mover, other, gap.normal);
-        body->def.position = mover.shape.core.min;
+        body->def.position = mover_position(&mover);
     }
 }
 

@@ -1,6 +1,8 @@
 /* What a world holds, for the files of this folder only. */
 #pragma once
 
+#include "physics/figure.h"
+#include "physics/gap.h"
 #include "physics/hash.h"
 #include "physics/physics.h"
 #include "physics/touch.h"
@@ -80,22 +82,34 @@ static inline Body *body_at(const World *world, BodyId id) {
     return &world->bodies.items[id];
 }
 
-static inline Shape def_shape(const BodyDef *def) {
-    if (def->shape == SHAPE_CIRCLE) return (Shape){{def->position, def->position}, def->size.x};
-    return (Shape){{def->position, vec2_add(def->position, def->size)}, 0};
+/* NULL if it has no extras. */
+static inline Figure *body_figure(const Body *body) {
+    return def_figure(&body->def);
 }
 
+/* Neither a polygon nor a turned box. */
+static inline bool body_is_upright(const Body *body) {
+    return !body->def.extras || !body_figure(body)->hull.count;
+}
+
+/* Good until the body is next turned, set or removed. */
 static inline Shape body_shape(const Body *body) {
-    return def_shape(&body->def);
+    Vec2 at = body->def.position;
+    if (body->def.shape == SHAPE_CIRCLE) return circle_shape(at, body->def.size.x);
+    if (body_is_upright(body)) return box_shape((Aabb){at, vec2_add(at, body->def.size)});
+    const Figure *figure = body_figure(body);
+    return (Shape){
+        {vec2_add(at, figure->box.min), vec2_add(at, figure->box.max)}, 0, &figure->hull};
 }
 
 static inline Aabb body_bounds(const Body *body) {
     return shape_bounds(body_shape(body));
 }
 
-/* Its smaller side, or its diameter. */
+/* Its least width. */
 static inline double body_girth(const Body *body) {
     Vec2 size = body->def.size;
+    if (body->def.shape == SHAPE_POLYGON) return body_figure(body)->bulk.girth;
     return body->def.shape == SHAPE_CIRCLE ? 2 * size.x : lesser(size.x, size.y);
 }
 
@@ -119,7 +133,10 @@ static inline bool bodies_interact(const Body *a, const Body *b) {
 
 /* Sets the position, remembering for drawing where the body began this tick. */
 static inline void body_advance(const World *world, Body *body, Vec2 position) {
-    if (body->moved_tick != world->tick) body->back_x = body->back_y = 0;
+    if (body->moved_tick != world->tick) {
+        body->back_x = body->back_y = 0;
+        if (body->def.extras) body_figure(body)->back_turn = 0;
+    }
     position = vec2_within_limit(position);
     body->moved_tick = world->tick;
     body->back_x += (float)(body->def.position.x - position.x);

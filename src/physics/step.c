@@ -128,6 +128,12 @@ static inline void plan(World *world, uint32_t index) {
                      .supported = body->supported,
                      .touching = body->first_touch != NO_INDEX,
                      .choosy = def->ignore || def->one_way};
+    if (!body_is_upright(body)) {
+        Aabb box = body_bounds(body);
+        flier->shaped = true;
+        flier->height = 1;
+        flier->position = box.min;
+    }
     if (def->sensor) return;
     Aabb reach = aabb_grown(aabb_swept(body_bounds(body), path), margin);
     grid_add(&step->grid, index, reach);

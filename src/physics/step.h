@@ -32,6 +32,7 @@ typedef struct Flier {
     uint32_t slot; /* Zero until it has a contact. */
     bool supported, touching;
     bool choosy; /* It ignores a layer or is one-way, so its pairs need a look at the body. */
+    bool shaped; /* It has a hull, so its position and size are only those of its bounds. */
 } Flier;
 
 /* A body is being crushed once this share of its girth is inside a static or kinematic one. */
@@ -48,8 +49,9 @@ typedef struct Contact {
 typedef struct Nearby {
     Contact contact;
     BodyId id;
-    Aabb gap;    /* The bounds of the shapes' difference. */
-    Vec2 motion; /* The obstacle's. */
+    Shape shape; /* The obstacle's, at the start of the step. */
+    Vec2 motion;
+    bool flat; /* The contact is with a face. */
     bool decided;
 } Nearby;
 
@@ -129,13 +131,15 @@ static inline double margin_for(double girth, Vec2 path) {
     return lesser(0.5, girth / 32) + lesser(vec2_extent(path), girth) / 4;
 }
 
-static inline Shape flier_shape(const Flier *flier) {
+static inline Shape flier_shape(const World *world, const Flier *flier) {
     Vec2 at = flier->position;
-    if (flier->height == 0) return (Shape){{at, at}, flier->width};
-    return (Shape){{at, {at.x + flier->width, at.y + flier->height}}, 0};
+    if (flier->height == 0) return circle_shape(at, flier->width);
+    if (flier->shaped) return body_shape(body_at(world, flier->id));
+    return box_shape((Aabb){at, {at.x + flier->width, at.y + flier->height}});
 }
 
-static inline double flier_girth(const Flier *flier) {
+static inline double flier_girth(const World *world, const Flier *flier) {
+    if (flier->shaped) return body_girth(body_at(world, flier->id));
     return flier->height == 0 ? 2.0 * flier->width : lesser(flier->width, flier->height);
 }
 

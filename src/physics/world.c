@@ -48,6 +48,8 @@ void world_destroy(World *world) {
                           &world->awake,   &world->moved,  &world->unsensed,
                           &world->retired, &world->found,  &world->jammed};
     for (size_t i = 0; i < sizeof lists / sizeof(IndexList *); i++) array_free(pool, lists[i]);
+    for (BodyId id = 0; id < world->bodies.count; id++)
+        figure_destroy(pool, body_figure(body_at(world, id)));
     array_free(pool, &world->bodies);
     array_free(pool, &world->old_events);
     array_free(pool, &world->events);

@@ -31,6 +31,10 @@ function kit.ball(world, x, y, r, more)
   return world:circle(with({ type = "dynamic", x = x, y = y, r = r }, more))
 end
 
+function kit.polygon(world, x, y, points, more)
+  return world:polygon(with({ x = x, y = y, points = points }, more))
+end
+
 -- A row of square tiles with their tops at y.
 function kit.floor(world, x, y, size, count)
   for i = 0, count - 1 do kit.wall(world, x + i * size, y, size, size) end

@@ -34,7 +34,7 @@ static void count_visit(Probe *probe, uint32_t item) {
 
 static bool path_meets(const Probe *probe, Aabb box) {
     double enter = 0, leave = 1;
-    Aabb gap = shape_difference((Shape){probe->box, 0}, (Shape){box, 0}).core;
+    Aabb gap = rounded_difference(box_shape(probe->box), box_shape(box)).core;
     return slab_clip(gap.min.x, gap.max.x, probe->delta.x, &enter, &leave) &&
            slab_clip(gap.min.y, gap.max.y, probe->delta.y, &enter, &leave);
 }
@@ -60,7 +60,7 @@ static int check_search(Scene *scene, const Hash *hash, const HashItem *truth) {
 
 /* The second run has too little memory for all the cells. */
 START_TEST(the_hash_agrees_with_brute_force) {
-    Scene scene = {arena_create(_i ? MIB / 8 : 64 * MIB), NULL, random_seeded(1, 0)};
+    Scene scene = {.arena = arena_create(_i ? MIB / 8 : 64 * MIB), .random = random_seeded(1, 0)};
     Pool pool = {scene.arena, 0, false};
     Hash hash = {0};
     HashItem truth[ITEM_COUNT] = {0};
@@ -71,7 +71,7 @@ START_TEST(the_hash_agrees_with_brute_force) {
         HashItem *item = &truth[index];
         if (item->kind && round % 2) {
             Vec2 nudge = {between(&scene, -20, 20), between(&scene, -20, 20)};
-            item->box = shape_moved((Shape){item->box, 0}, nudge).core;
+            item->box = shape_moved(box_shape(item->box), nudge).core;
         } else {
             item->box = random_box(&scene);
             item->kind = (uint8_t)random_up_to(&scene.random, 2);
@@ -134,7 +134,7 @@ static void count_pairs(GridSearch *search, GridPair *pairs, uint32_t count) {
 
 START_TEST(the_grid_finds_each_pair_once) {
     static PairCounting counting;
-    Scene scene = {arena_create(64 * MIB), NULL, random_seeded(2 + (unsigned)_i, 0)};
+    Scene scene = {.arena = arena_create(64 * MIB), .random = random_seeded(2 + (unsigned)_i, 0)};
     Pool pool = {scene.arena, 0, false};
     Grid grid = {0};
     Aabb boxes[ITEM_COUNT];

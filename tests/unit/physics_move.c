@@ -68,10 +68,12 @@ static void check_outside_solids(World *world, BodyId id, Vec2 centre, double sl
     BodyList all = world_bodies(world);
     for (uint32_t i = 0; i < all.count; i++) {
         const BodyDef *solid = body_def(world, all.ids[i]);
-        if (solid->type != BODY_STATIC || depth_between(def, solid) <= slack) continue;
+        if (solid->type != BODY_STATIC || !is_deeper_than(def, solid, slack)) continue;
         ck_abort_msg("%u is %g inside %u", id, depth_between(def, solid), all.ids[i]);
     }
-    Vec2 from_centre = vec2_sub(def->position, centre);
+    Vec2 corners[POINT_LIMIT];
+    corners_of(def, corners);
+    Vec2 from_centre = vec2_sub(corners[0], centre);
     ck_assert(fabs(from_centre.x) < 200 + slack && fabs(from_centre.y) < 200 + slack);
 }
 
@@ -82,6 +84,9 @@ static void build_pen(Scene *scene, Vec2 centre, BodyType type, BodyId *ids, int
         if (made >= 50 && !is_clear(scene->world, &def)) continue;
         def.type = made < 50 ? BODY_STATIC : (uint8_t)type;
         def.restitution = between(scene, 0, 1);
+        BodyExtras extras = *def_extras(&def);
+        if (scene->slanted && made % 2) extras.max_slope = between(scene, 0, PI / 2);
+        def.extras = &extras;
         BodyId id = body_create(scene->world, &def);
         if (made++ >= 50) ids[made - 51] = id;
     }
@@ -97,6 +102,7 @@ START_TEST(a_mover_never_ends_inside_or_beyond_a_solid) {
     Scene scene = scene_open(30 + (unsigned)_i, (WorldDef){0});
     Vec2 centre = {_i % 3 * 1e6, _i % 2 * -1e6};
     BodyId ids[8];
+    scene.slanted = _i >= 12;
     build_pen(&scene, centre, BODY_KINEMATIC, ids, 8);
     BodyDef ram = body_defaults(SHAPE_BOX);
     ram.type = BODY_KINEMATIC;
@@ -111,7 +117,9 @@ START_TEST(a_mover_never_ends_inside_or_beyond_a_solid) {
         Vec2 from = body_def(scene.world, id)->position;
         body_move(scene.world, id, delta);
         double gone = vec2_length(vec2_sub(body_def(scene.world, id)->position, from));
-        ck_assert(gone <= vec2_length(delta) + TOUCH);
+        /* A walker keeps its dx on a slope, so it may go farther than it was sent. */
+        bool walks = def_extras(body_def(scene.world, id))->max_slope > 0;
+        ck_assert(walks || gone <= vec2_length(delta) + TOUCH);
         travelled += gone;
         check_outside_solids(scene.world, id, centre, 2 * TOUCH);
         if (round % 10) continue;
@@ -128,6 +136,7 @@ START_TEST(a_dynamic_body_never_ends_inside_or_beyond_a_solid) {
     Scene scene = scene_open(40 + (unsigned)_i, (WorldDef){.gravity = {0, 980}, .sleep = true});
     Vec2 centre = {_i % 3 * 1e6, 0};
     BodyId ids[40];
+    scene.slanted = _i >= 12;
     build_pen(&scene, centre, BODY_DYNAMIC, ids, 40);
     for (int round = 0; round < 400; round++) {
         BodyDef def = *body_def(scene.world, ids[round % 40]);
@@ -171,6 +180,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_body_is_drawn_between_ticks_unless_it_stood_or_jumped);
     tcase_add_loop_test(tests, a_box_among_boxes_moves_as_if_in_small_parts, 0, 2);
-    tcase_add_loop_test(tests, a_mover_never_ends_inside_or_beyond_a_solid, 0, 12);
-    tcase_add_loop_test(tests, a_dynamic_body_never_ends_inside_or_beyond_a_solid, 0, 12);
+    tcase_add_loop_test(tests, a_mover_never_ends_inside_or_beyond_a_solid, 0, 18);
+    tcase_add_loop_test(tests, a_dynamic_body_never_ends_inside_or_beyond_a_solid, 0, 18);
 }

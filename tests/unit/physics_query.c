@@ -43,7 +43,7 @@ static uint32_t check_overlaps(Scene *scene, BodyDef area, Filter filter) {
     uint32_t next = 0;
     for (uint32_t i = 0; i < all.count; i++) {
         const BodyDef *def = body_def(world, all.ids[i]);
-        if (!passes(filter, def) || depth_between(&area, def) <= TOUCH) continue;
+        if (!passes(filter, def) || !is_deeper_than(&area, def, TOUCH)) continue;
         ck_assert(next < found.count && found.ids[next++] == all.ids[i]);
     }
     ck_assert_uint_eq(next, found.count);
@@ -79,7 +79,9 @@ static void check_hit(World *world, BodyDef mover, Vec2 delta, Filter filter, bo
     double first = 2;
     for (uint32_t i = 0; i < all.count; i++) {
         const BodyDef *def = body_def(world, all.ids[i]);
-        if (!passes(filter, def) || depth_between(&mover, def) > TOUCH) continue;
+        if (!passes(filter, def) || are_far_apart(&mover, def, delta) ||
+            depth_between(&mover, def) > TOUCH)
+            continue;
         if (!cast || def->type != BODY_DYNAMIC) first = fmin(first, first_touch(mover, delta, def));
     }
     ck_assert_double_eq_tol(hit ? hit->fraction : 2, first, 1e-6);
@@ -94,10 +96,12 @@ static void check_hit(World *world, BodyDef mover, Vec2 delta, Filter filter, bo
 START_TEST(every_query_agrees_with_brute_force) {
     Scene scene = scene_open(10 + (unsigned)_i, (WorldDef){.gravity = {0, 50}, .sleep = true});
     World *world = scene.world;
-    Vec2 centre = {_i * 1e6, _i * -3e5};
+    Vec2 centre = {_i % 3 * 1e6, _i % 3 * -3e5};
     uint32_t overlaps = 0, rays = 0, casts = 0;
-    for (int round = 0; round < 700; round++) {
+    for (int round = 0; round < (_i < 3 ? 700 : 1000); round++) {
+        scene.slanted = _i >= 3;
         change_something(&scene, centre);
+        scene.slanted = false;
         Filter filter = {round % 3 ? UINT64_MAX : 12, round % 2};
         BodyDef area = random_def(&scene, centre, 300, 1, 400), tip = body_defaults(SHAPE_CIRCLE);
         tip.position = area.position;
@@ -110,6 +114,7 @@ START_TEST(every_query_agrees_with_brute_force) {
         check_hit(world, tip, delta, filter, false, found ? &hit : NULL);
         rays += found;
 
+        scene.slanted = _i >= 3;
         BodyDef mover = random_def(&scene, centre, 600, 2, 30);
         if (!is_clear(world, &mover)) continue;
         BodyId id = body_create(world, &mover);
@@ -124,5 +129,5 @@ START_TEST(every_query_agrees_with_brute_force) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_query_agrees_with_brute_force, 0, 3);
+    tcase_add_loop_test(tests, every_query_agrees_with_brute_force, 0, 5);
 }

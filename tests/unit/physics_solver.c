@@ -218,7 +218,9 @@ START_TEST(each_begin_has_one_end_whatever_the_game_does) {
 END_TEST
 
 START_TEST(a_world_that_runs_out_of_memory_stays_valid) {
-    Scene scene = {arena_create(MIB), NULL, random_seeded(110 + (unsigned)_i, 0)};
+    Scene scene = {.arena = arena_create(MIB),
+                   .random = random_seeded(110 + (unsigned)_i, 0),
+                   .slanted = _i % 2};
     void *reserve = arena_alloc(scene.arena, MIB - (size_t)(16 + 2 * _i) * 16384);
     scene.world = world_create(scene.arena, &room);
     ck_assert(reserve && scene.world);

@@ -11,6 +11,10 @@ typedef struct Scene {
     Arena *arena;
     World *world;
     Random random;
+    bool slanted;  /* Whether its random shapes include polygons and turned boxes. */
+    unsigned made; /* The latest few of those keep their extras here. */
+    BodyExtras extras[8];
+    Vec2 points[8][POINT_LIMIT];
 } Scene;
 
 Scene scene_open(uint64_t seed, WorldDef def);
@@ -20,11 +24,23 @@ void scene_close(Scene *scene);
 
 double between(Scene *scene, double least, double most);
 
-/* A box or circle within `span` of `centre`, of a size from `least` to `most`, evenly by octave. */
+/* A shape within `span` of `centre`, of a size from `least` to `most`, evenly by octave. */
 BodyDef random_def(Scene *scene, Vec2 centre, double span, double least, double most);
+
+/* Writes the corners of a shape, or a circle's centre, and returns how many there are. */
+int corners_of(const BodyDef *def, Vec2 *corners);
+
+/* The least distance from a corner of one outline to an edge of the other. */
+double distance_between(const Vec2 *a, int a_count, const Vec2 *b, int b_count);
 
 /* How deep two shapes overlap; negative if they are apart. A circle may have no radius. */
 double depth_between(const BodyDef *a, const BodyDef *b);
+
+/* A quick way to be sure that `a`, on the path `delta`, does not meet `b`. */
+bool are_far_apart(const BodyDef *a, const BodyDef *b, Vec2 delta);
+
+/* `depth` is not negative. */
+bool is_deeper_than(const BodyDef *a, const BodyDef *b, double depth);
 
 /* Whether `def` is clear of every body in the world. */
 bool is_clear(World *world, const BodyDef *def);

@@ -1,0 +1,215 @@
+#include "physics/gap.h"
+
+#include "physics/hull.h"
+
+int shape_edges(const Shape *shape, Vec2 origin, Edge *edges) {
+    Vec2 low = vec2_sub(shape->core.min, origin), high = vec2_sub(shape->core.max, origin);
+    if (shape->hull) {
+        for (int i = 0; i < shape->hull->count; i++) {
+            Edge edge = shape->hull->edges[i];
+            edges[i] = (Edge){vec2_add(low, edge.start), edge.normal};
+        }
+        return shape->hull->count;
+    }
+    box_edges((Aabb){low, high}, edges);
+    return vec2_differ(low, high) ? 4 : 0;
+}
+
+double shape_extent(const Shape *shape, Vec2 origin, Vec2 direction) {
+    Aabb core = shape->core;
+    if (!shape->hull) {
+        Vec2 corner = {direction.x > 0 ? core.max.x : core.min.x,
+                       direction.y > 0 ? core.max.y : core.min.y};
+        return vec2_dot(vec2_sub(corner, origin), direction) + shape->radius;
+    }
+    double most = -INFINITY;
+    for (int i = 0; i < shape->hull->count; i++) {
+        most = greater(most, vec2_dot(shape->hull->edges[i].start, direction));
+    }
+    return vec2_dot(vec2_sub(core.min, origin), direction) + most + shape->radius;
+}
+
+/* One shape's edges, taken in the order of their bearings. */
+typedef struct Round {
+    Edge edges[POINT_LIMIT];
+    double bearings[POINT_LIMIT];
+    int count, at, left;
+} Round;
+
+static void begin_round(Round *round, const Shape *shape, Vec2 origin, double sign) {
+    round->count = round->left = shape_edges(shape, origin, round->edges);
+    round->at = 0;
+    for (int i = 0; i == 0 || i < round->count; i++) {
+        Edge *edge = &round->edges[i];
+        *edge = (Edge){vec2_scale(edge->start, sign), vec2_scale(edge->normal, sign)};
+        round->bearings[i] = bearing_of(edge->normal);
+        if (round->bearings[i] < round->bearings[round->at]) round->at = i;
+    }
+}
+
+static void pass_edge(Round *round) {
+    round->left--;
+    round->at = round->at + 1 < round->count ? round->at + 1 : 0;
+}
+
+/* Merges the edges of both (de Berg et al., Computational Geometry, 13.3). */
+void gap_trace(Gap *gap, const Shape *mover, const Shape *obstacle) {
+    Round a, b;
+    begin_round(&a, mover, mover->core.min, -1);
+    begin_round(&b, obstacle, mover->core.min, 1);
+    while (a.left + b.left > 0) {
+        double first = a.left ? a.bearings[a.at] : 5, second = b.left ? b.bearings[b.at] : 5;
+        gap->edges[gap->count++] = (Edge){vec2_add(a.edges[a.at].start, b.edges[b.at].start),
+                                          (first < second ? a.edges[a.at] : b.edges[b.at]).normal};
+        if (first <= second) pass_edge(&a);
+        if (second <= first) pass_edge(&b);
+    }
+}
+
+static double height_over(Edge edge, Vec2 point) {
+    return vec2_dot(vec2_sub(point, edge.start), edge.normal);
+}
+
+/* Whether `point` is abreast of an edge. If not, `corner` is the end that it is beyond. */
+static bool is_abreast(const Gap *gap, int index, Vec2 point, Vec2 *corner) {
+    Edge edge = gap->edges[index];
+    *corner = edge.start;
+    if (vec2_cross(edge.normal, vec2_sub(point, *corner)) < 0) return false;
+    *corner = hull_end((Hull){gap->edges, gap->count}, index);
+    return vec2_cross(edge.normal, vec2_sub(point, *corner)) <= 0;
+}
+
+Separation edges_separation(const Gap *gap, Vec2 point) {
+    Separation face = {-INFINITY, {0, 0}}, nearest = {INFINITY, {0, 0}};
+    for (int i = 0; i < gap->count; i++) {
+        double height = height_over(gap->edges[i], point);
+        Vec2 corner;
+        if (height > face.distance) face = (Separation){height, gap->edges[i].normal};
+        if (height <= 0) continue;
+        if (is_abreast(gap, i, point, &corner)) {
+            return (Separation){height - gap->box.radius, gap->edges[i].normal};
+        }
+        Vec2 away = vec2_sub(point, corner);
+        double length = vec2_length(away);
+        if (length < nearest.distance) nearest = (Separation){length, vec2_scale(away, 1 / length)};
+    }
+    /* The way from a corner that is all but touched is only rounding. */
+    if (face.distance <= 0 || nearest.distance < TOUCH_TOLERANCE) nearest = face;
+    nearest.distance -= gap->box.radius;
+    return nearest;
+}
+
+static Impact impact_on(const Gap *gap, int index, Vec2 delta) {
+    Edge edge = gap->edges[index];
+    double room = height_over(edge, (Vec2){0, 0}) - gap->box.radius;
+    return (Impact){greater(room / -vec2_dot(delta, edge.normal), 0), edge.normal};
+}
+
+/* Clips a path to the faces, each moved in by `inset` (Cyrus and Beck, 1978). Returns the face that
+ * it enters by, or -1. */
+static int clip_path(const Gap *gap, Vec2 delta, double inset, double *enter, double *leave) {
+    int face = -1;
+    for (int i = 0; i < gap->count; i++) {
+        double room = height_over(gap->edges[i], (Vec2){0, 0}) - gap->box.radius + inset;
+        double closing = -vec2_dot(delta, gap->edges[i].normal);
+        if (closing < 0) {
+            *leave = lesser(*leave, room / closing);
+        } else if (closing == 0) {
+            if (room >= 0) *leave = -INFINITY;
+        } else if (room / closing > *enter) {
+            *enter = room / closing;
+            face = i;
+        }
+    }
+    return face;
+}
+
+static bool sweep_rounded(const Gap *gap, Vec2 delta, double tolerance, Impact *impact) {
+    double radius = gap->box.radius;
+    if (edges_separation(gap, (Vec2){0, 0}).distance < -tolerance) return false;
+    for (int i = 0; i < gap->count; i++) {
+        double height = height_over(gap->edges[i], (Vec2){0, 0});
+        double closing = -vec2_dot(delta, gap->edges[i].normal), room = height - radius + tolerance;
+        Vec2 corner;
+        if (height < 0 || closing <= 0 || room >= closing) continue;
+        if (!is_abreast(gap, i, vec2_scale(delta, greater(room, 0) / closing), &corner)) continue;
+        *impact = impact_on(gap, i, delta);
+        return true;
+    }
+    Impact first = {INFINITY, {0, 0}}, next;
+    for (int i = 0; i < gap->count; i++) {
+        if (!circle_sweep(gap->edges[i].start, radius, delta, tolerance, &next)) continue;
+        if (next.fraction < first.fraction) first = next;
+    }
+    if (first.fraction == INFINITY) return false;
+    *impact = first;
+    return true;
+}
+
+bool edges_sweep(const Gap *gap, Vec2 delta, double tolerance, Impact *impact) {
+    double enter = -INFINITY, leave = INFINITY;
+    int face = clip_path(gap, delta, tolerance, &enter, &leave);
+    if (face < 0 || enter >= leave || enter >= 1 || leave <= 0) return false;
+    if (gap->box.radius > tolerance) return sweep_rounded(gap, delta, tolerance, impact);
+    if (enter < 0) return false;
+    *impact = impact_on(gap, face, delta);
+    return true;
+}
+
+void gap_clip(const Gap *gap, Vec2 delta, double *enter, double *leave) {
+    Aabb core = gap->box.core;
+    slab_clip(core.min.x, core.max.x, delta.x, enter, leave);
+    slab_clip(core.min.y, core.max.y, delta.y, enter, leave);
+    clip_path(gap, delta, 0, enter, leave);
+}
+
+/* A segment is nearest at one of its own ends or abreast of one of the corners. */
+double edges_closest_approach(const Gap *gap, Vec2 delta) {
+    double span = vec2_dot(delta, delta), best = 0;
+    if (span == 0) return 0;
+    double least = edges_separation(gap, (Vec2){0, 0}).distance;
+    for (int i = 0; i < gap->count; i++) {
+        Vec2 corner = gap->edges[i].start;
+        double time = clamp(vec2_dot(corner, delta) / span, 0, 1);
+        double distance = vec2_length(vec2_sub(corner, vec2_scale(delta, time))) - gap->box.radius;
+        if (distance < least) {
+            least = distance;
+            best = time;
+        }
+    }
+    return edges_separation(gap, delta).distance < least ? 1 : best;
+}
+
+bool gap_has_face(const Gap *gap, Vec2 normal) {
+    for (int i = 0; i < gap->count; i++) {
+        if (!vec2_differ(gap->edges[i].normal, normal)) return true;
+    }
+    return !gap->count && vec2_is_square(normal);
+}
+
+/* The corner or edge of a shape that is farthest along `direction`, as a range along `across`. */
+static void find_foremost(const Shape *shape, Vec2 origin, Vec2 direction, Vec2 across, double *low,
+                          double *high) {
+    Edge edges[POINT_LIMIT];
+    int count = shape_edges(shape, origin, edges);
+    double most = -INFINITY;
+    for (int i = 0; i == 0 || i < count; i++)
+        most = greater(most, vec2_dot(edges[i].start, direction));
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (int i = 0; i == 0 || i < count; i++) {
+        if (vec2_dot(edges[i].start, direction) < most - tolerance_at(origin)) continue;
+        *low = lesser(*low, vec2_dot(edges[i].start, across));
+        *high = greater(*high, vec2_dot(edges[i].start, across));
+    }
+}
+
+Vec2 edges_contact_point(const Shape *a, const Shape *b, Vec2 normal) {
+    Vec2 origin = a->core.min, inward = vec2_scale(normal, -1), across = {-normal.y, normal.x};
+    double a_low, a_high, b_low, b_high;
+    find_foremost(a, origin, inward, across, &a_low, &a_high);
+    find_foremost(b, origin, normal, across, &b_low, &b_high);
+    double middle = clamp((greater(a_low, b_low) + lesser(a_high, b_high)) / 2, a_low, a_high);
+    return vec2_add(origin, vec2_add(vec2_scale(across, middle),
+                                     vec2_scale(inward, shape_extent(a, origin, inward))));
+}
