@@ -73,21 +73,28 @@ static bool has_changed(const Assets *assets, const Asset *asset) {
     return false;
 }
 
+static void refresh(Assets *assets, Asset *asset) {
+    /* The fault may have been in another asset that this one loads. */
+    if (!asset->problem && !has_changed(assets, asset)) return;
+    Error error;
+    forget_files(asset);
+    void *data = asset->type->decode(assets, asset, &error);
+    free(asset->problem);
+    asset->problem = data ? NULL : strdup(error.message);
+    if (!data) return;
+    asset->type->destroy(asset->data);
+    asset->data = data;
+    asset->version++;
+    asset->unreported = true;
+}
+
 void assets_refresh(Assets *assets) {
-    for (AssetId id = 1; id <= assets->count; id++) {
-        Asset *asset = assets_at(assets, id);
-        /* The fault may have been in another asset that this one loads. */
-        if (!asset->problem && !has_changed(assets, asset)) continue;
-        Error error;
-        forget_files(asset);
-        void *data = asset->type->decode(assets, asset, &error);
-        free(asset->problem);
-        asset->problem = data ? NULL : strdup(error.message);
-        if (!data) continue;
-        asset->type->destroy(asset->data);
-        asset->data = data;
-        asset->version++;
-        asset->unreported = true;
+    /* One that is made from several files may load others, which must be fresh by then. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (AssetId id = 1; id <= assets->count; id++) {
+            Asset *asset = assets_at(assets, id);
+            if ((asset->file_count > 1) == pass) refresh(assets, asset);
+        }
     }
 }
 
