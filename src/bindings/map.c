@@ -143,10 +143,14 @@ static int l_tile_at(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg methods[] = {{"draw", l_map_draw},     {"draw_tile", l_map_draw_tile},
-                                   {"add_to", l_map_add_to}, {"layers", l_layers},
-                                   {"layer", l_layer},       {"objects", l_objects},
-                                   {"object", l_object},     {"tile_at", l_tile_at},
+static const luaL_Reg methods[] = {{"draw", l_map_draw},
+                                   {"draw_tile", l_map_draw_tile},
+                                   {"add_to", l_map_add_to},
+                                   {"layers", l_layers},
+                                   {"layer", l_layer},
+                                   {"objects", l_objects},
+                                   {"object", l_object},
+                                   {"tile_at", l_tile_at},
                                    {0}};
 
 enum { FIELD_CLASS = 8, FIELD_BACKGROUND, FIELD_PROPERTIES, FIELD_COUNT };
@@ -156,8 +160,14 @@ static const char *const fields[FIELD_COUNT] = {
 
 static void push_field(lua_State *L, const Map *map, int field) {
     lua_Integer w = map->tile_width, h = map->tile_height;
-    const lua_Integer numbers[FIELD_CLASS] = {
-        map->column * w, map->row * h, map->columns * w, map->rows * h, map->columns, map->rows, w, h};
+    const lua_Integer numbers[FIELD_CLASS] = {map->column * w,
+                                              map->row * h,
+                                              map->columns * w,
+                                              map->rows * h,
+                                              map->columns,
+                                              map->rows,
+                                              w,
+                                              h};
     char color[10];
     color_format(map->background, color);
     if (field < FIELD_CLASS) lua_pushinteger(L, numbers[field]);

@@ -2,10 +2,13 @@
 #include "bindings/args.h"
 #include "bindings/map.h"
 #include "bindings/physics.h"
+#include "files/convex.h"
 #include "files/map_solids.h"
 #include "script/watchdog.h"
 
 #include <string.h>
+
+_Static_assert(CONVEX_MOST_CORNERS <= POINT_LIMIT, "the physics must take every piece");
 
 /* The call's fixed places on the stack. */
 enum { MAP = 1, WORLD, BODIES, KNOWN, OPTIONS };
@@ -27,8 +30,8 @@ static void push_data(lua_State *L, const SolidSource *source) {
 
 /* The bodies of one object, or of like cells in one layer, share a table. */
 static void set_data(lua_State *L, const SolidSource *source) {
-    lua_Integer key = source->object ? source->object - source->layer->objects
-                                     : (lua_Integer)source->likeness;
+    lua_Integer key =
+        source->object ? source->object - source->layer->objects : (lua_Integer)source->likeness;
     if (lua_rawgeti(L, KNOWN, key) == LUA_TNIL) {
         lua_pop(L, 1);
         push_data(L, source);

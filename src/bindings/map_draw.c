@@ -28,8 +28,9 @@ static Color fade(Color color, double opacity) {
 static void draw_tile(const Brush *brush, const MapTile *tile, MapBox box, Color tint) {
     tile = tile_at_time(tile, brush->time);
     MapQuad quad = map_quad(box, tile);
-    Picture picture = {tile->image, tile->x,    tile->y, tile->w, tile->h,
-                       vec2_add(quad.origin, brush->shift), quad.right, quad.down};
+    Picture picture = {tile->image, tile->x,  tile->y,
+                       tile->w,     tile->h,  vec2_add(quad.origin, brush->shift),
+                       quad.right,  quad.down};
     canvas_image(brush->canvas, &picture, tint);
 }
 

@@ -18,7 +18,8 @@ static double distance(Vec2 a, Vec2 b) {
 /* Above 0 for a convex corner, below for a dent, and 0 for a flat corner or a hair. */
 static int bend(Vec2 before, Vec2 corner, Vec2 after) {
     double longest = fmax(distance(before, corner), distance(corner, after));
-    double area = side(before, corner, after), least = FLAT * fmax(longest, distance(before, after));
+    double area = side(before, corner, after),
+           least = FLAT * fmax(longest, distance(before, after));
     return (area > least) - (area < -least);
 }
 

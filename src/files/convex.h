@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#define CONVEX_MOST_CORNERS 8
+#define CONVEX_MOST_CORNERS 16
 
 typedef void ConvexSink(void *context, const Vec2 *corners, int count);
 

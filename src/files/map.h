@@ -19,7 +19,8 @@ typedef enum PropertyKind {
     PROPERTY_BOOLEAN,
     PROPERTY_INTEGER,
     PROPERTY_FLOAT,
-    PROPERTY_STRING, /* Also a colour, as color_format writes it, or a path from the game's folder. */
+    PROPERTY_STRING, /* Also a colour, as color_format writes it, or a path from the game's folder.
+                      */
     PROPERTY_CLASS,
     PROPERTY_LIST
 } PropertyKind;

@@ -193,7 +193,8 @@ static void add_square(Maker *maker, const Transform *square) {
         add_box(maker, box_around(SOLID_BOX, (Vec2[]){square->origin, far}, 2));
         return;
     }
-    Vec2 outline[] = {square->origin, place(square, (Vec2){1, 0}), far, place(square, (Vec2){0, 1})};
+    Vec2 outline[] = {square->origin, place(square, (Vec2){1, 0}), far,
+                      place(square, (Vec2){0, 1})};
     add_outline(maker, outline, 4);
 }
 

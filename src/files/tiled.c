@@ -127,8 +127,13 @@ static bool try_read_map(Reader *reader) {
 }
 
 Map *tiled_read(Assets *assets, Asset *asset, MapImageLoader *load_image, Error *error) {
-    Reader reader = {assets, asset, load_image, calloc(1, sizeof(Map)), {.file = asset->name},
-                     cJSON_CreateArray(), .error = error};
+    Reader reader = {assets,
+                     asset,
+                     load_image,
+                     calloc(1, sizeof(Map)),
+                     {.file = asset->name},
+                     cJSON_CreateArray(),
+                     .error = error};
     bool read = reader.map && reader.documents ? try_read_map(&reader)
                                                : error_set(error, "%s: out of memory", asset->name);
     cJSON_Delete(reader.documents);

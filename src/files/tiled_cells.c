@@ -57,7 +57,8 @@ static size_t unpack_zlib(Reader *reader, const Bytes *packed, void *bytes, size
     inflateEnd(&stream);
     if (result == Z_STREAM_END) return stream.total_out;
     if (result == Z_BUF_ERROR && stream.avail_in > 0) return TOO_MANY;
-    reader_fail(reader, "its compressed data is %s", result == Z_BUF_ERROR ? "cut short" : "damaged");
+    reader_fail(reader, "its compressed data is %s",
+                result == Z_BUF_ERROR ? "cut short" : "damaged");
 }
 
 static size_t unpack_zstd(Reader *reader, const Bytes *packed, void *bytes, size_t room) {
@@ -126,7 +127,8 @@ static uint32_t *parse_cells(Reader *reader, const cJSON *node, Encoding encodin
     if (count == TOO_MANY)
         reader_fail(reader, "it has more tiles than fit its size of %d by %d", columns, rows);
     if (count < wanted)
-        reader_fail(reader, "it has %zu tiles, too few for its size of %d by %d", count, columns, rows);
+        reader_fail(reader, "it has %zu tiles, too few for its size of %d by %d", count, columns,
+                    rows);
     return cells;
 }
 
@@ -210,7 +212,8 @@ void read_cells(Reader *reader, const cJSON *node, MapLayer *layer) {
     for (size_t i = 1; i < count; i++) {
         const TileStrip *before = &strips[i - 1], *strip = &strips[i];
         if (before->row == strip->row && before->column + before->count > strip->column)
-            reader_fail(reader, "two chunks overlap at column %d, row %d", strip->column, strip->row);
+            reader_fail(reader, "two chunks overlap at column %d, row %d", strip->column,
+                        strip->row);
     }
     layer->strips = strips;
     layer->strip_count = count;

@@ -146,7 +146,8 @@ const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, s
         int id = field_whole(reader, node, "id", 0, 0, INT_MAX);
         reader_enter(reader, "%s: object %d", outer.part, id);
         const char *template = field_string(reader, node, "template");
-        *object = template[0] ? *find_template(reader, reader_path(reader, template)) : plain_object;
+        *object =
+            template[0] ? *find_template(reader, reader_path(reader, template)) : plain_object;
         object->id = id;
         read_fields(reader, node, object);
         read_tile(reader, node, NULL, 0, object);

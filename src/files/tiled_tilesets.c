@@ -7,8 +7,8 @@
 #define LARGEST_TILE 16384
 
 static Vec2 read_anchor(Reader *reader, const cJSON *node) {
-    static const char *const names[] = {"unspecified", "topleft", "top",        "topright",
-                                        "left",        "center",  "right",      "bottomleft",
+    static const char *const names[] = {"unspecified", "topleft",     "top",   "topright",
+                                        "left",        "center",      "right", "bottomleft",
                                         "bottom",      "bottomright", NULL};
     int choice = field_choice(reader, node, "objectalignment", names);
     if (choice == 0) return (Vec2){0, 1};

@@ -144,7 +144,8 @@ static void on_start(void *context, const char *element, const char **attributes
     } else if (rule && rule->role == ROLE_CELL) {
         add_cell(builder, attributes);
     } else if (rule) {
-        *level = (Level){rule->element, rule->text_key, need(builder, add_node(rule, parent->node))};
+        *level =
+            (Level){rule->element, rule->text_key, need(builder, add_node(rule, parent->node))};
         if (rule->type) need(builder, cJSON_AddStringToObject(level->node, "type", rule->type));
         builder->text.size = 0;
         builder->values++;

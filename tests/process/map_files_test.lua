@@ -183,6 +183,12 @@ test("classes and lists are tables, and `class` is read as `type` is", function(
   }, code)
 end)
 
+test("a colour, file or object that is left empty is nil, and hides its tile's", function()
+  local own = '<properties><property name="a" type="color" value=""/><property name="b" type="file" value=""/></properties>'
+  local map = tmx.map(tmx.objects("o", '<object id="1" gid="1">' .. own .. "</object>"), '<tile id="0">' .. tmx.properties { "a", "#fff" } .. "</tile>")
+  try({ map, "true" }, "next(map:object(1).properties) == nil")
+end)
+
 test("either notation may name the other's tilesets and templates, even ones that the map lacks", function()
   local object = '"layers": [{"type": "objectgroup", "objects": [{"id": 1, "template": "%s", "x": 0, "y": 8}]}, '
   try({
