@@ -2,6 +2,7 @@
 local files = require "files"
 local host = require "host"
 local program = require "program"
+local saves = require "saves"
 
 local main = {}
 
@@ -19,6 +20,7 @@ local function checked_build(build, ...)
 end
 
 rawset(host.rt, "fs", host.guard("rt.fs", files.fs))
+rawset(host.rt, "save", host.guard("rt.save", saves.api))
 rawset(host.rt, "scenes", (require "helpers.scenes"))
 rawset(host.rt, "timers", (require "helpers.timers"))
 rawset(host.rt, "vec", (require "helpers.vec"))
@@ -51,5 +53,7 @@ function main.reload() return assert(reloader).reload() end
 
 ---@param source string
 function main.eval(source) require("eval").run(source) end
+
+main.check_id, main.bequeath_saves = saves.check_id, saves.bequeath
 
 return main

@@ -5,6 +5,7 @@
 ---@field rt table The table of which each environment gets a copy.
 ---@field main_file string
 ---@field reloadable boolean
+---@field inherited_saves string What saves.bequeath gave before rt.restart.
 ---@field STAMP_LOAD integer Objects with a lower stamp are the runtime's.
 ---@field STAMP_PLAY integer Objects with this stamp or higher were made in play.
 ---@field getinfo function debug.getinfo, made safe for games.
@@ -123,6 +124,20 @@ function host.identical(a, b) end
 ---@param b table
 ---@return any[]? keys Those whose values are not identical.
 function host.differences(a, b) end
+
+---A save as it was when the run began.
+---@param id? string
+---@param name string
+---@return string? text Nil if there was none.
+---@return string? problem
+function host.first_save(id, name) end
+
+---Does nothing while muted.
+---@param id? string
+---@param name string
+---@param text? string Nil deletes it.
+---@return string? problem
+function host.store_save(id, name, text) end
 
 ---The checks of the bindings. Each blames the game's call, and returns the value.
 ---@class host.check

@@ -21,7 +21,8 @@ rt = {}
 ---@field tick_rate? number Ticks a second. 60 by default.
 ---@field pixel_art? boolean Scale the canvas by whole numbers, with no smoothing.
 ---@field fullscreen? boolean F11 also turns it on and off.
----@field id? string Names the game's saves.
+---@field dead_zone? number The share of a stick's or trigger's travel that reads 0. 0.2 by default.
+---@field id? string Names the game's saves. The name of its folder or file by default.
 
 ---Changes the options that are given, and leaves the rest.
 ---@param options rt.Config

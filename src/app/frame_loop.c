@@ -31,7 +31,7 @@ static void log_input(void *context, InputEvent event) {
 static void restart(Loop *loop) {
     if (!live_start(&loop->live)) return;
     loop->game->log.count = loop->replay_events;
-    devices_resend(&loop->window.devices);
+    input_catch_up(&(Input){0}, &loop->window.devices.held, log_input, loop);
     notices_say(&loop->live.notices, "restarted", false);
 }
 
@@ -66,6 +66,7 @@ static void advance(Loop *loop) {
     double now = clock_now();
     int ticks = pacer_advance(&loop->pacer, now - loop->last_frame, loop->game->config.tick_rate);
     loop->last_frame = now;
+    if (ticks > 0) loop->game->host.text_wanted = false;
     /* A game too slow for its rate slows down, rather than falling ever further behind. */
     for (; ticks > 0 && !out_of_ticks(loop) && clock_now() < now + LONGEST_FRAME; ticks--)
         live_tick(&loop->live);
@@ -84,6 +85,7 @@ static bool show_window(Loop *loop, Error *error) {
 static bool present(Loop *loop, Error *error) {
     Window *window = &loop->window;
     if (!show_window(loop, error)) return false;
+    window_take_text(window, loop->game->host.text_wanted, loop->game->host.caret);
     if (!loop->painter)
         loop->painter = painter_create(window->renderer, &loop->game->host.fonts, error);
     if (!loop->painter) return false;

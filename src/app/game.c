@@ -2,6 +2,7 @@
 
 #include "bindings/bindings.h"
 #include "files/file.h"
+#include "script/watchdog.h"
 #include "timeline/replay.h"
 
 #include <lauxlib.h>
@@ -34,9 +35,15 @@ bool game_open(Game *game, const Options *options, Error *error) {
     *game = (Game){.memory_limit = options->memory};
     Replay replay = {0};
     if (!folder_open(&game->folder, options->game, error)) return false;
-    if (options->replay && !read_replay(options->replay, &replay, error)) return false;
+    if (options->replay && !read_replay(options->replay, &replay, error)) {
+        replay_free(&replay);
+        return false;
+    }
     game->log = replay.log;
     game->assets.folder = &game->folder;
+    game->saves = (Saves){.folder = options->save_dir,
+                          .default_id = game->folder.name,
+                          .on_disk = options->save_dir || !(options->headless || options->replay)};
     game->config = bindings_config(NULL, game->folder.main);
     game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
                                    .folder = &game->folder,
@@ -45,6 +52,7 @@ bool game_open(Game *game, const Options *options, Error *error) {
                                    .host = &game->host},
                         .assets = &game->assets,
                         .fonts = {&game->assets},
+                        .saves = &game->saves,
                         .alpha = 1,
                         .arguments = options->arguments,
                         .argument_count = options->argument_count,
@@ -55,6 +63,7 @@ bool game_open(Game *game, const Options *options, Error *error) {
 
 void game_close(Game *game) {
     input_log_free(&game->log);
+    saves_forget(&game->saves);
     fonts_close(&game->host.fonts);
     assets_free(&game->assets);
     arena_destroy(game->host.script.arena);
@@ -91,10 +100,22 @@ Outcome game_start(Game *game) {
     return run(game, NULL, start_job, NULL);
 }
 
+static int bequeath_job(lua_State *L) {
+    Bytes *saves = lua_touserdata(L, 1);
+    script_push_entry(L, "bequeath_saves");
+    lua_call(L, 0, 1);
+    watchdog_shield();
+    *saves = bytes_copy(lua_tostring(L, -1), lua_rawlen(L, -1));
+    watchdog_unshield();
+    return saves->data ? 0 : luaL_error(L, "not enough memory");
+}
+
 Outcome game_restart(Game *game) {
     Input held = game->host.script.state->now.input;
     input_begin_tick(&held);
-    Outcome outcome = game_start(game);
+    Outcome outcome = run(game, NULL, bequeath_job, &game->host.inherited_saves);
+    if (outcome == OUTCOME_DONE) outcome = game_start(game);
+    bytes_free(&game->host.inherited_saves);
     if (outcome == OUTCOME_DONE) game->host.script.state->now.input = held;
     return outcome;
 }

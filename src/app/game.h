@@ -12,6 +12,7 @@ typedef struct Game {
     Host host;
     Folder folder;
     Assets assets;
+    Saves saves;
     InputLog log;
     Config config;
     size_t memory_limit;

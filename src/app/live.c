@@ -56,6 +56,7 @@ static bool start_with(Live *live, Outcome start(Game *game), int64_t first_step
 }
 
 bool live_start(Live *live) {
+    saves_forget(&live->game->saves);
     return start_with(live, game_start, 0);
 }
 

@@ -16,6 +16,14 @@ void bytes_free(Bytes *bytes) {
 }
 
 /* FNV-1a. */
+Bytes bytes_copy(const char *data, size_t size) {
+    char *copy = malloc(size + 1);
+    if (!copy) return (Bytes){0};
+    memcpy(copy, data, size);
+    copy[size] = '\0';
+    return (Bytes){copy, size};
+}
+
 uint64_t bytes_hash(const char *data, size_t size) {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < size; i++) hash = (hash ^ (unsigned char)data[i]) * 0x100000001b3;

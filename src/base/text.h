@@ -16,6 +16,9 @@ typedef struct Bytes {
 
 void bytes_free(Bytes *bytes);
 
+/* Its `data` is NULL if malloc fails. */
+Bytes bytes_copy(const char *data, size_t size);
+
 /* Never zero, which is left to mean "no content". */
 uint64_t bytes_hash(const char *data, size_t size);
 

@@ -13,7 +13,7 @@ static const struct {
     void (*open)(lua_State *L);
 } modules[] = {
     {"audio", open_audio}, {"gfx", open_gfx},         {"input", open_input},
-    {"map", open_map},     {"physics", open_physics}, {"save", open_save},
+    {"map", open_map},     {"physics", open_physics},
 };
 
 static const char parts = 0;
@@ -82,6 +82,7 @@ void bindings_open(lua_State *L) {
     open_host_assets(L);
     open_host_checks(L);
     open_host_gfx(L);
+    open_host_saves(L);
     push_rt(L);
     lua_setfield(L, -2, "rt");
     physics_push_mirror(L);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/assets.h"
+#include "files/saves.h"
 #include "gfx/canvas.h"
 #include "gfx/fonts.h"
 #include "script/script.h"
@@ -10,7 +11,7 @@
 typedef struct Config {
     char title[256];
     int width, height;
-    double tick_rate;
+    double tick_rate, dead_zone;
     bool pixel_art, fullscreen;
 } Config;
 
@@ -18,8 +19,10 @@ typedef struct Host {
     Script script;
     Assets *assets;
     Fonts fonts;
-    Canvas *canvas; /* NULL outside rt.draw. */
-    double alpha;   /* As given to rt.draw; 1 outside it. */
+    Saves *saves;
+    Bytes inherited_saves; /* What the game wrote before rt.restart, as lua/saves.lua packs it. */
+    Canvas *canvas;        /* NULL outside rt.draw. */
+    double alpha;          /* As given to rt.draw; 1 outside it. */
     char **arguments;
     int argument_count;
     bool reloadable; /* Loads are remembered, to be merged with later ones. */
@@ -27,6 +30,8 @@ typedef struct Host {
     /* Left by a run, for the frame loop. */
     int quit_status;
     bool restart_wanted;
+    bool text_wanted; /* rt.input.text has been called. */
+    Vec2 caret;       /* Where it said that the typing shows, in canvas pixels. */
 } Host;
 
 static inline Host *host_of(lua_State *L) {

@@ -1,6 +1,6 @@
 /* rt.input. Every function has the table of key numbers by name as its upvalue. */
 #include "bindings/args.h"
-#include "bindings/host.h"
+#include "bindings/bindings.h"
 #include "bindings/modules.h"
 
 #include <lauxlib.h>
@@ -36,33 +36,49 @@ static _Noreturn void fail_key(lua_State *L, const char *name, const char *where
     fail(L, where, "%s", error.message);
 }
 
-/* The state of the key or action named at `index`, as input_key gives it. */
-static unsigned check_state(lua_State *L, int index, const char *where, const char *name,
-                            int player) {
+static double dead_zone_of(lua_State *L) {
+    return bindings_config(L, "").dead_zone;
+}
+
+/* The state of a key or an action. */
+typedef struct State {
+    unsigned bits; /* As input_key gives them. */
+    double strength;
+    bool held; /* One of its keys has stayed down. */
+} State;
+
+static void add_key(lua_State *L, State *state, int key, int player) {
+    unsigned bits = input_key(input_of(L), key, player);
+    double dead_zone = key >= KEY_STICK ? dead_zone_of(L) : 0;
+    state->bits |= bits;
+    state->strength = fmax(state->strength, input_strength(input_of(L), key, player, dead_zone));
+    state->held |= bits & KEY_DOWN && !(bits & KEY_RELEASED);
+}
+
+static State check_state(lua_State *L, int index, const char *where, const char *name, int player) {
     const char *text = check_string(L, index, where, name);
+    State state = {0};
     push_part(L, PART_ACTIONS);
     int actions = lua_gettop(L);
     lua_pushvalue(L, index);
     if (lua_rawget(L, actions) == LUA_TNIL) {
         int key = to_key(L, index);
         if (key == KEY_NONE) fail_key(L, text, where, actions);
-        return input_key(input_of(L), key, player);
+        add_key(L, &state, key, player);
+        return state;
     }
-    unsigned state = 0;
-    bool held = false;
     for (int i = 1; lua_rawgeti(L, actions + 1, i) != LUA_TNIL; i++) {
-        unsigned bits = input_key(input_of(L), to_key(L, -1), player);
+        add_key(L, &state, to_key(L, -1), player);
         lua_pop(L, 1);
-        state |= bits;
-        held = held || (bits & KEY_DOWN && !(bits & KEY_RELEASED));
     }
     /* An action is not released while another of its keys holds it. */
-    return held ? state & ~KEY_RELEASED : state;
+    if (state.held) state.bits &= ~KEY_RELEASED;
+    return state;
 }
 
 static int push_state(lua_State *L, const char *where, unsigned bit) {
     int player = optional_player(L, 2, where);
-    lua_pushboolean(L, (check_state(L, 1, where, "name", player) & bit) != 0);
+    lua_pushboolean(L, (check_state(L, 1, where, "name", player).bits & bit) != 0);
     return 1;
 }
 
@@ -82,9 +98,15 @@ static int l_axis(lua_State *L) {
     const char *where = "rt.input.axis";
     lua_settop(L, 3);
     int player = optional_player(L, 3, where);
-    bool negative = check_state(L, 1, where, "negative", player) & KEY_DOWN;
-    bool positive = check_state(L, 2, where, "positive", player) & KEY_DOWN;
-    lua_pushnumber(L, positive - negative);
+    double negative = check_state(L, 1, where, "negative", player).strength;
+    lua_pushnumber(L, check_state(L, 2, where, "positive", player).strength - negative);
+    return 1;
+}
+
+static int l_strength(lua_State *L) {
+    const char *where = "rt.input.strength";
+    int player = optional_player(L, 2, where);
+    lua_pushnumber(L, check_state(L, 1, where, "name", player).strength);
     return 1;
 }
 
@@ -95,7 +117,40 @@ static int push_pair(lua_State *L, Vec2 pair) {
 }
 
 static int l_direction(lua_State *L) {
-    return push_pair(L, input_direction(input_of(L), optional_player(L, 1, "rt.input.direction")));
+    int player = optional_player(L, 1, "rt.input.direction");
+    return push_pair(L, input_direction(input_of(L), player, dead_zone_of(L)));
+}
+
+static int l_stick(lua_State *L) {
+    static const char *const sides[] = {"left", "right", NULL};
+    const char *where = "rt.input.stick";
+    Side side = (Side)check_choice(L, 1, where, "side", sides);
+    int player = optional_player(L, 2, where);
+    return push_pair(L, input_stick(input_of(L), side, player, dead_zone_of(L)));
+}
+
+static int l_has_pad(lua_State *L) {
+    int player = optional_player(L, 1, "rt.input.has_pad");
+    bool found = false;
+    for (int each = 0; each < PLAYER_COUNT; each++)
+        found |= (player == ANY_PLAYER || player == each) && input_of(L)->pads[each].plugged;
+    lua_pushboolean(L, found);
+    return 1;
+}
+
+static int l_wheel(lua_State *L) {
+    return push_pair(L, input_of(L)->wheel);
+}
+
+static int l_text(lua_State *L) {
+    const char *where = "rt.input.text";
+    Host *host = host_of(L);
+    if (!lua_isnoneornil(L, 1))
+        host->caret = (Vec2){check_number(L, 1, where, "x"), check_number(L, 2, where, "y")};
+    host->text_wanted = true;
+    lua_pushstring(L, input_of(L)->typed);
+    lua_pushstring(L, input_of(L)->composing);
+    return 2;
 }
 
 static int l_mouse(lua_State *L) {
@@ -139,10 +194,19 @@ static int l_bind(lua_State *L) {
 }
 
 void open_input(lua_State *L) {
-    static const luaL_Reg functions[] = {{"down", l_down},           {"pressed", l_pressed},
-                                         {"released", l_released},   {"axis", l_axis},
-                                         {"direction", l_direction}, {"mouse", l_mouse},
-                                         {"bind", l_bind},           {0}};
+    static const luaL_Reg functions[] = {{"down", l_down},
+                                         {"pressed", l_pressed},
+                                         {"released", l_released},
+                                         {"axis", l_axis},
+                                         {"direction", l_direction},
+                                         {"mouse", l_mouse},
+                                         {"stick", l_stick},
+                                         {"strength", l_strength},
+                                         {"has_pad", l_has_pad},
+                                         {"wheel", l_wheel},
+                                         {"text", l_text},
+                                         {"bind", l_bind},
+                                         {0}};
     lua_newtable(L);
     lua_newtable(L);
     for (int key = 0; key < KEY_COUNT; key++) {

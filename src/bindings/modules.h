@@ -9,7 +9,6 @@ void open_gfx(lua_State *L);
 void open_input(lua_State *L);
 void open_map(lua_State *L);
 void open_physics(lua_State *L);
-void open_save(lua_State *L);
 
 /* Pushes the functions with which the reloader merges worlds. Call it after `open_physics`. */
 void physics_push_mirror(lua_State *L);
@@ -21,6 +20,7 @@ void open_loop(lua_State *L);
 /* Each adds to the host table, which is on top of the stack. */
 void open_host_checks(lua_State *L);
 void open_host_gfx(lua_State *L);
+void open_host_saves(lua_State *L);
 
 /* The metamethods of `rt`. */
 int loop_index(lua_State *L);

@@ -1,6 +1,42 @@
-/* rt.save */
+/* The files of saves, for lua/saves.lua, which is rt.save and has checked the arguments. */
+#include "bindings/host.h"
 #include "bindings/modules.h"
+#include "script/watchdog.h"
 
-void open_save(lua_State *L) {
-    lua_newtable(L);
+#include <lauxlib.h>
+
+static int l_first_save(lua_State *L) {
+    watchdog_shield();
+    const Save *save = saves_read(host_of(L)->saves, lua_tostring(L, 1), lua_tostring(L, 2));
+    watchdog_unshield();
+    if (!save) return luaL_error(L, "not enough memory");
+    Save found = *save; /* A finalizer may read another. */
+    if (found.text.data) {
+        lua_pushlstring(L, found.text.data, found.text.size);
+    } else {
+        lua_pushnil(L);
+    }
+    lua_pushstring(L, found.problem);
+    return 2;
+}
+
+static int l_store_save(lua_State *L) {
+    if (script_of(L)->muted) return 0;
+    Bytes text = {(char *)lua_tostring(L, 3), lua_rawlen(L, 3)};
+    Error error;
+    watchdog_shield();
+    bool stored = saves_write(host_of(L)->saves, lua_tostring(L, 1), lua_tostring(L, 2),
+                              text.data ? &text : NULL, &error);
+    watchdog_unshield();
+    lua_pushstring(L, stored ? NULL : error.message);
+    return 1;
+}
+
+void open_host_saves(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"first_save", l_first_save}, {"store_save", l_store_save}, {0}};
+    luaL_setfuncs(L, functions, 0);
+    Bytes inherited = host_of(L)->inherited_saves;
+    lua_pushlstring(L, inherited.data, inherited.size);
+    lua_setfield(L, -2, "inherited_saves");
 }

@@ -7,3 +7,13 @@
 
 /* Reads a file, or a pipe to its end. The caller frees `bytes`. */
 bool file_read(const char *path, Bytes *bytes, Error *error);
+
+/* Makes a folder, and those above it. */
+bool file_make_folders(const char *path, Error *error);
+
+/* Gives `path` the pieces of `content`, in place of what it held. Whatever befalls the process or
+ * the machine, it then holds all of the old or all of the new. `mode` is as for open. */
+bool file_replace(const char *path, const Bytes *content, int pieces, int mode, Error *error);
+
+/* Deletes it, lastingly. It need not exist. */
+bool file_delete(const char *path, Error *error);

@@ -15,6 +15,17 @@ static bool has_type(const char *path, mode_t type) {
     return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
 }
 
+static void name_game(Folder *folder) {
+    const char *start = folder->main, *end = strrchr(start, '.');
+    if (strcmp(folder->main, "main.lua") == 0 && folder->root[1]) {
+        start = end = folder->root + strlen(folder->root) - 1;
+        while (start[-1] != '/') start--;
+    }
+    start += strspn(start, ".");
+    int length = end && end > start ? (int)(end - start) : (int)strcspn(start, "/");
+    snprintf(folder->name, sizeof folder->name, "%.*s", length, start);
+}
+
 bool folder_open(Folder *folder, const char *game, Error *error) {
     *folder = (Folder){0};
     char main[PATH_MAX];
@@ -28,6 +39,7 @@ bool folder_open(Folder *folder, const char *game, Error *error) {
     char *name = strrchr(folder->root, '/') + 1;
     snprintf(folder->main, sizeof folder->main, "%s", name);
     *name = '\0';
+    name_game(folder);
     return true;
 }
 

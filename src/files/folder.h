@@ -14,6 +14,7 @@ typedef void FolderListener(void *context, const char *name, const Bytes *conten
 typedef struct Folder {
     char root[PATH_MAX];     /* Absolute, with links resolved and a slash at the end. */
     char main[NAME_MAX + 1]; /* The name of the main script. */
+    char name[NAME_MAX + 1]; /* Of the game: its script's, or for main.lua its folder's. */
     FolderListener *listener;
     void *listener_context;
 } Folder;

@@ -6,13 +6,12 @@
 
 #include <SDL.h>
 
-typedef void InputSink(void *context, InputEvent event);
-
 /* Set `sink` and `context`, and leave the rest zero. */
 typedef struct Devices {
     InputSink *sink;
     void *context;
     Input held;
+    Pad moved[PLAYER_COUNT];                /* What devices_flush is to send. */
     SDL_GameController *pads[PLAYER_COUNT]; /* A new pad takes the first free place. */
 } Devices;
 
@@ -22,6 +21,10 @@ void devices_handle(Devices *devices, const SDL_Event *event);
 /* The pointer is at `position`, in canvas pixels. */
 void devices_point(Devices *devices, Vec2 position);
 
-/* Sends what is held, and where the pointer is, once more: for a sink that has started afresh. */
-void devices_resend(Devices *devices);
+/* Sends where the sticks and triggers are. Call it after each batch of events: they would
+ * otherwise fill the log with places that no tick sees. */
+void devices_flush(Devices *devices);
+
+/* Lets go of every key, as if the focus were lost. */
+void devices_release(Devices *devices);
 void devices_close(Devices *devices);

@@ -157,7 +157,19 @@ unsigned window_poll(Window *window) {
         if (!command) devices_handle(&window->devices, &event);
         commands |= command;
     }
+    devices_flush(&window->devices);
     return commands;
+}
+
+void window_take_text(const Window *window, bool wanted, Vec2 caret) {
+    if (wanted) {
+        Viewport view = window_viewport(window), area = window_area(window);
+        double x = fmax(fmin(view.x + caret.x * view.scale, area.width), 0) / area.scale;
+        double y = fmax(fmin(view.y + caret.y * view.scale, area.height), 0) / area.scale;
+        SDL_SetTextInputRect(&(SDL_Rect){(int)x, (int)y, 1, 1});
+    }
+    if (wanted && !SDL_IsTextInputActive()) SDL_StartTextInput();
+    if (!wanted && SDL_IsTextInputActive()) SDL_StopTextInput();
 }
 
 bool window_wants_to_close(void) {

@@ -36,6 +36,10 @@ void window_close(Window *window);
 /* Hands input to the sink, and returns the commands given since the last call. */
 unsigned window_poll(Window *window);
 
+/* Turns typing on or off. While it is on, an input method may take keys for itself, and offers its
+ * choices at `caret`, in canvas pixels. */
+void window_take_text(const Window *window, bool wanted, Vec2 caret);
+
 /* Looks for a wish to close, and leaves every event for window_poll. */
 bool window_wants_to_close(void);
 

@@ -24,7 +24,7 @@ bool input_log_add(InputLog *log, int64_t tick, InputEvent event) {
     return true;
 }
 
-void input_log_play(const InputLog *log, int64_t tick, Input *input) {
+size_t input_log_find(const InputLog *log, int64_t tick) {
     size_t low = 0, high = log->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -34,10 +34,13 @@ void input_log_play(const InputLog *log, int64_t tick, Input *input) {
             high = middle;
         }
     }
+    return low;
+}
+
+void input_log_play(const InputLog *log, int64_t tick, Input *input) {
     input_begin_tick(input);
-    for (; low < log->count && log->events[low].tick == tick; low++) {
-        input_apply(input, log->events[low].event);
-    }
+    for (size_t i = input_log_find(log, tick); i < log->count && log->events[i].tick == tick; i++)
+        input_apply(input, log->events[i].event);
 }
 
 void input_log_free(InputLog *log) {

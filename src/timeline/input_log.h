@@ -19,6 +19,9 @@ typedef struct InputLog {
 /* Logs `event` for `tick`, or for the last logged tick if that is later. False if malloc fails. */
 bool input_log_add(InputLog *log, int64_t tick, InputEvent event);
 
+/* The position of the first event of `tick` or later. */
+size_t input_log_find(const InputLog *log, int64_t tick);
+
 /* Takes `input` from how the tick before saw it to how `tick` sees it. */
 void input_log_play(const InputLog *log, int64_t tick, Input *input);
 

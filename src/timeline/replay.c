@@ -1,132 +1,176 @@
 #include "timeline/replay.h"
 
-#include "base/text.h"
+#include "timeline/verbs.h"
 
-#include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define MOST_WORDS 4
-#define LONGEST_WORD 63
+#define LATEST_TIME ((int64_t)1 << 40)
 
-typedef struct Words {
-    char word[MOST_WORDS][LONGEST_WORD + 1];
-    int count;
-} Words;
+const char *const fact_names[FACT_KIND_COUNT] = {"argument", "source", "save"};
 
-/* No-break and ideographic spaces come with pasted text and input methods, and look the same. */
-static bool is_blank(uint32_t code) {
-    return code == ' ' || code == '\t' || code == 0xa0 || code == 0x3000 || code == 0xfeff;
+typedef struct Reader {
+    Replay *replay;
+    Words words;
+    bool ended;
+} Reader;
+
+/* Makes room for one more item, by doubling. NULL if malloc fails. */
+static void *grown(void *items, size_t count, size_t size) {
+    return count & (count - 1) ? items : realloc(items, (count ? 2 * count : 1) * size);
 }
 
-/* Splits a line into lower-case words, up to its comment. */
-static bool split(const char *at, const char *end, Words *words, Error *error) {
-    size_t length = 0;
-    while (at < end && *at != '#') {
-        const char *start = at;
-        uint32_t code = utf8_next(&at, end);
-        if (is_blank(code)) {
-            length = 0;
-            continue;
-        }
-        if (code < ' ') return error_set(error, "it holds a control character (code %u)", code);
-        if (code == UTF8_INVALID) return error_set(error, "this is not UTF-8 text");
-        if (length == 0 && words->count++ == MOST_WORDS) return error_set(error, "too many words");
-        if (length + (size_t)(at - start) > LONGEST_WORD)
-            return error_set(error, "a word is too long");
-        char *word = words->word[words->count - 1];
-        while (start < at) word[length++] = (char)tolower((unsigned char)*start++);
-    }
+static bool read_hash(Words *words, uint64_t *hash, Error *error) {
+    Word word;
+    if (!words_next(words, &word, error)) return false;
+    if (strlen(word.text) != 16 || strspn(word.text, "0123456789abcdef") != 16)
+        return error_set(error, "expected 16 hexadecimal digits, not '%s'", word.text);
+    *hash = strtoull(word.text, NULL, 16);
     return true;
 }
 
-static bool parse_key(const Words *words, InputEvent *event, Error *error) {
-    if (words->count < 3) return error_set(error, "'%s' needs a key, such as 'w'", words->word[1]);
-    event->key = (uint8_t)key_find(words->word[2]);
-    if (event->key == KEY_NONE) {
-        Suggestion suggestion = key_suggest(words->word[2]);
-        return suggestion_explain(&suggestion, "key", error);
-    }
-    if (words->count == 3) return true;
-    if (event->key < KEY_PAD)
-        return error_set(error, "unexpected '%s' after the key", words->word[3]);
-    int64_t player;
-    if (!text_to_integer(words->word[3], &player) || player < 1 || player > PLAYER_COUNT) {
-        return error_set(error, "the player must be 1 to %d, not '%s'", PLAYER_COUNT,
-                         words->word[3]);
-    }
-    event->player = (uint8_t)(player - 1);
+static bool read_fact(Reader *reader, FactKind kind, Error *error) {
+    Replay *replay = reader->replay;
+    Words *words = &reader->words;
+    Fact *facts = grown(replay->facts, replay->fact_count, sizeof *facts);
+    if (!facts) return error_set(error, "out of memory");
+    replay->facts = facts;
+    Fact *fact = &facts[replay->fact_count++];
+    *fact = (Fact){.kind = kind};
+    if (!words_remain(words)) return error_set(error, "'%s' needs a string", fact_names[kind]);
+    return words_string(words, &fact->name, error) &&
+           (kind != FACT_SOURCE || read_hash(words, &fact->hash, error)) &&
+           (kind != FACT_SAVE || !words_remain(words) || words_string(words, &fact->text, error));
+}
+
+static bool read_once(bool *given, int64_t *place, int64_t value, const char *name, Error *error) {
+    if (*given) return error_set(error, "the %s is given twice", name);
+    *given = true;
+    *place = value;
     return true;
 }
 
-static bool parse_event(const Words *words, InputEvent *event, Error *error) {
-    static const char *const verbs[] = {
-        [INPUT_PRESS] = "press", [INPUT_RELEASE] = "release", [INPUT_MOUSE] = "mouse"};
-    if (words->count < 2)
-        return error_set(error, "expected press, release or mouse after the tick");
-    Suggestion suggestion = {.wrong = words->word[1]};
-    for (InputKind kind = 0; kind < sizeof verbs / sizeof *verbs; kind++) {
-        suggestion_offer(&suggestion, verbs[kind]);
-        if (strcmp(words->word[1], verbs[kind]) != 0) continue;
-        event->kind = kind;
-        if (kind != INPUT_MOUSE) return parse_key(words, event, error);
-        return (text_to_number(words->word[2], &event->position.x) &&
-                text_to_number(words->word[3], &event->position.y)) ||
-               error_set(error, "'mouse' needs x and y, such as 'mouse 120 80.5'");
-    }
-    return suggestion_explain(&suggestion, "verb", error);
-}
-
-static bool parse_header(Replay *replay, const Words *words, Error *error) {
-    const char *name = words->word[0];
+static bool read_setting(Reader *reader, const char *name, Error *error) {
+    Replay *replay = reader->replay;
+    Word word;
     int64_t value;
-    if (words->count != 2 || !text_to_integer(words->word[1], &value)) {
-        return error_set(error, "'%s' needs one whole number", name);
+    if (!words_next(&reader->words, &word, error)) return false;
+    if (strcmp(name, "runtime") == 0) {
+        snprintf(replay->runtime, sizeof replay->runtime, "%s", word.text);
+        return word.text[0] || error_set(error, "'runtime' needs a version, such as 1.2.0");
     }
+    if (!text_to_integer(word.text, &value))
+        return error_set(error, "'%s' needs one whole number", name);
+    if (strcmp(name, "seed") == 0)
+        return read_once(&replay->has_seed, &replay->seed, value, name, error);
     if (strcmp(name, "version") == 0) {
         return value == REPLAY_VERSION ||
                error_set(error,
                          "this is a version %" PRId64 " replay; this runtime reads version %d",
                          value, REPLAY_VERSION);
     }
-    if (replay->has_seed) return error_set(error, "the seed is given twice");
-    replay->has_seed = true;
-    replay->seed = value;
+    if (value < 0 || value > LATEST_TIME) return error_set(error, "'%s' is out of range", name);
+    if (strcmp(name, "time") == 0)
+        return read_once(&replay->has_time, &replay->time, value, name, error);
+    if (value < replay->edited) replay->edited = value;
     return true;
 }
 
-static bool parse_line(Replay *replay, const char *line, const char *end, Error *error) {
-    Words words = {0};
-    if (!split(line, end, &words, error)) return false;
-    if (words.count == 0) return true;
-    const char *first = words.word[0];
-    if (strcmp(first, "version") == 0 || strcmp(first, "seed") == 0) {
-        return parse_header(replay, &words, error);
+static bool read_check(Reader *reader, int64_t tick, Error *error) {
+    Replay *replay = reader->replay;
+    Check check = {.tick = tick};
+    if (!read_hash(&reader->words, &check.hash, error)) return false;
+    Check *checks = grown(replay->checks, replay->check_count, sizeof *checks);
+    if (!checks) return error_set(error, "out of memory");
+    replay->checks = checks;
+    checks[replay->check_count++] = check;
+    return true;
+}
+
+static bool read_verb(Reader *reader, int64_t tick, Error *error) {
+    Word verb;
+    if (!words_next(&reader->words, &verb, error)) return false;
+    if (!verb.text[0]) return error_set(error, "expected a verb, such as 'press', after the tick");
+    if (strcmp(verb.text, "end") == 0) return reader->ended = true;
+    if (strcmp(verb.text, "check") == 0) return read_check(reader, tick, error);
+    Suggestion suggestion = {.wrong = verb.text};
+    InputKind kind = verbs_find(verb.text, &suggestion);
+    if (kind == INPUT_KIND_COUNT) return suggestion_explain(&suggestion, "verb", error);
+    return verbs_read(kind, &reader->words, &reader->replay->log, tick, error);
+}
+
+static bool read_line(Reader *reader, Error *error) {
+    static const char *const settings[] = {"version", "runtime", "seed", "time", "edited"};
+    Word first;
+    if (!words_next(&reader->words, &first, error)) return false;
+    if (!first.text[0]) return true;
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        if (strcmp(first.text, settings[i]) == 0) return read_setting(reader, settings[i], error);
     }
-    int64_t tick, last = input_log_last_tick(&replay->log);
-    if (!text_to_integer(first, &tick) || tick < 1) {
-        return error_set(error, "expected a tick from 1 up, as in '13 press w', not '%s'", first);
+    for (FactKind kind = 0; kind < FACT_KIND_COUNT; kind++) {
+        if (strcmp(first.text, fact_names[kind]) == 0) return read_fact(reader, kind, error);
+    }
+    int64_t tick, last = reader->replay->last_tick;
+    if (!text_to_integer(first.text, &tick) || tick < 1) {
+        return error_set(error, "expected a tick from 1 up, as in '13 press w', not '%s'",
+                         first.text);
     }
     if (tick < last) {
         return error_set(error,
                          "tick %" PRId64 " comes after tick %" PRId64 "; ticks must be in order",
                          tick, last);
     }
-    InputEvent event = {0};
-    return parse_event(&words, &event, error) &&
-           (input_log_add(&replay->log, tick, event) || error_set(error, "out of memory"));
+    reader->replay->last_tick = tick;
+    return read_verb(reader, tick, error);
+}
+
+/* A recording ends each line, and its last is "N end". So part of any other line is a crash's work,
+ * even if it reads well: "press s" may have been "press space". */
+static bool is_cut_off(const Reader *reader) {
+    Words words = reader->words;
+    Word tick, verb;
+    Error ignored;
+    if (!reader->replay->runtime[0] || reader->ended) return false;
+    return !words_next(&words, &tick, &ignored) || !words_next(&words, &verb, &ignored) ||
+           strcmp(verb.text, "end") != 0;
 }
 
 bool replay_parse(Replay *replay, const char *name, const char *text, size_t size, Error *error) {
-    *replay = (Replay){0};
+    *replay = (Replay){.edited = INT64_MAX};
+    Reader reader = {.replay = replay};
     const char *end = text + size;
     for (int number = 1; text < end; number++) {
-        const char *line = text, *stop = text_take_line(&text, end);
-        Error cause;
-        if (!parse_line(replay, line, stop, &cause)) {
-            input_log_free(&replay->log);
-            return error_set(error, "%s:%d: %s", name, number, cause.message);
+        reader.words.at = text;
+        reader.words.end = text_take_line(&text, end);
+        if (reader.words.end == end && is_cut_off(&reader)) {
+            replay->cut_line = number;
+            break;
         }
+        Error cause;
+        if (!read_line(&reader, &cause) || !words_finish(&reader.words, &cause))
+            return error_set(error, "%s:%d: %s", name, number, cause.message);
     }
     return true;
+}
+
+void replay_free(Replay *replay) {
+    for (size_t i = 0; i < replay->fact_count; i++) {
+        bytes_free(&replay->facts[i].name);
+        bytes_free(&replay->facts[i].text);
+    }
+    free(replay->facts);
+    free(replay->checks);
+    input_log_free(&replay->log);
+    *replay = (Replay){0};
+}
+
+static int by_tick(const void *tick, const void *check) {
+    int64_t a = *(const int64_t *)tick, b = ((const Check *)check)->tick;
+    return (a > b) - (a < b);
+}
+
+const Check *replay_check(const Replay *replay, int64_t tick) {
+    if (replay->check_count == 0) return NULL;
+    return bsearch(&tick, replay->checks, replay->check_count, sizeof(Check), by_tick);
 }

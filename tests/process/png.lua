@@ -1,7 +1,7 @@
 -- Makes PNG files for tests to load.
 local png = {}
 
-local function crc(bytes)
+function png.crc(bytes)
   local sum = 0xffffffff
   for i = 1, #bytes do
     sum = sum ~ bytes:byte(i)
@@ -13,7 +13,7 @@ local function crc(bytes)
 end
 
 local function chunk(kind, data)
-  return string.pack(">I4", #data) .. kind .. data .. string.pack(">I4", crc(kind .. data))
+  return string.pack(">I4", #data) .. kind .. data .. string.pack(">I4", png.crc(kind .. data))
 end
 
 -- A zlib stream of one block that is not compressed.

@@ -51,6 +51,16 @@ function shell.replace(text, old, new)
   return text:sub(1, first - 1) .. new .. text:sub(last + 1)
 end
 
+-- Changes, drops or repeats a few stretches of `text`, as math.random chooses.
+function shell.mutate(text)
+  for _ = 1, math.random(3) do
+    local at, other = math.random(#text + 1), math.random(#text + 1)
+    local added = { "", string.char(math.random(0, 255)), text:sub(other, other + math.random(20)) }
+    text = text:sub(1, at - 1) .. added[math.random(3)] .. text:sub(at + math.random(0, 3))
+  end
+  return text
+end
+
 local Folder = {}
 Folder.__index = Folder
 

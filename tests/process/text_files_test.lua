@@ -8,21 +8,43 @@ local BOM = "\u{feff}"
 
 local function utf16(text, format)
   return (
-    text:gsub(utf8.charpattern, function(c) return string.pack(format, utf8.codepoint(c)) end)
+    text:gsub(utf8.charpattern, function(c)
+      return string.pack(format, utf8.codepoint(c))
+    end)
   )
 end
 
 local FORMS = {
-  clean = function(text) return text end,
-  ["a BOM"] = function(text) return BOM .. text end,
-  CRLF = function(text) return (text:gsub("\n", "\r\n")) end,
-  CR = function(text) return (text:gsub("\n", "\r")) end,
-  ["no final newline"] = function(text) return text:sub(1, -2) end,
-  ["a #! line"] = function(text) return "#!/usr/bin/env runtime" .. text end,
-  ["a BOM and a #! line"] = function(text) return BOM .. "#!/usr/bin/env runtime" .. text end,
-  ["UTF-16"] = function(text) return utf16(BOM .. text, "<I2") end,
-  ["big-endian UTF-16"] = function(text) return utf16(BOM .. text, ">I2") end,
-  ["UTF-16 with no BOM"] = function(text) return utf16(text, "<I2") end,
+  clean = function(text)
+    return text
+  end,
+  ["a BOM"] = function(text)
+    return BOM .. text
+  end,
+  CRLF = function(text)
+    return (text:gsub("\n", "\r\n"))
+  end,
+  CR = function(text)
+    return (text:gsub("\n", "\r"))
+  end,
+  ["no final newline"] = function(text)
+    return text:sub(1, -2)
+  end,
+  ["a #! line"] = function(text)
+    return "#!/usr/bin/env runtime" .. text
+  end,
+  ["a BOM and a #! line"] = function(text)
+    return BOM .. "#!/usr/bin/env runtime" .. text
+  end,
+  ["UTF-16"] = function(text)
+    return utf16(BOM .. text, "<I2")
+  end,
+  ["big-endian UTF-16"] = function(text)
+    return utf16(BOM .. text, ">I2")
+  end,
+  ["UTF-16 with no BOM"] = function(text)
+    return utf16(text, "<I2")
+  end,
 }
 
 test("a script or module gives the same result and line numbers in every form", function()
@@ -75,11 +97,11 @@ test("a bad replay line gets its number and its cause", function()
     ["6 pres w"] = "unknown verb 'pres' (did you mean 'press'?)",
     ["6 press spce"] = "unknown key 'spce' (did you mean 'space'?)",
     ["6 press"] = "'press' needs a key",
-    ["6"] = "expected press, release or mouse",
+    ["6"] = "expected a verb",
     ["6 press w d"] = "unexpected 'd'",
     ["6 press pad_a 5"] = "the player must be 1 to 4",
     ["6 mouse 1 nan"] = "'mouse' needs x and y",
-    ["6 mouse 1 2 3"] = "too many words",
+    ["6 mouse 1 2 3"] = "unexpected '3' at the end",
     ["press w"] = "expected a tick",
     ["0 press w"] = "expected a tick from 1 up",
     ["4 press w"] = "tick 4 comes after tick 5",
@@ -120,7 +142,10 @@ end)
 
 test("a file that is not source is refused", function()
   check.contains(headless(string.dump(function() end)).err, "main.lua: it is compiled Lua")
-  check.contains(headless("\27[1mprint(1)").err, "main.lua: it starts with a terminal's escape code")
+  check.contains(
+    headless("\27[1mprint(1)").err,
+    "main.lua: it starts with a terminal's escape code"
+  )
   check.contains(headless("\xff\xfex").err, "main.lua: it is not text")
 end)
 

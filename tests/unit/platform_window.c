@@ -71,14 +71,56 @@ START_TEST(losing_focus_releases_keys_and_buttons) {
 }
 END_TEST
 
-static void plug_pad_and_hold_a(void) {
+static SDL_Joystick *plug_pad_and_hold_a(void) {
     int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
     ck_assert_int_ge(device, 0);
     window_poll(&window);
     SDL_Joystick *pad = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(device));
     ck_assert_int_eq(SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, 1), 0);
     window_poll(&window);
+    return pad;
 }
+
+START_TEST(each_pad_moves_its_own_sticks_and_triggers) {
+    plug_pad_and_hold_a();
+    SDL_Joystick *pad = plug_pad_and_hold_a();
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTY, SDL_JOYSTICK_AXIS_MIN);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, 16384);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MAX);
+    window_poll(&window);
+    ck_assert_double_eq(input_stick(&input, SIDE_RIGHT, 1, 0.2).y, -1);
+    ck_assert_double_eq(input_direction(&input, 1, 0).x, 0.5);
+    ck_assert_double_eq(input_direction(&input, 0, 0).x, 0);
+    ck_assert(state("pad_right_trigger", 1) & state("pad_right_stick_up", 1) & KEY_DOWN);
+    int before = event_count;
+    window_poll(&window);
+    ck_assert_int_eq(event_count, before);
+    send((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}});
+    ck_assert_double_eq(input_stick(&input, SIDE_RIGHT, 1, 0).y, 0);
+    ck_assert_uint_eq(state("pad_right_trigger", 1), KEY_RELEASED);
+}
+END_TEST
+
+START_TEST(an_input_method_is_on_only_while_the_game_takes_text) {
+    ck_assert(!SDL_IsTextInputActive());
+    window_take_text(&window, true, (Vec2){10, 10});
+    send((SDL_Event){.edit = {SDL_TEXTEDITING, .text = "ni"}});
+    ck_assert_str_eq(input.composing, "ni");
+    send((SDL_Event){.text = {SDL_TEXTINPUT, .text = "你"}});
+    ck_assert_str_eq(input.typed, "你");
+    ck_assert_str_eq(input.composing, "");
+    ck_assert(SDL_IsTextInputActive());
+    window_take_text(&window, false, (Vec2){0, 0});
+    ck_assert(!SDL_IsTextInputActive());
+}
+END_TEST
+
+START_TEST(the_wheel_counts_down_the_page) {
+    send((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .y = 1, .preciseY = 1}});
+    ck_assert_double_eq(input.wheel.y, -1);
+    ck_assert(state("wheel_up", 0) & KEY_PRESSED);
+}
+END_TEST
 
 START_TEST(unplugging_a_pad_releases_its_buttons_and_frees_its_place) {
     plug_pad_and_hold_a();
@@ -123,6 +165,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, key_names_agree_with_sdl);
     tcase_add_test(tests, losing_focus_releases_keys_and_buttons);
     tcase_add_test(tests, unplugging_a_pad_releases_its_buttons_and_frees_its_place);
+    tcase_add_test(tests, each_pad_moves_its_own_sticks_and_triggers);
+    tcase_add_test(tests, an_input_method_is_on_only_while_the_game_takes_text);
+    tcase_add_test(tests, the_wheel_counts_down_the_page);
     tcase_add_test(tests, the_runtime_keeps_its_own_keys);
     tcase_add_test(tests, the_mouse_is_in_canvas_pixels_in_a_letterboxed_window);
     tcase_add_test(tests, pixel_art_scales_by_whole_numbers_unless_it_must_shrink);

@@ -1,0 +1,99 @@
+-- rt.save. What a game has written is kept in its arena, over the saves as the run found them: so a
+-- rewind takes the writes back, and a load on the side sees what the first load saw.
+local host = require "host"
+local sandbox = require "sandbox"
+local serial = require "serial"
+
+local saves = { api = {} }
+
+local LONGEST_NAME = 200
+
+---@alias Writes table<string, string|false> The text of each save; false once it is deleted.
+
+local inherited = {} ---@type Writes From before rt.restart.
+local at = 1
+while at <= #host.inherited_saves do
+  local name, text
+  name, text, at = string.unpack("zs4", host.inherited_saves, at)
+  inherited[name] = text ~= "" and text
+end
+
+---Of each environment that has used saves.
+---@type table<Environment, Writes>
+local writes = setmetatable({}, { __mode = "k" })
+
+---@param name any
+---@param where string
+---@param what string
+local function check_name(name, where, what)
+  local good = type(name) == "string" and #name <= LONGEST_NAME and string.find(name, "^[^.]")
+  if not good or string.find(name, "[%c/\\]") then
+    local expected = "a name of 1 to 200 bytes, with no slash and no dot at its start"
+    host.check.wrong(name, where, what, expected)
+  end
+end
+
+---@param name any
+---@param where string
+---@return Writes
+---@return string? id
+local function open(name, where)
+  check_name(name, where, "name")
+  local environment = sandbox.current
+  writes[environment] = writes[environment] or host.copy(inherited)
+  return writes[environment], environment.config.id
+end
+
+---@param name string
+---@param where string
+---@param text? string
+local function store(name, where, text)
+  local written, id = open(name, where)
+  local problem = host.store_save(id, name, text)
+  if problem then error(where .. ": " .. problem, 3) end
+  written[name] = text or false
+end
+
+function saves.api.write(name, value)
+  if value == nil then
+    error("rt.save.write: the value is nil; rt.save.delete removes a save", 2)
+  end
+  local text, problem = serial.encode(value)
+  if not text then error("rt.save.write: " .. problem, 2) end
+  store(name, "rt.save.write", text)
+end
+
+function saves.api.delete(name) store(name, "rt.save.delete") end
+
+function saves.api.read(name)
+  local written, id = open(name, "rt.save.read")
+  local text, problem = written[name], nil
+  if text == nil then
+    text, problem = host.first_save(id, name)
+  end
+  if problem then error("rt.save.read: " .. problem, 2) end
+  if not text then return nil end
+  local value = serial.decode(text)
+  if value == nil then error("rt.save.read: the save '" .. name .. "' is damaged", 2) end
+  return value
+end
+
+---For rt.config.
+---@param id any
+function saves.check_id(id)
+  check_name(id, "rt.config", "id")
+  if writes[sandbox.current] and id ~= sandbox.current.config.id then
+    error("rt.config: 'id' names the saves, so set it before the first use of rt.save", 3)
+  end
+end
+
+---@return string writes For host.inherited_saves.
+function saves.bequeath()
+  local parts = {}
+  for name, text in pairs(writes[sandbox.current] or inherited) do
+    parts[#parts + 1] = string.pack("zs4", name, text or "")
+  end
+  return table.concat(parts)
+end
+
+return saves
