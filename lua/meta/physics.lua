@@ -24,7 +24,7 @@ local physics = {}
 ---@field mass? number 1 by default.
 ---@field restitution? number Bounciness, from 0 (the default) to 1.
 ---@field friction? number 0 by default.
----@field drag? number Speed decays by e^(-drag t). 0 by default.
+---@field drag? number Speed and spin decay by e^(-drag t). 0 by default.
 ---@field gravity_scale? number 1 by default.
 ---@field rotates? boolean Whether collisions turn a dynamic body. False by default.
 ---@field angle? number About a box's centre, or a polygon's x, y. 0 by default.
@@ -208,11 +208,12 @@ function Body:cast(dx, dy, into) end
 ---@return rt.Body?
 function Body:overlaps(dx, dy) end
 
----Moves a kinematic body whatever is in the way, carrying riders and shoving others.
+---Moves and turns a kinematic body whatever is in the way, carrying riders and shoving others.
 ---@param dx number
 ---@param dy number
+---@param turn? number Added to its angle.
 ---@return rt.Body[]? crushed
-function Body:push(dx, dy) end
+function Body:push(dx, dy, turn) end
 
 ---Starts the body down through the one-way platforms that it stands on.
 ---@return boolean dropped False if it stands on anything else, or on nothing.
@@ -221,7 +222,9 @@ function Body:drop_through() end
 ---Adds an impulse, divided by the mass, to a dynamic body's velocity.
 ---@param x number
 ---@param y number
-function Body:apply_impulse(x, y) end
+---@param at_x? number The point that it acts at, which spins a body that rotates.
+---@param at_y? number
+function Body:apply_impulse(x, y, at_x, at_y) end
 
 ---Where to draw the body in this frame, between its last two ticks.
 ---@return number x

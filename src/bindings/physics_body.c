@@ -115,9 +115,9 @@ static int l_overlaps(lua_State *L) {
 
 static int l_push(lua_State *L) {
     const char *where = "body:push";
-    if (!lua_isnoneornil(L, 4)) fail(L, where, "it takes only 'dx' and 'dy'");
     BodyRef body = check_kinematic(L, where);
     Vec2 delta = check_vec2(L, 2, where, "dx", "dy");
+    double turn = lua_isnoneornil(L, 4) ? 0 : check_number(L, 4, where, "turn");
     /* The list is made beforehand, and kept in the Core until some push needs it. */
     lua_settop(L, 1);
     lua_getiuservalue(L, 1, HANDLE_CORE);
@@ -125,7 +125,7 @@ static int l_push(lua_State *L) {
         lua_newtable(L);
         body = check_kinematic(L, where);
     }
-    BodyList crushed = body_push(body.world, body.id, delta);
+    BodyList crushed = body_push(body.world, body.id, delta, turn);
     lua_pushnil(L);
     if (!crushed.count) lua_insert(L, -2);
     lua_setiuservalue(L, 2, CORE_SPARE_LIST);
@@ -145,13 +145,20 @@ static int l_apply_impulse(lua_State *L) {
     const char *where = "body:apply_impulse";
     BodyRef body = check_body(L, 1, where);
     Vec2 impulse = check_vec2(L, 2, where, "x", "y");
-    BodyDef def = *body_def(body.world, body.id);
-    if (def.type != BODY_DYNAMIC) fail(L, where, "the body must have type = \"dynamic\"");
-    def.velocity = vec2_add(def.velocity, (Vec2){impulse.x / def.mass, impulse.y / def.mass});
-    if (fmax(fabs(def.velocity.x), fabs(def.velocity.y)) > NUMBER_LIMIT) {
+    Fields fields;
+    fields_copy(&fields, body_def(body.world, body.id));
+    BodyDef *def = &fields.def;
+    if (def->type != BODY_DYNAMIC) fail(L, where, "the body must have type = \"dynamic\"");
+    if (!lua_isnoneornil(L, 4) || !lua_isnoneornil(L, 5)) {
+        Vec2 point = check_vec2(L, 4, where, "at_x", "at_y");
+        fields.extras.spin += body_spin_from(body.world, body.id, impulse, point);
+    }
+    def->velocity = vec2_add(def->velocity, (Vec2){impulse.x / def->mass, impulse.y / def->mass});
+    if (fmax(fmax(fabs(def->velocity.x), fabs(def->velocity.y)), fabs(fields.extras.spin)) >
+        NUMBER_LIMIT) {
         fail(L, where, "'x' and 'y' would take the body's speed past 1e12");
     }
-    body_set(body.world, body.id, &def);
+    body_set(body.world, body.id, def);
     return finish_call(L, body.core, where, 0);
 }
 

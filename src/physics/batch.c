@@ -16,13 +16,15 @@
 
 bool batches_begin(World *world) {
     Step *step = world->step;
-    /* The extra ones are slot 0, and one to make the count even. */
-    size_t slots = (size_t)world->awake.count + world->moved.count + 2;
+    /* A kinematic body may take two. The extra ones are slot 0, and one to make the count even. */
+    size_t slots = (size_t)world->awake.count + 2 * (size_t)world->moved.count + 2;
     if (!array_reserve(&world->pool, &step->slots, slots) ||
         !array_reserve(&world->pool, &step->motions, slots) ||
-        !array_reserve(&world->pool, &step->kicks, slots)) {
+        !array_reserve(&world->pool, &step->kicks, slots) ||
+        !array_reserve(&world->pool, &step->spins, world->figure_count ? slots : 0)) {
         return false;
     }
+    if (world->figure_count) memset(step->spins.items, 0, slots * sizeof(Spin));
     step->slots.count = 1;
     step->slots.items[0] = (Slot){.flier = NO_INDEX};
     step->motions.items[0] = step->kicks.items[0] = (Motion){0};
@@ -47,33 +49,42 @@ static void give_slot(World *world, Flier *flier) {
     Vec2 velocity =
         vec2_sub(flier_velocity(world, flier), vec2_scale(kick, flier->supported ? 0 : 0.5));
     flier->slot = add_slot(step, (uint32_t)(flier - step->fliers.items), velocity, kick);
+    if (!(flier->traits & FLIER_ROTATES)) return;
+    const Figure *figure = body_figure(body_at(world, flier->id));
+    step->spins.items[flier->slot] =
+        (Spin){(float)figure->first_spin, 0, (float)(1 / figure->bulk.gyration),
+               (float)figure->bulk.reach};
 }
 
-static uint32_t open_batch(World *world, unsigned color) {
+static uint32_t open_batch(World *world, unsigned color, bool turns) {
     Step *step = world->step;
     uint32_t index = step->batches.count;
     if (!array_reserve(&world->pool, &step->batches, index + 1) ||
         !array_reserve(&world->pool, &step->bounces, index + 1) ||
         !array_reserve(&world->pool, &step->notes, index + 1) ||
-        !array_reserve(&world->pool, &step->order, index + 1)) {
+        !array_reserve(&world->pool, &step->order, index + 1) ||
+        !array_reserve(&world->pool, &step->arms, turns ? index + 1 : 0) ||
+        !array_reserve(&world->pool, &step->turn_notes, turns ? index + 1 : 0)) {
         return 0;
     }
     step->notes.items[index].count = step->notes.items[index].may_touch = 0;
     step->notes.items[index].color = (uint8_t)color;
+    step->notes.items[index].turns = turns;
+    if (turns) memset(&step->arms.items[index], 0, sizeof(Arms));
     return ++step->batches.count;
 }
 
 /* The batch for a contact, counting from 1; zero if there is no memory. */
-static inline uint32_t choose_batch(World *world, Slot *a, Slot *b, bool rigid) {
+static inline uint32_t choose_batch(World *world, Slot *a, Slot *b, bool rigid, bool turns) {
     const uint64_t soft_colors = ((uint64_t)1 << FIRST_RIGID_COLOR) - 1;
     uint64_t spare = ~(a->colors | b->colors) & (rigid ? ~soft_colors : soft_colors);
-    if (!spare) return open_batch(world, rigid ? COLOR_COUNT - 1 : FIRST_RIGID_COLOR - 1);
+    if (!spare) return open_batch(world, rigid ? COLOR_COUNT - 1 : FIRST_RIGID_COLOR - 1, turns);
     unsigned color = (unsigned)__builtin_ctzll(spare);
     a->colors |= spare & -spare;
     if (b->flier != NO_INDEX) b->colors |= spare & -spare;
-    uint32_t *open = &world->step->open[color];
+    uint32_t *open = &world->step->open[turns][color];
     if (!*open || world->step->notes.items[*open - 1].count == BATCH_WIDTH) {
-        *open = open_batch(world, color);
+        *open = open_batch(world, color, turns);
     }
     return *open;
 }
@@ -82,13 +93,14 @@ static inline float larger(float a, float b) {
     return a > b ? a : b;
 }
 
-__attribute__((always_inline)) static inline void add(World *world, Flier *a, const Flier *b,
-                                                      bool rigid, const Contact *contact) {
+/* Returns the batch, of which it is now the last lane; NO_INDEX if there is no memory. */
+__attribute__((always_inline)) static inline uint32_t
+add(World *world, Flier *a, const Flier *b, bool rigid, bool turns, const Contact *contact) {
     Step *step = world->step;
     if (!a->slot) give_slot(world, a);
     uint32_t index =
-        choose_batch(world, &step->slots.items[a->slot], &step->slots.items[b->slot], rigid);
-    if (index-- == 0) return;
+        choose_batch(world, &step->slots.items[a->slot], &step->slots.items[b->slot], rigid, turns);
+    if (index-- == 0) return NO_INDEX;
 
     BatchNotes *notes = &step->notes.items[index];
     unsigned lane = notes->count++;
@@ -111,25 +123,76 @@ __attribute__((always_inline)) static inline void add(World *world, Flier *a, co
     bounces->restitution[lane] = larger(a->restitution, b->restitution);
     bounces->threshold[lane] = larger(fabsf(a->gravity_scale), fabsf(b->gravity_scale));
     bounces->lean[lane] = a->gravity_scale - b->gravity_scale;
+    return index;
+}
+
+static void add_turning(World *world, Flier *a, const Flier *b, bool rigid,
+                        const Leverage *leverage) {
+    Step *step = world->step;
+    uint32_t index = add(world, a, b, rigid, true, &leverage->plane);
+    if (index == NO_INDEX) return;
+    unsigned lane = step->notes.items[index].count - 1U;
+    Arms *arms = &step->arms.items[index];
+    for (int i = 0; i < 2; i++) {
+        arms->a[i][lane] = (float)leverage->arms_a[i];
+        arms->b[i][lane] = (float)leverage->arms_b[i];
+        arms->gap[i][lane] = i < leverage->count ? (float)leverage->gaps[i] : NO_POINT;
+    }
+    arms->lever_a[lane] = (float)leverage->lever_a;
+    arms->lever_b[lane] = (float)leverage->lever_b;
+    arms->apart[lane] = (float)vec2_dot(leverage->plane.normal, leverage->shift);
+    arms->aside[lane] = (float)vec2_cross(leverage->plane.normal, leverage->shift);
+    arms->slack[lane] = (float)leverage->slack;
+    if (leverage->radius > 0) {
+        double friction = greater(def_extras(body_def(world, a->id))->rolling_friction,
+                                  def_extras(body_def(world, b->id))->rolling_friction);
+        arms->rolling[lane] = (float)(friction * leverage->radius);
+    }
+    step->turn_notes.items[index].point[lane] = leverage->point;
+    step->turn_notes.items[index].speed[lane] = (float)(leverage->closing * step->rate);
 }
 
 void batches_add_pair(World *world, Flier *a, Flier *b, const Contact *contact) {
     if (!b->slot) give_slot(world, b);
-    add(world, a, b, false, contact);
+    add(world, a, b, false, false, contact);
+}
+
+void batches_add_turning_pair(World *world, Flier *a, Flier *b, const Leverage *leverage) {
+    if (!b->slot) give_slot(world, b);
+    add_turning(world, a, b, false, leverage);
+}
+
+/* What stands in for a static or kinematic body. */
+static inline Flier fixed_flier(World *world, BodyId id, bool moves) {
+    Step *step = world->step;
+    Body *body = body_at(world, id);
+    Figure *figure = body_turn(body) != 0 ? body_figure(body) : NULL;
+    uint32_t none = 0, *slot = moves ? &body->slot : figure ? &figure->rider_slot : &none;
+    if (slot != &none && !*slot) {
+        Vec2 velocity = vec2_within_limit(vec2_scale(body->motion, moves ? step->rate : 0));
+        *slot = add_slot(step, NO_INDEX, velocity, (Vec2){0, 0});
+        if (figure) {
+            double reach = greater(figure->swing, figure->bulk.reach), most = NUMBER_LIMIT / reach;
+            step->spins.items[*slot] =
+                (Spin){(float)clamp(figure->turn * step->rate, -most, most), 0, 0, (float)reach};
+        }
+    }
+    return (Flier){.restitution = (float)body->def.restitution,
+                   .friction = (float)body->def.friction,
+                   .id = id,
+                   .slot = *slot,
+                   .touching = true};
 }
 
 void batches_add_fixed(World *world, Flier *flier, BodyId id, bool moves, const Contact *contact) {
-    Body *body = body_at(world, id);
-    if (moves && !body->slot) {
-        Vec2 velocity = vec2_within_limit(vec2_scale(body->motion, world->step->rate));
-        body->slot = add_slot(world->step, NO_INDEX, velocity, (Vec2){0, 0});
-    }
-    Flier fixed = {.restitution = (float)body->def.restitution,
-                   .friction = (float)body->def.friction,
-                   .id = id,
-                   .slot = moves ? body->slot : 0,
-                   .touching = true};
-    add(world, flier, &fixed, body->def.type == BODY_STATIC, contact);
+    Flier fixed = fixed_flier(world, id, moves);
+    add(world, flier, &fixed, body_def(world, id)->type == BODY_STATIC, false, contact);
+}
+
+void batches_add_turning_fixed(World *world, Flier *flier, BodyId id, bool moves,
+                               const Leverage *leverage) {
+    Flier fixed = fixed_flier(world, id, moves);
+    add_turning(world, flier, &fixed, body_def(world, id)->type == BODY_STATIC, leverage);
 }
 
 /* Works out, for a whole batch at once, what `add` left raw: it gave inverse masses for the shares,
@@ -204,6 +267,29 @@ static inline void follow_chains(const World *world, uint32_t index) {
     notes->may_touch = (uint8_t)left;
 }
 
+/* One number serves for both kinds of torque, for only a circle rolls and it has one point. It is
+ * the share of the push by which the first point outdoes the second, or of the most that rolling
+ * could resist. */
+float batch_twist(const Step *step, uint32_t index, unsigned lane) {
+    const Arms *arms = &step->arms.items[index];
+    float push = step->batches.items[index].push[lane], most = push * arms->rolling[lane];
+    if (most > 0) return arms->roll[lane] / most;
+    return push > 0 && arms->gap[1][lane] < NO_POINT ? 1 - 2 * arms->second[lane] / push : 0;
+}
+
+static void resume_twists(const World *world, uint32_t index) {
+    const BatchNotes *notes = &world->step->notes.items[index];
+    Arms *arms = &world->step->arms.items[index];
+    for (unsigned lane = 0; lane < notes->count; lane++) {
+        if (notes->touch[lane] == NO_INDEX) continue;
+        const Touch *touch = &world->touches.all.items[notes->touch[lane]];
+        float twist = touch->bodies[0] == notes->a[lane] ? touch->twist : -touch->twist;
+        float push = world->step->batches.items[index].push[lane];
+        arms->roll[lane] = twist * (push * arms->rolling[lane]);
+        arms->second[lane] = arms->gap[1][lane] < NO_POINT ? push * ((1 - twist) / 2) : 0;
+    }
+}
+
 static void clear_unused_lanes(Step *step, uint32_t index) {
     unsigned used = step->notes.items[index].count;
     size_t row = BATCH_WIDTH * sizeof(float), unused = row - used * sizeof(float);
@@ -231,19 +317,23 @@ static void finish_batches(World *world) {
         if (i - 2 * LAG < count) follow_chains(world, i - 2 * LAG);
         while (i - 3 * LAG < count && notes[i - 3 * LAG].may_touch)
             follow_chains(world, i - 3 * LAG);
+        if (i - 3 * LAG < count && notes[i - 3 * LAG].turns) resume_twists(world, i - 3 * LAG);
     }
 }
 
-/* Sorts the batches by colour. Returns how many come before the rigid ones. */
-static uint32_t order_batches(Step *step) {
-    uint32_t starts[COLOR_COUNT + 1] = {0};
-    for (uint32_t i = 0; i < step->batches.count; i++) starts[step->notes.items[i].color + 1]++;
-    for (int i = 0; i < COLOR_COUNT; i++) starts[i + 1] += starts[i];
-    uint32_t first_rigid = starts[FIRST_RIGID_COLOR];
-    for (uint32_t i = 0; i < step->batches.count; i++) {
-        step->order.items[starts[step->notes.items[i].color]++] = i;
-    }
-    return first_rigid;
+static unsigned rank_of(const BatchNotes *notes) {
+    return (2U * (notes->color >= FIRST_RIGID_COLOR) + notes->turns) * COLOR_COUNT + notes->color;
+}
+
+/* Sorts the batches by group and colour, and says where each group begins. */
+static void order_batches(Step *step, uint32_t *firsts) {
+    uint32_t starts[GROUP_COUNT * COLOR_COUNT + 1] = {0};
+    const BatchNotes *notes = step->notes.items;
+    for (uint32_t i = 0; i < step->batches.count; i++) starts[rank_of(&notes[i]) + 1]++;
+    for (int i = 0; i < GROUP_COUNT * COLOR_COUNT; i++) starts[i + 1] += starts[i];
+    for (size_t i = 0; i <= GROUP_COUNT; i++) firsts[i] = starts[i * COLOR_COUNT];
+    for (uint32_t i = 0; i < step->batches.count; i++)
+        step->order.items[starts[rank_of(&notes[i])]++] = i;
 }
 
 void batches_solve(World *world) {
@@ -257,12 +347,16 @@ void batches_solve(World *world) {
                      .slot_count = slots + slots % 2,
                      .batches = step->batches.items,
                      .bounces = step->bounces.items,
+                     .arms = step->arms.items,
                      .order = step->order.items,
                      .batch_count = step->batches.count,
-                     .first_rigid = order_batches(step),
                      .substeps = step->substeps,
                      .substep = (float)step->substep,
                      .least_threshold = step->least_threshold};
+    order_batches(step, solver.firsts);
+    const uint32_t *first = solver.firsts;
+    if (first[SOFT_TURNING] < first[RIGID_PLAIN] || first[RIGID_TURNING] < first[GROUP_COUNT])
+        solver.spins = step->spins.items;
     switch (step->path) {
 #ifdef __x86_64__
     case PATH_AVX2:

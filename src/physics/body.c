@@ -37,7 +37,7 @@ void body_delist(World *world, IndexList *list, BodyId id) {
     list->items[body->list_index] = last;
     body_at(world, last)->list_index = body->list_index;
     body->list_index = NO_INDEX;
-    body->motion = (Vec2){0, 0};
+    body_forget_motion(body);
 }
 
 /* Enters the body in the lists and counts that its type calls for. */
@@ -106,6 +106,7 @@ BodyId body_create(World *world, const BodyDef *def) {
                                  .unsensed = before.unsensed,
                                  .unfiled = before.unfiled};
     body_at(world, id)->def.extras = (BodyExtras *)figure;
+    world->figure_count += figure != NULL;
     world->order.items[world->order.count++] = id;
     if (id < BOUND_COUNT) return id;
     if (world->is_listed) world->listed.items[world->listed.count++] = id;
@@ -127,6 +128,7 @@ void body_remove(World *world, BodyId id) {
     leave(world, id);
     hash_remove(&world->hash, id);
     world->is_listed = false;
+    world->figure_count -= body->def.extras != NULL;
     figure_destroy(&world->pool, body_figure(body));
     body->def = body_defaults(SHAPE_BOX);
     body->removed = true;
@@ -190,7 +192,9 @@ static void take_def(World *world, Body *body, const BodyDef *def, Figure *figur
     BodyExtras extras = *def_extras(def);
     body->def = *def;
     body->def.extras = (BodyExtras *)figure;
+    if (old && def->type == BODY_DYNAMIC && !def->rotates) old->turn = 0;
     if (figure != old) {
+        world->figure_count += !old;
         figure_destroy(&world->pool, old);
     } else if (figure) {
         figure->extras.spin = extras.spin;
@@ -198,6 +202,14 @@ static void take_def(World *world, Body *body, const BodyDef *def, Figure *figur
         figure->extras.max_slope = extras.max_slope;
         if (figure->extras.angle != extras.angle) figure_set_angle(figure, extras.angle);
     }
+}
+
+bool body_give_figure(World *world, BodyId id) {
+    BodyDef *def = &body_at(world, id)->def;
+    if (def->extras) return true;
+    def->extras = (BodyExtras *)figure_create(&world->pool, def);
+    world->figure_count += def->extras != NULL;
+    return def->extras != NULL;
 }
 
 void body_set(World *world, BodyId id, const BodyDef *def) {
@@ -222,19 +234,23 @@ void body_set(World *world, BodyId id, const BodyDef *def) {
     if (recast) join(world, id);
     if (teleported) {
         body->moved_tick = world->tick - 1;
-        body->motion = (Vec2){0, 0};
+        body_forget_motion(body);
         body->carrier = NO_BODY;
     }
     arrive(world, id);
 }
 
-void body_travel(World *world, BodyId id, Vec2 position) {
+static inline void travel(World *world, BodyId id, Vec2 position, double turn) {
     Body *body = body_at(world, id);
     Vec2 from = body->def.position;
-    if (!vec2_differ(from, position)) return;
+    if (!vec2_differ(from, position) && turn == 0) return;
     /* The solver is to feel one tick's moves, however long ago the last step was. */
-    if (body->moved_tick != world->tick) body->motion = (Vec2){0, 0};
+    if (body->moved_tick != world->tick) body_forget_motion(body);
     body_advance(world, body, position);
+    if (turn != 0) {
+        body_add_angle(body, turn);
+        body_figure(body)->turn += turn;
+    }
     Vec2 delta = vec2_sub(body->def.position, from);
     if (body->def.type == BODY_KINEMATIC) {
         body->motion = vec2_add(body->motion, delta);
@@ -250,6 +266,22 @@ void body_travel(World *world, BodyId id, Vec2 position) {
         body_rehash(world, id);
     }
     if (world->sensor_count) sensors_sweep(world, id, delta);
+}
+
+void body_travel(World *world, BodyId id, Vec2 position) {
+    travel(world, id, position, 0);
+}
+
+void body_swing(World *world, BodyId id, Vec2 position, double turn) {
+    travel(world, id, position, turn);
+}
+
+double body_spin_from(const World *world, BodyId id, Vec2 impulse, Vec2 point) {
+    const Body *body = body_at(world, id);
+    if (!body_rotates(body)) return 0;
+    const Figure *figure = body_figure(body);
+    Vec2 arm = vec2_sub(vec2_sub(point, body->def.position), figure->centre);
+    return vec2_cross(arm, impulse) / (body->def.mass * figure->bulk.gyration);
 }
 
 bool body_is_asleep(const World *world, BodyId id) {

@@ -3,7 +3,7 @@
  * The plane is taken where the planned paths first touch, so a fast body meets the surface that it
  * would really meet. If they only come near, it is taken where they are nearest, so that it leaves
  * paths that miss exactly as they were. */
-#include "physics/step.h"
+#include "physics/course.h"
 
 /* Of a body's budget of contacts, how much one that overlaps deeply uses. */
 #define CROWDED_COST 8
@@ -72,9 +72,8 @@ static bool pass_edge(const Gap *gap, Vec2 path, double slop, double margin, Con
            lesser(along, 0) < vec2_cross(normal, end) + slop;
 }
 
-/* For any pair that does not turn, from the difference of their paths. */
-static bool meet_shapes(const Shape *a, const Shape *b, Vec2 path, double slop, double margin,
-                        Contact *contact, bool *flat) {
+bool contact_between(const Shape *a, const Shape *b, Vec2 path, double slop, double margin,
+                     Contact *contact, bool *flat) {
     Gap gap;
     gap_between(&gap, *a, *b);
     Separation start = gap_separation(&gap, (Vec2){0, 0});
@@ -103,11 +102,10 @@ static bool meet_fliers(const World *world, const Flier *a, const Flier *b, Cont
     Shape first = flier_shape(world, a), second = flier_shape(world, b);
     double slop = slop_for(lesser(flier_girth(world, a), flier_girth(world, b)));
     Vec2 path = vec2_sub(flier_path(a), flier_path(b));
-    return meet_shapes(&first, &second, path, slop, a->margin + b->margin, contact, NULL);
+    return contact_between(&first, &second, path, slop, a->margin + b->margin, contact, NULL);
 }
 
-/* Whether `platform`, which is one-way, holds the body up. The normal points towards the body. */
-static bool lands_on(const World *world, BodyId id, BodyId platform, Vec2 normal, double gap) {
+bool contact_lands(const World *world, BodyId id, BodyId platform, Vec2 normal, double gap) {
     const Body *body = body_at(world, id);
     if (-normal.y < fabs(normal.x) - 1e-9) return false;
     if (gap >= -2 * body_slop(body)) return true;
@@ -128,10 +126,58 @@ static void part_from_one_spot(const World *world, const Flier *a, const Flier *
 
 static bool both_agree(const World *world, BodyId a, BodyId b, const Contact *contact) {
     if (!bodies_interact(body_at(world, a), body_at(world, b))) return false;
-    if (body_def(world, b)->one_way && !lands_on(world, a, b, contact->normal, contact->gap))
+    if (body_def(world, b)->one_way && !contact_lands(world, a, b, contact->normal, contact->gap))
         return false;
     return !body_def(world, a)->one_way ||
-           lands_on(world, b, a, vec2_scale(contact->normal, -1), contact->gap);
+           contact_lands(world, b, a, vec2_scale(contact->normal, -1), contact->gap);
+}
+
+/* Whether a pair counts, once it has been paid for out of the search's budget. */
+static inline bool admit(World *world, GridSearch *search, const Flier *a, const Flier *b,
+                         const Contact *contact, bool deep) {
+    if ((a->traits | b->traits) & FLIER_CHOOSY && !both_agree(world, a->id, b->id, contact))
+        return false;
+    world->step->any_deep |= deep;
+    search->budget -= deep ? CROWDED_COST : 1;
+    return true;
+}
+
+/* Mends a plane between bodies on one spot. Returns whether they overlap deeply. */
+static inline bool check_depth(const World *world, const Flier *a, const Flier *b,
+                               Contact *contact) {
+    bool deep = contact->gap < -flier_girth(world, b) / 4 || vec2_is_zero(contact->normal);
+    if (deep && !vec2_differ(a->position, b->position)) part_from_one_spot(world, a, b, contact);
+    return deep;
+}
+
+/* `contact` is right if both are circles. */
+static void add_turning_pair(World *world, GridSearch *search, Flier *a, Flier *b,
+                             Contact *contact) {
+    Flier *fliers[2] = {a, b};
+    Course courses[2];
+    Meeting meeting;
+    course_of_flier(world, a, &courses[0]);
+    course_of_flier(world, b, &courses[1]);
+    int first = 0;
+    if (courses[0].reach + courses[1].reach == 0) {
+        if (a->height + b->height > 0 && !meet_fliers(world, a, b, contact)) return;
+        check_depth(world, a, b, contact);
+        courses_meet_on_plane(&courses[0], &courses[1], contact, &meeting);
+    } else {
+        if (!courses_meet(&courses[0], &courses[1], a->margin + b->margin, &meeting)) return;
+        /* The solver wants the face on b. */
+        first = meeting.manifold.of_a;
+        if (first) manifold_flip(&meeting.manifold);
+        if (!vec2_differ(courses[0].centre, courses[1].centre)) {
+            part_from_one_spot(world, fliers[first], fliers[!first], contact);
+            meeting.manifold = (Manifold){contact->normal, contact->gap, 1, .gaps = {contact->gap}};
+        }
+    }
+    Leverage leverage;
+    courses_lever(&courses[first], &courses[!first], &meeting, &leverage);
+    bool deep = leverage.plane.gap < -courses[1].girth / 4;
+    if (admit(world, search, fliers[first], fliers[!first], &leverage.plane, deep))
+        batches_add_turning_pair(world, fliers[first], fliers[!first], &leverage);
 }
 
 typedef struct PairSearch {
@@ -156,100 +202,16 @@ static void add_pairs(GridSearch *search, GridPair *pairs, uint32_t count) {
     for (uint32_t i = 0; i < kept && search->budget > 0; i++) {
         Flier *a = &fliers[pairs[i].a], *b = &fliers[pairs[i].b];
         Contact *contact = &contacts[i];
-        if (a->height + b->height > 0 && !meet_fliers(world, a, b, contact)) continue;
-        bool deep = contact->gap < -flier_girth(world, b) / 4 || vec2_is_zero(contact->normal);
-        if (deep && !vec2_differ(a->position, b->position))
-            part_from_one_spot(world, a, b, contact);
-        if (a->choosy | b->choosy && !both_agree(world, a->id, b->id, contact)) continue;
-        world->step->any_deep |= deep;
-        search->budget -= deep ? CROWDED_COST : 1;
-        batches_add_pair(world, a, b, contact);
+        if ((a->traits | b->traits) & FLIER_ROTATES) {
+            add_turning_pair(world, search, a, b, contact);
+        } else if (a->height + b->height == 0 || meet_fliers(world, a, b, contact)) {
+            bool deep = check_depth(world, a, b, contact);
+            if (admit(world, search, a, b, contact, deep)) batches_add_pair(world, a, b, contact);
+        }
     }
 }
 
 void contacts_find_dynamic(World *world) {
     PairSearch pairs = {{.found = add_pairs}, world};
     grid_find_pairs(&world->step->grid, &pairs.search, world->step->fliers.items, sizeof(Flier));
-}
-
-typedef struct FixedSearch {
-    Probe probe;
-    World *world;
-    BodyId id;
-    double margin;
-} FixedSearch;
-
-static void add_nearby(Probe *probe, BodyId id) {
-    FixedSearch *search = (FixedSearch *)probe;
-    World *world = search->world;
-    const Body *body = body_at(world, search->id), *other = body_at(world, id);
-    if (!bodies_interact(body, other)) return;
-    /* A rider has been carried already, so to it the platform stands still. */
-    Vec2 motion = other->motion;
-    Shape start = shape_moved(body_shape(other), vec2_scale(motion, -1));
-    if (body->carrier != NO_BODY && !vec2_differ(body_at(world, body->carrier)->motion, motion)) {
-        start = shape_moved(body_shape(other), vec2_scale(motion, world->step->parts_left));
-        motion = (Vec2){0, 0};
-    }
-    Shape shape = body_shape(body);
-    Contact contact;
-    bool flat;
-    if (!meet_shapes(&shape, &start, vec2_sub(probe->delta, motion), body_slop(body),
-                     search->margin, &contact, &flat)) {
-        return;
-    }
-    if (other->def.one_way && !lands_on(world, search->id, id, contact.normal, contact.gap)) return;
-    (void)array_push(&world->pool, &world->step->nearby,
-                     (Nearby){contact, id, start, motion, flat, false});
-}
-
-/* A body that one flat surface holds off cannot reach what lies behind that surface, such as the
- * side of the next tile in a floor. Those contacts take the surface's normal, so seams vanish. */
-static void hide_behind(Step *step, Shape shape, const Nearby *surface) {
-    Vec2 normal = surface->contact.normal;
-    double level = surface->contact.gap - TOUCH_TOLERANCE;
-    for (Nearby *other = step->nearby.items; other < step->nearby.items + step->nearby.count;
-         other++) {
-        if (other == surface || vec2_differ(other->motion, surface->motion)) continue;
-        double gap = shapes_room(&shape, &other->shape, normal);
-        if (gap < level) continue;
-        other->contact.normal = normal;
-        other->contact.gap = gap;
-        other->decided = true;
-    }
-}
-
-static void smooth_seams(Step *step, const Body *body) {
-    for (;;) {
-        Nearby *first = NULL;
-        for (uint32_t i = 0; i < step->nearby.count; i++) {
-            Nearby *next = &step->nearby.items[i];
-            if (next->decided || !next->flat) continue;
-            if (next->contact.gap < -body_girth(body)) continue;
-            if (!first || next->contact.time < first->contact.time) first = next;
-        }
-        if (!first) return;
-        first->decided = true;
-        hide_behind(step, body_shape(body), first);
-    }
-}
-
-void contacts_find_fixed(World *world, Flier *flier, Vec2 path, double margin) {
-    Step *step = world->step;
-    const Body *body = body_at(world, flier->id);
-    Probe probe = {aabb_grown(body_bounds(body), margin),
-                   path,
-                   1,
-                   KINDS_BLOCKING,
-                   add_nearby,
-                   body->def.ignore};
-    FixedSearch search = {probe, world, flier->id, margin};
-    step->nearby.count = 0;
-    world_search(world, &search.probe);
-    if (step->nearby.count > 1) smooth_seams(step, body);
-    for (uint32_t i = 0; i < step->nearby.count; i++) {
-        const Nearby *nearby = &step->nearby.items[i];
-        batches_add_fixed(world, flier, nearby->id, !vec2_is_zero(nearby->motion),
-                          &nearby->contact);
-    }
 }

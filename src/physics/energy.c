@@ -3,8 +3,11 @@
  * The springs that part overlapping bodies give them speed, and in a cluster one relaxing pass does
  * not remove it all: a little is left in an ordinary knock, and enough to explode in a heap made on
  * one spot. So each group of bodies in contact has its books balanced, by slowing its members
- * towards their common velocity, which keeps its momentum. */
+ * towards their common velocity, which keeps its momentum; or if they all rotate, towards turning
+ * as one, which keeps its angular momentum too. */
 #include "physics/step.h"
+
+#include <string.h>
 
 /* Gains below this share of the kinetic energy are rounding. */
 #define ROUNDING 1e-6
@@ -27,12 +30,33 @@ static void enter_contact(const World *world, const Batch *batch, unsigned lane)
     }
     if (step->slots.items[b].flier != NO_INDEX) return;
     Vec2 velocity = {step->motions.items[b].vx, step->motions.items[b].vy};
+    double rim =
+        world->figure_count ? fabsf(step->spins.items[b].spin) * step->spins.items[b].reach : 0;
     account->anchored = true;
     account->crushed |= crushed;
-    account->drive = (float)greater(account->drive, vec2_length(velocity));
+    account->drive = (float)greater(account->drive, vec2_length(velocity) + rim);
 }
 
-static void settle_account(const World *world, const Account *account, Body *body) {
+static Vec2 place_in(const Whirl *whirl, const Body *body) {
+    return vec2_add(vec2_sub(body->def.position, whirl->origin), body_figure(body)->centre);
+}
+
+static void whirl_enter(Whirl *whirl, const Body *body) {
+    if (whirl->members++ == 0) whirl->origin = body->def.position;
+    if (!body->def.rotates) return;
+    const Figure *figure = body_figure(body);
+    Vec2 place = place_in(whirl, body);
+    double mass = body->def.mass, gyration = figure->bulk.gyration;
+    whirl->rotating++;
+    whirl->moment = vec2_add(whirl->moment, vec2_scale(place, mass));
+    whirl->inertia += mass * (vec2_dot(place, place) + gyration);
+    whirl->momentum +=
+        mass * (vec2_cross(place, body->def.velocity) + gyration * figure->extras.spin);
+}
+
+/* `whirl` may be NULL. */
+static void settle_account(const World *world, const Account *account, const Whirl *whirl,
+                           Body *body) {
     /* A pile that has landed hard must be able to spring back, or friction locks it squashed. */
     bool is_pile = account->anchored && !vec2_is_zero(world->def.gravity);
     double owned = greater(account->allowed + (is_pile ? account->stored : 0), 0);
@@ -41,9 +65,22 @@ static void settle_account(const World *world, const Account *account, Body *bod
     double excess = account->held - allowed * allowed;
     if (excess <= account->held * ROUNDING) return;
     Vec2 common = vec2_scale(account->momentum, account->anchored ? 0 : 1 / account->mass);
-    double own = account->held - account->mass * vec2_dot(common, common);
+    double own = account->held - account->mass * vec2_dot(common, common), spin = 0;
+    if (whirl && !account->anchored && whirl->rotating == whirl->members) {
+        Vec2 centre = vec2_scale(whirl->moment, 1 / account->mass);
+        Vec2 arm = vec2_sub(place_in(whirl, body), centre);
+        double inertia = whirl->inertia - vec2_dot(whirl->moment, centre);
+        if (inertia > 0) spin = (whirl->momentum - vec2_cross(centre, account->momentum)) / inertia;
+        /* Parting from deep inside each other can leave more in that turn than there was in all. */
+        if (own - inertia * spin * spin < excess) spin = 0;
+        own -= inertia * spin * spin;
+        common = vec2_add(common, (Vec2){-spin * arm.y, spin * arm.x});
+    }
     double scale = own > excess ? sqrt(1 - excess / own) : 0;
     body->def.velocity = vec2_add(common, vec2_scale(vec2_sub(body->def.velocity, common), scale));
+    if (!body->def.rotates) return;
+    double *own_spin = &body_figure(body)->extras.spin;
+    *own_spin = spin + (*own_spin - spin) * scale;
 }
 
 /* A wedge can multiply speed without limit, and would fire crushed bodies like pips. */
@@ -53,6 +90,10 @@ static void limit_squirt(const World *world, const Account *account, const Flier
         greater(vec2_length(flier_velocity(world, flier)), 2 * account->drive + SQUIRT_SPEED);
     if (vec2_length(*velocity) > most)
         *velocity = vec2_scale(*velocity, most / vec2_length(*velocity));
+    if (!(flier->traits & FLIER_ROTATES)) return;
+    Figure *figure = body_figure(body_at(world, flier->id));
+    most = greater(fabs(figure->first_spin), most / figure->bulk.reach);
+    figure->extras.spin = clamp(figure->extras.spin, -most, most);
 }
 
 /* Leaves the index of each slot's account in `groups`. False if there is no memory. */
@@ -79,6 +120,9 @@ void energy_balance(World *world) {
     double lift = 2 * total.mass * vec2_extent(world->def.gravity) * NEGLIGIBLE_LIFT;
     if (total.held - total.allowed <= total.held * ROUNDING + lift && !step->any_deep) return;
     if (!open_accounts(world)) return;
+    uint32_t whirl_count = world->figure_count ? step->accounts.count : 0;
+    if (!array_reserve(&world->pool, &step->whirls, whirl_count)) return;
+    Whirl *whirls = whirl_count ? memset(step->whirls.items, 0, whirl_count * sizeof(Whirl)) : NULL;
     const uint32_t *groups = step->groups.items;
     for (uint32_t i = 0; i < step->batches.count; i++) {
         for (unsigned lanes = batch_pressed_lanes(step, i); lanes; lanes &= lanes - 1) {
@@ -89,11 +133,13 @@ void energy_balance(World *world) {
     for (const Flier *flier = fliers; flier < end; flier++) {
         if (!step->slots.items[flier->slot].pressed) continue;
         account_enter(world, flier, &step->accounts.items[groups[flier->slot]]);
+        if (whirls) whirl_enter(&whirls[groups[flier->slot]], body_at(world, flier->id));
     }
     for (const Flier *flier = fliers; flier < end; flier++) {
         if (!step->slots.items[flier->slot].pressed) continue;
         const Account *account = &step->accounts.items[groups[flier->slot]];
-        settle_account(world, account, body_at(world, flier->id));
+        settle_account(world, account, whirls ? &whirls[groups[flier->slot]] : NULL,
+                       body_at(world, flier->id));
         if (account->crushed) limit_squirt(world, account, flier);
     }
 }

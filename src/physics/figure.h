@@ -17,7 +17,8 @@ typedef struct Figure {
     Aabb box;    /* Around the hull, likewise. */
     Hull hull;   /* It has no edges unless the body is a polygon or a turned box. */
 
-    double turn;         /* That goes with the body's `motion`. */
+    double turn;         /* That goes with its `motion`; or, early in a step, that is planned. */
+    double first_spin;   /* With which it began the last step. */
     float back_turn;     /* That goes with its `back_x` and `back_y`. */
     uint32_t rider_slot; /* Like the body's `slot`, for those that it has carried already. */
     uint32_t bytes;

@@ -1,8 +1,16 @@
 /* A step's contacts cover the paths that it planned. A body that a collision sent elsewhere has the
  * rest of its path swept here, and stops at what it would have passed through. It keeps its
- * velocity, so the next step makes the bounce. */
+ * velocity, so the next step makes the bounce.
+ *
+ * A box or polygon that rotates is swept as the circle inside it, and then has its corners taken
+ * out of the walls. Where there is no room for that, it goes only part of its way. */
 #include "physics/mover.h"
 #include "physics/step.h"
+
+/* How many walls a corner is taken out of. */
+#define WALL_LIMIT 4
+/* How often the way is halved to find how much of it is clear. */
+#define HALVINGS 8
 
 typedef struct Lookout {
     GridSearch search;
@@ -57,26 +65,119 @@ static void repay_height(const World *world, Body *body, Vec2 lost) {
     body->def.velocity = vec2_scale(body->def.velocity, sqrt(greater(1 - owed / squared, 0)));
 }
 
+/* The part of a body that is there at any angle. */
+static Shape steady_shape(const Body *body) {
+    if (!body_swings(body)) return body_shape(body);
+    const Figure *figure = body_figure(body);
+    return circle_shape(vec2_add(body->def.position, figure->centre), figure->bulk.core);
+}
+
+/* Returns how far the mover gets. `blocked` is set if that is not the whole way. */
+static Vec2 slide(Mover *mover, Vec2 left, bool *blocked) {
+    Vec2 from = mover->shape.core.min;
+    MoveResult result = {NO_BODY, NO_BODY, {0, 0}};
+    for (int i = 0; i < SLIDE_LIMIT && !vec2_is_zero(left); i++)
+        mover_advance(mover, &left, &result);
+    *blocked |= !vec2_is_zero(result.normal);
+    return vec2_sub(mover->shape.core.min, from);
+}
+
+typedef struct Sounding {
+    Probe probe;
+    const Mover *mover;
+    Shape shape;
+    Separation deepest;
+} Sounding;
+
+static void sound(Probe *probe, BodyId id) {
+    Sounding *sounding = (Sounding *)probe;
+    const Body *other = body_at(sounding->mover->world, id);
+    if (other->def.one_way || !mover_heeds(sounding->mover, id)) return;
+    Separation gap = shapes_separation(sounding->shape, body_shape(other));
+    if (gap.distance < sounding->deepest.distance) sounding->deepest = gap;
+}
+
+/* The deepest that `shape` is in any wall that blocks the mover, if that is more than `least`.
+ * Otherwise there is no normal. */
+static Separation deepest_wall(const Mover *mover, Shape shape, double least) {
+    Probe probe = {shape_bounds(shape), {0, 0}, 1, KINDS_BLOCKING, sound, 0};
+    Sounding sounding = {probe, mover, shape, {-least, {0, 0}}};
+    world_search(mover->world, &sounding.probe);
+    return sounding.deepest;
+}
+
+/* Moves `core` until `shape`, which is around it, is out of the walls, but no farther than `most`.
+ * Returns how far that was. */
+static Vec2 free_corners(Mover *core, Shape shape, double most, bool *moved) {
+    Vec2 gone = {0, 0};
+    for (int i = 0; i < WALL_LIMIT && most > 0; i++) {
+        Separation wall = deepest_wall(core, shape_moved(shape, gone), 4 * core->sunk);
+        if (vec2_is_zero(wall.normal)) break;
+        double length = lesser(-wall.distance - 2 * core->sunk, most);
+        gone = vec2_add(gone, slide(core, vec2_scale(wall.normal, length), moved));
+        most -= length;
+        *moved = true;
+    }
+    return gone;
+}
+
+/* Puts a body that has made all of `path` and `turn` where it was after `share` of them. */
+static void take_back(const World *world, Body *body, Vec2 path, double turn, double share) {
+    Figure *figure = body_figure(body);
+    Vec2 motion = vec2_scale(path, share), centre = figure->centre;
+    body_add_angle(body, turn * share - figure->turn);
+    Vec2 way = vec2_add(vec2_sub(motion, body->motion), vec2_sub(centre, figure->centre));
+    body_advance(world, body, vec2_add(body->def.position, way));
+    body->motion = motion;
+    figure->turn = turn * share;
+}
+
+/* Leaves a body no deeper in the walls than it began, or than is slight. */
+static void stop_short(const Mover *mover, Body *body) {
+    double allowed = 8 * mover->sunk, depth = -deepest_wall(mover, body_shape(body), 0).distance;
+    if (depth <= allowed) return;
+    Vec2 path = body->motion;
+    double turn = body_turn(body), clear = 0, share = 1;
+    take_back(mover->world, body, path, turn, 0);
+    allowed = -deepest_wall(mover, body_shape(body), allowed).distance;
+    if (depth <= allowed) clear = 1;
+    /* The circle inside it must not have met a wall either, or it could be beyond one. */
+    Mover core = *mover;
+    Hit hit;
+    core.shape = shape_shrunk(steady_shape(body), mover->sunk / 2);
+    if (clear == 0 && mover_cast(&core, path, &hit)) share = hit.fraction;
+    for (int i = 0; i < HALVINGS && clear < 1; i++) {
+        share /= 2;
+        take_back(mover->world, body, path, turn, clear + share);
+        if (vec2_is_zero(deepest_wall(mover, body_shape(body), allowed).normal)) clear += share;
+    }
+    take_back(mover->world, body, path, turn, clear);
+}
+
 static void guard(World *world, Stray stray) {
     Body *body = body_at(world, stray.id);
     Mover mover = mover_of(world, stray.id);
-    Shape start = shape_moved(mover.shape, vec2_scale(body->motion, -1));
+    Shape start = shape_moved(steady_shape(body), vec2_scale(body->motion, -1));
     double fraction = stray.far ? clear_fraction(world, stray.id, start) : 1;
-    Vec2 left = vec2_scale(body->motion, fraction);
 
     /* Smaller, so that what it rests on does not count. */
     mover.shape = shape_shrunk(start, body_slop(body) / 2);
     mover.passes_moved = true;
-    Vec2 from = mover.shape.core.min;
-    MoveResult result = {NO_BODY, NO_BODY, {0, 0}};
-    for (int i = 0; i < SLIDE_LIMIT && !vec2_is_zero(left); i++)
-        mover_advance(&mover, &left, &result);
-    if (fraction == 1 && vec2_is_zero(result.normal)) return;
+    bool held = fraction < 1;
+    Vec2 path = slide(&mover, vec2_scale(body->motion, fraction), &held);
+    if (body_swings(body)) {
+        Shape shape = shape_moved(body_shape(body), vec2_sub(path, body->motion));
+        double most = 2 * (vec2_length(body->motion) +
+                           swing_for(body_turn(body), body_figure(body)->bulk.reach));
+        path = vec2_add(path, free_corners(&mover, shape, most, &held));
+    }
+    if (!held) return;
 
-    Vec2 path = vec2_sub(mover.shape.core.min, from), lost = vec2_sub(body->motion, path);
-    body_advance(world, body, vec2_sub(body->def.position, lost));
+    Vec2 whole = body->motion;
+    body_advance(world, body, vec2_sub(body->def.position, vec2_sub(whole, path)));
     body->motion = path;
-    repay_height(world, body, lost);
+    if (body_swings(body)) stop_short(&mover, body);
+    repay_height(world, body, vec2_sub(whole, body->motion));
 }
 
 void guard_strays(World *world) {

@@ -7,76 +7,20 @@
  * then keeps momentum and cannot add energy. */
 #pragma once
 
-#include "base/vec2.h"
-#include "physics/lanes.h"
-#include "physics/solver.h"
+#include "physics/kernel_turning.h"
 
 #define CONTACT_HERTZ 120.0
-#define DAMPING_RATIO 10.0
-/* How fast overlapping bodies are eased apart, in pixels a second. */
-#define PARTING_SPEED 240.0F
+#define CONTACT_DAMPING 10.0
+/* Friction and a second point leave less of a margin before a tall stack begins to ring. */
+#define TURNING_HERTZ 90.0
+#define TURNING_DAMPING 4.0
 #define BOUNCE_PASSES 8
-/* A bounce looks this many substeps ahead. With just one, rounding could leave a contact that
- * closes at the very end of a substep to the springs, which would not bounce it. */
-#define FORESIGHT 1.01F
-/* How many batches ahead to ask the cache for. */
-#define LOOKAHEAD 3
 
-typedef struct Spring {
-    float rate;     /* The parting speed for each pixel of overlap. */
-    float stiff;    /* The share of the impulse that a rigid contact would give. */
-    float yielding; /* The share of the impulse so far that it takes back. */
-} Spring;
-
-/* LANE_COUNT contacts, with their bodies. x and y are velocity, z and w displacement. */
-typedef struct Pairs {
-    LaneRecords a, b;
-    Lanes nx, ny, share_a, share_b;
-} Pairs;
-
-static Spring spring_for(double hertz, double substep) {
-    double omega = 2 * PI * hertz, damped = 2 * DAMPING_RATIO + substep * omega;
+static Spring spring_for(double hertz, double damping, double substep) {
+    double omega = 2 * PI * hertz, damped = 2 * damping + substep * omega;
     double scale = substep * omega * damped;
     return (Spring){(float)(omega / damped), (float)(scale / (1 + scale)),
                     (float)(1 / (1 + scale))};
-}
-
-LANES_INLINE Pairs load_pairs(const float *motions, const Batch *batch, int at) {
-    return (Pairs){lanes_gather(motions, batch->a + at), lanes_gather(motions, batch->b + at),
-                   lanes_load(batch->nx + at),           lanes_load(batch->ny + at),
-                   lanes_load(batch->share_a + at),      lanes_load(batch->share_b + at)};
-}
-
-LANES_INLINE Lanes gap_now(const Pairs *pairs, const Batch *batch, int at) {
-    return lanes_load(batch->gap + at) +
-           ((pairs->a.z - pairs->b.z) * pairs->nx + (pairs->a.w - pairs->b.w) * pairs->ny);
-}
-
-LANES_INLINE Lanes normal_speed(const Pairs *pairs) {
-    return (pairs->a.x - pairs->b.x) * pairs->nx + (pairs->a.y - pairs->b.y) * pairs->ny;
-}
-
-LANES_INLINE Lanes tangent_speed(const Pairs *pairs) {
-    return (pairs->a.y - pairs->b.y) * pairs->nx - (pairs->a.x - pairs->b.x) * pairs->ny;
-}
-
-LANES_INLINE void apply(float *motions, const Batch *batch, int at, Pairs *pairs, Lanes push,
-                        Lanes grip) {
-    Lanes x = push * pairs->nx - grip * pairs->ny, y = push * pairs->ny + grip * pairs->nx;
-    pairs->a.x += pairs->share_a * x;
-    pairs->a.y += pairs->share_a * y;
-    pairs->b.x -= pairs->share_b * x;
-    pairs->b.y -= pairs->share_b * y;
-    lanes_scatter(motions, batch->a + at, pairs->a);
-    lanes_scatter(motions, batch->b + at, pairs->b);
-}
-
-LANES_INLINE Batch *next_batch(const Solver *solver, uint32_t index) {
-    if (index + LOOKAHEAD < solver->batch_count) {
-        const char *ahead = (const char *)&solver->batches[solver->order[index + LOOKAHEAD]];
-        for (size_t i = 0; i < sizeof(Batch); i += 64) __builtin_prefetch(ahead + i);
-    }
-    return &solver->batches[solver->order[index]];
 }
 
 /* Adds gravity. Returns the largest speed along either axis. */
@@ -104,119 +48,60 @@ static void drift(const Solver *solver) {
     }
 }
 
-/* Bounces the contacts that would close in this substep, faster than their load accounts for. False
- * if none did. */
-static bool bounce(const Solver *solver) {
-    float *motions = &solver->motions->vx;
-    bool any = false;
-    for (uint32_t i = 0; i < solver->batch_count; i++) {
-        const Batch *batch = next_batch(solver, i);
-        Bounces *bounces = &solver->bounces[solver->order[i]];
-        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
-            Lanes restitution = lanes_load(bounces->restitution + at);
-            LaneMask hit = restitution > 0;
-            if (!lanes_bits(hit)) continue;
-            Pairs pairs = load_pairs(motions, batch, at);
-            Lanes speed = normal_speed(&pairs), closing = lanes_load(bounces->lean + at) - speed;
-            hit &= closing > lanes_load(bounces->threshold + at) + lanes_load(batch->push + at);
-            hit &= gap_now(&pairs, batch, at) + speed * (solver->substep * FORESIGHT) < 0;
-            if (!lanes_bits(hit)) continue;
-
-            any = true;
-            closing = lanes_keep(hit, closing);
-            lanes_store(bounces->speed + at, lanes_max(lanes_load(bounces->speed + at), closing));
-            Lanes push = closing + closing * restitution;
-            Lanes most = push * lanes_load(batch->friction + at);
-            Lanes grip = lanes_max(-most, lanes_min(-tangent_speed(&pairs), most));
-            apply(motions, batch, at, &pairs, push, grip);
-        }
+/* The largest speed that turning gives any point. */
+static float fastest_rim(const Solver *solver) {
+    float fastest = 0;
+    for (uint32_t i = 0; solver->spins && i < solver->slot_count; i++) {
+        float speed = fabsf(solver->spins[i].spin) * solver->spins[i].reach;
+        fastest = speed > fastest ? speed : fastest;
     }
-    return any;
+    return fastest;
 }
 
-static void warm_start(const Solver *solver) {
-    float *motions = &solver->motions->vx;
-    for (uint32_t i = 0; i < solver->batch_count; i++) {
-        const Batch *batch = next_batch(solver, i);
-        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
-            Lanes push = lanes_load(batch->push + at);
-            if (!lanes_bits(push > 0)) continue;
-            Pairs pairs = load_pairs(motions, batch, at);
-            apply(motions, batch, at, &pairs, push, lanes_load(batch->grip + at));
+static void turn(const Solver *solver) {
+    float substep = solver->substep;
+    for (uint32_t i = 0; solver->spins && i < solver->slot_count; i++)
+        solver->spins[i].turn += solver->spins[i].spin * substep;
+}
+
+static void bounce(const Solver *solver) {
+    const uint32_t *first = solver->firsts;
+    bool any = true;
+    for (int pass = 0; pass < BOUNCE_PASSES && any; pass++) {
+        any = false;
+        for (int group = SOFT_PLAIN; group <= RIGID_PLAIN; group += 2) {
+            any |= bounce_plain(solver, first[group], first[group + 1]);
+            any |= bounce_turning(solver, first[group + 1], first[group + 2]);
         }
     }
 }
 
-/* Makes `push` the contacts' normal impulse, with all the friction that it allows. */
-LANES_INLINE void settle(float *motions, Batch *batch, int at, Pairs *pairs, Lanes push) {
-    Lanes old_push = lanes_load(batch->push + at), old_grip = lanes_load(batch->grip + at);
-    Lanes most = push * lanes_load(batch->friction + at);
-    Lanes grip = lanes_max(-most, lanes_min(old_grip - tangent_speed(pairs), most));
-    lanes_store(batch->push + at, push);
-    lanes_store(batch->grip + at, grip);
-    apply(motions, batch, at, pairs, push - old_push, grip - old_grip);
+typedef void Pass(const Solver *solver, uint32_t from, uint32_t to);
+
+static void run_pass(const Solver *solver, Pass *plain, Pass *turning) {
+    for (int group = 0; group < GROUP_COUNT; group++)
+        (group % 2 ? turning : plain)(solver, solver->firsts[group], solver->firsts[group + 1]);
 }
 
-static void solve(const Solver *solver, uint32_t from, uint32_t to, Spring spring) {
-    float *motions = &solver->motions->vx, per_substep = 1 / solver->substep;
-    for (uint32_t i = from; i < to; i++) {
-        Batch *batch = next_batch(solver, i);
-        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
-            Pairs pairs = load_pairs(motions, batch, at);
-            Lanes gap = gap_now(&pairs, batch, at), speed = normal_speed(&pairs);
-            Lanes bias = lanes_max(gap * spring.rate, lanes_all(-PARTING_SPEED));
-            Lanes push = lanes_load(batch->push + at);
-            push -= lanes_choose(gap > 0, speed + gap * per_substep,
-                                 (speed + bias) * spring.stiff + push * spring.yielding);
-            push = lanes_max(push, (Lanes){0});
-            lanes_store(batch->peak + at, lanes_max(lanes_load(batch->peak + at), push));
-            settle(motions, batch, at, &pairs, push);
-        }
-    }
-}
-
-/* Leaves alone the contacts that bear nothing, or it would slow them just before they bounce. */
-static void relax(const Solver *solver) {
-    float *motions = &solver->motions->vx, per_substep = 1 / solver->substep;
-    for (uint32_t i = 0; i < solver->batch_count; i++) {
-        Batch *batch = next_batch(solver, i);
-        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
-            Lanes push = lanes_load(batch->push + at);
-            LaneMask loaded = push > 0;
-            if (!lanes_bits(loaded)) continue;
-            Pairs pairs = load_pairs(motions, batch, at);
-            Lanes room = lanes_max(gap_now(&pairs, batch, at), (Lanes){0}) * per_substep;
-            push = lanes_max(push - (normal_speed(&pairs) + room), (Lanes){0});
-            settle(motions, batch, at, &pairs, lanes_keep(loaded, push));
-        }
-    }
-}
-
-static void measure_gaps(const Solver *solver) {
-    for (Batch *batch = solver->batches; batch < solver->batches + solver->batch_count; batch++) {
-        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
-            Pairs pairs = load_pairs(&solver->motions->vx, batch, at);
-            lanes_store(batch->gap + at, gap_now(&pairs, batch, at));
-        }
-    }
-}
-
-static void run_solver(const Solver *shared) {
-    /* A copy, so that the compiler knows that storing a motion does not change it. */
-    const Solver solver = *shared;
-    Spring soft = spring_for(CONTACT_HERTZ, solver.substep);
+static void run_solver(const Solver *solver) {
+    const uint32_t *first = solver->firsts;
+    Spring soft = spring_for(CONTACT_HERTZ, CONTACT_DAMPING, solver->substep);
+    Spring softer = spring_for(TURNING_HERTZ, TURNING_DAMPING, solver->substep);
     /* Walls do not give, and have the last word, so nothing can be pressed through one. */
-    Spring rigid = {spring_for(2 * CONTACT_HERTZ, solver.substep).rate, 1, 0};
-    for (int substep = 0; substep < solver.substeps; substep++) {
+    Spring rigid = {spring_for(2 * CONTACT_HERTZ, CONTACT_DAMPING, solver->substep).rate, 1, 0};
+    for (int substep = 0; substep < solver->substeps; substep++) {
         /* Two bodies close at no more than 2 √2 times the largest speed along an axis. */
-        if (3 * kick(&solver) > solver.least_threshold) {
-            for (int pass = 0; pass < BOUNCE_PASSES && bounce(&solver); pass++) continue;
-        }
-        warm_start(&solver);
-        solve(&solver, 0, solver.first_rigid, soft);
-        solve(&solver, solver.first_rigid, solver.batch_count, rigid);
-        drift(&solver);
-        relax(&solver);
+        float closing = 3 * kick(solver), least = solver->least_threshold;
+        if (closing > least || (least < INFINITY && closing + 2 * fastest_rim(solver) > least))
+            bounce(solver);
+        run_pass(solver, warm_start_plain, warm_start_turning);
+        solve_plain(solver, first[SOFT_PLAIN], first[SOFT_TURNING], soft);
+        solve_turning(solver, first[SOFT_TURNING], first[RIGID_PLAIN], softer);
+        solve_plain(solver, first[RIGID_PLAIN], first[RIGID_TURNING], rigid);
+        solve_turning(solver, first[RIGID_TURNING], first[GROUP_COUNT], rigid);
+        drift(solver);
+        turn(solver);
+        run_pass(solver, relax_plain, relax_turning);
     }
-    measure_gaps(&solver);
+    run_pass(solver, measure_plain, measure_turning);
 }

@@ -38,7 +38,7 @@ static inline bool mover_heeds(const Mover *mover, BodyId other) {
     const Body *body = body_at(mover->world, other);
     if (other == mover->id || other == mover->passes) return false;
     if (mover->passes_one_way && body->def.one_way) return false;
-    if (mover->passes_moved && !vec2_is_zero(body->motion)) return false;
+    if (mover->passes_moved && (!vec2_is_zero(body->motion) || body_turn(body) != 0)) return false;
     return bodies_interact(body_at(mover->world, mover->id), body);
 }
 

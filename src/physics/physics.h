@@ -171,8 +171,12 @@ bool body_cast(World *world, BodyId id, Vec2 delta, Hit *hit);
 /* The oldest solid that the body would overlap if it were `offset` away, or NO_BODY. */
 BodyId body_overlaps(World *world, BodyId id, Vec2 offset);
 
-/* Moves a kinematic body, carrying and shoving others. Returns the crushed, in creation order. */
-BodyList body_push(World *world, BodyId id, Vec2 delta);
+/* Moves and turns a kinematic body, carrying and shoving others. Returns the crushed, in creation
+ * order. */
+BodyList body_push(World *world, BodyId id, Vec2 delta, double turn);
+
+/* The spin that an impulse at a point would add to a dynamic body. */
+double body_spin_from(const World *world, BodyId id, Vec2 impulse, Vec2 point);
 
 /* Starts the body through the one-way platforms under it. False if it stands on anything else. */
 bool body_drop_through(World *world, BodyId id);

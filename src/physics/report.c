@@ -32,14 +32,18 @@ static void report_begin(World *world, uint32_t index, unsigned lane, bool parte
     const Step *step = world->step;
     const Batch *batch = &step->batches.items[index];
     const BatchNotes *notes = &step->notes.items[index];
+    Vec2 normal = {batch->nx[lane], batch->ny[lane]}, point;
     Approach a = approach_of(world, batch->a[lane] / 4, notes->a[lane]);
     Approach b = approach_of(world, batch->b[lane] / 4, notes->b[lane]);
-    Vec2 normal = {batch->nx[lane], batch->ny[lane]};
-    Vec2 point =
-        shapes_contact_point(shape_moved(a.shape, vec2_scale(a.path, notes->time[lane])),
-                             shape_moved(b.shape, vec2_scale(b.path, notes->time[lane])), normal);
-    double speed = step->bounces.items[index].speed[lane];
-    if (speed == 0) speed = vec2_dot(vec2_sub(b.path, a.path), normal) * step->rate;
+    double speed = step->bounces.items[index].speed[lane], time = notes->time[lane];
+    if (notes->turns) {
+        point = step->turn_notes.items[index].point[lane];
+        if (speed == 0) speed = step->turn_notes.items[index].speed[lane];
+    } else {
+        point = shapes_contact_point(shape_moved(a.shape, vec2_scale(a.path, time)),
+                                     shape_moved(b.shape, vec2_scale(b.path, time)), normal);
+        if (speed == 0) speed = vec2_dot(vec2_sub(b.path, a.path), normal) * step->rate;
+    }
     events_push(world, true, notes->a[lane], notes->b[lane], point, normal, speed);
     if (parted) events_push(world, false, notes->a[lane], notes->b[lane], point, normal, 0);
 }
@@ -75,6 +79,9 @@ static inline void report_lane(World *world, uint32_t index, unsigned lane, bool
     kept->seen = step->serial;
     kept->push = batch->push[lane];
     kept->grip = batch->grip[lane];
+    if (notes->turns)
+        kept->twist =
+            batch_twist(step, index, lane) * (kept->bodies[0] == notes->a[lane] ? 1.0F : -1.0F);
     step->confirmed++;
 }
 

@@ -107,6 +107,7 @@ void sleep_still_groups(World *world) {
         if (body->rest < SLEEP_DELAY || (slot && find_group(step->groups.items, slot) == 0))
             continue;
         body->def.velocity = (Vec2){0, 0};
+        if (body_rotates(body)) body_figure(body)->extras.spin = 0;
         lay_flush(world, id);
         body_delist(world, &world->awake, id);
         body_rehash(world, id);

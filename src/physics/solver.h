@@ -15,6 +15,13 @@ typedef struct Motion {
     float vx, vy, dx, dy;
 } Motion;
 
+/* Beside each motion, when some contact turns a body. */
+typedef struct Spin {
+    float spin, turn;
+    float agility; /* Its mass over its moment of inertia; zero if contacts do not turn it. */
+    float reach;   /* From its centre to its farthest point. */
+} Spin;
+
 /* Contacts that share no dynamic body. Unused lanes are zero. */
 typedef struct Batch {
     uint32_t a[BATCH_WIDTH], b[BATCH_WIDTH];          /* Slots, times four. */
@@ -34,14 +41,34 @@ typedef struct Bounces {
     float speed[BATCH_WIDTH];     /* The closing speed of the hardest bounce, or zero. */
 } Bounces;
 
+/* The gap of a second point that is not there. */
+#define NO_POINT 1e20F
+
+/* The part of a batch that only turning needs. The batch's own push is that of both points. */
+typedef struct Arms {
+    float a[2][BATCH_WIDTH], b[2][BATCH_WIDTH];       /* Of each point's push, about each body. */
+    float lever_a[BATCH_WIDTH], lever_b[BATCH_WIDTH]; /* Of the grip. */
+    float gap[2][BATCH_WIDTH];
+    /* How far a has come from b, along the normal and the tangent, when b's arms are as above; and
+     * the most by which they follow it from there. */
+    float apart[BATCH_WIDTH], aside[BATCH_WIDTH], slack[BATCH_WIDTH];
+    float second[BATCH_WIDTH];                     /* The second point's push. */
+    float roll[BATCH_WIDTH], rolling[BATCH_WIDTH]; /* A torque, and its limit for a unit of push. */
+} Arms;
+
+/* The order that batches are solved in. The rigid ones are against walls. */
+enum { SOFT_PLAIN, SOFT_TURNING, RIGID_PLAIN, RIGID_TURNING, GROUP_COUNT };
+
 typedef struct Solver {
     Motion *motions;
+    Spin *spins;         /* NULL if no batch turns. */
     const Motion *kicks; /* What gravity adds to each slot in a substep, or NULL for nothing. */
     uint32_t slot_count; /* Even. */
     Batch *batches;
     Bounces *bounces;
-    const uint32_t *order; /* Of the batches. Those from `first_rigid` on are against walls. */
-    uint32_t batch_count, first_rigid;
+    Arms *arms;            /* Those of plain batches are not there. */
+    const uint32_t *order; /* Of the batches. */
+    uint32_t batch_count, firsts[GROUP_COUNT + 1];
     int substeps;
     float substep;         /* Seconds. */
     float least_threshold; /* Of the contacts that can bounce, or INFINITY. */

@@ -62,7 +62,7 @@ struct World {
     WorldDef def;
     Pool pool;
     ARRAY(Body) bodies;
-    uint32_t dynamic_count, sensor_count;
+    uint32_t dynamic_count, sensor_count, figure_count;
     uint32_t tick;
     double last_dt;
 
@@ -90,6 +90,30 @@ static inline Figure *body_figure(const Body *body) {
 /* Neither a polygon nor a turned box. */
 static inline bool body_is_upright(const Body *body) {
     return !body->def.extras || !body_figure(body)->hull.count;
+}
+
+static inline bool body_rotates(const Body *body) {
+    return body->def.rotates && body->def.type == BODY_DYNAMIC;
+}
+
+static inline double body_turn(const Body *body) {
+    return body->def.extras ? body_figure(body)->turn : 0;
+}
+
+/* Whether it is a box or polygon that may turn in this step. */
+static inline bool body_swings(const Body *body) {
+    return body->def.extras && body->def.shape != SHAPE_CIRCLE &&
+           (body_rotates(body) || body_turn(body) != 0);
+}
+
+static inline void body_forget_motion(Body *body) {
+    body->motion = (Vec2){0, 0};
+    if (body->def.extras) body_figure(body)->turn = 0;
+}
+
+/* How far turning by `turn` takes any part of a shape from the box around it. */
+static inline double swing_for(double turn, double reach) {
+    return lesser(fabs(turn), 1.5) * reach;
 }
 
 /* Good until the body is next turned, set or removed. */
@@ -144,6 +168,16 @@ static inline void body_advance(const World *world, Body *body, Vec2 position) {
     body->def.position = position;
 }
 
+/* Adds to the angle, after `body_advance`. The body has a figure. */
+static inline void body_add_angle(Body *body, double turn) {
+    Figure *figure = body_figure(body);
+    figure->back_turn -= (float)turn;
+    figure_set_angle(figure, figure->extras.angle + turn);
+}
+
+/* False if there is no memory. */
+bool body_give_figure(World *world, BodyId id);
+
 /* Brings the body's entry in the hash up to date. */
 void body_rehash(World *world, BodyId id);
 
@@ -159,6 +193,9 @@ void world_close_order_holes(World *world);
 
 /* Takes a body to `position` as a move does: sensors on the way notice, and so will the solver. */
 void body_travel(World *world, BodyId id, Vec2 position);
+
+/* The same for a kinematic body that has a figure, and turns as well. */
+void body_swing(World *world, BodyId id, Vec2 position, double turn);
 
 /* As `hash_search`, but it also knows the bounds, and where awake bodies are now. */
 void world_search(World *world, Probe *probe);

@@ -1,7 +1,7 @@
 /* The working memory of a step, and its stages. `world_step` runs them in this order:
  *
  *   plan      each awake body's path, as if nothing were in its way          step.c
- *   find      the planes that pairs near those paths must not cross          contact.c, grid.c
+ *   find      the planes that pairs near those paths must not cross          contact.c, fixed.c
  *   batch     the contacts, for vectors                                      batch.c
  *   solve     in substeps                                                    kernel.h
  *   report    begins and ends, and keep impulses for the next step           report.c
@@ -13,6 +13,7 @@
 #pragma once
 
 #include "physics/grid.h"
+#include "physics/manifold.h"
 #include "physics/solver.h"
 #include "physics/state.h"
 
@@ -31,9 +32,15 @@ typedef struct Flier {
     BodyId id;
     uint32_t slot; /* Zero until it has a contact. */
     bool supported, touching;
-    bool choosy; /* It ignores a layer or is one-way, so its pairs need a look at the body. */
-    bool shaped; /* It has a hull, so its position and size are only those of its bounds. */
+    uint8_t traits;
 } Flier;
+
+enum {
+    FLIER_CHOOSY = 1, /* It ignores a layer or is one-way, so its pairs need a look at the body. */
+    FLIER_SHAPED = 2, /* It has a hull, so its position and size do not give its shape. */
+    FLIER_ROTATES = 4,
+    FLIER_NEAR_WALL = 8, /* Its path comes near the bounds of a static or kinematic body. */
+};
 
 /* A body is being crushed once this share of its girth is inside a static or kinematic one. */
 #define CRUSHED (1.0 / 16)
@@ -45,6 +52,26 @@ typedef struct Contact {
     double time; /* The fraction of the step at which they meet, or are nearest. */
 } Contact;
 
+/* Two shapes at the fraction of the step at which they meet, or are nearest. */
+typedef struct Meeting {
+    Manifold manifold;
+    Vec2 origin; /* Of its points. */
+    double time;
+} Meeting;
+
+/* A contact that can turn a body, in the terms of `Arms`. */
+typedef struct Leverage {
+    Contact plane;
+    int count;
+    double gaps[2], arms_a[2], arms_b[2], lever_a, lever_b;
+    Vec2 shift;
+    double slack;
+    double radius; /* Of the larger circle, or zero. */
+    /* For its event. */
+    Vec2 point;
+    double closing; /* In the whole step. */
+} Leverage;
+
 /* A contact with a static or kinematic body, until those behind others are sorted out. */
 typedef struct Nearby {
     Contact contact;
@@ -53,6 +80,9 @@ typedef struct Nearby {
     Vec2 motion;
     bool flat; /* The contact is with a face. */
     bool decided;
+    bool hidden; /* It has taken the normal of a surface in front of it. */
+    bool swings; /* A box or polygon turns, so it has a meeting. */
+    Meeting meeting;
 } Nearby;
 
 /* What a solver's slot stands for. */
@@ -71,13 +101,33 @@ typedef struct BatchNotes {
     float time[BATCH_WIDTH];
     uint8_t count, color;
     uint8_t may_touch; /* A bit for each lane whose bodies both have touches. */
+    bool turns;
 } BatchNotes;
+
+/* Likewise, for a batch that turns. */
+typedef struct TurnNotes {
+    Vec2 point[BATCH_WIDTH];
+    float speed[BATCH_WIDTH];
+} TurnNotes;
+
+/* Where a moved kinematic body ends the whole step. */
+typedef struct Goal {
+    Vec2 position;
+    double angle;
+} Goal;
 
 /* A body that strayed from its plan. */
 typedef struct Stray {
     BodyId id;
     bool far; /* By enough to have passed through a dynamic body. */
 } Stray;
+
+/* How a group turns as a whole. Places are from `origin`. */
+typedef struct Whirl {
+    Vec2 origin, moment;
+    double inertia, momentum;
+    uint32_t members, rotating;
+} Whirl;
 
 /* The energy of some bodies that a step has pressed on, doubled. */
 typedef struct Account {
@@ -107,16 +157,21 @@ struct Step {
     ARRAY(Nearby) nearby;
     ARRAY(Slot) slots;
     ARRAY(Motion) motions, kicks;
+    ARRAY(Spin) spins; /* Kept only in a world that has figures. */
     ARRAY(Batch) batches;
+    ARRAY(Arms) arms;
+    ARRAY(TurnNotes) turn_notes;
     ARRAY(Bounces) bounces;
     ARRAY(BatchNotes) notes;
     IndexList order;
-    uint32_t open[COLOR_COUNT]; /* The batch being filled in each colour, counting from 1. */
+    /* The plain and the turning batch being filled in each colour, counting from 1. */
+    uint32_t open[2][COLOR_COUNT];
     ARRAY(Stray) strays;
     ARRAY(Account) accounts; /* One for each group. */
+    ARRAY(Whirl) whirls;     /* Likewise, in a world that has figures. */
     Account total;
-    IndexList groups;  /* By slot. */
-    ARRAY(Vec2) goals; /* Where the moved kinematic bodies end the whole step. */
+    IndexList groups; /* By slot. */
+    ARRAY(Goal) goals;
 };
 
 /* NULL if there is no memory. */
@@ -134,12 +189,12 @@ static inline double margin_for(double girth, Vec2 path) {
 static inline Shape flier_shape(const World *world, const Flier *flier) {
     Vec2 at = flier->position;
     if (flier->height == 0) return circle_shape(at, flier->width);
-    if (flier->shaped) return body_shape(body_at(world, flier->id));
+    if (flier->traits & FLIER_SHAPED) return body_shape(body_at(world, flier->id));
     return box_shape((Aabb){at, {at.x + flier->width, at.y + flier->height}});
 }
 
 static inline double flier_girth(const World *world, const Flier *flier) {
-    if (flier->shaped) return body_girth(body_at(world, flier->id));
+    if (flier->traits & FLIER_SHAPED) return body_girth(body_at(world, flier->id));
     return flier->height == 0 ? 2.0 * flier->width : lesser(flier->width, flier->height);
 }
 
@@ -157,8 +212,17 @@ static inline Vec2 flier_velocity(const World *world, const Flier *flier) {
                     vec2_scale(flier_gravity(world, flier), world->step->dt / 2));
 }
 
-/* Adds the contacts of an awake body with static and kinematic ones. */
-void contacts_find_fixed(World *world, Flier *flier, Vec2 path, double margin);
+/* The plane for two shapes that do not turn, given the difference of their paths. False if they do
+ * not come within `margin`. `flat`, unless NULL, is told whether the plane is a face. */
+bool contact_between(const Shape *a, const Shape *b, Vec2 path, double slop, double margin,
+                     Contact *contact, bool *flat);
+
+/* Whether `platform`, which is one-way, holds the body up. The normal points towards the body. */
+bool contact_lands(const World *world, BodyId id, BodyId platform, Vec2 normal, double gap);
+
+/* Adds the contacts of an awake body with static and kinematic ones. Turning takes it up to
+ * `swing` outside its bounds. */
+void contacts_find_fixed(World *world, Flier *flier, Vec2 path, double margin, double swing);
 
 /* Adds the contacts among the bodies in the grid. */
 void contacts_find_dynamic(World *world);
@@ -167,10 +231,16 @@ void contacts_find_dynamic(World *world);
 bool batches_begin(World *world);
 
 void batches_add_pair(World *world, Flier *a, Flier *b, const Contact *contact);
+void batches_add_turning_pair(World *world, Flier *a, Flier *b, const Leverage *leverage);
 
-/* `id` is static or kinematic, and is taken to stand still unless it `moves`. */
+/* `id` is static or kinematic, and is taken to stay in its place unless it `moves`. */
 void batches_add_fixed(World *world, Flier *flier, BodyId id, bool moves, const Contact *contact);
+void batches_add_turning_fixed(World *world, Flier *flier, BodyId id, bool moves,
+                               const Leverage *leverage);
 void batches_solve(World *world);
+
+/* What a solved lane of a turning batch leaves for `Touch.twist`, as seen from its a. */
+float batch_twist(const Step *step, uint32_t index, unsigned lane);
 
 /* A bit for each lane of a solved batch that bounced or pushed. */
 unsigned batch_pressed_lanes(const Step *step, uint32_t index);
@@ -201,6 +271,10 @@ static inline void account_enter(const World *world, const Flier *flier, Account
     account->momentum = vec2_add(account->momentum, vec2_scale(after, mass));
     account->allowed += mass * (vec2_dot(before, before) + 2 * vec2_dot(gravity, body->motion));
     account->held += mass * vec2_dot(after, after);
+    if (!(flier->traits & FLIER_ROTATES)) return;
+    const Figure *figure = body_figure(body);
+    account->allowed += mass * figure->bulk.gyration * figure->first_spin * figure->first_spin;
+    account->held += mass * figure->bulk.gyration * figure->extras.spin * figure->extras.spin;
 }
 
 /* Slows the groups of bodies that have more energy than the step gave them. */

@@ -11,6 +11,7 @@ typedef struct Touch {
     uint32_t chain;   /* The next in its bucket, or of the free ones. */
     uint32_t seen;    /* The last step that found it still touching. */
     float push, grip; /* The normal and tangent impulses that the next step starts from. */
+    float twist; /* Likewise, the torque on the first body, for each unit of push: see batch.c. */
 } Touch;
 
 /* The part of a touch that a step seldom needs. */

@@ -13,6 +13,7 @@ test("fields have their defaults, and a shape lacks the other's size", function(
   for key, value in pairs {
     type = "static", x = 0, y = 0, vx = 0, vy = 0, mass = 1, restitution = 0, friction = 0, drag = 0,
     gravity_scale = 1, sensor = false, one_way = false, layer = "default", color = "#94a3b8",
+    rotates = false, angle = 0, spin = 0, rolling_friction = 0, max_slope = 0,
     shape = "box", removed = false, sleeping = false,
   } do
     equal(box[key], value, key)
@@ -28,6 +29,7 @@ test("options and assignments read back exactly, numbers as floats", function()
     type = "dynamic", x = 0.1, y = -1e12, w = 1 / 3, h = 7, vx = 1e-300, vy = 123456789.125,
     mass = 0.3, restitution = 0.7, friction = 2.2, drag = 0.1, gravity_scale = -0.3, sensor = true,
     one_way = true, layer = "hero", color = "#01020304", name = "bob", data = {},
+    rotates = true, angle = 100.1, spin = -0.7, rolling_friction = 0.3, max_slope = 0.9,
   }
   local world = kit.world()
   local made, assigned = world:box(values), wall(world, 0, 0, 1, 1)
@@ -77,7 +79,7 @@ test("a bad number is refused by name, and changes nothing", function()
   local ball = kit.ball(world, 50, 50, 5)
   for _, bad in ipairs { 0 / 0, math.huge, -math.huge, 1e30, "7", true, {} } do
     for _, key in ipairs { "x", "y", "w", "h", "vx", "vy", "mass", "restitution", "friction", "drag",
-      "gravity_scale" } do
+      "gravity_scale", "angle", "spin", "rolling_friction", "max_slope" } do
       fails("'" .. key .. "' must be", set, box, key, bad)
       fails("world:box: '" .. key .. "' must be", wall, world, 0, 0, 1, 1, { [key] = bad })
     end
@@ -85,6 +87,9 @@ test("a bad number is refused by name, and changes nothing", function()
     for _, method in ipairs { "move", "cast", "push", "overlaps" } do
       fails("body:" .. method .. ": 'dy' must be", box[method], box, 1, bad)
     end
+    fails("body:push: 'turn' must be", box.push, box, 1, 1, bad)
+    fails("'at_y' must be", ball.apply_impulse, ball, 1, 1, 0, bad)
+    fails("'points' must be", kit.polygon, world, 0, 0, { 0, 0, 9, 0, 0, bad })
     fails("'y' must be", ball.apply_impulse, ball, 1, bad)
     fails("'dt' must be", world.step, world, bad)
     fails("'h' must be", world.query_rect, world, 0, 0, 1, bad)
@@ -94,7 +99,10 @@ test("a bad number is refused by name, and changes nothing", function()
     fails("'gravity' must be", set, world, "gravity", { 0, bad })
     fails("'bounds' must be", kit.world, { bounds = { 0, 0, 1, bad } })
   end
-  for key, bad in pairs { w = -1, h = 0, mass = 0, restitution = 1.5, friction = -1, drag = -1 } do
+  for key, bad in pairs {
+    w = -1, h = 0, mass = 0, restitution = 1.5, friction = -1, drag = -1, rolling_friction = -1,
+    max_slope = 45,
+  } do
     fails("'" .. key .. "' must be from", set, box, key, bad)
   end
   fails("'dt' must be from 0", world.step, world, -1)
@@ -128,6 +136,66 @@ test("a wrong name or kind of value says what would be right", function()
   fails("only works inside rt.draw", world.draw, world)
   equal(getmetatable(box), false)
   equal(getmetatable(world), false)
+end)
+
+test("a polygon takes either winding, and its points read back as written", function()
+  for _, points in ipairs {
+    { 0, 0, 64, 0, 64, -32.1 }, { 64, -32.1, 64, 0, 0, 0 },
+    { 0, 0, 32, 0, 64, 0, 64, 0, 64, -32.1, 0, 0 },
+  } do
+    local world = kit.world()
+    local body = kit.polygon(world, 100, 200, points)
+    equal(body.shape, "polygon")
+    equal(#body.points, #points)
+    for i, number in ipairs(points) do equal(body.points[i], number) end
+    assert(body.w == nil and body.r == nil and wall(world, 0, 0, 1, 1).points == nil)
+    equal(world:query_point(160, 190)[1], body)
+    equal(world:query_point(110, 190)[1], nil)
+    body.points = { 0, 0, 64, 0, 0, -32 }
+    equal(world:query_point(110, 190)[1], body)
+    body.angle = math.pi
+    equal(world:query_point(90, 210)[1], body)
+    body:remove()
+    kit.polygon(world, 0, 0, { 1, 1, 5, 1, 1, 5 })
+    equal(body.points[6] .. " " .. body.angle, "-32.0 " .. math.pi)
+  end
+end)
+
+test("a bad polygon is refused with the reason, and changes nothing", function()
+  local world = kit.world()
+  local body = kit.polygon(world, 0, 0, { 0, 0, 9, 0, 0, 9 })
+  local function ring(count, stride)
+    local points = {}
+    for i = 1, count do
+      local angle = 2 * math.pi * i * stride / count
+      points[2 * i - 1], points[2 * i] = 50 * math.cos(angle), 50 * math.sin(angle)
+    end
+    return points
+  end
+  for _, case in ipairs {
+    { "is concave", { 0, 0, 10, 0, 10, 10, 5, 2, 0, 10 } },
+    { "is concave", { 0, 10, 5, 9.99, 10, 10, 10, 0, 0, 0 } },
+    { "crosses itself", { 0, 0, 10, 10, 10, 0, 0, 10 } },
+    { "crosses itself", ring(5, 2) },
+    { "crosses itself", ring(6, 2) },
+    { "has no area", { 0, 0, 5, 5, 10, 10 } },
+    { "has no area", { 0, 0, 10, 0, 5, 0, 20, 0 } },
+    { "has no area", { 3, 3, 3, 3, 3, 3 } },
+    { "has no area", { 0, 0, 10, 0, 5, 0.00001 } },
+    { "has 17 points, but a polygon can have only 16", ring(17, 1) },
+    { "at least 3 points, not 2", { 0, 0, 1, 1 } },
+    { "needs a y for each x", { 0, 0, 9, 0, 0, 9, 4 } },
+    { "one flat list", { { 0, 0 }, { 9, 0 }, { 0, 9 } } },
+    { "'points' must be a list", "0 0 9 0 0 9" },
+  } do
+    fails(case[1], kit.polygon, world, 0, 0, case[2])
+    fails(case[1], set, body, "points", case[2])
+  end
+  fails("'points' must be a list", world.polygon, world, {})
+  fails("a polygon has no 'w' (its size is 'points')", set, body, "w", 5)
+  fails("a box has no 'points'", wall, world, 0, 0, 1, 1, { points = ring(3, 1) })
+  equal(#world:bodies() .. " " .. table.concat(body.points, " "), "1 0.0 0.0 9.0 0.0 0.0 9.0")
+  body.points = ring(16, 1)
 end)
 
 test("a world has room for 64 layers", function()
@@ -233,7 +301,7 @@ test("the largest and smallest numbers allowed stay finite", function()
     local value = ({ least or 0, 1, 300, 1e12 })[math.random(4)]
     return least and value or value * (math.random(2) * 2 - 3)
   end
-  for _ = 1, 150 do
+  for round = 1, 300 do
     local world = kit.world {
       gravity = { extreme(), extreme() }, bounds = { extreme(), 0, extreme(1e-4), 500 },
     }
@@ -243,7 +311,14 @@ test("the largest and smallest numbers allowed stay finite", function()
         vx = extreme(), vy = extreme(), mass = extreme(1e-9), friction = extreme(0),
         gravity_scale = extreme(), restitution = math.random(0, 1), drag = i == 2 and 1e12 or 0,
       }
-      if math.random(2) == 1 then
+      if round > 150 then
+        options.rotates, options.angle, options.spin = i % 8 > 2, extreme(), extreme()
+        options.rolling_friction, options.max_slope = extreme(0), math.random(0, 1) * math.pi / 2
+      end
+      if round > 150 and math.random(3) == 1 then
+        local size = extreme(0.01)
+        kit.polygon(world, extreme(), extreme(), { 0, 0, size, 0, 0, size }, options)
+      elseif math.random(2) == 1 then
         kit.ball(world, extreme(), extreme(), extreme(1e-4), options)
       else
         wall(world, extreme(), extreme(), extreme(1e-4), extreme(1e-4), options)
@@ -253,13 +328,15 @@ test("the largest and smallest numbers allowed stay finite", function()
       for _, body in ipairs(world:bodies()) do
         if body.type == "kinematic" then
           body:move(extreme(), extreme())
-          body:push(extreme(), extreme())
+          body:push(extreme(), extreme(), round > 150 and extreme() or 0)
         end
       end
       world:step(dt)
       world:raycast(extreme(), extreme(), extreme(), extreme())
       for _, body in ipairs(world:bodies()) do
-        for _, key in ipairs { "x", "y", "vx", "vy" } do assert(math.abs(body[key]) <= 1e12, key) end
+        for _, key in ipairs { "x", "y", "vx", "vy", "angle", "spin" } do
+          assert(math.abs(body[key]) <= 1e12, key)
+        end
       end
     end
   end

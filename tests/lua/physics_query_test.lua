@@ -77,6 +77,32 @@ test("a ray at the very seam of two tiles gets the open face's normal", function
   end
 end)
 
+test("queries and rays know polygons and turned boxes", function()
+  local world = kit.world()
+  local diamond = wall(world, -10, -10, 20, 20, { angle = math.pi / 4 })
+  local wedge = kit.polygon(world, 100, 0, { 0, 0, 40, 0, 40, -30 })
+  equal(#world:query_point(9, 9) + #world:query_rect(100, -30, 19, 15), 0)
+  equal(world:query_point(14, 0)[1], diamond)
+  equal(world:query_circle(114, -23, 10.01)[1], wedge)
+  equal(#world:query_circle(114, -23, 10), 0)
+  local hit = world:raycast(120, -100, 120, 100)
+  equal(("%g %g %g %g"):format(hit.x, hit.y, hit.nx, hit.ny), "120 -15 -0.6 -0.8")
+  equal(world:raycast(0, 0, 500, -10).body, wedge)
+end)
+
+test("a ray does not slip between polygons, and at their seam gets the open face", function()
+  local world = kit.world()
+  kit.polygon(world, 16, -16, { 0, 0, 16, -16, 16, 16, 0, 16 })
+  kit.polygon(world, 0, 0, { 0, 0, 16, -16, 16, 0 })
+  for _, dx in ipairs { 0, 5, -5, 16 } do
+    local hit = world:raycast(16 - dx, -36, 16 + dx, 4)
+    equal(("%.4f %.4f %.4f"):format(hit.y, hit.nx, hit.ny), "-16.0000 -0.7071 -0.7071", dx)
+  end
+  equal(world:raycast(-10, 10, 50, -50), nil)
+  kit.polygon(world, 0, 0, { 0, 0, 16, -16, 0, -16 })
+  check.near(world:raycast(-10, 10, 50, -50).x, 0, 1e-5)
+end)
+
 test("a wall a million px long and a ray of ten million work among small balls", function()
   local world = kit.world { gravity = { 0, 980 } }
   local ground = wall(world, -5e5, 100, 1e6, 1)

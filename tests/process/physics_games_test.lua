@@ -57,4 +57,18 @@ test("world:draw paints in creation order, and leaves out hidden and removed bod
   end
 end)
 
+test("world:draw paints polygons and turned boxes", function()
+  local folder <close> = shell.folder { ["game.lua"] = [[
+    rt.config{ width = 100, height = 40 }
+    local world = rt.physics.world()
+    world:box{ x = 10, y = 10, w = 20, h = 20, angle = math.pi / 4, color = "#f00" }
+    world:polygon{ x = 90, y = 5, points = { 0, 0, 30, 0, 0, 30 }, angle = math.pi / 2, color = "#0f0" }
+    function rt.draw() rt.gfx.clear("#00f") world:draw() end
+  ]] }
+  folder:run("game.lua", "--headless", "--ticks", "1", "--screenshot", "a.png")
+  local _, _, pixel = shell.png(folder.path .. "/a.png")
+  check.equal(pixel(31, 20) .. pixel(11, 11), "#ff0000#0000ff")
+  check.equal(pixel(85, 10) .. pixel(65, 30), "#00ff00#0000ff")
+end)
+
 check.done()

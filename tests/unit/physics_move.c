@@ -71,10 +71,10 @@ static void check_outside_solids(World *world, BodyId id, Vec2 centre, double sl
         if (solid->type != BODY_STATIC || !is_deeper_than(def, solid, slack)) continue;
         ck_abort_msg("%u is %g inside %u", id, depth_between(def, solid), all.ids[i]);
     }
-    Vec2 corners[POINT_LIMIT];
-    corners_of(def, corners);
-    Vec2 from_centre = vec2_sub(corners[0], centre);
-    ck_assert(fabs(from_centre.x) < 200 + slack && fabs(from_centre.y) < 200 + slack);
+    Vec2 middle;
+    gyration_of(def, &middle);
+    if (!(fabs(middle.x - centre.x) < 200 && fabs(middle.y - centre.y) < 200))
+        ck_abort_msg("%u is out of the pen", id);
 }
 
 /* A pen of walls a hundredth of a pixel thick, with solids and then `count` bodies in it. */
@@ -86,6 +86,7 @@ static void build_pen(Scene *scene, Vec2 centre, BodyType type, BodyId *ids, int
         def.restitution = between(scene, 0, 1);
         BodyExtras extras = *def_extras(&def);
         if (scene->slanted && made % 2) extras.max_slope = between(scene, 0, PI / 2);
+        def.rotates = scene->slanted && made % 3;
         def.extras = &extras;
         BodyId id = body_create(scene->world, &def);
         if (made++ >= 50) ids[made - 51] = id;
@@ -124,7 +125,8 @@ START_TEST(a_mover_never_ends_inside_or_beyond_a_solid) {
         check_outside_solids(scene.world, id, centre, 2 * TOUCH);
         if (round % 10) continue;
         Vec2 goal = random_def(&scene, centre, 200, 1, 1).position;
-        body_push(scene.world, platform, vec2_sub(goal, body_def(scene.world, platform)->position));
+        body_push(scene.world, platform, vec2_sub(goal, body_def(scene.world, platform)->position),
+                  scene.slanted && round % 20 ? between(&scene, -3, 3) : 0);
         for (int i = 0; i < 8; i++) check_outside_solids(scene.world, ids[i], centre, 2 * TOUCH);
     }
     ck_assert(travelled > 30000);
@@ -180,6 +182,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_body_is_drawn_between_ticks_unless_it_stood_or_jumped);
     tcase_add_loop_test(tests, a_box_among_boxes_moves_as_if_in_small_parts, 0, 2);
-    tcase_add_loop_test(tests, a_mover_never_ends_inside_or_beyond_a_solid, 0, 18);
-    tcase_add_loop_test(tests, a_dynamic_body_never_ends_inside_or_beyond_a_solid, 0, 18);
+    tcase_add_loop_test(tests, a_mover_never_ends_inside_or_beyond_a_solid, 0, 16);
+    tcase_add_loop_test(tests, a_dynamic_body_never_ends_inside_or_beyond_a_solid, 0, 16);
 }

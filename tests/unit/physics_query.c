@@ -30,7 +30,7 @@ static void change_something(Scene *scene, Vec2 centre) {
     } else if (choice < 0.7) {
         body_move(world, id, vec2_sub(def.position, centre));
     } else {
-        body_push(world, id, vec2_scale(vec2_sub(def.position, centre), 0.1));
+        body_push(world, id, vec2_scale(vec2_sub(def.position, centre), 0.1), 0);
     }
 }
 

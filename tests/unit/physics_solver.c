@@ -11,8 +11,10 @@ static double energy_of(World *world) {
     double energy = 0;
     for (uint32_t i = 0; i < all.count; i++) {
         const BodyDef *def = body_def(world, all.ids[i]);
-        double height = 400 - def->position.y;
-        energy += def->mass * (vec2_dot(def->velocity, def->velocity) / 2 +
+        Vec2 centre;
+        double spin = def_extras(def)->spin, turning = gyration_of(def, &centre) * spin * spin;
+        double height = 400 - centre.y;
+        energy += def->mass * ((vec2_dot(def->velocity, def->velocity) + turning) / 2 +
                                world_def(world)->gravity.y * height);
     }
     return energy;
@@ -31,6 +33,7 @@ static Vec2 momentum_of(World *world) {
 START_TEST(momentum_is_conserved) {
     Scene scene = scene_open(50 + (unsigned)_i, (WorldDef){0});
     double speed = 100 * pow(2, _i % 5);
+    scene.slanted = scene.rotating = _i >= 10;
     scatter_bodies(&scene, 120, 400, speed);
     Vec2 before = momentum_of(scene.world);
     for (int tick = 0; tick < 120; tick++) world_step(scene.world, DT);
@@ -45,6 +48,7 @@ START_TEST(energy_never_grows) {
     WorldDef def = room;
     def.gravity.y *= _i % 2;
     Scene scene = scene_open(60 + (unsigned)_i, def);
+    scene.slanted = scene.rotating = _i >= 10;
     scatter_bodies(&scene, 100, 400, 100 * pow(2, _i % 5));
     double start = energy_of(scene.world), least = start;
     for (int tick = 0; tick < 300; tick++) {
@@ -94,6 +98,7 @@ static uint64_t play(World *world) {
     for (uint32_t tick = 1; tick <= 200; tick++) {
         world_set_tick(world, tick);
         body_move(world, paddle, (Vec2){tick < 100 ? 3 : 0, 0});
+        if (tick > 150) body_push(world, paddle, (Vec2){0, -2}, 0.25);
         world_step(world, DT);
         digest = digest * 31 + world_digest(world);
     }
@@ -104,6 +109,7 @@ START_TEST(every_vector_path_gives_the_same_bits) {
     uint64_t digests[PATH_COUNT] = {0};
     for (VectorPath path = 0; path < PATH_COUNT; path++) {
         Scene scene = scene_open(80 + (unsigned)_i, room);
+        scene.slanted = scene.rotating = _i >= 2;
         scatter_bodies(&scene, 150, 400, 400);
         bool available = world_use_path(scene.world, path);
 #ifdef __x86_64__
@@ -118,6 +124,7 @@ END_TEST
 
 START_TEST(a_restored_world_runs_on_to_the_same_bits) {
     Scene scene = scene_open(90, room);
+    scene.slanted = scene.rotating = true;
     scatter_bodies(&scene, 150, 400, 400);
     for (int tick = 0; tick < 40; tick++) world_step(scene.world, DT);
     ArenaSnapshot snapshot = {0};
@@ -181,6 +188,7 @@ static void meddle(Scene *scene) {
     def.sensor = between(scene, 0, 1) < 0.15;
     def.one_way = between(scene, 0, 1) < 0.1;
     def.ignore = between(scene, 0, 1) < 0.1;
+    def.rotates = scene->slanted && between(scene, 0, 1) < 0.7;
     BodyId id = all.count ? all.ids[random_up_to(&scene->random, all.count - 1)] : NO_BODY;
     choice = between(scene, 0, 1);
     if (all.count < 60 || choice < 0.1) {
@@ -188,7 +196,7 @@ static void meddle(Scene *scene) {
     } else if (body_def(world, id)->type == BODY_KINEMATIC && choice < 0.8) {
         Vec2 delta = vec2_sub(def.position, body_def(world, id)->position);
         if (choice < 0.5) body_move(world, id, delta);
-        if (choice >= 0.5) body_push(world, id, delta);
+        if (choice >= 0.5) body_push(world, id, delta, scene->slanted ? between(scene, -2, 2) : 0);
     } else if (choice < 0.2) {
         body_remove(world, id);
     } else if (choice < 0.3) {
@@ -201,6 +209,7 @@ START_TEST(each_begin_has_one_end_whatever_the_game_does) {
     memset(touching, 0, sizeof touching);
     Scene scene = scene_open(100 + (unsigned)_i, room);
     uint32_t events = 0;
+    scene.slanted = _i >= 4;
     for (uint32_t tick = 1; tick < 1200; tick++) {
         world_set_tick(scene.world, tick);
         /* With pauses, in which bodies fall asleep. */
@@ -272,13 +281,13 @@ START_TEST(memory_stays_flat_in_a_long_fall_and_a_long_walk) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, momentum_is_conserved, 0, 10);
-    tcase_add_loop_test(tests, energy_never_grows, 0, 10);
+    tcase_add_loop_test(tests, momentum_is_conserved, 0, 15);
+    tcase_add_loop_test(tests, energy_never_grows, 0, 20);
     tcase_add_test(tests, an_elastic_gas_keeps_its_energy_and_needs_no_more_memory);
-    tcase_add_loop_test(tests, every_vector_path_gives_the_same_bits, 0, 2);
+    tcase_add_loop_test(tests, every_vector_path_gives_the_same_bits, 0, 4);
     tcase_add_test(tests, a_restored_world_runs_on_to_the_same_bits);
     tcase_add_loop_test(tests, ten_thousand_bodies_on_one_point_part, 0, 2);
-    tcase_add_loop_test(tests, each_begin_has_one_end_whatever_the_game_does, 0, 4);
+    tcase_add_loop_test(tests, each_begin_has_one_end_whatever_the_game_does, 0, 6);
     tcase_add_loop_test(tests, a_world_that_runs_out_of_memory_stays_valid, 0, 8);
     tcase_add_test(tests, memory_stays_flat_in_a_long_fall_and_a_long_walk);
 }

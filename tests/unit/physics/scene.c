@@ -63,6 +63,24 @@ int corners_of(const BodyDef *def, Vec2 *corners) {
     return count;
 }
 
+double gyration_of(const BodyDef *def, Vec2 *centre) {
+    Vec2 corners[POINT_LIMIT], moment = {0, 0};
+    int count = corners_of(def, corners);
+    double area = 0, second_moment = 0;
+    *centre = corners[0];
+    if (count == 1) return def->size.x * def->size.x / 2;
+    for (int i = 0; i < count; i++) {
+        Vec2 a = vec2_sub(corners[i], *centre), b = vec2_sub(corners[(i + 1) % count], *centre);
+        double piece = (a.x * b.y - a.y * b.x) / 2;
+        area += piece;
+        moment = vec2_add(moment, vec2_scale(vec2_add(a, b), piece / 3));
+        second_moment += piece * (vec2_dot(a, a) + vec2_dot(a, b) + vec2_dot(b, b)) / 6;
+    }
+    moment = vec2_scale(moment, 1 / area);
+    *centre = vec2_add(*centre, moment);
+    return second_moment / area - vec2_dot(moment, moment);
+}
+
 static double distance_to(const Vec2 *a, int a_count, const Vec2 *b, int b_count) {
     double least = INFINITY;
     for (int j = 0; j < b_count; j++) {
@@ -119,8 +137,12 @@ bool are_far_apart(const BodyDef *a, const BodyDef *b, Vec2 delta) {
     return distance_to(&b->position, 1, path, delta.x != 0 || delta.y != 0 ? 2 : 1) > reach;
 }
 
+static bool is_slanted(const BodyDef *def) {
+    return def->shape == SHAPE_POLYGON || def_extras(def)->angle != 0;
+}
+
 double depth_between(const BodyDef *a, const BodyDef *b) {
-    if (a->extras || b->extras) return depth_of_outlines(a, b);
+    if (is_slanted(a) || is_slanted(b)) return depth_of_outlines(a, b);
     Vec2 size_a = a->shape == SHAPE_BOX ? a->size : (Vec2){0, 0};
     Vec2 size_b = b->shape == SHAPE_BOX ? b->size : (Vec2){0, 0};
     Vec2 apart = vec2_sub(a->position, b->position);
@@ -152,6 +174,11 @@ void scatter_bodies(Scene *scene, int count, double side, double speed) {
         def.mass = between(scene, 0.5, 5);
         def.restitution = fmin(fmax(between(scene, -0.5, 1.2), 0), 1);
         def.friction = fmax(between(scene, -0.5, 0.8), 0);
+        BodyExtras extras = *def_extras(&def);
+        def.rotates = scene->rotating && between(scene, 0, 1) < 0.8;
+        if (def.rotates) extras.spin = between(scene, -speed, speed) / 40;
+        if (def.rotates && count % 4 == 0) extras.rolling_friction = 0.1;
+        def.extras = &extras;
         body_create(scene->world, &def);
         count--;
     }

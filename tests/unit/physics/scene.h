@@ -12,6 +12,7 @@ typedef struct Scene {
     World *world;
     Random random;
     bool slanted;  /* Whether its random shapes include polygons and turned boxes. */
+    bool rotating; /* Whether most of those that it scatters rotate. */
     unsigned made; /* The latest few of those keep their extras here. */
     BodyExtras extras[8];
     Vec2 points[8][POINT_LIMIT];
@@ -29,6 +30,9 @@ BodyDef random_def(Scene *scene, Vec2 centre, double span, double least, double 
 
 /* Writes the corners of a shape, or a circle's centre, and returns how many there are. */
 int corners_of(const BodyDef *def, Vec2 *corners);
+
+/* A solid shape's moment of inertia for each unit of mass, and its centre of mass. */
+double gyration_of(const BodyDef *def, Vec2 *centre);
 
 /* The least distance from a corner of one outline to an edge of the other. */
 double distance_between(const Vec2 *a, int a_count, const Vec2 *b, int b_count);

@@ -1,0 +1,162 @@
+/* The solver's passes over contacts of which neither body turns. Each takes a range of batches. */
+#pragma once
+
+#include "base/vec2.h"
+#include "physics/lanes.h"
+#include "physics/solver.h"
+
+/* How fast overlapping bodies are eased apart, in pixels a second. */
+#define PARTING_SPEED 240.0F
+/* A bounce looks this many substeps ahead. With just one, rounding could leave a contact that
+ * closes at the very end of a substep to the springs, which would not bounce it. */
+#define FORESIGHT 1.01F
+/* How many batches ahead to ask the cache for. */
+#define LOOKAHEAD 3
+
+typedef struct Spring {
+    float rate;     /* The parting speed for each pixel of overlap. */
+    float stiff;    /* The share of the impulse that a rigid contact would give. */
+    float yielding; /* The share of the impulse so far that it takes back. */
+} Spring;
+
+/* LANE_COUNT contacts, with their bodies. x and y are velocity, z and w displacement. */
+typedef struct Pairs {
+    LaneRecords a, b;
+    Lanes nx, ny, share_a, share_b;
+} Pairs;
+
+LANES_INLINE Pairs load_pairs(const float *motions, const Batch *batch, int at) {
+    return (Pairs){lanes_gather(motions, batch->a + at), lanes_gather(motions, batch->b + at),
+                   lanes_load(batch->nx + at),           lanes_load(batch->ny + at),
+                   lanes_load(batch->share_a + at),      lanes_load(batch->share_b + at)};
+}
+
+LANES_INLINE Lanes gap_now(const Pairs *pairs, const Batch *batch, int at) {
+    return lanes_load(batch->gap + at) +
+           ((pairs->a.z - pairs->b.z) * pairs->nx + (pairs->a.w - pairs->b.w) * pairs->ny);
+}
+
+LANES_INLINE Lanes normal_speed(const Pairs *pairs) {
+    return (pairs->a.x - pairs->b.x) * pairs->nx + (pairs->a.y - pairs->b.y) * pairs->ny;
+}
+
+LANES_INLINE Lanes tangent_speed(const Pairs *pairs) {
+    return (pairs->a.y - pairs->b.y) * pairs->nx - (pairs->a.x - pairs->b.x) * pairs->ny;
+}
+
+LANES_INLINE void apply(float *motions, const Batch *batch, int at, Pairs *pairs, Lanes push,
+                        Lanes grip) {
+    Lanes x = push * pairs->nx - grip * pairs->ny, y = push * pairs->ny + grip * pairs->nx;
+    pairs->a.x += pairs->share_a * x;
+    pairs->a.y += pairs->share_a * y;
+    pairs->b.x -= pairs->share_b * x;
+    pairs->b.y -= pairs->share_b * y;
+    lanes_scatter(motions, batch->a + at, pairs->a);
+    lanes_scatter(motions, batch->b + at, pairs->b);
+}
+
+LANES_INLINE Batch *next_batch(const Solver *solver, uint32_t index) {
+    if (index + LOOKAHEAD < solver->batch_count) {
+        const char *ahead = (const char *)&solver->batches[solver->order[index + LOOKAHEAD]];
+        for (size_t i = 0; i < sizeof(Batch); i += 64) __builtin_prefetch(ahead + i);
+    }
+    return &solver->batches[solver->order[index]];
+}
+
+/* Bounces the contacts that would close in this substep, faster than their load accounts for. False
+ * if none did. */
+static bool bounce_plain(const Solver *restrict solver, uint32_t from, uint32_t to) {
+    float *motions = &solver->motions->vx;
+    bool any = false;
+    for (uint32_t i = from; i < to; i++) {
+        const Batch *batch = next_batch(solver, i);
+        Bounces *bounces = &solver->bounces[solver->order[i]];
+        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+            Lanes restitution = lanes_load(bounces->restitution + at);
+            LaneMask hit = restitution > 0;
+            if (!lanes_bits(hit)) continue;
+            Pairs pairs = load_pairs(motions, batch, at);
+            Lanes speed = normal_speed(&pairs), closing = lanes_load(bounces->lean + at) - speed;
+            hit &= closing > lanes_load(bounces->threshold + at) + lanes_load(batch->push + at);
+            hit &= gap_now(&pairs, batch, at) + speed * (solver->substep * FORESIGHT) < 0;
+            if (!lanes_bits(hit)) continue;
+
+            any = true;
+            closing = lanes_keep(hit, closing);
+            lanes_store(bounces->speed + at, lanes_max(lanes_load(bounces->speed + at), closing));
+            Lanes push = closing + closing * restitution;
+            Lanes most = push * lanes_load(batch->friction + at);
+            Lanes grip = lanes_max(-most, lanes_min(-tangent_speed(&pairs), most));
+            apply(motions, batch, at, &pairs, push, grip);
+        }
+    }
+    return any;
+}
+
+static void warm_start_plain(const Solver *restrict solver, uint32_t from, uint32_t to) {
+    float *motions = &solver->motions->vx;
+    for (uint32_t i = from; i < to; i++) {
+        const Batch *batch = next_batch(solver, i);
+        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+            Lanes push = lanes_load(batch->push + at);
+            if (!lanes_bits(push > 0)) continue;
+            Pairs pairs = load_pairs(motions, batch, at);
+            apply(motions, batch, at, &pairs, push, lanes_load(batch->grip + at));
+        }
+    }
+}
+
+/* Makes `push` the contacts' normal impulse, with all the friction that it allows. */
+LANES_INLINE void settle(float *motions, Batch *batch, int at, Pairs *pairs, Lanes push) {
+    Lanes old_push = lanes_load(batch->push + at), old_grip = lanes_load(batch->grip + at);
+    Lanes most = push * lanes_load(batch->friction + at);
+    Lanes grip = lanes_max(-most, lanes_min(old_grip - tangent_speed(pairs), most));
+    lanes_store(batch->push + at, push);
+    lanes_store(batch->grip + at, grip);
+    apply(motions, batch, at, pairs, push - old_push, grip - old_grip);
+}
+
+static void solve_plain(const Solver *restrict solver, uint32_t from, uint32_t to, Spring spring) {
+    float *motions = &solver->motions->vx, per_substep = 1 / solver->substep;
+    for (uint32_t i = from; i < to; i++) {
+        Batch *batch = next_batch(solver, i);
+        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+            Pairs pairs = load_pairs(motions, batch, at);
+            Lanes gap = gap_now(&pairs, batch, at), speed = normal_speed(&pairs);
+            Lanes bias = lanes_max(gap * spring.rate, lanes_all(-PARTING_SPEED));
+            Lanes push = lanes_load(batch->push + at);
+            push -= lanes_choose(gap > 0, speed + gap * per_substep,
+                                 (speed + bias) * spring.stiff + push * spring.yielding);
+            push = lanes_max(push, (Lanes){0});
+            lanes_store(batch->peak + at, lanes_max(lanes_load(batch->peak + at), push));
+            settle(motions, batch, at, &pairs, push);
+        }
+    }
+}
+
+/* Leaves alone the contacts that bear nothing, or it would slow them just before they bounce. */
+static void relax_plain(const Solver *restrict solver, uint32_t from, uint32_t to) {
+    float *motions = &solver->motions->vx, per_substep = 1 / solver->substep;
+    for (uint32_t i = from; i < to; i++) {
+        Batch *batch = next_batch(solver, i);
+        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+            Lanes push = lanes_load(batch->push + at);
+            LaneMask loaded = push > 0;
+            if (!lanes_bits(loaded)) continue;
+            Pairs pairs = load_pairs(motions, batch, at);
+            Lanes room = lanes_max(gap_now(&pairs, batch, at), (Lanes){0}) * per_substep;
+            push = lanes_max(push - (normal_speed(&pairs) + room), (Lanes){0});
+            settle(motions, batch, at, &pairs, lanes_keep(loaded, push));
+        }
+    }
+}
+
+static void measure_plain(const Solver *restrict solver, uint32_t from, uint32_t to) {
+    for (uint32_t i = from; i < to; i++) {
+        Batch *batch = next_batch(solver, i);
+        for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+            Pairs pairs = load_pairs(&solver->motions->vx, batch, at);
+            lanes_store(batch->gap + at, gap_now(&pairs, batch, at));
+        }
+    }
+}
