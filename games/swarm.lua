@@ -25,8 +25,6 @@ for i = 1, COUNT do
   }
 end
 
-local tick_ms = 0
-
 local function blast()
   for _, ball in ipairs(world:query_circle(player.x, player.y, BLAST_RADIUS)) do
     local dx, dy = ball.x - player.x, ball.y - player.y
@@ -39,18 +37,17 @@ end
 
 ---@param dt number
 function rt.update(dt)
-  local started = os.clock()
   local dx, dy = rt.input.direction()
   player:move(dx * SPEED * dt, dy * SPEED * dt)
   if rt.input.pressed("space") then blast() end
   world:step(dt)
-  -- Averaged over about a second, so that it can be read.
-  tick_ms = tick_ms + ((os.clock() - started) * 1000 - tick_ms) / math.min(rt.tick, 60)
 end
 
 function rt.draw()
   rt.gfx.clear("#0b1120")
   world:draw()
+  local update, physics = rt.timing()
+  local tick_ms = (update + physics) * 1000
   rt.gfx.text(("%d balls\n%.2f ms a tick"):format(COUNT, tick_ms), 14, 10, { size = 20 })
   rt.gfx.text("WASD or arrows: steer\nSpace: blast", WIDTH - 14, 12,
     { color = "#94a3b8", size = 16, align = "right" })

@@ -1,6 +1,7 @@
 -- Runs Lua in the game's scope: its globals, and the top-level locals of its main file that some
 -- function uses. Lua keeps no others once a file has run.
 local definitions = require "reload.definitions"
+local describe = require "describe"
 local host = require "host"
 local image = require "reload.image"
 local modules = require "modules"
@@ -26,9 +27,11 @@ local function find_variables()
   return variables
 end
 
----Evaluates an expression or statements, and prints the results.
----@param source string
-function eval.run(source)
+---@param source string An expression or statements.
+---@param name string For messages.
+---@return function chunk
+---@return boolean is_expression
+local function compile(source, name)
   host.watch(false)
   local variables, globals = find_variables(), sandbox.current.globals
   host.watch(true)
@@ -45,14 +48,31 @@ function eval.run(source)
       end
     end,
   })
-  local chunk = load("return " .. source, "=--eval", "t", scope)
-  if not chunk then
-    local problem
-    chunk, problem = load(source, "=--eval", "t", scope)
-    if not chunk then error(problem, 0) end
-  end
-  local results = table.pack(chunk())
+  local chunk = load("return " .. source, "=" .. name, "t", scope)
+  if chunk then return chunk, true end
+  local statements, problem = load(source, "=" .. name, "t", scope)
+  if not statements then error(problem, 0) end
+  return statements, false
+end
+
+---For --eval: prints the results.
+---@param source string
+function eval.run(source)
+  local results = table.pack(compile(source, "--eval")())
   if results.n > 0 then print(table.unpack(results, 1, results.n)) end
+end
+
+---For the console.
+---@param source string
+---@return string results
+---@return boolean is_expression
+function eval.command(source)
+  local chunk, is_expression = compile(source, "console")
+  local results = table.pack(chunk())
+  for i = 1, results.n do
+    results[i] = describe.value(results[i])
+  end
+  return table.concat(results, ", "), is_expression
 end
 
 return eval

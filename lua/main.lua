@@ -54,6 +54,15 @@ function main.reload() return assert(reloader).reload() end
 ---@param source string
 function main.eval(source) require("eval").run(source) end
 
+---@param source string
+---@return string results
+---@return boolean is_expression
+function main.command(source) return require("eval").command(source) end
+
+---@param body? rt.Body
+---@return string
+function main.describe(body) return body and require("describe").body(body) or "" end
+
 main.check_id, main.bequeath_saves = saves.check_id, saves.bequeath
 
 return main

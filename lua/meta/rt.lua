@@ -35,6 +35,12 @@ function rt.quit(status) end
 ---Starts the game from scratch once this callback has returned.
 function rt.restart() end
 
+---Inside rt.draw: the seconds that the game takes, averaged over about a second.
+---@return number update A tick, without its physics.
+---@return number physics A tick's calls of world:step.
+---@return number draw A frame.
+function rt.timing() end
+
 ---Returns `build(...)`. While the result is in use, each reload builds it again and merges.
 ---@generic T
 ---@param build fun(...): T It builds a table or a world from its arguments alone.

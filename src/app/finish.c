@@ -2,11 +2,11 @@
 
 #include <stdio.h>
 
-bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, Overlay *overlay,
+bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, PaintMore *more,
                        void *context) {
     Error error;
     if (!options->screenshot || screenshot_save(options->screenshot, &game->host.fonts, frame,
-                                                game->config.pixel_art, overlay, context, &error)) {
+                                                game->config.pixel_art, more, context, &error)) {
         return true;
     }
     fprintf(stderr, "%s\n", error.message);

@@ -5,7 +5,7 @@
 #include "gfx/screenshot.h"
 
 /* Saves --screenshot of `frame`, with `overlay` if it is not NULL. False after a message. */
-bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, Overlay *overlay,
+bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, PaintMore *more,
                        void *context);
 
 /* Runs --eval. False after a message. */

@@ -2,18 +2,19 @@
 
 #include "bindings/bindings.h"
 #include "files/file.h"
+#include "platform/clock.h"
 #include "script/watchdog.h"
-#include "timeline/replay.h"
 
 #include <lauxlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 /* A reload holds the program twice, and must work when the game has used up all that it may. */
 #define RELOAD_ROOM(used) (3 * (used) + 64 * MEBIBYTE)
 
-static bool read_replay(const char *path, Replay *replay, Error *error) {
+bool game_read_replay(const char *path, Replay *replay, Error *error) {
     Bytes text;
     Error cause;
     bool read = file_read(path, &text, &cause) && text_decode(&text, &cause);
@@ -31,15 +32,31 @@ static int64_t choose_seed(const Options *options, const Replay *replay) {
     return options->headless ? 0 : now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+/* Gives the game the arguments with which the replay was recorded. */
+static bool take_arguments(Game *game) {
+    const Replay *replay = &game->replay;
+    game->host.arguments = game->arguments = calloc(replay->fact_count + 1, sizeof(char *));
+    for (size_t i = 0; game->arguments && i < replay->fact_count; i++) {
+        if (replay->facts[i].kind == FACT_ARGUMENT)
+            game->arguments[game->host.argument_count++] = replay->facts[i].name.data;
+    }
+    return game->arguments;
+}
+
+void game_reset_log(Game *game) {
+    const InputLog *given = &game->replay.log;
+    game->log.count = 0;
+    game->replay_end = game->replay.last_tick;
+    for (size_t i = 0; i < given->count; i++)
+        input_log_add(&game->log, given->events[i].tick, given->events[i].event);
+}
+
 bool game_open(Game *game, const Options *options, Error *error) {
     *game = (Game){.memory_limit = options->memory};
-    Replay replay = {0};
+    Replay *replay = &game->replay;
     if (!folder_open(&game->folder, options->game, error)) return false;
-    if (options->replay && !read_replay(options->replay, &replay, error)) {
-        replay_free(&replay);
-        return false;
-    }
-    game->log = replay.log;
+    if (options->replay && !game_read_replay(options->replay, replay, error)) return false;
+    game->replay_end = replay->last_tick;
     game->assets.folder = &game->folder;
     game->saves = (Saves){.folder = options->save_dir,
                           .default_id = game->folder.name,
@@ -47,8 +64,8 @@ bool game_open(Game *game, const Options *options, Error *error) {
     game->config = bindings_config(NULL, game->folder.main);
     game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
                                    .folder = &game->folder,
-                                   .seed = choose_seed(options, &replay),
-                                   .start_time = time(NULL),
+                                   .seed = choose_seed(options, replay),
+                                   .start_time = replay->has_time ? replay->time : time(NULL),
                                    .host = &game->host},
                         .assets = &game->assets,
                         .fonts = {&game->assets},
@@ -57,12 +74,16 @@ bool game_open(Game *game, const Options *options, Error *error) {
                         .arguments = options->arguments,
                         .argument_count = options->argument_count,
                         .reloadable = !options->headless};
+    if (!options->arguments && !take_arguments(game))
+        return error_set(error, "runtime: out of memory");
     return game->host.script.arena ||
            error_set(error, "runtime: cannot reserve memory for the game; try a smaller --memory");
 }
 
 void game_close(Game *game) {
     input_log_free(&game->log);
+    replay_free(&game->replay);
+    free(game->arguments);
     saves_forget(&game->saves);
     fonts_close(&game->host.fonts);
     assets_free(&game->assets);
@@ -93,11 +114,21 @@ static int start_job(lua_State *L) {
     return 0;
 }
 
-Outcome game_start(Game *game) {
+static Outcome load(Game *game) {
     game->host.restart_wanted = false;
     arena_set_limit(game->host.script.arena, game->memory_limit);
     if (!script_open(&game->host.script)) return fail_with(game, "out of memory");
     return run(game, NULL, start_job, NULL);
+}
+
+Outcome game_start(Game *game) {
+    const Replay *replay = &game->replay;
+    saves_forget(&game->saves);
+    for (const Fact *fact = replay->facts; fact != replay->facts + replay->fact_count; fact++) {
+        if (fact->kind == FACT_SAVE && !saves_assume(&game->saves, fact->name.data, fact->text))
+            return fail_with(game, "out of memory");
+    }
+    return load(game);
 }
 
 static int bequeath_job(lua_State *L) {
@@ -114,7 +145,7 @@ Outcome game_restart(Game *game) {
     Input held = game->host.script.state->now.input;
     input_begin_tick(&held);
     Outcome outcome = run(game, NULL, bequeath_job, &game->host.inherited_saves);
-    if (outcome == OUTCOME_DONE) outcome = game_start(game);
+    if (outcome == OUTCOME_DONE) outcome = load(game);
     bytes_free(&game->host.inherited_saves);
     if (outcome == OUTCOME_DONE) game->host.script.state->now.input = held;
     return outcome;
@@ -145,7 +176,13 @@ Outcome game_tick(Game *game) {
     now->tick++;
     now->time = steady ? (double)now->tick * dt : now->time + dt;
     input_log_play(&game->log, ++game->steps, &now->input);
-    return call(game, "rt.update", &dt);
+    double start = clock_now();
+    game->host.step_seconds = 0;
+    Outcome outcome = call(game, "rt.update", &dt);
+    if (!game->host.script.muted)
+        meter_count_tick(&game->meter, clock_now() - start, game->host.step_seconds,
+                         &game->host.usual);
+    return outcome;
 }
 
 Outcome game_draw(Game *game, Canvas *canvas, double alpha) {
@@ -154,7 +191,9 @@ Outcome game_draw(Game *game, Canvas *canvas, double alpha) {
     host->canvas = canvas;
     host->alpha = alpha;
     host->script.drawing = true;
+    double start = clock_now();
     Outcome outcome = call(game, "rt.draw", &alpha);
+    game->meter.this_frame.draw += clock_now() - start;
     canvas_look(canvas, PLAIN_VIEW);
     host->script.drawing = false;
     host->alpha = 1;
@@ -212,6 +251,72 @@ static int eval_job(lua_State *L) {
 
 Outcome game_eval(Game *game, const char *source) {
     return run_with_room(game, eval_job, &source);
+}
+
+typedef struct Question {
+    const char *source;
+    BodyPlace body;
+    Report *answer;
+    bool changed;
+} Question;
+
+/* Adds the string on top of the stack to the answer, which then ends with no newline. */
+static void finish_answer(lua_State *L, Report *answer) {
+    size_t used = strlen(answer->text);
+    snprintf(answer->text + used, sizeof answer->text - used, "%s", lua_tostring(L, -1));
+    used = strlen(answer->text);
+    if (used && answer->text[used - 1] == '\n') answer->text[used - 1] = '\0';
+}
+
+static int command_job(lua_State *L) {
+    Question *question = lua_touserdata(L, 1);
+    watchdog_restart(false);
+    uint64_t before = inspect_checksum(L);
+    script_push_entry(L, "command");
+    lua_pushstring(L, question->source);
+    lua_call(L, 1, 2);
+    watchdog_restart(false);
+    question->changed = !lua_toboolean(L, -1) || inspect_checksum(L) != before;
+    lua_pop(L, 1);
+    finish_answer(L, question->answer);
+    return 0;
+}
+
+Outcome game_command(Game *game, const char *source, Report *answer, bool *changed) {
+    Script *script = &game->host.script;
+    Question question = {source, .answer = answer};
+    answer->text[0] = '\0';
+    script->echo = answer->text;
+    script->echo_size = sizeof answer->text;
+    Outcome outcome = run_with_room(game, command_job, &question);
+    script->echo = NULL;
+    *changed = question.changed;
+    return outcome;
+}
+
+static int describe_job(lua_State *L) {
+    const Question *question = lua_touserdata(L, 1);
+    script_push_entry(L, "describe");
+    inspect_push_body(L, question->body);
+    lua_call(L, 1, 1);
+    finish_answer(L, question->answer);
+    return 0;
+}
+
+Outcome game_describe(Game *game, BodyPlace body, Report *fields) {
+    fields->text[0] = '\0';
+    return run_with_room(game, describe_job, &(Question){.body = body, .answer = fields});
+}
+
+static int checksum_job(lua_State *L) {
+    uint64_t *hash = lua_touserdata(L, 1);
+    watchdog_restart(false);
+    *hash = inspect_checksum(L);
+    return 0;
+}
+
+Outcome game_checksum(Game *game, uint64_t *hash) {
+    return run_with_room(game, checksum_job, hash);
 }
 
 void game_print_failure(const Game *game) {

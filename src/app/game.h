@@ -4,16 +4,22 @@
  * until a snapshot is restored or the game is started again. */
 #pragma once
 
+#include "app/meter.h"
 #include "app/options.h"
 #include "bindings/host.h"
-#include "timeline/input_log.h"
+#include "bindings/inspect.h"
+#include "timeline/replay.h"
 
 typedef struct Game {
     Host host;
     Folder folder;
     Assets assets;
     Saves saves;
+    Replay replay;
     InputLog log;
+    int64_t replay_end; /* The player takes over after this tick. */
+    char **arguments;   /* Those of the replay, if they are used. */
+    Meter meter;
     Config config;
     size_t memory_limit;
     int64_t steps; /* Ticks run. Unlike rt.tick it goes on through rt.restart, as the log does. */
@@ -28,8 +34,14 @@ typedef struct Report {
 bool game_open(Game *game, const Options *options, Error *error);
 void game_close(Game *game);
 
-/* Drops all state and loads the game. */
+/* An error names the file. Call replay_free either way. */
+bool game_read_replay(const char *path, Replay *replay, Error *error);
+
+/* Drops all state and loads the game, with its saves as they are now, or as the replay has them. */
 Outcome game_start(Game *game);
+
+/* Leaves only the replay's input in the log. */
+void game_reset_log(Game *game);
 
 /* Runs the next tick with its logged input. */
 Outcome game_tick(Game *game);
@@ -49,6 +61,15 @@ Outcome game_announce_reload(Game *game);
 
 /* Evaluates an expression or statements, and prints the results. */
 Outcome game_eval(Game *game, const char *source);
+
+/* Likewise for the console. `changed` is false if it only looked. */
+Outcome game_command(Game *game, const char *source, Report *answer, bool *changed);
+
+/* A body's fields, one a line. */
+Outcome game_describe(Game *game, BodyPlace body, Report *fields);
+
+/* See inspect_checksum. */
+Outcome game_checksum(Game *game, uint64_t *hash);
 
 /* Reads what the game has configured into `config`: for after a snapshot is restored. */
 void game_read_config(Game *game);

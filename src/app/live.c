@@ -1,41 +1,56 @@
 #include "app/live.h"
 
-bool live_open(Live *live, Game *game) {
-    *live = (Live){
-        .game = game, .watcher = watcher_create(&game->folder), .notices.fonts = &game->host.fonts};
-    bool good = live->watcher && canvas_init(&live->frame) && canvas_init(&live->spare) &&
-                canvas_init(&live->notices.canvas);
+#include "platform/clock.h"
+
+#include <string.h>
+
+bool live_open(Live *live, Game *game, const Options *options, Error *error) {
+    *live = (Live){.game = game,
+                   .past = {game, {.arena = game->host.script.arena, .budget = options->history}}};
+    if (game->host.reloadable) live->watcher = watcher_create(&game->folder);
+    bool good = (live->watcher || !game->host.reloadable) && canvas_init(&live->frame) &&
+                canvas_init(&live->spare);
     canvas_begin(&live->frame, game->config.width, game->config.height);
-    return good;
+    if (!good) return error_set(error, "runtime: out of memory");
+    return tape_open(&live->tape, game, options, error);
 }
 
-void live_close(Live *live) {
+bool live_close(Live *live) {
+    bool recorded = tape_close(&live->tape);
     watcher_destroy(live->watcher);
-    undo_free(&live->undo);
+    history_free(&live->past.history);
     canvas_free(&live->frame);
     canvas_free(&live->spare);
-    canvas_free(&live->notices.canvas);
+    return recorded;
 }
 
 bool live_is_running(const Live *live) {
-    return !live->over && live->notices.trouble != TROUBLE_PAUSED;
+    return !live->over && live->notices.trouble < TROUBLE_PAUSED;
 }
 
 /* Without a snapshot nothing could be undone, and going on might corrupt the game. */
-static bool mark(Live *live) {
-    if (undo_mark(&live->undo, live->game)) return true;
+static bool insist(Live *live, bool taken) {
+    if (taken) return true;
     notices_say(&live->notices, "runtime: out of memory", true);
     live->game->host.quit_status = EXIT_GAME_FAILED;
     live->over = true;
     return false;
 }
 
-/* True if the game came through. Otherwise takes it back to tick `steps` and shows the failure. */
-static bool settle(Live *live, Outcome outcome, int64_t steps, Trouble trouble) {
+/* Makes the game as it stands the start of all that follows. */
+static bool fix(Live *live) {
+    if (live->detached) tape_edited(&live->tape);
+    live->detached = false;
+    return !live->watcher || insist(live, past_mark(&live->past, true));
+}
+
+/* True if the game came through. If not, it shows the failure, and the caller must undo. */
+static bool came_through(Live *live, Outcome outcome, Trouble trouble) {
     if (outcome == OUTCOME_QUIT || outcome == OUTCOME_CLOSED) live->over = true;
     if (outcome == OUTCOME_DONE || outcome == OUTCOME_QUIT) return true;
-    if (outcome == OUTCOME_FAILED) notices_fail(&live->notices, live->game, trouble);
-    if (live->loaded) undo_to(&live->undo, live->game, steps);
+    if (outcome == OUTCOME_FAILED)
+        notices_fail(&live->notices, live->game, live->watcher ? trouble : TROUBLE_STOPPED);
+    if (!live->watcher) live->loaded = false;
     return false;
 }
 
@@ -45,54 +60,133 @@ static Trouble load_trouble(const Live *live) {
                                                                    : TROUBLE_PAUSED;
 }
 
+static void pass_on_news(Live *live) {
+    if (live->tape.news[0]) notices_say(&live->notices, live->tape.news, true);
+    live->tape.news[0] = '\0';
+}
+
 static bool start_with(Live *live, Outcome start(Game *game), int64_t first_step) {
     Game *game = live->game;
-    if (live->loaded && !mark(live)) return false;
-    if (!settle(live, start(game), game->steps, load_trouble(live))) return false;
+    if (live->loaded && live->watcher && !insist(live, past_keep_draft(&live->past))) return false;
+    if (!came_through(live, start(game), load_trouble(live))) {
+        if (live->loaded) past_restore_draft(&live->past);
+        return false;
+    }
     game->steps = first_step;
+    live->past.code = live->code;
     live->loaded = true;
     live->notices.trouble = TROUBLE_NONE;
-    return mark(live);
+    live->changes++;
+    return fix(live);
 }
 
 bool live_start(Live *live) {
-    saves_forget(&live->game->saves);
-    return start_with(live, game_start, 0);
+    bool first = !live->loaded;
+    bool started = start_with(live, game_start, 0);
+    if (started) {
+        live->newest = 0;
+        game_reset_log(live->game);
+    }
+    if (started || first) tape_begin(&live->tape);
+    pass_on_news(live);
+    return started;
 }
 
 static void restart_if_wanted(Live *live) {
     Game *game = live->game;
-    if (game->host.restart_wanted && !live->over) start_with(live, game_restart, game->steps);
+    if (!game->host.restart_wanted || live->over) return;
+    game->host.script.muted = game->steps < live->newest;
+    start_with(live, game_restart, game->steps);
+    game->host.script.muted = false;
+}
+
+/* Merges the newest source into a state from before it was saved. */
+static void catch_up(Live *live) {
+    Game *game = live->game;
+    live->detached = false;
+    if (live->past.code == live->code || !insist(live, past_keep_draft(&live->past))) return;
+    Report ignored;
+    Outcome outcome = game_merge(game, &ignored);
+    game->host.script.muted = true;
+    if (outcome == OUTCOME_DONE) outcome = game_announce_reload(game);
+    game->host.script.muted = game->host.restart_wanted = false;
+    if (outcome != OUTCOME_QUIT && came_through(live, outcome, load_trouble(live))) {
+        live->past.code = live->code;
+        live->detached = live->untidy = true;
+    } else {
+        past_restore_draft(&live->past);
+    }
+}
+
+/* As came_through, and goes back to tick `steps` if the game did not. */
+static bool settle(Live *live, Outcome outcome, int64_t steps) {
+    if (came_through(live, outcome, TROUBLE_PAUSED)) return true;
+    if (!live->loaded) return false;
+    past_undo(&live->past, steps);
+    if (!live->over) catch_up(live);
+    live->changes++;
+    return false;
+}
+
+/* A tick of the past, which an edit may have made end otherwise. */
+static bool tick_again(Live *live) {
+    Game *game = live->game;
+    int64_t before = game->steps;
+    Outcome outcome = past_tick(&live->past);
+    if (outcome == OUTCOME_QUIT) {
+        notices_say(&live->notices, "the game would quit in the next tick", true);
+        past_undo(&live->past, before);
+    }
+    if (outcome == OUTCOME_QUIT || !settle(live, outcome, before)) return false;
+    /* The restart that was played has its own snapshot, and so do the edits and the console. */
+    const Keepsake *next = history_find(&live->past.history, game->steps);
+    if (next->fixed && next->steps == game->steps) past_restore(&live->past, game->steps);
+    restart_if_wanted(live);
+    return true;
 }
 
 void live_tick(Live *live) {
-    if (!live_is_running(live)) return;
-    int64_t before = live->game->steps;
-    if (settle(live, game_tick(live->game), before, TROUBLE_PAUSED)) restart_if_wanted(live);
+    Game *game = live->game;
+    if (!live_is_running(live) || (live->detached && !fix(live))) return;
+    int64_t before = game->steps;
+    if (before < live->newest) {
+        tick_again(live);
+        return;
+    }
+    double start = clock_now();
+    Outcome outcome = tape_tick(&live->tape);
+    live->past.replay_cost += clock_now() - start;
+    pass_on_news(live);
+    if (!settle(live, outcome, before)) return;
+    live->newest = game->steps;
+    restart_if_wanted(live);
 }
 
 void live_draw(Live *live, double alpha) {
     Game *game = live->game;
     if (!live_is_running(live)) return;
-    if (!settle(live, game_draw(game, &live->spare, alpha), game->steps, TROUBLE_PAUSED)) return;
+    if (!settle(live, game_draw(game, &live->spare, alpha), game->steps)) return;
     Canvas drawn = live->spare;
     live->spare = live->frame;
     live->frame = drawn;
     restart_if_wanted(live);
-    undo_mark_if_due(&live->undo, game);
 }
 
 static void reload(Live *live) {
     Game *game = live->game;
-    if (!mark(live)) return;
+    if (!insist(live, past_keep_draft(&live->past))) return;
     Report report;
     Outcome outcome = game_merge(game, &report);
-    if (outcome != OUTCOME_CLOSED && watcher_disturbed(live->watcher)) {
-        undo_to(&live->undo, game, game->steps);
+    bool torn = outcome != OUTCOME_CLOSED && watcher_disturbed(live->watcher);
+    if (!torn && outcome == OUTCOME_DONE) outcome = game_announce_reload(game);
+    if (torn || !came_through(live, outcome, load_trouble(live))) {
+        past_restore_draft(&live->past);
         return;
     }
-    if (outcome == OUTCOME_DONE) outcome = game_announce_reload(game);
-    if (!settle(live, outcome, game->steps, load_trouble(live)) || !mark(live)) return;
+    live->past.code = ++live->code;
+    live->changes++;
+    tape_edited(&live->tape);
+    if (!fix(live)) return;
     live->notices.trouble = TROUBLE_NONE;
     live->untidy = true;
     for (AssetId id = 1; id <= game->assets.count; id++)
@@ -102,6 +196,7 @@ static void reload(Live *live) {
 }
 
 void live_follow_files(Live *live) {
+    if (!live->watcher) return;
     Error why;
     WatchResult result = watcher_poll(live->watcher, &why);
     if (result == WATCH_STALLED) notices_say(&live->notices, why.message, true);
@@ -116,8 +211,76 @@ void live_follow_files(Live *live) {
 
 /* Left to the collector's own pace, the garbage would swell every snapshot, and its collection
  * would fall in the middle of the next reload. */
-void live_tidy(Live *live) {
+void live_collect(Live *live) {
+    Game *game = live->game;
     if (!live->untidy || !live_is_running(live)) return;
     live->untidy = false;
-    if (settle(live, game_collect(live->game), live->game->steps, TROUBLE_PAUSED)) mark(live);
+    if (settle(live, game_collect(game), game->steps) && !live->detached &&
+        history_find(&live->past.history, INT64_MAX)->steps <= game->steps) {
+        insist(live, past_mark(&live->past, false));
+    }
+}
+
+void live_tidy(Live *live, double spare) {
+    if (live->untidy) {
+        live_collect(live);
+    } else if (live->watcher && live_is_running(live) && !live->detached) {
+        past_mark_if_due(&live->past, spare);
+    }
+}
+
+bool live_seek(Live *live, int64_t steps, double seconds) {
+    Game *game = live->game;
+    double deadline = clock_now() + seconds;
+    if (steps < past_oldest(&live->past)) steps = past_oldest(&live->past);
+    if (steps > live->newest) steps = live->newest;
+    if (live->notices.trouble == TROUBLE_PAUSED) live->notices.trouble = TROUBLE_NONE;
+    if (live->detached || steps < game->steps ||
+        history_find(&live->past.history, steps)->steps > game->steps) {
+        past_restore(&live->past, steps);
+    }
+    live->detached = false;
+    live->changes++;
+    while (game->steps < steps && live_is_running(live)) {
+        if (!tick_again(live)) return true;
+        if (game->steps < steps && clock_now() > deadline) return false;
+    }
+    if (live_is_running(live) && live->notices.trouble != TROUBLE_BANNER) catch_up(live);
+    return true;
+}
+
+void live_resume(Live *live) {
+    Game *game = live->game;
+    if (live->notices.trouble == TROUBLE_PAUSED) live->notices.trouble = TROUBLE_NONE;
+    if (live->detached) fix(live);
+    if (game->steps == live->newest) return;
+    history_keep(&live->past.history, 0, game->steps);
+    game->log.count = input_log_find(&game->log, game->steps + 1);
+    live->newest = game->steps;
+    if (game->replay_end > game->steps) game->replay_end = game->steps;
+    tape_rewound(&live->tape);
+}
+
+void live_describe(Live *live, BodyPlace body, Report *fields) {
+    settle(live, game_describe(live->game, body, fields), live->game->steps);
+}
+
+bool live_evaluate(Live *live, const char *source, Report *answer) {
+    Game *game = live->game;
+    snprintf(answer->text, sizeof answer->text, "there is no game yet: it has not loaded");
+    if (!live->loaded || !insist(live, past_keep_draft(&live->past))) return false;
+    bool changed;
+    Outcome outcome = game_command(game, source, answer, &changed);
+    if (outcome == OUTCOME_QUIT || outcome == OUTCOME_CLOSED) live->over = true;
+    if (outcome == OUTCOME_FAILED || outcome == OUTCOME_CLOSED) {
+        snprintf(answer->text, sizeof answer->text, "%s", game->host.script.failure.message);
+        past_restore_draft(&live->past);
+        return false;
+    }
+    if (changed) tape_edited(&live->tape);
+    /* Only looking leaves the recorded future alone. */
+    if (changed || game->steps == live->newest) fix(live);
+    live->changes++;
+    restart_if_wanted(live);
+    return true;
 }

@@ -1,6 +1,5 @@
 #include "app/notices.h"
 
-#include "gfx/typeset.h"
 #include "platform/clock.h"
 
 #include <stdio.h>
@@ -8,12 +7,7 @@
 
 #define NEWS_SECONDS 3
 #define WARNING_SECONDS 12
-#define MARGIN 14
 #define GAP 8
-
-static const Color white = {248, 250, 252, 255}, grey = {174, 186, 202, 255};
-static const Color amber = {253, 211, 100, 255}, pink = {254, 178, 178, 255};
-static const Color slate = {15, 23, 42, 235}, maroon = {127, 29, 29, 240};
 
 void notices_fail(Notices *notices, const Game *game, Trouble trouble) {
     game_print_failure(game);
@@ -39,55 +33,53 @@ typedef struct Paragraph {
 
 typedef enum Edge { EDGE_TOP, EDGE_BOTTOM, EDGE_ALL } Edge;
 
-static void add_panel(Canvas *canvas, Fonts *fonts, Edge edge, Color background,
-                      const Paragraph *paragraphs, int count) {
-    float margin = edge == EDGE_ALL ? 2 * MARGIN : MARGIN, gap = edge == EDGE_ALL ? 2 * GAP : GAP;
+static void paint_sheet(const Panel *panel, Area room, Edge edge, Color background,
+                        const Paragraph *paragraphs, int count) {
+    double margin = edge == EDGE_ALL ? 2 * PANEL_MARGIN : PANEL_MARGIN;
+    double gap = edge == EDGE_ALL ? 2 * GAP : GAP;
     /* The first pass only measures. */
-    float top = 0, height = 0;
     for (int pass = 0; pass < 2; pass++) {
-        float y = top + margin;
+        Vec2 at = {margin, room.top + margin};
         for (const Paragraph *each = paragraphs; each < paragraphs + count; each++) {
             if (!each->text[0]) continue;
             TextStyle style = {.size = each->size,
-                               .width = fmaxf((float)canvas->width - 2 * margin, 1)};
-            if (pass)
-                canvas_text(canvas, each->text, strlen(each->text), (Vec2){margin, y}, style,
-                            each->color);
-            y += (float)typeset_measure(fonts, style, each->text, strlen(each->text)).y + gap;
+                               .width = (float)fmax(room.right - 2 * margin, 1)};
+            if (pass) panel_write(panel, each->text, at, style, each->color);
+            at.y += panel_measure(panel, each->text, style).y + gap;
         }
         if (pass) return;
-        height = edge == EDGE_ALL ? (float)canvas->height : y - gap + margin;
-        top = edge == EDGE_BOTTOM ? fmaxf((float)canvas->height - height, 0) : 0;
-        canvas_rect(canvas, 0, top, canvas->width, height, background);
+        double height = edge == EDGE_ALL ? room.bottom - room.top : at.y - room.top - gap + margin;
+        if (edge == EDGE_BOTTOM) room.top = fmax(room.bottom - height, room.top);
+        canvas_rect(panel->canvas, 0, room.top, room.right, height, background);
     }
 }
 
-void notices_paint(void *context, Painter *painter, Viewport area) {
-    Notices *notices = context;
-    Canvas *canvas = &notices->canvas;
+void notices_paint(const Notices *notices, const Panel *panel, Area room) {
     const Failure *failure = &notices->failure;
-    canvas_begin(canvas, (int)ceilf((float)area.width / area.scale),
-                 (int)ceilf((float)area.height / area.scale));
-    if (notices->trouble == TROUBLE_PAUSED) {
+    if (notices->trouble == TROUBLE_STOPPED) {
+        const Paragraph page[] = {{"The game has stopped because of an error.", 19, INK_WHITE},
+                                  {failure->message, 14, INK_GREY}};
+        paint_sheet(panel, room, EDGE_ALL, faded(INK_SLATE, 255), page, 2);
+    } else if (notices->trouble == TROUBLE_PAUSED) {
         const Paragraph page[] = {
-            {"Paused. Fix this and save to play on, or press F5 to restart.", 14, grey},
-            {failure->message, 19, pink},
-            {failure->source, 16, white},
-            {failure->traceback, 14, grey}};
-        add_panel(canvas, notices->fonts, EDGE_ALL, slate, page, 4);
+            {"Paused. Fix this and save to play on. F2 opens the console, F5 restarts, F6 rewinds.",
+             14, INK_GREY},
+            {failure->message, 19, INK_PINK},
+            {failure->source, 16, INK_WHITE},
+            {failure->traceback, 14, INK_GREY}};
+        paint_sheet(panel, room, EDGE_ALL, INK_SLATE, page, 4);
     } else if (notices->trouble == TROUBLE_BANNER) {
-        const Paragraph banner[] = {{failure->message, 15, white},
-                                    {failure->source, 14, white},
-                                    {"The last good version is still running.", 13, pink}};
-        add_panel(canvas, notices->fonts, EDGE_TOP, maroon, banner, 3);
+        const Paragraph banner[] = {{failure->message, 15, INK_WHITE},
+                                    {failure->source, 14, INK_WHITE},
+                                    {"The last good version is still running.", 13, INK_PINK}};
+        paint_sheet(panel, room, EDGE_TOP, INK_MAROON, banner, 3);
     }
     if (clock_now() < notices->report_until) {
         Report report = notices->report;
         char *notes = report.text + strcspn(report.text, "\n");
         if (*notes) *notes++ = '\0';
-        const Paragraph lines[] = {{report.text, 14, notices->warns ? amber : white},
-                                   {notes, 13, amber}};
-        add_panel(canvas, notices->fonts, EDGE_BOTTOM, slate, lines, 2);
+        const Paragraph lines[] = {{report.text, 14, notices->warns ? INK_AMBER : INK_WHITE},
+                                   {notes, 13, INK_AMBER}};
+        paint_sheet(panel, room, EDGE_BOTTOM, INK_SLATE, lines, 2);
     }
-    painter_overlay(painter, canvas, area);
 }

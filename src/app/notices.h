@@ -3,17 +3,16 @@
 #pragma once
 
 #include "app/game.h"
-#include "gfx/painter.h"
+#include "app/panel.h"
 
 typedef enum Trouble {
     TROUBLE_NONE,
     TROUBLE_BANNER, /* The source does not load, and the old game runs on. */
-    TROUBLE_PAUSED
+    TROUBLE_PAUSED,
+    TROUBLE_STOPPED /* A packed game has failed. */
 } Trouble;
 
 typedef struct Notices {
-    Canvas canvas;
-    Fonts *fonts;
     Trouble trouble;
     Failure failure;
     Report report;
@@ -28,5 +27,5 @@ void notices_fail(Notices *notices, const Game *game, Trouble trouble);
  * if `warns`. */
 void notices_say(Notices *notices, const char *text, bool warns);
 
-/* An Overlay, for the Notices at `context`. */
-void notices_paint(void *context, Painter *painter, Viewport area);
+/* `room` is the part of the panel that the tools leave free. */
+void notices_paint(const Notices *notices, const Panel *panel, Area room);

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define LEAST_MEMORY 4
+#define DEFAULT_HISTORY 256
+#define MOST_FPS 1000
 #define MOST_MEMORY 65536
 
 const char options_help[] =
@@ -14,7 +16,7 @@ const char options_help[] =
     "\n"
     "Plays GAME, a .lua file or a folder with main.lua, and applies each edit as you save it.\n"
     "\n"
-    "  --headless          no window or file watching; unpaced; a script error exits 1\n"
+    "  --headless          no window, sound or file watching; unpaced; a script error exits 1\n"
     "  --ticks N           stop after N ticks (headless default: the replay's end, else rt.quit)\n"
     "  --seed N            seed math.random (default: the replay's; else 0 headless, fresh in a "
     "window)\n"
@@ -25,9 +27,12 @@ const char options_help[] =
     "  --save-dir DIR      keep saves in DIR (headless default: in memory only)\n"
     "  --watchdog SECONDS  stop a tick, frame or load that runs this long (default 2)\n"
     "  --memory MIB        the most memory that the game may hold (default 1024)\n"
+    "  --history MIB       the most memory to keep for rewinding (default 256)\n"
+    "  --fps N             draw at most N frames a second (headless: N to a second of play)\n"
     "  --help, --version\n"
     "\n"
-    "Keys: F5 restart, F11 full screen, F12 screenshot.\n"
+    "Keys: F1 overlay, F2 console, F5 restart, F6 pause and timeline, F11 full screen, F12 "
+    "screenshot.\n"
     "Exit status: 0 success, 1 the game or one of its files failed, 2 wrong usage.\n";
 
 typedef enum Flag {
@@ -43,12 +48,14 @@ typedef enum Flag {
     FLAG_SAVE_DIR,
     FLAG_WATCHDOG,
     FLAG_MEMORY,
+    FLAG_HISTORY,
+    FLAG_FPS,
     FLAG_COUNT
 } Flag;
 
 static const char *const flag_names[FLAG_COUNT] = {
-    "--headless", "--help",       "--version", "--ticks",    "--seed",     "--replay",
-    "--record",   "--screenshot", "--eval",    "--save-dir", "--watchdog", "--memory"};
+    "--headless",   "--help", "--version",  "--ticks",    "--seed",   "--replay",  "--record",
+    "--screenshot", "--eval", "--save-dir", "--watchdog", "--memory", "--history", "--fps"};
 
 static bool find_flag(const char *word, Flag *flag, Error *error) {
     if (strcmp(word, "-h") == 0) word = "--help";
@@ -60,6 +67,18 @@ static bool find_flag(const char *word, Flag *flag, Error *error) {
         suggestion_offer(&suggestion, flag_names[*flag]);
     }
     return suggestion_explain(&suggestion, "option", error);
+}
+
+static bool read_mebibytes(const char *const values[FLAG_COUNT], Flag flag, int least,
+                           size_t *bytes, Error *error) {
+    int64_t number;
+    if (!values[flag]) return true;
+    if (!text_to_integer(values[flag], &number) || number < least || number > MOST_MEMORY) {
+        return error_set(error, "%s needs a whole number of MiB from %d to %d, not '%s'",
+                         flag_names[flag], least, MOST_MEMORY, values[flag]);
+    }
+    *bytes = (size_t)number * MEBIBYTE;
+    return true;
 }
 
 static bool read_values(Options *options, const char *const values[FLAG_COUNT], Error *error) {
@@ -85,20 +104,23 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
     if (text && !(text_to_number(text, &options->watchdog) && options->watchdog > 0)) {
         return error_set(error, "--watchdog needs a number of seconds above 0, not '%s'", text);
     }
-    text = values[FLAG_MEMORY];
-    int64_t memory = ARENA_DEFAULT_CAPACITY / MEBIBYTE;
+    text = values[FLAG_FPS];
     if (text &&
-        !(text_to_integer(text, &memory) && memory >= LEAST_MEMORY && memory <= MOST_MEMORY)) {
-        return error_set(error, "--memory needs a whole number of MiB from %d to %d, not '%s'",
-                         LEAST_MEMORY, MOST_MEMORY, text);
+        !(text_to_number(text, &options->fps) && options->fps >= 1 && options->fps <= MOST_FPS))
+        return error_set(error, "--fps needs a number from 1 to %d, not '%s'", MOST_FPS, text);
+    if (!read_mebibytes(values, FLAG_MEMORY, LEAST_MEMORY, &options->memory, error) ||
+        !read_mebibytes(values, FLAG_HISTORY, 0, &options->history, error)) {
+        return false;
     }
-    options->memory = (size_t)memory * MEBIBYTE;
     return options->game || options->help || options->version ||
            error_set(error, "no game was given");
 }
 
 bool options_parse(Options *options, int count, char **words, Error *error) {
-    *options = (Options){.ticks = -1, .watchdog = 2};
+    *options = (Options){.ticks = -1,
+                         .watchdog = 2,
+                         .memory = ARENA_DEFAULT_CAPACITY,
+                         .history = DEFAULT_HISTORY * MEBIBYTE};
     const char *values[FLAG_COUNT] = {0};
     for (int i = 1; i < count; i++) {
         const char *word = words[i];

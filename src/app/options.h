@@ -13,8 +13,9 @@ typedef struct Options {
     bool help, version, headless, has_seed;
     int64_t ticks; /* -1 for no limit. */
     int64_t seed;
-    double watchdog; /* Seconds. */
-    size_t memory;   /* Bytes. */
+    double watchdog;        /* Seconds. */
+    double fps;             /* 0 for the display's rate, or headless for one frame a tick. */
+    size_t memory, history; /* Bytes. */
     char **arguments;
     int argument_count;
 } Options;

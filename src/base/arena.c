@@ -17,6 +17,8 @@
 #define NO_PAGE UINT32_MAX
 /* Free memory above `top` goes back to the system once there is this much of it. */
 #define RELEASE_PAGES 4096
+#define SYSTEM_PAGE 4096
+#define PREPARE_BYTES (2 * MEBIBYTE)
 
 typedef struct Page {
     union {
@@ -345,17 +347,35 @@ static void transfer_pages(Arena *arena, unsigned char *copy, bool restoring) {
     }
 }
 
-bool arena_snapshot(Arena *arena, ArenaSnapshot *snapshot) {
-    size_t records = record_bytes(arena, arena->top);
-    size_t size = records + arena_used(arena) + shadow_size(arena_used(arena));
-    if (size > snapshot->capacity || size < snapshot->capacity / 4) {
-        size_t capacity = size + size / 4;
-        unsigned char *bytes = malloc(capacity);
-        if (!bytes) return false;
-        free(snapshot->bytes);
-        *snapshot = (ArenaSnapshot){.bytes = bytes, .capacity = capacity};
+static size_t snapshot_size(const Arena *arena) {
+    return record_bytes(arena, arena->top) + arena_used(arena) + shadow_size(arena_used(arena));
+}
+
+static bool make_room(ArenaSnapshot *snapshot, size_t size) {
+    if (size <= snapshot->capacity && size >= snapshot->capacity / 2) return true;
+    size_t capacity = size + size / 8;
+    unsigned char *bytes = malloc(capacity);
+    if (!bytes) return false;
+    free(snapshot->bytes);
+    *snapshot = (ArenaSnapshot){.bytes = bytes, .capacity = capacity};
+    return true;
+}
+
+bool arena_prepare_snapshot(const Arena *arena, ArenaSnapshot *snapshot) {
+    size_t size = snapshot_size(arena);
+    if (!make_room(snapshot, size)) return false;
+    for (size_t end = snapshot->touched + PREPARE_BYTES;
+         snapshot->touched < size && snapshot->touched < end; snapshot->touched += SYSTEM_PAGE) {
+        ((volatile unsigned char *)snapshot->bytes)[snapshot->touched] = 0;
     }
+    return snapshot->touched >= size;
+}
+
+bool arena_snapshot(Arena *arena, ArenaSnapshot *snapshot) {
+    size_t records = record_bytes(arena, arena->top), size = snapshot_size(arena);
+    if (!make_room(snapshot, size)) return false;
     snapshot->size = size;
+    if (snapshot->touched < size) snapshot->touched = size;
     memcpy(snapshot->bytes, arena, records);
     transfer_pages(arena, snapshot->bytes + records, false);
     return true;

@@ -52,10 +52,15 @@ size_t arena_used(const Arena *arena);
 typedef struct ArenaSnapshot {
     unsigned char *bytes;
     size_t size, capacity;
+    size_t touched; /* The system has given pages for this many of the bytes. */
 } ArenaSnapshot;
 
 /* Overwrites `snapshot`, reusing its memory. False, with the old copy whole, if malloc fails. */
 bool arena_snapshot(Arena *arena, ArenaSnapshot *snapshot);
+
+/* Does a millisecond or so of the work of getting memory for the next arena_snapshot, which is most
+ * of what a first one costs. True once there is no more to do. It may empty `snapshot`. */
+bool arena_prepare_snapshot(const Arena *arena, ArenaSnapshot *snapshot);
 
 /* `snapshot` must have been taken of this arena. */
 void arena_restore(Arena *arena, const ArenaSnapshot *snapshot);

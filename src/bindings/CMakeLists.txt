@@ -1,1 +1,1 @@
-add_layer(PUBLIC base gfx physics script)
+add_layer(PUBLIC base gfx physics platform script)

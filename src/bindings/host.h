@@ -15,6 +15,11 @@ typedef struct Config {
     bool pixel_art, fullscreen;
 } Config;
 
+/* In seconds. `physics` is world:step, and `update` the rest of the ticks. */
+typedef struct Timing {
+    double update, physics, draw;
+} Timing;
+
 typedef struct Host {
     Script script;
     Assets *assets;
@@ -27,8 +32,11 @@ typedef struct Host {
     int argument_count;
     bool reloadable; /* Loads are remembered, to be merged with later ones. */
 
+    Timing usual; /* Of one tick and one frame, averaged over about a second. */
+
     /* Left by a run, for the frame loop. */
     int quit_status;
+    double step_seconds;
     bool restart_wanted;
     bool text_wanted; /* rt.input.text has been called. */
     Vec2 caret;       /* Where it said that the typing shows, in canvas pixels. */

@@ -60,8 +60,19 @@ static int l_restart(lua_State *L) {
     return 0;
 }
 
+static int l_timing(lua_State *L) {
+    const Host *host = host_of(L);
+    if (!host->canvas)
+        fail(L, "rt.timing", "it only works inside rt.draw, since it differs from run to run");
+    lua_pushnumber(L, host->usual.update);
+    lua_pushnumber(L, host->usual.physics);
+    lua_pushnumber(L, host->usual.draw);
+    return 3;
+}
+
 void open_loop(lua_State *L) {
-    static const luaL_Reg functions[] = {{"quit", l_quit}, {"restart", l_restart}, {0}};
+    static const luaL_Reg functions[] = {
+        {"quit", l_quit}, {"restart", l_restart}, {"timing", l_timing}, {0}};
     luaL_setfuncs(L, functions, 0);
     const Host *host = host_of(L);
     lua_createtable(L, host->argument_count, 0);

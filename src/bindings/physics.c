@@ -19,6 +19,7 @@ void set_physics_functions(lua_State *L, const luaL_Reg *functions) {
 
 Core *check_core(lua_State *L, const Handle *handle, const char *where) {
     if (!handle->core->world) fail(L, where, "the world has been garbage collected");
+    handle->core->used_tick = host_tick(L);
     world_set_tick(handle->core->world, (uint32_t)host_tick(L));
     return handle->core;
 }

@@ -15,6 +15,7 @@
 typedef struct Core {
     World *world;         /* NULL once finalized. */
     size_t charged_bytes; /* What the collector has been told of. */
+    int64_t used_tick;    /* When the game last used it. */
 } Core;
 
 enum {

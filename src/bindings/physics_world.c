@@ -1,7 +1,9 @@
 /* Making a world and its bodies; its fields, stepping and drawing. */
 #include "bindings/args.h"
 #include "bindings/host.h"
+#include "bindings/inspect.h"
 #include "bindings/physics.h"
+#include "platform/clock.h"
 
 enum { WORLD_GRAVITY, WORLD_BOUNDS, WORLD_SLEEP };
 const char *const world_fields[] = {"gravity", "bounds", "sleep", NULL};
@@ -88,6 +90,7 @@ int l_new_world(lua_State *L) {
         read_layer(L, WORLD, true, where, "layer");
         lua_pop(L, 1);
     }
+    inspect_add_world(L, core);
     core->world = world_create(host_arena(L), &def);
     if (!core->world) fail(L, where, "not enough memory");
     return finish_call(L, core, where, 1);
@@ -152,7 +155,9 @@ static int l_polygon(lua_State *L) {
 static int l_step(lua_State *L) {
     const char *where = "world:step";
     Core *core = check_world(L, 1, where);
-    world_step(core->world, check_range(L, 2, where, "dt", 0, LONGEST_STEP));
+    double dt = check_range(L, 2, where, "dt", 0, LONGEST_STEP), start = clock_now();
+    world_step(core->world, dt);
+    host_of(L)->step_seconds += clock_now() - start;
     release_bodies(L, 1, core->world);
     return finish_call(L, core, where, 0);
 }

@@ -13,6 +13,7 @@ typedef struct Save {
     Bytes text;    /* Its `data` is NULL if there was no such save. */
     char *problem; /* Why it could not be read, or NULL. */
     bool was_read; /* By the game. */
+    bool recorded; /* For the use of --record. */
 } Save;
 
 /* Set the first three fields, and leave the rest zero. */

@@ -15,7 +15,7 @@ static bool write_png(const char *path, SDL_Surface *picture, Error *error) {
 }
 
 bool screenshot_save(const char *path, Fonts *fonts, const Canvas *canvas, bool pixel_art,
-                     Overlay *overlay, void *context, Error *error) {
+                     PaintMore *more, void *context, Error *error) {
     Viewport area = {0, 0, canvas->width, canvas->height, 1};
     SDL_Surface *picture =
         SDL_CreateRGBSurfaceWithFormat(0, area.width, area.height, 32, SDL_PIXELFORMAT_RGB888);
@@ -25,7 +25,7 @@ bool screenshot_save(const char *path, Fonts *fonts, const Canvas *canvas, bool 
     bool saved = false;
     if (painter) {
         painter_paint(painter, canvas, area, pixel_art);
-        if (overlay) overlay(context, painter, area);
+        if (more) more(context, painter, area);
         SDL_RenderFlush(renderer);
         saved = write_png(path, picture, error);
     }

@@ -4,8 +4,8 @@
 #include "gfx/painter.h"
 
 /* Paints more over the frame, which fills `area`. */
-typedef void Overlay(void *context, Painter *painter, Viewport area);
+typedef void PaintMore(void *context, Painter *painter, Viewport area);
 
-/* `overlay` may be NULL. An error names the file. */
+/* `more` may be NULL. An error names the file. */
 bool screenshot_save(const char *path, Fonts *fonts, const Canvas *canvas, bool pixel_art,
-                     Overlay *overlay, void *context, Error *error);
+                     PaintMore *more, void *context, Error *error);

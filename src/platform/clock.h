@@ -3,3 +3,4 @@
 
 /* Seconds since some fixed moment. */
 double clock_now(void);
+void clock_sleep(double seconds);

@@ -133,15 +133,6 @@ static void point(Window *window, int x, int y) {
                   (Vec2){(x * density - view.x) / view.scale, (y * density - view.y) / view.scale});
 }
 
-static unsigned key_command(const Window *window, SDL_Scancode key) {
-    if (key == SDL_SCANCODE_F11) {
-        set_full_screen(window, !(SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN));
-    }
-    return key == SDL_SCANCODE_F5    ? COMMAND_RESTART
-           : key == SDL_SCANCODE_F12 ? COMMAND_SCREENSHOT
-                                     : 0;
-}
-
 unsigned window_poll(Window *window) {
     unsigned commands = 0;
     SDL_Event event;
@@ -150,24 +141,25 @@ unsigned window_poll(Window *window) {
         if (event.type == SDL_RENDER_DEVICE_RESET) commands |= COMMAND_REPAINT;
         if (event.type == SDL_MOUSEMOTION) point(window, event.motion.x, event.motion.y);
         if (event.type == SDL_MOUSEBUTTONDOWN) point(window, event.button.x, event.button.y);
-        unsigned command = 0;
-        if (event.type == SDL_KEYDOWN && !event.key.repeat) {
-            command = key_command(window, event.key.keysym.scancode);
+        if (event.type == SDL_KEYDOWN && event.key.keysym.scancode == SDL_SCANCODE_F11) {
+            bool full = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
+            if (!event.key.repeat) set_full_screen(window, !full);
+        } else if (!window->filter || !window->filter(window->devices.context, &event)) {
+            devices_handle(&window->devices, &event);
         }
-        if (!command) devices_handle(&window->devices, &event);
-        commands |= command;
     }
     devices_flush(&window->devices);
     return commands;
 }
 
-void window_take_text(const Window *window, bool wanted, Vec2 caret) {
-    if (wanted) {
-        Viewport view = window_viewport(window), area = window_area(window);
-        double x = fmax(fmin(view.x + caret.x * view.scale, area.width), 0) / area.scale;
-        double y = fmax(fmin(view.y + caret.y * view.scale, area.height), 0) / area.scale;
-        SDL_SetTextInputRect(&(SDL_Rect){(int)x, (int)y, 1, 1});
-    }
+Vec2 window_point(const Window *window, Vec2 point) {
+    Viewport view = window_viewport(window), area = window_area(window);
+    return (Vec2){fmax(fmin(view.x + point.x * view.scale, area.width), 0) / area.scale,
+                  fmax(fmin(view.y + point.y * view.scale, area.height), 0) / area.scale};
+}
+
+void window_take_text(bool wanted, Vec2 caret) {
+    if (wanted) SDL_SetTextInputRect(&(SDL_Rect){(int)caret.x, (int)caret.y, 1, 1});
     if (wanted && !SDL_IsTextInputActive()) SDL_StartTextInput();
     if (!wanted && SDL_IsTextInputActive()) SDL_StopTextInput();
 }

@@ -4,10 +4,14 @@
 #include "platform/devices.h"
 #include "platform/viewport.h"
 
+/* Sees each event before the game does, and returns true to keep it. */
+typedef bool EventFilter(void *context, const SDL_Event *event);
+
 typedef struct Window {
     SDL_Window *handle;
     SDL_Renderer *renderer;
     Devices devices;
+    EventFilter *filter; /* It may be NULL, and has the context of the sink. */
     int canvas_width, canvas_height;
     bool pixel_art;
     bool full_screen_wanted;
@@ -16,9 +20,7 @@ typedef struct Window {
 /* What the user asks of the runtime rather than of the game, as bits. */
 typedef enum Command {
     COMMAND_CLOSE = 1,
-    COMMAND_RESTART = 2,
-    COMMAND_SCREENSHOT = 4,
-    COMMAND_REPAINT = 8, /* The graphics device has lost its textures. */
+    COMMAND_REPAINT = 2, /* The graphics device has lost its textures. */
 } Command;
 
 /* Connects to the display. Call window_close whether or not it succeeds. */
@@ -36,9 +38,12 @@ void window_close(Window *window);
 /* Hands input to the sink, and returns the commands given since the last call. */
 unsigned window_poll(Window *window);
 
+/* Where a point of the canvas is, in the window's points. */
+Vec2 window_point(const Window *window, Vec2 point);
+
 /* Turns typing on or off. While it is on, an input method may take keys for itself, and offers its
- * choices at `caret`, in canvas pixels. */
-void window_take_text(const Window *window, bool wanted, Vec2 caret);
+ * choices at `caret`, in the window's points. */
+void window_take_text(bool wanted, Vec2 caret);
 
 /* Looks for a wish to close, and leaves every event for window_poll. */
 bool window_wants_to_close(void);

@@ -8,6 +8,11 @@
 
 static void emit(const Script *script, FILE *stream, const char *text, size_t size) {
     if (script->muted) return;
+    if (script->echo) {
+        size_t used = strlen(script->echo), room = script->echo_size - used - 1;
+        memcpy(script->echo + used, text, size < room ? size : room);
+        script->echo[used + (size < room ? size : room)] = '\0';
+    }
     watchdog_shield();
     if (stream == stderr) fflush(stdout); /* Keeps the order when both go to one place. */
     fwrite(text, 1, size, stream);

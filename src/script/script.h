@@ -48,6 +48,8 @@ typedef struct Script {
     bool muted;   /* Nothing is printed. */
     bool drawing; /* math.random uses the drawing stream. */
     void *host;
+    char *echo; /* If set, a string of up to `echo_size` that also gets what is printed. */
+    size_t echo_size;
 
     ScriptState *state;
     Failure failure;

@@ -1,5 +1,6 @@
 #include "timeline/replay.h"
 
+#include "base/list.h"
 #include "timeline/verbs.h"
 
 #include <inttypes.h>
@@ -16,11 +17,6 @@ typedef struct Reader {
     bool ended;
 } Reader;
 
-/* Makes room for one more item, by doubling. NULL if malloc fails. */
-static void *grown(void *items, size_t count, size_t size) {
-    return count & (count - 1) ? items : realloc(items, (count ? 2 * count : 1) * size);
-}
-
 static bool read_hash(Words *words, uint64_t *hash, Error *error) {
     Word word;
     if (!words_next(words, &word, error)) return false;
@@ -33,7 +29,7 @@ static bool read_hash(Words *words, uint64_t *hash, Error *error) {
 static bool read_fact(Reader *reader, FactKind kind, Error *error) {
     Replay *replay = reader->replay;
     Words *words = &reader->words;
-    Fact *facts = grown(replay->facts, replay->fact_count, sizeof *facts);
+    Fact *facts = list_grown(replay->facts, replay->fact_count, sizeof *facts);
     if (!facts) return error_set(error, "out of memory");
     replay->facts = facts;
     Fact *fact = &facts[replay->fact_count++];
@@ -81,7 +77,7 @@ static bool read_check(Reader *reader, int64_t tick, Error *error) {
     Replay *replay = reader->replay;
     Check check = {.tick = tick};
     if (!read_hash(&reader->words, &check.hash, error)) return false;
-    Check *checks = grown(replay->checks, replay->check_count, sizeof *checks);
+    Check *checks = list_grown(replay->checks, replay->check_count, sizeof *checks);
     if (!checks) return error_set(error, "out of memory");
     replay->checks = checks;
     checks[replay->check_count++] = check;

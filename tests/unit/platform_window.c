@@ -103,14 +103,14 @@ END_TEST
 
 START_TEST(an_input_method_is_on_only_while_the_game_takes_text) {
     ck_assert(!SDL_IsTextInputActive());
-    window_take_text(&window, true, (Vec2){10, 10});
+    window_take_text(true, (Vec2){10, 10});
     send((SDL_Event){.edit = {SDL_TEXTEDITING, .text = "ni"}});
     ck_assert_str_eq(input.composing, "ni");
     send((SDL_Event){.text = {SDL_TEXTINPUT, .text = "你"}});
     ck_assert_str_eq(input.typed, "你");
     ck_assert_str_eq(input.composing, "");
     ck_assert(SDL_IsTextInputActive());
-    window_take_text(&window, false, (Vec2){0, 0});
+    window_take_text(false, (Vec2){0, 0});
     ck_assert(!SDL_IsTextInputActive());
 }
 END_TEST
@@ -137,10 +137,18 @@ START_TEST(unplugging_a_pad_releases_its_buttons_and_frees_its_place) {
 }
 END_TEST
 
+static bool keep_f5(void *context, const SDL_Event *event) {
+    (void)context;
+    return event->type == SDL_KEYDOWN && event->key.keysym.scancode == SDL_SCANCODE_F5;
+}
+
 START_TEST(the_runtime_keeps_its_own_keys) {
-    ck_assert_uint_eq(press(SDL_SCANCODE_F5, SDLK_F5, false), COMMAND_RESTART);
-    ck_assert_uint_eq(press(SDL_SCANCODE_F5, SDLK_F5, true), 0);
+    window.filter = keep_f5;
+    press(SDL_SCANCODE_F5, SDLK_F5, false);
+    press(SDL_SCANCODE_F11, SDLK_F11, true);
     ck_assert_int_eq(event_count, 0);
+    press(SDL_SCANCODE_F4, SDLK_F4, false);
+    ck_assert_int_eq(event_count, 1);
 }
 END_TEST
 
