@@ -26,6 +26,8 @@ rawset(host.rt, "timers", (require "helpers.timers"))
 rawset(host.rt, "vec", (require "helpers.vec"))
 rawset(host.rt.gfx, "camera", (require "helpers.camera"))
 rawset(host.rt.gfx, "sheet", (require "helpers.sheet"))
+rawset(host.rt.audio, "stop", require("audio").stop)
+rawset(host.rt.audio, "volume", require("audio").volume)
 rawset(host.rt, "build", function(build, ...)
   if type(build) ~= "function" then
     error("rt.build: the first argument must be a function, not " .. type(build), 2)

@@ -14,6 +14,7 @@ local sandbox = {}
 ---@field rt table
 ---@field config table What rt.config has set.
 ---@field actions table What rt.input.bind has set.
+---@field audio AudioState
 
 ---The environment that `require`, `load`, string methods and `rt` now work on.
 ---@type Environment
@@ -95,6 +96,7 @@ function sandbox.new(modules)
     rt = globals.rt,
     config = {},
     actions = {},
+    audio = { volume = 1.0, voices = {} },
   }
 end
 
@@ -102,7 +104,7 @@ end
 function sandbox.enter(environment)
   sandbox.current = environment
   debug.setmetatable("", environment.string_meta)
-  host.set_parts({ environment.rt, environment.config, environment.actions })
+  host.set_parts({ environment.rt, environment.config, environment.actions, environment.audio })
 end
 
 return sandbox

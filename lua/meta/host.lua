@@ -8,6 +8,7 @@
 ---@field inherited_saves string What saves.bequeath gave before rt.restart.
 ---@field STAMP_LOAD integer Objects with a lower stamp are the runtime's.
 ---@field STAMP_PLAY integer Objects with this stamp or higher were made in play.
+---@field sound_meta table The metatable of sounds, for lua/audio.lua to fill.
 ---@field getinfo function debug.getinfo, made safe for games.
 local host = {}
 
@@ -32,6 +33,11 @@ function host.compile(path) end
 ---@return string[] replaced The assets that have changed since the last report.
 ---@return string[] problems Why others have not.
 function host.asset_news() end
+
+---@param value any
+---@return number duration Nothing, unless the value is a sound.
+---@return "sound"|"music" kind
+function host.sound_facts(value) end
 
 ---@param text string|number
 ---@param to_stderr? boolean
@@ -76,7 +82,7 @@ function host.stamp(value) end
 ---@param to any
 function host.copy_stamp(from, to) end
 
----Gives `rt` the current environment's rt, config and actions.
+---Gives `rt` the current environment's rt, config, actions and audio.
 ---@param parts table[]
 function host.set_parts(parts) end
 

@@ -45,6 +45,13 @@ local function join(owner, key)
   return owner == "" and key or owner .. "." .. key
 end
 
+---Whether it is the environment's set of voices, which the source has no name for.
+---@param node Node
+---@return boolean
+local function holds_voices(node)
+  return node.key == "voices" and node.parent.key == "audio" and not node.parent.parent.parent
+end
+
 ---What the source calls an object, as nearly as can be told.
 ---@param node Node?
 ---@param depth? integer
@@ -59,6 +66,7 @@ local function path(node, depth)
   if node.kind == "body" and parent.kind == "world" then
     return node.fields.name and "body " .. show(node.fields.name) or "body " .. node.key
   end
+  if holds_voices(parent) then return "voice" end
   if depth == LONGEST_PATH then return ".." end
   local owner = path(parent, (depth or 0) + 1)
   return parent.kind == "cell" and owner or join(owner, node.key)
@@ -67,6 +75,7 @@ end
 ---@param edit Edit
 ---@return string
 local function subject(edit)
+  if holds_voices(edit.node) then return "voice" end
   local name = path(edit.node)
   if edit.key ~= nil and edit.node.kind ~= "cell" then return join(name, edit.key) end
   return name == "" and "the " .. edit.node.kind or name

@@ -109,6 +109,9 @@ static bool play(Loop *loop, Error *error) {
         obey(loop, window_poll(&loop->window));
         if (!loop->live.over) live_follow_files(&loop->live);
         advance(loop);
+        speaker_pause(&loop->live.speaker,
+                      !live_is_running(&loop->live) || scrubber_is_open(&loop->tools->scrubber));
+        speaker_follow(&loop->live.speaker, loop->game);
         if (!present(loop, error)) return false;
         if (!loop->live.over) rest(loop);
     }
@@ -143,6 +146,7 @@ int run_in_window(Game *game, const Options *options) {
         fprintf(stderr, "runtime: %s\n", error.message);
     }
     painter_destroy(loop.painter);
+    speaker_close(&loop.live.speaker);
     window_close(&loop.window);
     tools_destroy(loop.tools);
     return live_close(&loop.live) ? status : EXIT_GAME_FAILED;

@@ -75,6 +75,7 @@ static bool start_with(Live *live, Outcome start(Game *game), int64_t first_step
     game->steps = first_step;
     live->past.code = live->code;
     live->loaded = true;
+    speaker_restart(&live->speaker);
     live->notices.trouble = TROUBLE_NONE;
     live->changes++;
     return fix(live);
@@ -241,6 +242,7 @@ bool live_seek(Live *live, int64_t steps, double seconds) {
     }
     live->detached = false;
     live->changes++;
+    speaker_jump(&live->speaker);
     while (game->steps < steps && live_is_running(live)) {
         if (!tick_again(live)) return true;
         if (game->steps < steps && clock_now() > deadline) return false;

@@ -5,6 +5,7 @@
 
 #include "app/notices.h"
 #include "app/past.h"
+#include "app/speaker.h"
 #include "app/tape.h"
 #include "platform/watcher.h"
 
@@ -14,6 +15,7 @@ typedef struct Live {
     Past past;
     Tape tape;
     Notices notices;
+    Speaker speaker;
     Canvas frame, spare; /* The last whole frame, and where the next is drawn. */
     int64_t newest;      /* The last tick that has been played. The game is at or before it. */
     unsigned code;       /* Counts the versions of the source. */

@@ -1,6 +1,111 @@
-/* rt.audio */
+/* rt.audio: loading sounds, and reading the voices that lua/audio.lua keeps. */
+#include "bindings/audio.h"
+
+#include "bindings/asset.h"
+#include "bindings/host.h"
 #include "bindings/modules.h"
 
+#include <lauxlib.h>
+#include <string.h>
+
+#define SOUND_META "rt.Sound"
+
+/* The registry also has the metatable under this address, which can be looked up with no string. */
+static const char sound_meta = 0;
+
+static int l_sound(lua_State *L) {
+    push_asset(L, check_asset_path(L, 1, "rt.audio.sound", &sound_asset, SOUND_EFFECT), SOUND_META);
+    return 1;
+}
+
+static int l_music(lua_State *L) {
+    push_asset(L, check_asset_path(L, 1, "rt.audio.music", &sound_asset, SOUND_MUSIC), SOUND_META);
+    return 1;
+}
+
+/* NULL unless the value is a sound. */
+static const Asset *to_sound(lua_State *L, int index) {
+    const AssetId *id = lua_touserdata(L, index);
+    if (!id || !lua_getmetatable(L, index)) return NULL;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &sound_meta);
+    bool is_sound = lua_rawequal(L, -1, -2);
+    lua_pop(L, 2);
+    return is_sound ? assets_at(host_of(L)->assets, *id) : NULL;
+}
+
+static int l_sound_facts(lua_State *L) {
+    const Asset *asset = to_sound(L, 1);
+    if (!asset) return 0;
+    lua_pushnumber(L, sound_duration(asset->data));
+    lua_pushstring(L, asset->variant == SOUND_MUSIC ? "music" : "sound");
+    return 2;
+}
+
 void open_audio(lua_State *L) {
-    lua_newtable(L);
+    static const luaL_Reg functions[] = {{"sound", l_sound}, {"music", l_music}, {0}};
+    luaL_newlib(L, functions);
+}
+
+void open_host_audio(lua_State *L) {
+    luaL_newmetatable(L, SOUND_META);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &sound_meta);
+    lua_setfield(L, -2, "sound_meta");
+    lua_pushcfunction(L, l_sound_facts);
+    lua_setfield(L, -2, "sound_facts");
+}
+
+/* During lua_next. Looking up a name could allocate it; going through the keys cannot. */
+static bool key_is(lua_State *L, const char *name) {
+    return lua_type(L, -2) == LUA_TSTRING && strcmp(lua_tostring(L, -2), name) == 0;
+}
+
+/* A game can reach a record with `next`, so nothing in one is trusted. */
+static double number_within(lua_State *L, double low, double high) {
+    return fmin(fmax(lua_tonumber(L, -1), low), high);
+}
+
+/* Reads the record on top of the stack. False if it has no sound. */
+static bool read_voice(lua_State *L, double since, Voice *voice) {
+    *voice = (Voice){lua_topointer(L, -1), .pitch = 1};
+    const Asset *asset = NULL;
+    double now = script_of(L)->state->now.time, then = now;
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        if (key_is(L, "sound")) asset = to_sound(L, -1);
+        if (key_is(L, "began")) voice->began = number_within(L, 0, now);
+        if (key_is(L, "since")) then = number_within(L, 0, now);
+        if (key_is(L, "position")) voice->position = number_within(L, 0, NUMBER_LIMIT);
+        if (key_is(L, "volume")) voice->volume = number_within(L, 0, 16);
+        if (key_is(L, "pan")) voice->pan = number_within(L, -1, 1);
+        if (key_is(L, "pitch")) voice->pitch = number_within(L, 1.0 / 16, 16);
+        if (key_is(L, "loop")) voice->loop = lua_toboolean(L, -1);
+        if (key_is(L, "paused")) voice->paused = lua_toboolean(L, -1);
+    }
+    if (!asset) return false;
+    voice->sound = asset->data;
+    bool fresh = voice->began >= since;
+    double duration = sound_duration(voice->sound);
+    if (!fresh && !voice->paused) voice->position += (now - then) * voice->pitch;
+    if (voice->loop) voice->position = fmod(voice->position, duration);
+    bool lasting = voice->loop || voice->paused || asset->variant == SOUND_MUSIC;
+    voice->silent = voice->position >= duration || !(fresh || lasting);
+    return true;
+}
+
+size_t audio_voices(lua_State *L, double since, Voice voices[static MOST_VOICES]) {
+    size_t count = 0;
+    double volume = 1;
+    push_part(L, PART_AUDIO);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        if (key_is(L, "volume")) volume = lua_tonumber(L, -1);
+        if (!key_is(L, "voices")) continue;
+        for (lua_pushnil(L); lua_next(L, -2);) {
+            lua_pop(L, 1);
+            if (count < MOST_VOICES && lua_istable(L, -1))
+                count += read_voice(L, since, &voices[count]);
+        }
+    }
+    lua_pop(L, 1);
+    for (size_t i = 0; i < count; i++) voices[i].volume *= volume;
+    return count;
 }

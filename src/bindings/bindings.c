@@ -80,6 +80,7 @@ void bindings_open(lua_State *L) {
     script_open_host(L);
     luaL_setfuncs(L, functions, 0);
     open_host_assets(L);
+    open_host_audio(L);
     open_host_checks(L);
     open_host_gfx(L);
     open_host_saves(L);

@@ -18,6 +18,7 @@ void open_config(lua_State *L);
 void open_loop(lua_State *L);
 
 /* Each adds to the host table, which is on top of the stack. */
+void open_host_audio(lua_State *L);
 void open_host_checks(lua_State *L);
 void open_host_gfx(lua_State *L);
 void open_host_saves(lua_State *L);
@@ -28,7 +29,7 @@ int loop_newindex(lua_State *L);
 
 /* Tables of the environment that is current: the game's, or that of a load on the side. What `rt`
  * keeps for a game goes in one of these, so that a reload merges it like any other table. */
-typedef enum Part { PART_RT = 1, PART_CONFIG, PART_ACTIONS } Part;
+typedef enum Part { PART_RT = 1, PART_CONFIG, PART_ACTIONS, PART_AUDIO } Part;
 
 /* It does not allocate. Before any load, it pushes nil. */
 void push_part(lua_State *L, Part part);

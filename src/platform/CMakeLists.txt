@@ -1,1 +1,2 @@
-add_layer(PUBLIC base files PkgConfig::SDL)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vorbisfile ogg libmpg123>=1.27)
+add_layer(PUBLIC base files PkgConfig::SDL PRIVATE PkgConfig::CODECS)

@@ -1,0 +1,293 @@
+-- Listens to the samples that a game puts out, through SDL's driver that writes them to a file.
+local check = require "check"
+local live = require "live"
+local shell = require "shell"
+local wav = require "wav"
+local test, equal = check.test, check.equal
+
+local SOUNDS = shell.project .. "/tests/lua/data/sounds/"
+local DISK = "SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=.heard"
+local RATE = 48000
+
+local Tape = {}
+Tape.__index = Tape
+
+-- The frames from `first` on, counted from 0, in `left` and `right`.
+local function read_tape(path, first)
+  local bytes, tape = shell.read(path), { left = {}, right = {} }
+  for i = 1, #bytes // 4 - (first or 0) do
+    tape.left[i], tape.right[i] = string.unpack("=i2i2", bytes, 4 * (i + (first or 0)) - 3)
+  end
+  return setmetatable(tape, Tape)
+end
+
+function Tape:start()
+  for i, sample in ipairs(self.left) do
+    if sample ~= 0 or self.right[i] ~= 0 then return i end
+  end
+  return #self.left + 1
+end
+
+-- The levels that were held for 100 frames or more, from the first sound on.
+function Tape:levels()
+  local levels, since = {}, self:start()
+  for i = since + 1, #self.left + 1 do
+    if self.left[i] ~= self.left[since] or self.right[i] ~= self.right[since] then
+      local left, right = self.left[since], self.right[since]
+      if i - since >= 100 then levels[#levels + 1] = left == right and left or left .. "/" .. right end
+      since = i
+    end
+  end
+  return table.concat(levels, " ")
+end
+
+-- The amplitude of one frequency in 4,800 frames.
+function Tape:strength(side, hertz, first)
+  local x, y = 0, 0
+  for i = first, first + 4799 do
+    x, y = x + self[side][i] * math.cos(2 * math.pi * hertz * i / RATE), y + self[side][i] * math.sin(2 * math.pi * hertz * i / RATE)
+  end
+  return math.sqrt(x * x + y * y) / 2400
+end
+
+-- `files` gains a main.lua of `source`, in which `a` is the sound a.wav.
+local function start(source, files)
+  files["main.lua"] = (files["a.wav"] and "local a = rt.audio.sound('a.wav')\n" or "") .. source .. "\n--> 0"
+  local game = live.start(files, { environment = DISK })
+  game.heard = 0
+  return game
+end
+
+local function frames_written(game)
+  local file <close> = io.open(game:path(".heard"), "rb")
+  return file and file:seek("end") // 4 or 0
+end
+
+-- Waits on the device, not on a clock, until it has put out `frames` more. Returns all since the
+-- last call.
+local function listen(game, frames, paused)
+  local goal, first = frames_written(game) + frames + 4096, game.heard
+  while frames_written(game) < goal do
+    if paused then
+      shell.sleep(0.02)
+    else
+      game:advance()
+    end
+  end
+  local tape = read_tape(game:path(".heard"), first)
+  game.heard = first + #tape.left
+  return tape
+end
+
+local function hear(source, files, frames)
+  local game <close> = start(source, files)
+  game:advance(2)
+  return listen(game, frames)
+end
+
+-- Has the game run `code`, by saving it as its rt.reloaded.
+local function run(game, code)
+  game:write("main.lua", game.files["main.lua"]:gsub("\nfunction rt.reloaded.*", "") .. "\nfunction rt.reloaded() " .. code .. " end")
+  game:await_reload()
+end
+
+local function flat(level, frames)
+  return wav.of(frames or 480, level)
+end
+
+-- A second in which each frame says where it is.
+local RAMP = wav.of(RATE, function(i) return 1 + i // 2 end)
+
+test("a sound comes out sample for sample, once", function()
+  local function noise(i) return (i * 7919 + 1) % 60001 - 30000 end
+  local tape = hear("a:play()", { ["a.wav"] = wav.of(3000, noise, { channels = 2 }) }, 3000)
+  local first = tape:start()
+  for i = 0, #tape.left - first do
+    equal(tape.left[first + i] .. " " .. tape.right[first + i], i < 1500 and noise(2 * i) .. " " .. noise(2 * i + 1) or "0 0", "frame " .. i)
+  end
+end)
+
+test("volume and pan scale it, voices add, and too much is clipped", function()
+  local game <close> = start("local v, w = a:play{ loop = true, volume = 0.5, pan = 0.5 }, a:play{ loop = true, volume = 0 }", { ["a.wav"] = flat(8000) })
+  equal(listen(game, 200):levels(), "2000/4000")
+  for _, step in ipairs {
+    { "v.pan = -1", "4000/0" },
+    { "w.volume = 1", "12000/8000" },
+    { "rt.audio.volume(4)", "32767/32000" },
+    { "v.paused = true", "32000" },
+    { "a:stop()", "0" },
+  } do
+    run(game, step[1])
+    local tape = listen(game, 600)
+    local left, right = tape.left[#tape.left], tape.right[#tape.left]
+    equal(left == right and tostring(left) or left .. "/" .. right, step[2], step[1])
+    for i = 2, #tape.left do
+      assert(math.abs(tape.left[i] - tape.left[i - 1]) < 300, "a click after " .. step[1])
+    end
+  end
+end)
+
+test("pitch and sample rate set the speed", function()
+  local sine = wav.of(11025, function(i) return math.floor(8000 * math.sin(2 * math.pi * 400 * i / 22050)) end, { rate = 22050 })
+  local tape = hear("a:play{ pitch = 2, pan = -1 } a:play{ pan = 1, loop = true }", { ["a.wav"] = sine }, 12000)
+  local first = tape:start()
+  check.near(tape:strength("left", 800, first), 8000, 20)
+  check.near(tape:strength("right", 400, first), 8000, 20)
+  assert(tape.left[first + 11990] ~= 0 and tape.left[first + 12003] == 0, "a quarter of a second")
+end)
+
+test("a loop has no seam", function()
+  local tape = hear("a:play{ loop = true }", { ["a.wav"] = wav.of(7, function(i) return i + 1 end) }, 2000)
+  local first = tape:start()
+  for i = 0, 2000 do
+    equal(tape.left[first + i], i % 7 + 1)
+  end
+end)
+
+test("WAV of 8, 24 and 32 bits, of floats, and of unknown length", function()
+  local files = {
+    ["1.wav"] = wav.holding(("\x90"):rep(900), { bits = 8 }),
+    ["2.wav"] = wav.holding(string.pack("<i3", 2000 << 8):rep(900), { bits = 24 }),
+    ["3.wav"] = wav.holding(string.pack("<i4", 400 << 16):rep(900), { bits = 32 }),
+    ["4.wav"] = wav.holding(string.pack("<f", 0.25):rep(900), { bits = 32, tag = 3 }),
+    ["5.wav"] = flat(50, 900):gsub("data....", "data\xff\xff\xff\xff"),
+  }
+  local tape = hear("for i = 1, 5 do rt.audio.sound(i .. '.wav'):play() end", files, 900)
+  local first = tape:start()
+  for i = 0, 899 do
+    check.near(tape.left[first + i], 4096 + 2000 + 400 + 8192 + 50, 4)
+  end
+  equal(tape.left[first + 900], 0)
+end)
+
+for _, name in ipairs { "tone.ogg", "tone.mp3" } do
+  test(name .. " sounds the same streamed as decoded, and loops without a gap", function()
+    local files = { [name] = shell.read(SOUNDS .. name) }
+    local streamed = hear(("rt.audio.music(%q):play{ loop = true }"):format(name), files, 27000)
+    local decoded = hear(("rt.audio.sound(%q):play()"):format(name), files, 6000)
+    local first = streamed:start()
+    for _, at in ipairs { first + 1000, first + 24000 - 2400 } do
+      check.near(streamed:strength("left", 500, at), 8000, 500)
+      check.near(streamed:strength("right", 1000, at), 8000, 500)
+      check.near(streamed:strength("left", 1000, at), 0, 100)
+    end
+    equal(table.concat(decoded.left, " ", decoded:start(), decoded:start() + 6000), table.concat(streamed.left, " ", first, first + 6000))
+  end)
+end
+
+test("of 66 effects at once, the 64 newest are heard", function()
+  local levels = hear("a:play{ volume = 9 } a:play{ volume = 9 } for _ = 1, 64 do a:play() end", { ["a.wav"] = flat(100) }, 480):levels()
+  equal(levels, "6400 0")
+end)
+
+test("a reload neither restarts nor doubles what was begun at load or in a build", function()
+  local game <close> = start(
+    [[rt.audio.music("ramp.wav"):play{ loop = true, pan = -1 } a:play{ pan = 1 }
+      local level
+      --play level = rt.build(function() return { hum = a:play{ loop = true, pan = 1 } } end)]],
+    { ["ramp.wav"] = RAMP, ["a.wav"] = flat(100) }
+  )
+  listen(game, 480)
+  game:save_again()
+  game:save_again()
+  local tape = listen(game, 600)
+  equal(math.min(table.unpack(tape.right)) .. " " .. math.max(table.unpack(tape.right)), "100 100")
+  tape = read_tape(game:path(".heard"))
+  local first = tape:start()
+  for i = 0, #tape.left - first do
+    equal(tape.left[first + i], 1 + i % RATE // 2)
+  end
+end)
+
+test("edits to what plays at load are heard, and what the game stopped stays stopped", function()
+  local game <close> = start("local hum = a:play{ loop = true, volume = 0.5 }", { ["a.wav"] = flat(1000), ["b.wav"] = flat(30) })
+  equal(listen(game, 200):levels(), "500")
+  equal(game:edit("0.5", "0.25"), "reloaded: voice.volume 0.5 -> 0.25")
+  equal(listen(game, 600):levels(), "500 250")
+  equal(game:edit("\n--> 0", " rt.audio.music('b.wav'):play{ loop = true }\n--> 0"), "reloaded: voice added")
+  equal(listen(game, 600):levels(), "250 280")
+  run(game, "hum:stop()")
+  game:edit("hum:stop()", "", "0.25", "0.75")
+  equal(listen(game, 600):levels(), "280 30")
+  game:edit(" rt.audio.music('b.wav'):play{ loop = true }", "")
+  equal(listen(game, 600):levels(), "30 0")
+end)
+
+test("a module that is first required in play starts its music once", function()
+  local game <close> = start(
+    "--play a:play{ loop = true } require 'late'",
+    { ["a.wav"] = flat(100), ["late.lua"] = "rt.audio.music('a.wav'):play{ loop = true, volume = 2 }" }
+  )
+  game:save_again()
+  equal(listen(game, 600):levels(), "300")
+end)
+
+test("a saved sound replaces the one that loops, and a half-written one does not", function()
+  local game <close> = start("a:play{ loop = true }", { ["a.wav"] = flat(1000) })
+  equal(listen(game, 200):levels(), "1000")
+  shell.write(game:path("a.wav"), flat(2000):sub(1, 500))
+  check.contains(game:await_reload(), "a.wav: it is cut short; the last good version is still in use")
+  equal(listen(game, 600):levels(), "1000")
+  shell.write(game:path("a.wav"), flat(2000, 100))
+  equal(game:await_reload(), "reloaded: a.wav")
+  equal(listen(game, 600):levels(), "1000 2000")
+end)
+
+test("a tick or a load that fails is not heard, and the error's pause is silent", function()
+  local source = "a:play{ loop = true } local bad = false\nfunction rt.update() if bad then a:play{ volume = 9 } error('no') end end"
+  local game <close> = start(source, { ["a.wav"] = flat(100) })
+  equal(listen(game, 200):levels(), "100")
+  game:change("local bad", "a:play{ volume = 9, loop = true } error('at load') local bad")
+  game:await("at load")
+  game:change("a:play{ volume = 9, loop = true } error('at load') local bad = false", "local bad = true")
+  game:await("in rt.update")
+  equal(listen(game, 600, true):levels(), "100 0")
+  game:edit("bad = true", "bad = false")
+  equal(listen(game, 600):levels(), "100")
+end)
+
+test("a restart stops what play began, and plays again what the load did", function()
+  local game <close> = start("a:play() local hum = rt.audio.sound('hum.wav')", { ["a.wav"] = flat(1000), ["hum.wav"] = flat(7) })
+  equal(listen(game, 480):levels(), "1000 0")
+  run(game, "hum:play{ loop = true }")
+  equal(listen(game, 600):levels(), "7")
+  game:change("hum:play{ loop = true }", "rt.restart()")
+  game:await("reloaded")
+  game:await_state()
+  equal(listen(game, 1000):levels(), "7 1000 0")
+end)
+
+test("a game sees the same with a device, without one, and headless", function()
+  local folder <close> = shell.folder {
+    ["a.wav"] = flat(1, 4000),
+    ["main.lua"] = [[local voice = rt.audio.sound("a.wav"):play{ pitch = 0.7 }
+      function rt.update() print(voice.playing, voice.position) end]],
+  }
+  local expected = folder:run("main.lua", "--headless", "--ticks", "9").out
+  equal(select(2, expected:gsub("true", "")), 7)
+  for _, environment in ipairs { DISK, "SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=none" } do
+    folder.environment = environment
+    local result = folder:run("main.lua", "--ticks", "9")
+    equal(result.status .. result.err .. result.out, "0" .. expected)
+  end
+end)
+
+test("a game that writes nonsense into its voices does not hurt the host", function()
+  local source = [[
+    a:play{ loop = true, pan = -1 }
+    local records = {}
+    for i = 1, 63 do records[i] = select(2, next(a:play{ loop = i % 2 == 0, volume = 0 })) end
+    for _, junk in ipairs { 0 / 0, 1 / 0, -1e300, 1e300, "x", {}, rt.physics.world() } do
+      for _, key in ipairs { "sound", "began", "since", "position", "pan", "pitch", "loop", "paused", 1 } do table.remove(records)[key] = junk end
+    end]]
+  equal(hear(source, { ["a.wav"] = flat(5) }, 600):levels(), "5/0")
+end)
+
+test("the manual's game plays its music and its effect", function()
+  local source = shell.read(shell.project .. "/docs/sound.md"):match("```lua\n(.-)```")
+  local files = { ["main.lua"] = source, ["theme.ogg"] = shell.read(SOUNDS .. "tone.ogg"), ["jump.wav"] = flat(1, 4800), keys = "3 press space" }
+  local result = shell.headless(files, "--replay", "keys", "--ticks", "4", "--eval", "theme.playing, jump.playing")
+  equal(result.err .. result.out, "true\ttrue\n")
+end)
+
+check.done()
