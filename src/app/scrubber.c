@@ -46,7 +46,7 @@ bool scrubber_key(Scrubber *scrubber, Live *live, SDL_Keysym key) {
     case SDL_SCANCODE_RIGHT:
         if (stride == 1 && !scrubber->seeking) {
             scrubber->pace = PACE_PAUSED;
-            scrubber->steps_wanted++;
+            live_tick(live);
         } else {
             pause_at(scrubber, live, at + stride);
         }
@@ -89,7 +89,6 @@ void scrubber_press(Scrubber *scrubber, const Live *live, const Panel *panel, Ve
 
 void scrubber_update(Scrubber *scrubber, Live *live) {
     if (scrubber->seeking) scrubber->seeking = !live_seek(live, scrubber->goal, SEEK_TIME);
-    for (; scrubber->steps_wanted > 0; scrubber->steps_wanted--) live_tick(live);
     bool ended = live->game->steps == live->newest || !live_is_running(live);
     if (scrubber->pace == PACE_REVIEWING && ended) scrubber->pace = PACE_PAUSED;
 }

@@ -18,7 +18,6 @@ typedef struct Scrubber {
     Pace pace;
     bool seeking, dragging;
     int64_t goal;
-    int steps_wanted;
     BodyPlace chosen;
 
     Trails trails, earlier; /* `earlier` is from before the last edit. */
@@ -44,7 +43,7 @@ bool scrubber_key(Scrubber *scrubber, Live *live, SDL_Keysym key);
 void scrubber_press(Scrubber *scrubber, const Live *live, const Panel *panel, Vec2 at);
 void scrubber_drag(Scrubber *scrubber, const Live *live, const Panel *panel, Vec2 at);
 
-/* Once a frame, before it is drawn: seeks and steps. */
+/* Once a frame, before it is drawn: seeks. */
 void scrubber_update(Scrubber *scrubber, Live *live);
 
 /* Once a frame, after it is drawn: brings the trails up to date. */

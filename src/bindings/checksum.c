@@ -3,7 +3,9 @@
  * Each object that the game can reach adds a hash of its plain contents to a sum, so neither
  * addresses nor the order of the walk matter. What depends on frames or on the collector is left
  * out: weak tables, and what only drawing functions hold, such as a reused table of options. A
- * drawing function is one that is stored under a name which begins with "draw". */
+ * drawing function is one that is stored under a name which begins with "draw".
+ *
+ * Checks are compared only within one version of the runtime, so a new version may change this. */
 #include "bindings/host.h"
 #include "bindings/inspect.h"
 #include "bindings/modules.h"

@@ -1,77 +1,13 @@
 -- A real window on a virtual display, with real key presses, judged by what is on the screen.
 local check = require "check"
-local live = require "live"
+local display = require "display"
 local shell = require "shell"
-local test = check.test
-
-local server = assert(
-  io.popen("echo $$; exec timeout 600 Xvfb -displayfd 1 -noreset -screen 0 1280x900x24 2>/dev/null")
-)
-local server_pid = server:read("l")
-local display = "DISPLAY=:" .. assert(server:read("l"), "Xvfb did not start")
+local test, open, xdotool, await_pixels =
+  check.test, display.open, display.xdotool, display.await_pixels
 
 local FLOOR, WALL, PLAYER = "#f8fafc", "#64748b", "#6b88a6"
 local WALLS = shell.read(shell.project .. "/games/walls.lua")
   .. "\nlocal draw = rt.draw function rt.draw() draw() print('=' .. rt.tick, player.x, player.y) end\n"
-
-local function xdotool(command)
-  return shell.must(display .. " timeout 60 xdotool " .. command)
-end
-
-local function open(source, title, renderer)
-  -- The graphics driver does not free all that it takes.
-  local environment = "-u WAYLAND_DISPLAY -u SDL_VIDEODRIVER ASAN_OPTIONS=detect_leaks=0 "
-    .. display
-  if renderer then environment = environment .. " SDL_RENDER_DRIVER=" .. renderer end
-  local game = live.start(source, { environment = environment })
-  game.window = xdotool("search --sync --onlyvisible --name " .. title)
-  xdotool("windowfocus --sync " .. game.window)
-  return game
-end
-
--- As shell.png, for what is in the window. An X window dump starts with its own layout.
-local function grab(game)
-  local dump = shell.capture(display .. " xwd -silent -nobdrs -id " .. game.window)
-  local header = { string.unpack((">I4"):rep(20), dump) }
-  local first, depth, pitch = header[1] + 12 * header[20] + 1, header[12] // 8, header[13]
-  local format = (header[8] == 0 and "<I" or ">I") .. depth
-  return header[5],
-    header[6],
-    function(x, y)
-      return string.format(
-        "#%06x",
-        string.unpack(format, dump, first + y * pitch + x * depth) & 0xffffff
-      )
-    end
-end
-
--- Drivers round blended colours differently.
-local function alike(actual, expected)
-  for i = 3, #expected, 3 do
-    for at = 2, 6, 2 do
-      local a, b =
-        tonumber(actual[i]:sub(at, at + 1), 16), tonumber(expected[i]:sub(at, at + 1), 16)
-      if a ~= b and not (a and b and math.abs(a - b) <= 1) then return false end
-    end
-  end
-  return true
-end
-
--- Waits until the pixels at the given x, y, colour triples are on screen.
-local function await_pixels(game, ...)
-  local expected, actual = { ... }, {}
-  for _ = 1, 100 do
-    local width, height, pixel = grab(game)
-    for i = 1, #expected, 3 do
-      local x, y = expected[i], expected[i + 1]
-      actual[i], actual[i + 1], actual[i + 2] =
-        x, y, x < width and y < height and pixel(x, y) or "none"
-    end
-    if alike(actual, expected) then return end
-    shell.sleep(0.05)
-  end
-  error("expected " .. table.concat(expected, " ") .. ", saw " .. table.concat(actual, " "), 2)
-end
 
 local function walk_right_to(game, state)
   xdotool("keydown d")
@@ -82,7 +18,9 @@ end
 
 local function test_each_renderer(name, body)
   for _, renderer in ipairs { "software", "opengl" } do
-    test(name .. " (" .. renderer .. ")", function() body(renderer) end)
+    test(name .. " (" .. renderer .. ")", function()
+      body(renderer)
+    end)
   end
 end
 
@@ -198,6 +136,58 @@ test_each_renderer("a click lands on its canvas pixel in enlarged pixel art", fu
   check.equal(select(3, shell.png(game:path("screenshot-1.png")))(100, 50), "#ff0000")
 end)
 
+test("a graphics card shows images, polygons, blends and clips as a screenshot does", function()
+  local game <close> = open({
+    ["a.png"] = require("png").of("rgb k__", 10),
+    ["main.lua"] = [[
+      rt.config{ title = "Card", width = 240, height = 120 }
+      local g, image = rt.gfx, rt.gfx.image("a.png")
+      function rt.draw()
+        g.clear("#808080")
+        for i, blend in ipairs{ "alpha", "add", "multiply" } do
+          g.blend(blend)
+          image:draw(i * 60, 0, { flip_x = true, alpha = 0.5 })
+          image:draw(i * 60, 30, { angle = math.pi / 2, region = { 0, 0, 20, 20 } })
+          g.circle(i * 60, 65, 10, "#ff800080")
+          g.polygon({ i * 60, 80, i * 60 + 40, 90, i * 60 - 10, 118 }, "#0080ff80")
+          g.clip(0, 0, 190, 110)
+        end
+        print("=" .. rt.tick, 0)
+      end]],
+  }, "Card", "opengl")
+  await_pixels(game, 0, 0, "#808080")
+  xdotool("key F12")
+  game:await("saved screenshot-1.png")
+  local on_card, in_file =
+    select(3, display.grab(game)), select(3, shell.png(game:path("screenshot-1.png")))
+  local drawn, unlike = 0, 0
+  for i = 0, 240 * 120 - 1 do
+    local a, b = on_card(i % 240, i // 240), in_file(i % 240, i // 240)
+    drawn = drawn + (a == "#808080" and 0 or 1)
+    for at = 2, 6, 2 do
+      local gap = math.abs(tonumber(a:sub(at, at + 1), 16) - tonumber(b:sub(at, at + 1), 16))
+      unlike = unlike + (gap > 16 and 1 or 0)
+    end
+  end
+  assert(drawn > 3000 and unlike < drawn / 100, drawn .. " pixels drawn, " .. unlike .. " unlike")
+end)
+
+test("typing reaches a game that asks for text, and the wheel turns", function()
+  local game <close> = open(
+    [[
+    rt.config{ title = "Typing" }
+    local name, turned = "", 0
+    function rt.update() name, turned = name .. rt.input.text(), turned + select(2, rt.input.wheel()) end
+    --> name, turned
+  ]],
+    "Typing"
+  )
+  game:advance(2)
+  xdotool("type 'Ann L.'")
+  xdotool("mousemove --window " .. game.window .. " 50 50 click 5")
+  game:await("Ann L.\t1.0")
+end)
+
 test("a key that is held when focus goes is released", function()
   local game <close> = open("rt.config{ title = 'Focus' }\n--> rt.input.down('d')", "Focus")
   walk_right_to(game, "true")
@@ -208,6 +198,5 @@ test("a key that is held when focus goes is released", function()
   xdotool("keyup d")
 end)
 
-os.execute("kill " .. server_pid)
-server:close()
+display.close()
 check.done()

@@ -1,0 +1,248 @@
+-- The timeline, the trails, the overlay and the console, in a real window.
+local check = require "check"
+local display = require "display"
+local shell = require "shell"
+local test, xdotool, await_pixels = check.test, display.xdotool, display.await_pixels
+
+local RED, GREY, SKY = "#f43f5e", "#94a3b8", "#f8fafc"
+
+local function open(files, ...)
+  return display.open(files, "main.lua", nil, ...)
+end
+
+local function await_tick(game, tick)
+  while game.tick ~= tick do
+    game:next_line()
+  end
+end
+
+-- Pauses, and returns the tick at which it did.
+local function pause(game)
+  xdotool("key F6")
+  local last, repeats = nil, 0
+  while repeats < 10 do
+    game:await_state()
+    last, repeats = game.tick, game.tick == last and repeats + 1 or 0
+  end
+  return last
+end
+
+local function enter(game, line)
+  xdotool("type --delay 2 " .. shell.quote(line))
+  xdotool("key Return")
+  game:await("> " .. line)
+end
+
+local JUMP = [[
+  local SPEED, JUMP, GRAVITY = 220, 430, 1300
+  rt.config{ width = 800, height = 500 }
+  local world = rt.physics.world()
+  world:box{ x = 0, y = 250, w = 280, h = 150 }
+  world:box{ x = 470, y = 230, w = 330, h = 170 }
+  local guard = world:box{ type = "kinematic", x = 600, y = 40, w = 20, h = 20, color = "#000" }
+  local player = world:box{ type = "kinematic", x = 60, y = 220, w = 24, h = 30 }
+  function rt.update(dt)
+    player.vy = rt.input.pressed("space") and -JUMP or player.vy + GRAVITY * dt
+    local _, hit = player:move(rt.input.axis("a", "d") * SPEED * dt, player.vy * dt)
+    if hit then player.vy = 0 end
+    guard:move(1, 0)
+  end
+  function rt.draw() rt.gfx.clear("#f8fafc") world:draw() print("=" .. rt.tick, player.y == 200, JUMP) end
+]]
+
+test("miss a jump, rewind, edit, see the trail change, and go on from there", function()
+  local keys = "20 press d\n75 press space\n135 release d\n150 end"
+  local game <close> =
+    open({ ["main.lua"] = JUMP, keys = keys }, "--replay", "keys", "--record", "a.replay")
+  game:advance(150)
+  game:shows("false 430")
+  pause(game)
+  xdotool("key Home shift+Right")
+  await_tick(game, 60)
+  await_pixels(game, 347, 160, RED, 376, 91, SKY, 720, 50, SKY)
+  game:change("430", "600")
+  await_pixels(game, 347, 160, GREY, 376, 91, RED, 720, 50, SKY)
+
+  xdotool("mousemove --window " .. game.window .. " 670 50 click 1")
+  await_pixels(game, 376, 91, SKY, 720, 50, RED)
+
+  -- What was played before the edit is still the past, and shows under the newest code.
+  xdotool("key Home")
+  await_tick(game, 0)
+  game:shows("false 600")
+  xdotool("key shift+Right shift+Right shift+Right")
+  while game.tick < 150 do
+    game:await_state()
+  end
+  game:shows("true 600")
+  xdotool("key F6")
+  game:advance(5)
+  game:shows("true 600")
+  check.contains(select(2, game:stop()), "a.replay: the game was edited after tick 60")
+end)
+
+local TANGLE = [[
+  local world = rt.physics.world{ gravity = { 0, 900 }, bounds = { 0, 0, 200, 200 } }
+  local sum, makers = 0, {}
+  local spawner = coroutine.wrap(function()
+    for i = 1, math.huge do
+      local ball = world:circle{ type = "dynamic", x = math.random(20, 180), y = 20, r = 6, restitution = 0.5 }
+      makers[ball] = function() i = i + ball.y return i end
+      for _ = 1, math.random(6) do coroutine.yield() end
+    end
+  end)
+  function rt.update(dt)
+    spawner()
+    world:step(dt)
+    for _, make in pairs(makers) do sum = sum * 0.9 + make() + rt.input.direction() end
+    if rt.tick % 40 == 0 then print("saving") rt.save.write("n", (rt.save.read("n") or 0) + 1) end
+  end
+  function rt.draw() print("=" .. rt.tick, ("%q"):format(sum), rt.save.read("n"), math.random() < 2) end
+]]
+
+test(
+  "seeded random rewinds give the states that were played, and print and save nothing",
+  function()
+    local files = { ["main.lua"] = TANGLE, keys = "10 press d\n70 release d\n90 press a\n150 end" }
+    local expected = {}
+    local played = shell.headless(files, "--replay", "keys", "--seed", "5", "--ticks", "2000").out
+    for tick, state in played:gmatch("=(%d+)\t([^\n]*)") do
+      expected[tonumber(tick)] = state:gsub("\t", " ")
+    end
+    local game <close> = open(files, "--replay", "keys", "--seed", "5", "--save-dir", "saves")
+    game:advance(150)
+    local newest = pause(game)
+    local tick, said, save = newest, #game.said, shell.read(game:path("saves/n.save"))
+    math.randomseed(11)
+    for _ = 1, 25 do
+      local key, stride = table.unpack(
+        ({ { "Left", -1 }, { "Right", 1 }, { "shift+Left", -60 }, { "shift+Right", 60 } })[math.random(
+          4
+        )]
+      )
+      if tick + stride > 0 and tick + stride <= newest then
+        xdotool("key " .. key)
+        tick = tick + stride
+        await_tick(game, tick)
+        game:shows(expected[tick])
+      end
+    end
+    xdotool(
+      "mousemove --window "
+        .. game.window
+        .. " 700 560 mousedown 1 mousemove --window "
+        .. game.window
+        .. " 400 560 mouseup 1"
+    )
+    await_tick(game, (newest + 1) // 2)
+    game:shows(expected[game.tick])
+    xdotool("key End shift+Left shift+Left")
+    await_tick(game, newest - 120)
+    xdotool("key shift+Right Right Right Right shift+Right Left Left Left Left Left")
+    await_tick(game, newest - 5)
+    xdotool("key space")
+    await_tick(game, newest)
+    game:shows(expected[newest])
+    check.equal(#game.said, said)
+    check.equal(shell.read(game:path("saves/n.save")), save)
+  end
+)
+
+test(
+  "play goes on from a rewind with the keys that are held then, and its recording holds",
+  function()
+    local source =
+      "local n = 0 function rt.update() n = n + rt.input.direction() if rt.tick == 50 then rt.restart() end end\n--> n"
+    local game <close> = open(
+      { ["main.lua"] = source, keys = "1 press d\n70 release d" },
+      "--replay",
+      "keys",
+      "--record",
+      "a.replay"
+    )
+    await_tick(game, 0)
+    game:advance(25)
+    pause(game)
+    xdotool("key Home shift+Right")
+    await_tick(game, 10)
+    game:shows("10.0")
+    xdotool("key Left Left keydown a key Return")
+    await_tick(game, 8)
+    await_tick(game, 12)
+    game:shows("4.0")
+    xdotool("keyup a")
+    check.contains(select(2, game:stop()), "not what was rewound")
+    local result = game.folder:run("main.lua", "--headless", "--replay", "a.replay")
+    check.equal(result.err, "")
+    check.contains(result.out, "=12\t4.0")
+  end
+)
+
+test("the console reads and assigns locals, and a failed line changes nothing", function()
+  local game <close> = open(
+    "local hero = { hp = 3, bag = { 'key' } } hero.me = hero\nlocal speed = 1\n--> hero.hp, speed, rt.input.down('d')"
+  )
+  xdotool("key F2")
+  enter(game, "hero")
+  game:await('{ bag = { "key" }, hp = 3, me = {...} }')
+  enter(game, "speed = speed + 1")
+  xdotool("key Up Return")
+  game:await("\t3\t3\tfalse")
+  enter(game, "hero.hp = 0 error('no')")
+  game:await("console:1: no")
+  xdotool("type 'x=1]'")
+  xdotool("key BackSpace Left Left Delete Home Delete")
+  enter(game, "9")
+  check.equal(game:next_line(), "91")
+  game:advance(2)
+  game:shows("3 3 false")
+end)
+
+test("the console and the timeline work on the error screen", function()
+  local game <close> = open(
+    "local n, most = 0, 20 function rt.update() n = n + 1 assert(n <= most, 'too many') end\n--> n"
+  )
+  game:await("too many")
+  xdotool("key F2")
+  enter(game, "n")
+  check.equal(game:next_line(), "20")
+  enter(game, "most = 1e9")
+  xdotool("key F2 F6 Left")
+  await_tick(game, 19)
+  xdotool("key End F6")
+  await_tick(game, 30)
+  check.equal(game:stop(), 0)
+end)
+
+test("the overlay shows shapes under the game's camera, and the body under the pointer", function()
+  local game <close> = open([[
+    local world, camera = rt.physics.world{ gravity = { 0, 900 } }, rt.gfx.camera{ x = 5000, y = 0, zoom = 2 }
+    world:box{ x = 4950, y = 50, w = 100, h = 20, color = false }
+    world:box{ type = "dynamic", x = 4990, y = 30, w = 20, h = 20, color = false, data = { hp = 3 } }
+    function rt.update(dt) world:step(dt) end
+    function rt.draw() rt.gfx.clear("#fff") camera:attach() world:draw() print("=" .. rt.tick, 0) end
+  ]])
+  xdotool("mousemove --window " .. game.window .. " 700 550 key F1")
+  await_pixels(
+    game,
+    300,
+    420,
+    "#38bdf8",
+    400,
+    360,
+    "#aebaca",
+    12,
+    12,
+    "#ffffff",
+    790,
+    12,
+    "#21293a"
+  )
+  xdotool("mousemove --window " .. game.window .. " 400 380")
+  await_pixels(game, 400, 360, RED, 12, 12, "#21293a")
+  xdotool("key F1")
+  await_pixels(game, 300, 420, "#ffffff", 790, 12, "#ffffff")
+end)
+
+display.close()
+check.done()
