@@ -8,3 +8,4 @@ files["tests"] = { max_line_length = 160 }
 
 -- Annotations declare functions and leave them empty.
 files["lua/meta"] = { unused_args = false, ignore = { "241" } }
+files["lua/host.meta.lua"] = files["lua/meta"]

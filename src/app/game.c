@@ -14,6 +14,10 @@
 /* A reload holds the program twice, and must work when the game has used up all that it may. */
 #define RELOAD_ROOM(used) (3 * (used) + 64 * MEBIBYTE)
 
+static const char *default_title(const Game *game) {
+    return game->folder.pack ? game->folder.game.name : game->folder.game.main;
+}
+
 bool game_read_replay(const char *path, Replay *replay, Error *error) {
     Bytes text;
     Error cause;
@@ -59,9 +63,9 @@ bool game_open(Game *game, const Options *options, Error *error) {
     game->replay_end = replay->last_tick;
     game->assets.folder = &game->folder;
     game->saves = (Saves){.folder = options->save_dir,
-                          .default_id = game->folder.name,
+                          .default_id = game->folder.game.name,
                           .on_disk = options->save_dir || !(options->headless || options->replay)};
-    game->config = bindings_config(NULL, game->folder.main);
+    game->config = bindings_config(NULL, default_title(game));
     game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
                                    .folder = &game->folder,
                                    .seed = choose_seed(options, replay),
@@ -73,7 +77,7 @@ bool game_open(Game *game, const Options *options, Error *error) {
                         .alpha = 1,
                         .arguments = options->arguments,
                         .argument_count = options->argument_count,
-                        .reloadable = !options->headless};
+                        .reloadable = !options->headless && !game->folder.pack};
     if (!options->arguments && !take_arguments(game))
         return error_set(error, "runtime: out of memory");
     return game->host.script.arena ||
@@ -87,11 +91,12 @@ void game_close(Game *game) {
     saves_forget(&game->saves);
     fonts_close(&game->host.fonts);
     assets_free(&game->assets);
+    folder_close(&game->folder);
     arena_destroy(game->host.script.arena);
 }
 
 void game_read_config(Game *game) {
-    game->config = bindings_config(game->host.script.state->thread, game->folder.main);
+    game->config = bindings_config(game->host.script.state->thread, default_title(game));
 }
 
 static Outcome run(Game *game, const char *label, lua_CFunction job, void *context) {
@@ -103,7 +108,7 @@ static Outcome run(Game *game, const char *label, lua_CFunction job, void *conte
 static Outcome fail_with(Game *game, const char *message) {
     Failure *failure = &game->host.script.failure;
     *failure = (Failure){0};
-    snprintf(failure->message, sizeof failure->message, "%s: %s", game->folder.main, message);
+    snprintf(failure->message, sizeof failure->message, "%s: %s", game->folder.game.main, message);
     return OUTCOME_FAILED;
 }
 

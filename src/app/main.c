@@ -1,3 +1,4 @@
+#include "app/commands.h"
 #include "app/run.h"
 #include "platform/window.h"
 #include "script/watchdog.h"
@@ -6,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static int run(const Options *options) {
+static int play(const Options *options) {
     static Game game; /* Too large for comfort on the stack that Lua shares. */
     Error error;
     int status = EXIT_GAME_FAILED;
@@ -22,19 +23,24 @@ static int run(const Options *options) {
 }
 
 int main(int argc, char **argv) {
+    static int (*const tasks[])(const Options *) = {[TASK_PLAY] = play,
+                                                    [TASK_WELCOME] = command_welcome,
+                                                    [TASK_NEW] = command_new,
+                                                    [TASK_PACK] = command_pack};
     Options options;
     Error error;
     if (!options_parse(&options, argc, argv, &error)) {
-        fprintf(stderr, "runtime: %s; see runtime --help\n", error.message);
+        fprintf(stderr, "runtime: %s; see %s --help\n", error.message,
+                pack_is_attached() ? options.program : "runtime");
         return EXIT_WRONG_USAGE;
     }
     int status = 0;
     if (options.help) {
-        fputs(options_help, stdout);
+        options_print_help(&options);
     } else if (options.version) {
         puts("runtime " RUNTIME_VERSION);
     } else {
-        status = run(&options);
+        status = tasks[options.task](&options);
     }
     if (fflush(stdout) == 0) return status;
     fprintf(stderr, "runtime: cannot write the game's output: %s\n", strerror(errno));

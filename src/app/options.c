@@ -1,7 +1,7 @@
 #include "app/options.h"
 
 #include "base/arena.h"
-#include "base/text.h"
+#include "files/pack.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,11 +11,16 @@
 #define MOST_FPS 1000
 #define MOST_MEMORY 65536
 
-const char options_help[] =
+static const char usage[] =
     "Usage: runtime GAME [options] [-- arguments]\n"
+    "       runtime new FOLDER\n"
+    "       runtime pack GAME -o FILE\n"
     "\n"
-    "Plays GAME, a .lua file or a folder with main.lua, and applies each edit as you save it.\n"
-    "\n"
+    "Plays GAME, a .lua file, a folder with main.lua or a packed game, and applies each edit as "
+    "you\n"
+    "save it. `new` makes a game to start from. `pack` makes one executable, or a FILE.zip.\n";
+
+static const char flag_help[] =
     "  --headless          no window, sound or file watching; unpaced; a script error exits 1\n"
     "  --ticks N           stop after N ticks (headless default: the replay's end, else rt.quit)\n"
     "  --seed N            seed math.random (default: the replay's; else 0 headless, fresh in a "
@@ -29,11 +34,19 @@ const char options_help[] =
     "  --memory MIB        the most memory that the game may hold (default 1024)\n"
     "  --history MIB       the most memory to keep for rewinding (default 256)\n"
     "  --fps N             draw at most N frames a second (headless: N to a second of play)\n"
-    "  --help, --version\n"
-    "\n"
-    "Keys: F1 overlay, F2 console, F5 restart, F6 pause and timeline, F11 full screen, F12 "
-    "screenshot.\n"
-    "Exit status: 0 success, 1 the game or one of its files failed, 2 wrong usage.\n";
+    "  --help, --version\n";
+
+void options_print_help(const Options *options) {
+    if (pack_is_attached()) {
+        printf("Usage: %s [options] [-- arguments]\n\n%s\nKeys: F11 full screen.\n",
+               options->program, flag_help);
+    } else {
+        printf("%s\n%s\nKeys: F1 overlay, F2 console, F5 restart, F6 pause and timeline, F11 full "
+               "screen, F12 screenshot.\n",
+               usage, flag_help);
+    }
+    puts("Exit status: 0 success, 1 the game or one of its files failed, 2 wrong usage.");
+}
 
 typedef enum Flag {
     FLAG_HEADLESS,
@@ -50,12 +63,14 @@ typedef enum Flag {
     FLAG_MEMORY,
     FLAG_HISTORY,
     FLAG_FPS,
+    FLAG_OUTPUT,
     FLAG_COUNT
 } Flag;
 
 static const char *const flag_names[FLAG_COUNT] = {
-    "--headless",   "--help", "--version",  "--ticks",    "--seed",   "--replay",  "--record",
-    "--screenshot", "--eval", "--save-dir", "--watchdog", "--memory", "--history", "--fps"};
+    "--headless", "--help",   "--version",    "--ticks", "--seed",
+    "--replay",   "--record", "--screenshot", "--eval",  "--save-dir",
+    "--watchdog", "--memory", "--history",    "--fps",   "-o"};
 
 static bool find_flag(const char *word, Flag *flag, Error *error) {
     if (strcmp(word, "-h") == 0) word = "--help";
@@ -112,17 +127,48 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
         !read_mebibytes(values, FLAG_HISTORY, 0, &options->history, error)) {
         return false;
     }
-    return options->game || options->help || options->version ||
-           error_set(error, "no game was given");
+    options->output = values[FLAG_OUTPUT];
+    return true;
+}
+
+static bool check_task(const Options *options, const char *const values[FLAG_COUNT], Error *error) {
+    Task task = options->task;
+    if (options->help || options->version || task == TASK_WELCOME) return true;
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        bool for_loading = flag == FLAG_WATCHDOG || flag == FLAG_MEMORY;
+        bool fits = flag == FLAG_OUTPUT ? task == TASK_PACK
+                                        : task == TASK_PLAY || (task == TASK_PACK && for_loading);
+        if (values[flag] && !fits) {
+            return error_set(error, "%s is not for %s", flag_names[flag],
+                             task == TASK_PLAY  ? "playing"
+                             : task == TASK_NEW ? "new"
+                                                : "pack");
+        }
+    }
+    if (!options->game || !options->game[0])
+        return error_set(error, task == TASK_NEW ? "new needs a folder" : "no game was given");
+    return task != TASK_PACK || (options->output && options->output[0]) ||
+           error_set(error, "pack needs -o FILE");
+}
+
+static Task choose_task(int count, char **words) {
+    if (pack_is_attached()) return TASK_PLAY;
+    if (count < 2) return TASK_WELCOME;
+    return strcmp(words[1], "new") == 0    ? TASK_NEW
+           : strcmp(words[1], "pack") == 0 ? TASK_PACK
+                                           : TASK_PLAY;
 }
 
 bool options_parse(Options *options, int count, char **words, Error *error) {
-    *options = (Options){.ticks = -1,
+    *options = (Options){choose_task(count, words),
+                         count ? words[0] : "runtime",
+                         .game = pack_is_attached() ? OWN_EXECUTABLE : NULL,
+                         .ticks = -1,
                          .watchdog = 2,
                          .memory = ARENA_DEFAULT_CAPACITY,
                          .history = DEFAULT_HISTORY * MEBIBYTE};
     const char *values[FLAG_COUNT] = {0};
-    for (int i = 1; i < count; i++) {
+    for (int i = options->task == TASK_PLAY ? 1 : 2; i < count; i++) {
         const char *word = words[i];
         if (strcmp(word, "--") == 0) {
             options->arguments = words + i + 1;
@@ -151,5 +197,5 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
         }
         values[flag] = equals ? equals + 1 : words[++i];
     }
-    return read_values(options, values, error);
+    return read_values(options, values, error) && check_task(options, values, error);
 }

@@ -8,7 +8,11 @@
 
 enum { EXIT_GAME_FAILED = 1, EXIT_WRONG_USAGE = 2 };
 
+typedef enum Task { TASK_PLAY, TASK_WELCOME, TASK_NEW, TASK_PACK } Task;
+
 typedef struct Options {
+    Task task;
+    const char *program, *output;
     const char *game, *replay, *record, *screenshot, *eval, *save_dir;
     bool help, version, headless, has_seed;
     int64_t ticks; /* -1 for no limit. */
@@ -20,6 +24,6 @@ typedef struct Options {
     int argument_count;
 } Options;
 
-extern const char options_help[];
-
+/* A packed game is its own GAME, and has no other tasks. */
 bool options_parse(Options *options, int count, char **words, Error *error);
+void options_print_help(const Options *options);

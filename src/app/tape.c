@@ -113,12 +113,12 @@ static bool find_mismatch(const Tape *tape, Error *why) {
                               strcmp(game->host.arguments[arguments], fact->name.data) == 0;
             arguments++;
         } else if (fact->kind == FACT_SOURCE) {
-            same_game |= strcmp(fact->name.data, game->folder.main) == 0;
+            same_game |= strcmp(fact->name.data, game->folder.game.main) == 0;
             if (source_differs(game, fact))
                 return !error_set(why, "with other sources (%s has changed)", fact->name.data);
         }
     }
-    if (!same_game) return !error_set(why, "with other sources (not %s)", game->folder.main);
+    if (!same_game) return !error_set(why, "with other sources (not %s)", game->folder.game.main);
     return (!same_arguments || arguments != game->host.argument_count) &&
            !error_set(why, "with other arguments");
 }

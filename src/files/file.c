@@ -13,14 +13,19 @@ static bool system_error(Error *error) {
     return error_set(error, "%s", strerror(errno));
 }
 
-static bool too_large(Error *error) {
+bool file_too_large(Error *error) {
     return error_set(error, "it is larger than the limit of %zu MiB", FILE_SIZE_LIMIT >> 20);
+}
+
+bool file_wrong_case(const char *real_name, Error *error) {
+    return error_set(error, "there is no such file, but there is '%.900s': letter case matters",
+                     real_name);
 }
 
 static bool read_to_end(int file, Bytes *bytes, Error *error) {
     struct stat status;
     if (fstat(file, &status) != 0) return system_error(error);
-    if ((size_t)status.st_size > FILE_SIZE_LIMIT) return too_large(error);
+    if ((size_t)status.st_size > FILE_SIZE_LIMIT) return file_too_large(error);
     for (size_t room = (size_t)status.st_size + 4096;; room *= 2) {
         char *grown = realloc(bytes->data, room + 1);
         if (!grown) return error_set(error, "out of memory");
@@ -29,7 +34,7 @@ static bool read_to_end(int file, Bytes *bytes, Error *error) {
             ssize_t count = read(file, bytes->data + bytes->size, room - bytes->size);
             if (count < 0 && errno != EINTR) return system_error(error);
             if (count > 0) bytes->size += (size_t)count;
-            if (bytes->size > FILE_SIZE_LIMIT) return too_large(error);
+            if (bytes->size > FILE_SIZE_LIMIT) return file_too_large(error);
             bytes->data[bytes->size] = '\0';
             if (count == 0) return true;
         }

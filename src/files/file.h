@@ -5,6 +5,10 @@
 
 #define FILE_SIZE_LIMIT ((size_t)256 << 20)
 
+/* These only word a cause, and return false. */
+bool file_too_large(Error *error);
+bool file_wrong_case(const char *real_name, Error *error);
+
 /* Reads a file, or a pipe to its end. The caller frees `bytes`. */
 bool file_read(const char *path, Bytes *bytes, Error *error);
 

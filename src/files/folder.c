@@ -15,15 +15,28 @@ static bool has_type(const char *path, mode_t type) {
     return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
 }
 
-static void name_game(Folder *folder) {
-    const char *start = folder->main, *end = strrchr(start, '.');
-    if (strcmp(folder->main, "main.lua") == 0 && folder->root[1]) {
-        start = end = folder->root + strlen(folder->root) - 1;
-        while (start[-1] != '/') start--;
-    }
+/* Names the game after a file or folder, without the dots that hide it or its extension. */
+static void name_game(Manifest *game, const char *start, bool has_extension) {
     start += strspn(start, ".");
-    int length = end && end > start ? (int)(end - start) : (int)strcspn(start, "/");
-    snprintf(folder->name, sizeof folder->name, "%.*s", length, start);
+    const char *dot = has_extension ? strrchr(start, '.') : NULL;
+    int length = dot ? (int)(dot - start) : (int)strcspn(start, "/");
+    snprintf(game->name, sizeof game->name, "%.*s", length ? length : NAME_MAX,
+             length ? start : "game");
+}
+
+static bool open_pack(Folder *folder, const char *path, const char *game, Error *error) {
+    Error cause;
+    bool has_manifest;
+    Bytes main = {0};
+    snprintf(folder->game.main, sizeof folder->game.main, "main.lua");
+    folder->pack = pack_open(path, &folder->game, &has_manifest, &cause);
+    bool good =
+        folder->pack &&
+        (has_manifest || pack_read(folder->pack, "main.lua", &main, &cause) != READ_MISSING ||
+         error_set(&cause, "it has no main.lua at its top"));
+    bytes_free(&main);
+    folder->root[0] = '\0';
+    return good || error_set(error, "%s: %s", game, cause.message);
 }
 
 bool folder_open(Folder *folder, const char *game, Error *error) {
@@ -37,10 +50,31 @@ bool folder_open(Folder *folder, const char *game, Error *error) {
     }
     if (!has_type(folder->root, S_IFREG)) return error_set(error, "%s: it is not a file", main);
     char *name = strrchr(folder->root, '/') + 1;
-    snprintf(folder->main, sizeof folder->main, "%s", name);
+    snprintf(folder->game.main, sizeof folder->game.main, "%s", name);
+    name_game(&folder->game, name, true);
+    if (pack_may_be(main)) {
+        bool is_self = strcmp(game, OWN_EXECUTABLE) == 0;
+        return open_pack(folder, main, is_self ? name : game, error);
+    }
     *name = '\0';
-    name_game(folder);
+    if (strcmp(folder->game.main, "main.lua") == 0 && folder->root[1]) {
+        for (name--; name[-1] != '/';) name--;
+        name_game(&folder->game, name, false);
+    }
     return true;
+}
+
+void folder_close(Folder *folder) {
+    pack_close(folder->pack);
+    folder->pack = NULL;
+}
+
+bool folder_is_packed_game(const char *path) {
+    Manifest manifest;
+    Error ignored;
+    bool has_manifest = false;
+    if (pack_may_be(path)) pack_close(pack_open(path, &manifest, &has_manifest, &ignored));
+    return has_manifest;
 }
 
 static bool outside(Error *error) {
@@ -96,8 +130,7 @@ static ReadResult resolve(const Folder *folder, const char *clean, char *path, E
         error_set(error, "%s", strerror(errno));
         snprintf(joined, sizeof joined, "%s", clean);
         if (missing && correct_case(folder, joined) && strcmp(joined, clean) != 0) {
-            error_set(error, "there is no such file, but there is '%.900s': letter case matters",
-                      joined);
+            file_wrong_case(joined, error);
         }
         return missing ? READ_MISSING : READ_FAILED;
     }
@@ -109,12 +142,19 @@ static ReadResult resolve(const Folder *folder, const char *clean, char *path, E
     return READ_FAILED;
 }
 
+bool folder_holds(const Folder *folder, const char *name) {
+    char path[PATH_MAX];
+    Error ignored;
+    return resolve(folder, name, path, &ignored) == READ_OK;
+}
+
 ReadResult folder_read(const Folder *folder, const char *name, Bytes *bytes, Error *error) {
     char clean[PATH_MAX], path[PATH_MAX];
     *bytes = (Bytes){0};
     if (!folder_clean_name(name, clean, error)) return READ_FAILED;
-    ReadResult result = resolve(folder, clean, path, error);
-    if (result == READ_OK) {
+    ReadResult result = folder->pack ? pack_read(folder->pack, clean, bytes, error)
+                                     : resolve(folder, clean, path, error);
+    if (result == READ_OK && !folder->pack) {
         /* A pipe or a device could block for ever. */
         bool read = has_type(path, S_IFREG) ? file_read(path, bytes, error)
                                             : error_set(error, "it is not a file");
@@ -138,6 +178,7 @@ bool folder_list(const Folder *folder, const char *name, Bytes *names, Error *er
     char clean[PATH_MAX], path[PATH_MAX];
     *names = (Bytes){0};
     if (!folder_clean_name(name, clean, error)) return false;
+    if (folder->pack) return pack_list(folder->pack, clean, names, error);
     if (resolve(folder, clean, path, error) != READ_OK) return false;
     struct dirent **entries;
     int count = scandir(path, &entries, is_visible, by_bytes);

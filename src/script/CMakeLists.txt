@@ -3,14 +3,15 @@ find_package(Threads REQUIRED)
 add_layer(PUBLIC base files PkgConfig::LUA PRIVATE Threads::Threads rt)
 
 set(lua_root ${PROJECT_SOURCE_DIR}/lua)
-file(GLOB_RECURSE modules CONFIGURE_DEPENDS ${lua_root}/*.lua)
-list(FILTER modules EXCLUDE REGEX "/lua/meta/[^/]*$")
+file(GLOB_RECURSE files CONFIGURE_DEPENDS ${lua_root}/*)
+list(FILTER files INCLUDE REGEX "\\.(lua|json|replay|sh)$")
+list(FILTER files EXCLUDE REGEX "\\.meta\\.lua$")
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 add_custom_command(
   OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} "-DROOT=${lua_root}" "-DMODULES=${modules}" "-DOUTPUT=${embedded}"
+  COMMAND ${CMAKE_COMMAND} "-DROOT=${lua_root}" "-DFILES=${files}" "-DOUTPUT=${embedded}"
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS ${modules} embed.cmake
+  DEPENDS ${files} embed.cmake
   COMMENT "Embedding lua/"
   VERBATIM)
 target_sources(script PRIVATE ${embedded})

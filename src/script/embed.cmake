@@ -1,15 +1,13 @@
-# Writes OUTPUT, the C file that defines what embedded.h declares, from the MODULES under ROOT.
+# Writes OUTPUT, the C file that defines what embedded.h declares, from the FILES under ROOT.
 set(arrays "")
 set(entries "")
-foreach(path ${MODULES})
+foreach(path ${FILES})
   file(RELATIVE_PATH name ${ROOT} ${path})
-  string(REGEX REPLACE "\\.lua$" "" name ${name})
-  string(REPLACE "/" "." name ${name})
-  string(MAKE_C_IDENTIFIER "module_${name}" array)
+  string(MAKE_C_IDENTIFIER "file_${name}" array)
   file(READ ${path} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}};\n")
   string(APPEND entries "    {\"${name}\", ${array}, sizeof ${array}},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"script/embedded.h\"\n${arrays}"
-     "const EmbeddedModule embedded_modules[] = {\n${entries}    {0}};\n")
+     "const EmbeddedFile embedded_files[] = {\n${entries}    {0}};\n")

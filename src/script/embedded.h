@@ -1,12 +1,12 @@
-/* The modules of lua/, which the build copies into the executable. */
+/* The files of lua/, which the build copies into the executable. */
 #pragma once
 
 #include <stddef.h>
 
-typedef struct EmbeddedModule {
-    const char *name; /* As `require` takes it. NULL ends the list. */
+typedef struct EmbeddedFile {
+    const char *name; /* From lua/. NULL ends the list. */
     const unsigned char *text;
     size_t size;
-} EmbeddedModule;
+} EmbeddedFile;
 
-extern const EmbeddedModule embedded_modules[];
+extern const EmbeddedFile embedded_files[];

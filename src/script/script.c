@@ -171,8 +171,9 @@ static int require_embedded(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, MODULES);
     if (lua_getfield(L, 2, name) != LUA_TNIL) return 1;
-    const EmbeddedModule *module = embedded_modules;
-    while (module->name && strcmp(module->name, name) != 0) module++;
+    const char *path = lua_pushfstring(L, "%s.lua", luaL_gsub(L, name, ".", "/"));
+    const EmbeddedFile *module = embedded_files;
+    while (module->name && strcmp(module->name, path) != 0) module++;
     if (!module->name) return luaL_error(L, "the runtime has no module '%s'", name);
     const char *chunk = lua_pushfstring(L, RUNTIME_CHUNK "%s", name);
     if (luaL_loadbuffer(L, (const char *)module->text, module->size, chunk) != LUA_OK) lua_error(L);

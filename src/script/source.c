@@ -203,6 +203,6 @@ void open_host_source(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     lua_newtable(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &sources);
-    lua_pushstring(L, script_of(L)->folder->main);
+    lua_pushstring(L, script_of(L)->folder->game.main);
     lua_setfield(L, -2, "main_file");
 }

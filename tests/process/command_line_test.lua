@@ -20,7 +20,13 @@ end)
 test("wrong usage exits 2 with one message", function()
   local folder <close> = shell.folder ""
   for message, words in pairs {
-    ["no game was given"] = {},
+    ["no game was given"] = { "--headless" },
+    ["new needs a folder"] = { "new" },
+    ["pack needs -o FILE"] = { "pack", "main.lua" },
+    ["--ticks is not for pack"] = { "pack", "main.lua", "-o", "x", "--ticks", "1" },
+    ["-o is not for playing"] = { "main.lua", "-o", "x" },
+    ["--fps needs a number from 1 to 1000"] = { "main.lua", "--fps", "0" },
+    ["--history needs a whole number of MiB"] = { "main.lua", "--history", "-1" },
     ["unknown option '--headles' (did you mean '--headless'?)"] = { "main.lua", "--headles" },
     ["--ticks needs a value"] = { "main.lua", "--ticks", "--headless" },
     ["--replay needs a value"] = { "main.lua", "--replay" },
@@ -130,7 +136,9 @@ end)
 test("--eval sees globals and used locals, and takes expressions or statements", function()
   local source =
     "local score, x = 1, 5; name = 'Ada'; for x = 1, 2 do end; function rt.update() score = score + x end"
-  local function eval(code) return headless(source, "--ticks", "2", "--eval", code) end
+  local function eval(code)
+    return headless(source, "--ticks", "2", "--eval", code)
+  end
   check.equal(eval("score, x, name, nil").out, "11\t5\tAda\tnil\n")
   check.equal(eval("score = 0; rt.update(); return score").out, "5\n")
   check.equal(eval("local unused = 1").out, "")
@@ -145,7 +153,9 @@ test(
   function()
     local folder <close> =
       shell.folder { ["main.lua"] = "print(math.random(1 << 40))", keys = "seed 5" }
-    local function roll(...) return tonumber(folder:run("main.lua", "--ticks", "0", ...).out) end
+    local function roll(...)
+      return tonumber(folder:run("main.lua", "--ticks", "0", ...).out)
+    end
     local function stock(seed)
       math.randomseed(seed)
       return math.random(1 << 40)

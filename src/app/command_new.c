@@ -1,0 +1,52 @@
+/* runtime new: copies out the starter game, and the annotations for the editor. */
+#include "app/commands.h"
+#include "files/file.h"
+#include "script/embedded.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define STARTER "starter/"
+#define ANNOTATIONS "meta/"
+
+/* False for a file that is no part of a new game. */
+static bool path_for(const EmbeddedFile *file, const char *folder, char path[static PATH_MAX]) {
+    const char *name = strchr(file->name, '/');
+    bool starter = strncmp(file->name, STARTER, strlen(STARTER)) == 0;
+    bool annotation = strncmp(file->name, ANNOTATIONS, strlen(ANNOTATIONS)) == 0;
+    if (!starter && !annotation) return false;
+    snprintf(path, PATH_MAX, "%s%s%s", folder, annotation ? "/.annotations" : "", name);
+    return true;
+}
+
+static bool write_file(const EmbeddedFile *file, char *path, Error *error) {
+    Bytes content = {(char *)file->text, file->size};
+    bool is_script = strncmp(content.data, "#!", 2) == 0;
+    char *slash = strrchr(path, '/');
+    *slash = '\0';
+    if (!file_make_folders(path, error)) return false;
+    *slash = '/';
+    return file_replace(path, &content, 1, is_script ? 0777 : 0666, error);
+}
+
+int command_new(const Options *options) {
+    char path[PATH_MAX];
+    for (const EmbeddedFile *file = embedded_files; file->name; file++) {
+        struct stat status;
+        if (!path_for(file, options->game, path) || lstat(path, &status) != 0) continue;
+        fprintf(stderr, "%s: it exists already, so nothing was written\n", path);
+        return EXIT_GAME_FAILED;
+    }
+    for (const EmbeddedFile *file = embedded_files; file->name; file++) {
+        Error cause;
+        if (!path_for(file, options->game, path) || write_file(file, path, &cause)) continue;
+        fprintf(stderr, "%s: %s\n", path, cause.message);
+        return EXIT_GAME_FAILED;
+    }
+    const char *quote = strpbrk(options->game, " ()&;") ? "\"" : "";
+    fprintf(stderr, "Made %s/main.lua. Play it, and edit it as you play:\n    %s %s%s%s\n",
+            options->game, options->program, quote, options->game, quote);
+    return 0;
+}

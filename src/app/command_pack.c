@@ -1,0 +1,107 @@
+/* runtime pack. The game is tried from the pack itself, before that takes the output's name. */
+#include "app/commands.h"
+#include "app/game.h"
+#include "files/file.h"
+#include "files/packer.h"
+#include "script/watchdog.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Tally {
+    int files;
+    char tops[400]; /* What the folder holds at its top, so that the author sees what is given away.
+                     */
+    char last_top[NAME_MAX + 2];
+} Tally;
+
+static void count(void *context, const char *name, const char *why_left_out) {
+    Tally *tally = context;
+    if (why_left_out) {
+        fprintf(stderr, "%s: left out: %s\n", name, why_left_out);
+        return;
+    }
+    tally->files++;
+    char top[sizeof tally->last_top];
+    snprintf(top, sizeof top, "%.*s", (int)strcspn(name, "/") + 1, name);
+    if (strcmp(top, tally->last_top) == 0) return;
+    memcpy(tally->last_top, top, sizeof top);
+    size_t used = strlen(tally->tops), room = sizeof tally->tops - used;
+    const char *shown = strlen(top) + sizeof "  ..." < room ? top : "...";
+    if (!strstr(tally->tops, " ...")) snprintf(tally->tops + used, room, " %.300s", shown);
+}
+
+static bool check_output(const char *path, Error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) return true;
+    return (S_ISREG(status.st_mode) && (status.st_size == 0 || folder_is_packed_game(path))) ||
+           error_set(error, "%s: it exists and is not a packed game, so it is left as it is", path);
+}
+
+static bool write_pack(const Folder *folder, const char *output, const char *draft, Tally *tally,
+                       Error *error) {
+    const char *dot = strrchr(output, '.');
+    bool bare = dot && strcasecmp(dot, ".zip") == 0;
+    Bytes pieces[2] = {0};
+    Error cause;
+    bool good = packer_zip(folder, count, tally, &pieces[1], error);
+    if (good) {
+        good = ((bare || pack_make_head(pieces[1].size, &pieces[0], &cause)) &&
+                file_replace(draft, pieces, 2, bare ? 0666 : 0777, &cause)) ||
+               error_set(error, "%s: %s", output, cause.message);
+    }
+    bytes_free(&pieces[0]);
+    bytes_free(&pieces[1]);
+    return good;
+}
+
+static bool try_to_load(const Options *given, const char *path, Error *error) {
+    Options options = *given;
+    options.game = path;
+    options.headless = true;
+    Game *game = malloc(sizeof *game);
+    if (!game) return error_set(error, "runtime: out of memory");
+    bool good = game_open(game, &options, error) && watchdog_start(options.watchdog, NULL, error);
+    if (good) {
+        game->host.script.muted = true;
+        Outcome outcome = game_start(game);
+        if (outcome == OUTCOME_FAILED) game_print_failure(game);
+        good = (outcome != OUTCOME_FAILED && game->host.quit_status == 0) ||
+               error_set(error, "%s: it does not load when packed, so nothing was written",
+                         given->game);
+    }
+    watchdog_stop();
+    game_close(game);
+    free(game);
+    return good;
+}
+
+int command_pack(const Options *options) {
+    const char *output = options->output, *slash = strrchr(output, '/');
+    char draft[PATH_MAX];
+    snprintf(draft, sizeof draft, "%.*s.pack-%d", slash ? (int)(slash + 1 - output) : 0, output,
+             (int)getpid());
+    Folder folder;
+    Tally tally = {0};
+    Error error;
+    bool good =
+        folder_open(&folder, options->game, &error) &&
+        (!folder.pack || error_set(&error, "%s: it is packed already", options->game)) &&
+        check_output(output, &error) && write_pack(&folder, output, draft, &tally, &error) &&
+        try_to_load(options, draft, &error) &&
+        (rename(draft, output) == 0 || error_set(&error, "%s: %s", output, strerror(errno)));
+    folder_close(&folder);
+    if (!good) {
+        unlink(draft);
+        fprintf(stderr, "%s\n", error.message);
+        return EXIT_GAME_FAILED;
+    }
+    fprintf(stderr, "Packed %d file%s into %s:%s\n", tally.files, tally.files == 1 ? "" : "s",
+            output, tally.tops);
+    return 0;
+}

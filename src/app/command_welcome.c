@@ -1,0 +1,33 @@
+#include "app/commands.h"
+#include "files/pack.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the executable's folder: where it was installed, then where it was built. */
+static bool find_examples(char examples[static PATH_MAX]) {
+    static const char *const places[] = {RUNTIME_EXAMPLES, "../games"};
+    char self[PATH_MAX], guess[2 * PATH_MAX];
+    if (!realpath(OWN_EXECUTABLE, self)) return false;
+    *strrchr(self, '/') = '\0';
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        snprintf(guess, sizeof guess, "%s/%s/walls.lua", self, places[i]);
+        if (realpath(guess, examples)) return true;
+    }
+    return false;
+}
+
+int command_welcome(const Options *options) {
+    const char *self = options->program;
+    fprintf(stderr,
+            "runtime " RUNTIME_VERSION " plays 2D games written in Lua, and applies your edits as "
+            "you play.\n\n"
+            "Start a game of your own:\n    %s new my-game\n    %s my-game\n\n",
+            self, self);
+    char example[PATH_MAX];
+    if (find_examples(example))
+        fprintf(stderr, "Or play one of the examples:\n    %s %s\n\n", self, example);
+    fprintf(stderr, "%s --help lists the options.\n", self);
+    return EXIT_WRONG_USAGE;
+}
