@@ -14,6 +14,8 @@ function title:enter()
   self.best = best.read()
 end
 
+function title:leave() self.level = nil end
+
 ---@param dt number
 function title:update(dt)
   self.level.fox:move(dt)

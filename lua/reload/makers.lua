@@ -4,6 +4,7 @@
 local bytecode = require "reload.bytecode"
 local definitions = require "reload.definitions"
 local host = require "host"
+local sandbox = require "sandbox"
 
 local makers = {}
 
@@ -15,7 +16,8 @@ local BODY_MAKERS = { "box", "circle", "polygon" }
 ---@param base Image
 ---@return { keys: table<string, true>, body?: true, list?: true }
 local function survey(seen, builds, base)
-  local covered, made = {}, { keys = {} }
+  -- A voice has the keys of the options that played it, but is not something that was built.
+  local covered, made = host.copy(sandbox.current.audio.voices), { keys = {} }
   for _, build in ipairs(builds) do
     for object in next, build.image.nodes do
       covered[object] = true

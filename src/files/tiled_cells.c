@@ -33,6 +33,8 @@ static size_t parse_csv(Reader *reader, const char *text, uint32_t *cells, size_
         while (*text >= '0' && *text <= '9' && cell <= UINT32_MAX)
             cell = cell * 10 + (uint64_t)(*text++ - '0');
         const char *end = text;
+        /* A script that has passed the map through floats writes 5.0. */
+        if (*text == '.') text += 1 + strspn(text + 1, "0");
         text = skip_space(text);
         if (end == start || cell > UINT32_MAX || (*text && *text != ',')) {
             int length = (int)fmin((double)strcspn(start, ",\r\n"), 40);

@@ -4,6 +4,9 @@ local shell = require "shell"
 
 local display = {}
 
+-- More variables for the games that are opened.
+display.environment = ""
+
 local server = assert(
   io.popen("echo $$; exec timeout 600 Xvfb -displayfd 1 -noreset -screen 0 1280x900x24 2>/dev/null")
 )
@@ -19,6 +22,8 @@ function display.open(source, title, renderer, ...)
   -- The graphics driver does not free all that it takes.
   local environment = "-u WAYLAND_DISPLAY -u SDL_VIDEODRIVER ASAN_OPTIONS=detect_leaks=0 "
     .. variable
+    .. " "
+    .. display.environment
   if renderer then environment = environment .. " SDL_RENDER_DRIVER=" .. renderer end
   local game = live.start(source, { environment = environment, arguments = { ... } })
   game.window = display.xdotool("search --sync --onlyvisible --name " .. title)

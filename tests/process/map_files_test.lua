@@ -108,6 +108,7 @@ test("a wrong value is named with its place", function()
     json("[1, 2, 3, 4]", "[]"), "layer 'ground': it has 0 tiles, too few for its size of 2 by 2",
     xml("1,2,3,4", "1,2,-3,4"), "layer 'ground': '-3' is not a tile id followed by a comma",
     xml("1,2,3,4", "1,2,4294967297,4"), "layer 'ground': '4294967297' is not a tile id followed by a comma",
+    xml("1,2,3,4", "1,2.5,3,4"), "layer 'ground': '2.5' is not a tile id followed by a comma",
     xml("1,2,3,4", "1,2,3,5"), "layer 'ground': no tileset has tile 5, which is at column 1, row 1",
     packed("lzma", "AAAA"), "layer 'ground': unknown compression 'lzma'",
     packed("zlib", "AA*A"), "layer 'ground': its data is not valid base64",
@@ -160,6 +161,7 @@ test("a map reads the same however an editor has saved it", function()
     xml("1,2,3,4", "1,2,<!-- a note --><![CDATA[3,4]]>"),
     xml("tiles.png", ".\\tiles.png"),
     json("[1, 2, 3, 4]", "[\n\t1,\n\t2,\n\t3,\n\t4\n]"),
+    json("[1, 2, 3, 4]", "[1.0, 2.0, 3.0, 4.00]"),
     json('"type": "map"', '"future": [{"data": "\\"]"}], "class": null'),
   } do
     cases[2 * i - 1], cases[2 * i] = text, "4"

@@ -1,12 +1,14 @@
 -- Listens to the samples that a game puts out, through SDL's driver that writes them to a file.
 local check = require "check"
+local display = require "display"
 local live = require "live"
 local shell = require "shell"
 local wav = require "wav"
 local test, equal = check.test, check.equal
 
 local SOUNDS = shell.project .. "/tests/lua/data/sounds/"
-local DISK = "SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=.heard"
+display.environment = "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=.heard"
+local DISK = "SDL_VIDEODRIVER=dummy " .. display.environment
 local RATE = 48000
 
 local Tape = {}
@@ -257,6 +259,39 @@ test("a restart stops what play began, and plays again what the load did", funct
   equal(listen(game, 1000):levels(), "7 1000 0")
 end)
 
+test("the timeline is silent, and play resumes with the loops of that moment where they were", function()
+  local source = [[local ramp, hum = rt.audio.music("ramp.wav"), rt.audio.sound("hum.wav")
+    ramp:play{ loop = true, pan = -1, pitch = 0.5 }
+    local early = hum:play{ loop = true, pan = 1 }
+    function rt.update()
+      if rt.tick == 59 then hum:play{ pan = 1, volume = 16 } end
+      if rt.tick == 100 then early:stop() hum:play{ loop = true, pan = 1, volume = 3 } end
+    end
+    --> 0]]
+  local game <close> = display.open({ ["main.lua"] = source, ["ramp.wav"] = RAMP, ["hum.wav"] = flat(10, 9600) }, "main.lua")
+  game:advance(102)
+  display.xdotool("key F6 Home shift+Right")
+  repeat
+    game:await_state()
+  until game.tick == 60
+  game.heard = 0
+  listen(game, 0, true)
+  equal(listen(game, 600, true):levels(), "")
+  display.xdotool("key F6")
+  game:advance(2)
+  local tape = listen(game, 1200)
+  local at = tape:start() + 600
+  equal(tape.right[at], 10)
+  -- The first frame may have run up to a tenth of a second.
+  check.near(tape.left[at], 12000 + 150 + 600, 610)
+end)
+
+test("an edit to a function that plays a sound is not taken for one to what it has built", function()
+  local source = "local PITCH, hero = 1, {}\nfunction hero.jump() hero.air = true a:play{ pitch = PITCH, loop = true } end\n--play hero.jump()"
+  local game <close> = start(source, { ["a.wav"] = flat(1) })
+  equal(game:edit("= 1,", "= 2,"), "reloaded: PITCH 1 -> 2")
+end)
+
 test("a game sees the same with a device, without one, and headless", function()
   local folder <close> = shell.folder {
     ["a.wav"] = flat(1, 4000),
@@ -290,4 +325,5 @@ test("the manual's game plays its music and its effect", function()
   equal(result.err .. result.out, "true\ttrue\n")
 end)
 
+display.close()
 check.done()
