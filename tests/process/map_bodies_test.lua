@@ -1,12 +1,13 @@
 -- The bodies that map:add_to makes.
+local batch = require "batch"
 local check = require "check"
 local shell = require "shell"
 local tmx = require "tmx"
-local test, equal = check.test, check.equal
+local test, equal = batch.test, check.equal
 
 local GAME = [[
   local world = rt.physics.world()
-  local function add() return rt.map.load("a.tmx"):add_to(world) end
+  local function add() return rt.map.load(name):add_to(world) end
   local function describe(body)
     local size = body.shape == "box" and ("%g %g"):format(body.w, body.h) or body.r and ("r%g"):format(body.r) or #body.points // 2 .. "-gon"
     return ("%g %g %s%s%s"):format(body.x, body.y, size, body.one_way and " one_way" or "", body.sensor and " sensor" or "")
@@ -28,9 +29,24 @@ local GAME = [[
   end
 ]]
 
+-- What `code` gives, with the map as a.tmx.
 local function run(map, code)
-  local result = shell.headless({ ["a.tmx"] = map, ["tiles.png"] = tmx.IMAGE, ["main.lua"] = GAME .. "print(" .. (code or "list()") .. ")" }, "--ticks", "0")
-  return ((result.err:match("^[^\n]*") .. result.out):gsub("\n$", ""):gsub("\t", " "))
+  return batch.ask { map = map, code = code or "list()" }
+end
+
+local function serve(requests)
+  local files, lines, answers = { ["tiles.png"] = tmx.IMAGE }, {}, {}
+  for i, request in ipairs(requests) do
+    files[i .. ".tmx"] = request.map
+    lines[i] = ("do local name = '%d.tmx' %s print(select(2, pcall(function() return %s end))) end"):format(i, GAME, request.code)
+  end
+  files["main.lua"] = table.concat(lines, "\n")
+  local result = shell.headless(files, "--ticks", "0", "--watchdog", "60")
+  equal(result.err, "")
+  for line in result.out:gmatch("(.-)\n") do
+    answers[#answers + 1] = line:gsub("\t", " "):gsub("%d+%.tmx", "a.tmx")
+  end
+  return answers
 end
 
 local function tile(id, inside, class)
@@ -129,33 +145,34 @@ test("a polyline is a thin floor whose top is the line", function()
   equal(run(map, "add() and world:raycast(20, 0, 20, 50).y"), "15.0")
 end)
 
-test("a concave polygon is cut into convex ones that cover it exactly once", function()
-  local function inside(points, x, y)
-    local odd = false
-    for i, a in ipairs(points) do
-      local b = points[i % #points + 1]
-      if (a[2] > y) ~= (b[2] > y) and x < a[1] + (y - a[2]) / (b[2] - a[2]) * (b[1] - a[1]) then odd = not odd end
-    end
-    return odd
+local function inside(points, x, y)
+  local odd = false
+  for i, a in ipairs(points) do
+    local b = points[i % #points + 1]
+    if (a[2] > y) ~= (b[2] > y) and x < a[1] + (y - a[2]) / (b[2] - a[2]) * (b[1] - a[1]) then odd = not odd end
   end
-  math.randomseed(2)
-  for round = 1, 16 do
-    local points, words, count = {}, {}, math.random(4, 60)
-    for i = 1, count do
-      local angle, reach = (round % 2 * 2 - 1) * i * 2 * math.pi / count, round == 1 and 38 or math.random(8, 39)
-      -- Half are skylines on a grid, with corners in line and repeated.
-      points[i] = round > 8 and { i // 2 * 2, (i + 1) // 2 * round % 5 * 8 } or { 40 + reach * math.cos(angle), 40 + reach * math.sin(angle) }
-    end
-    if round > 8 then points[count + 1], points[count + 2] = { count // 2 * 2, 60 }, { 0, 60 } end
-    for i, point in ipairs(points) do
-      words[i] = point[1] .. "," .. point[2]
-    end
-    local expected = (("x"):rep(40) .. " "):rep(40):sub(1, -2):gsub("()x", function(at)
-      return inside(points, (at - 1) % 41 * 2 + 1.013, (at - 1) // 41 * 2 + 1.007) and "1" or "."
-    end)
-    equal(run(solid_objects('<object><polygon points="' .. table.concat(words, " ") .. '"/></object>'), "cover(40, 40, 2)"), expected, round)
+  return odd
+end
+
+math.randomseed(2)
+for round = 1, 16 do
+  local points, words, count = {}, {}, math.random(4, 60)
+  for i = 1, count do
+    local angle, reach = (round % 2 * 2 - 1) * i * 2 * math.pi / count, round == 1 and 38 or math.random(8, 39)
+    -- Half are skylines on a grid, with corners in line and repeated.
+    points[i] = round > 8 and { i // 2 * 2, (i + 1) // 2 * round % 5 * 8 } or { 40 + reach * math.cos(angle), 40 + reach * math.sin(angle) }
   end
-end)
+  if round > 8 then points[count + 1], points[count + 2] = { count // 2 * 2, 60 }, { 0, 60 } end
+  for i, point in ipairs(points) do
+    words[i] = point[1] .. "," .. point[2]
+  end
+  local expected = (("x"):rep(40) .. " "):rep(40):sub(1, -2):gsub("()x", function(at)
+    return inside(points, (at - 1) % 41 * 2 + 1.013, (at - 1) // 41 * 2 + 1.007) and "1" or "."
+  end)
+  test("concave polygon " .. round .. " is cut into convex ones that cover it exactly once", function()
+    equal(run(solid_objects('<object><polygon points="' .. table.concat(words, " ") .. '"/></object>'), "cover(40, 40, 2)"), expected)
+  end)
+end
 
 test("what cannot be a body is named, and the world is left as it was", function()
   local function refused(object, message)
@@ -178,4 +195,4 @@ test("the manual's game walks up to a wall", function()
   check.near(tonumber(result.out:match("%S+")), 21, 1e-3)
 end)
 
-check.done()
+batch.done(serve)

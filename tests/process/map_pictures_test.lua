@@ -1,14 +1,15 @@
 -- Compares what the runtime paints with what Tiled's own rasterizer did.
+local batch = require "batch"
 local check = require "check"
 local shell = require "shell"
-local test = check.test
+local test = batch.test
 
 local MAPS = shell.project .. "/tests/lua/data/maps"
 local folder <close> = shell.folder {}
 shell.must("cp -r " .. shell.quote(MAPS .. "/.", folder.path))
 
-local function read_picture(path)
-  local picture = shell.must("pngtopnm -mix -background=rgb:33/66/99 " .. shell.quote(path) .. " | pnmtoplainpnm")
+local function read_picture(path, filter)
+  local picture = shell.must("pngtopnm -mix -background=rgb:33/66/99 " .. shell.quote(path) .. (filter or "") .. " | pnmtoplainpnm")
   local width, height, rest = picture:match("^P3%s+(%d+)%s+(%d+)%s+255%s(.*)")
   local channels = {}
   for number in rest:gmatch("%d+") do
@@ -17,20 +18,37 @@ local function read_picture(path)
   return { width = tonumber(width), height = tonumber(height), channels = channels }
 end
 
--- Paints the part of a map that `view` gives: x, y, w, h, and optionally `draw` and `ticks`.
+-- Paints views one under another on one canvas, and gives each its `picture`.
+local function paint_together(views, ticks)
+  local lines, width, height = {}, 0, 0
+  for i, view in ipairs(views) do
+    lines[i] = ("do local map = rt.map.load(%q) rt.gfx.camera{ x = %g, y = %g, viewport = { 0, %d, %d, %d } }:attach() %s end"):format(
+      view.name, (view.x or 0) + view.w / 2, (view.y or 0) + view.h / 2, height, view.w, view.h, view.draw or "map:draw()")
+    view.top, width, height = height, math.max(width, view.w), height + view.h
+  end
+  local source = "rt.config{ width = %d, height = %d, pixel_art = true } function rt.draw() rt.gfx.clear('#369') %s end"
+  shell.write(folder.path .. "/main.lua", source:format(width, height, table.concat(lines, "\n")))
+  check.equal(folder:run("main.lua", "--headless", "--ticks", ticks, "--screenshot", "out.png").err, "")
+  for _, view in ipairs(views) do
+    view.picture = read_picture(folder.path .. "/out.png", ("| pnmcut 0 %d %d %d"):format(view.top, view.w, view.h))
+  end
+end
+
+local function serve(views)
+  local together = {}
+  for _, view in ipairs(views) do
+    if view.ticks then paint_together({ view }, view.ticks) end
+    together[#together + 1] = not view.ticks and view or nil
+  end
+  if together[1] then paint_together(together, "0") end
+  return views
+end
+
+-- Paints the part of a map that `view` gives: x, y, w, h, and optionally `draw`. With `ticks` it
+-- has a run, and a canvas, of its own.
 local function paint(name, view)
-  shell.write(
-    folder.path .. "/main.lua",
-    ([[
-      local map, x, y, w, h = rt.map.load(%q), %d, %d, %d, %d
-      rt.config{ width = w, height = h, pixel_art = true }
-      local camera = rt.gfx.camera{ x = x + w / 2, y = y + h / 2 }
-      function rt.draw() rt.gfx.clear("#369") camera:attach() %s end
-    ]]):format(name, view.x or 0, view.y or 0, view.w, view.h, view.draw or "map:draw()")
-  )
-  local result = folder:run("main.lua", "--headless", "--ticks", view.ticks or "0", "--screenshot", "out.png")
-  check.equal(result.err, "")
-  return read_picture(folder.path .. "/out.png")
+  view.name = name
+  return batch.ask(view).picture
 end
 
 -- How many channels of `part` differ from those of `whole` at x, y by more than `slack`.
@@ -55,13 +73,9 @@ local function matches(name, picture, view)
   check.equal(differences(paint(name, view), expected, 0, 0, view.slack or 0), 0, name)
 end
 
-test("every encoding and compression, in XML and JSON", function()
-  matches("encodings/xml.tmx", "encodings")
-  for _, name in ipairs { "csv", "base64", "zlib", "gzip", "zstd" } do
-    matches("encodings/" .. name .. ".tmx", "encodings")
-    matches("encodings/" .. name .. ".tmj", "encodings")
-  end
-end)
+for name in ("xml.tmx csv.tmx csv.tmj base64.tmx base64.tmj zlib.tmx zlib.tmj gzip.tmx gzip.tmj zstd.tmx zstd.tmj"):gmatch("%S+") do
+  test("the encoding of " .. name, function() matches("encodings/" .. name, "encodings") end)
+end
 
 for _, ending in ipairs { ".tmx", ".tmj" } do
   test("all eight flips, of square, tall, offset and colour-keyed tiles" .. ending, function()
@@ -111,13 +125,11 @@ test("animations follow rt.time, and repeat", function()
   end
 end)
 
-test("a small view shows the tiles that reach into it from outside", function()
-  local whole = reference("flips")
-  for _, at in ipairs { { 8, 44 }, { 9, 16 }, { 0, 16 }, { 42, 52 }, { 60, 24 }, { 112, 54 } } do
-    local part = paint("flips.tmx", { x = at[1], y = at[2], w = 6, h = 4 })
-    check.equal(differences(part, whole, at[1], at[2], 0), 0, at[1] .. "," .. at[2])
-  end
-end)
+for _, at in ipairs { { 8, 44 }, { 9, 16 }, { 0, 16 }, { 42, 52 }, { 60, 24 }, { 112, 54 } } do
+  test("a small view shows the tiles that reach into it from outside, at " .. table.concat(at, ","), function()
+    check.equal(differences(paint("flips.tmx", { x = at[1], y = at[2], w = 6, h = 4 }), reference("flips"), at[1], at[2], 0), 0)
+  end)
+end
 
 test("layers drawn one by one make the whole, and a hidden one is drawn when it is named", function()
   local draw = "for _, name in ipairs { 'sky', 'poster', 'ground', 'front' } do map:draw(name) end"
@@ -131,8 +143,8 @@ end)
 test("parallax moves a layer by its share of the way from the origin to the view's centre", function()
   local text = shell.replace(shell.read(MAPS .. "/encodings/csv.tmx"), 'name="ground"', 'name="ground" parallaxx="0.5" parallaxy="0"')
   shell.write(folder.path .. "/encodings/far.tmx", shell.replace(text, "<map ", '<map parallaxoriginx="16" parallaxoriginy="8" '))
-  local part = paint("encodings/far.tmx", { x = 24, y = 900, w = 16, h = 16 })
+  local part = paint("encodings/far.tmx", { x = 24, y = 900, w = 16, h = 16, ticks = "0" })
   check.equal(differences(part, reference("encodings"), 16, 0, 0), 0)
 end)
 
-check.done()
+batch.done(serve)

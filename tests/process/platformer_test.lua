@@ -29,7 +29,7 @@ local function copy(code)
 end
 
 -- Starts with the fox's feet at x, y in the first level. Returns `code`, in which `rise` is how far
--- they have since been above their lowest.
+-- they have since been above their lowest, and `airborne` and `landed` are the first such ticks.
 local function try(x, y, keys, ticks, code)
   shell.write(folder.path .. "/keys", keys)
   local game = copy(([[
@@ -43,6 +43,7 @@ local function try(x, y, keys, ticks, code)
     function rt.update(dt)
       update(dt)
       local _, y = fox:feet()
+      airborne, landed = airborne or not fox.grounded and rt.tick or nil, landed or fox.grounded and rt.tick
       lowest = math.max(lowest, y)
       rise = math.max(rise, lowest - y)
     end
@@ -56,24 +57,19 @@ test("a jump is as high as the button is held", function()
 end)
 
 test("a jump works just after the edge, but not later", function()
-  local off = 1
-  while try(478, 208, "1 press right", off, "fox.grounded") == "true" do
-    off = off + 1
-  end
+  local off = tonumber(try(478, 208, "1 press right", 20, "airborne"))
   equal(try(478, 208, ("1 press right\n%d press space"):format(off + 4), off + 20, "rise > 30"), "true")
   equal(try(478, 208, ("1 press right\n%d press space"):format(off + 9), off + 20, "rise"), "0")
 end)
 
 test("a jump pressed just before landing works, but not one pressed earlier", function()
-  equal(try(64, 180, "", 18, "fox.grounded") .. try(64, 180, "", 19, "fox.grounded"), "falsetrue")
+  equal(try(64, 180, "", 30, "landed"), "19")
   equal(try(64, 180, "14 press space", 40, "rise > 30"), "true")
   equal(try(64, 180, "8 press space", 40, "rise"), "0")
 end)
 
 test("the fox keeps its speed and its footing over a hill", function()
-  for _, ticks in ipairs { 30, 50, 80, 100 } do
-    equal(try(150, 240, "1 press right", ticks, "fox.grounded, fox.body.vx"), "true 115.0")
-  end
+  equal(try(150, 240, "1 press right", 120, "airborne, rise, fox.body.vx, fox.body.x > 360"), "nil 32.0 115.0 true")
 end)
 
 test("planks are jumped through from below, and dropped through", function()

@@ -7,7 +7,7 @@ local wav = require "wav"
 local test, equal = check.test, check.equal
 
 local SOUNDS = shell.project .. "/tests/lua/data/sounds/"
-display.environment = "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=.heard"
+display.environment = "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=.heard SDL_DISKAUDIODELAY=4"
 local DISK = "SDL_VIDEODRIVER=dummy " .. display.environment
 local RATE = 48000
 
