@@ -19,10 +19,11 @@ local function write_scene(scene, path)
   end
   local function thing(dynamic, body)
     local w, h = body.w or 0, body.h or 0
-    line(dynamic, body.x + w / 2, body.y + h / 2, w, h, body.r or 0, body.vx or 0, body.vy or 0)
+    line(dynamic, body.x + w / 2, body.y + h / 2, w, h, body.r or 0, body.vx or 0, body.vy or 0,
+      body.angle or 0)
   end
   line(scene.settle or 0, scene.ticks, scene.sleep and 1 or 0, scene.gravity, scene.restitution,
-    scene.friction)
+    scene.friction, scene.rotates and 1 or 0)
   for _, at in ipairs { -50, scene.w } do thing(0, { x = at, y = -50, w = 50, h = scene.h + 100 }) end
   for _, at in ipairs { -50, scene.h } do thing(0, { x = 0, y = at, w = scene.w, h = 50 }) end
   for _, wall in ipairs(scene.walls) do thing(0, wall) end
@@ -93,8 +94,8 @@ function engines.run(command)
     seconds = tonumber(line)
     if seconds then break end
   end
-  for x, y, vx, vy in output:lines("n", "n", "n", "n") do
-    states[#states + 1] = { x = x, y = y, vx = vx, vy = vy }
+  for x, y, vx, vy, angle in output:lines("n", "n", "n", "n", "n") do
+    states[#states + 1] = { x = x, y = y, vx = vx, vy = vy, angle = angle }
   end
   if not output:close() or not seconds then error("failed: " .. command, 0) end
   return seconds, states

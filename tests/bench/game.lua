@@ -1,5 +1,5 @@
 -- Plays the scene that its argument names, and prints what every engine's driver does: the CPU
--- seconds of the timed ticks, then "x y vx vy" for each body.
+-- seconds of the timed ticks, then "x y vx vy angle" for each body.
 -- With a second argument, "empty", the world gets no bodies, to show what the rest costs.
 local scene = require("scenes")[rt.args[1]]()
 
@@ -13,6 +13,7 @@ for _, wall in ipairs(scene.walls) do world:box(wall) end
 local bodies = {}
 for i, body in ipairs(scene.bodies) do
   body.type, body.restitution, body.friction = "dynamic", scene.restitution, scene.friction
+  body.rotates = scene.rotates
   bodies[i] = rt.args[2] == "empty" and body or body.r and world:circle(body) or world:box(body)
 end
 local movers = scene.movers or {}
@@ -39,7 +40,7 @@ function rt.update(dt)
   if rt.tick == first then started = os.clock() end
   if rt.tick == first + scene.ticks then
     print(os.clock() - started)
-    for _, body in ipairs(bodies) do print(body.x, body.y, body.vx, body.vy) end
+    for _, body in ipairs(bodies) do print(body.x, body.y, body.vx, body.vy, body.angle) end
     rt.quit()
   elseif scene.movers then
     move_all()

@@ -1,13 +1,40 @@
--- Judges the state in which an engine left a scene. `states` holds {x, y, vx, vy} for each body.
+-- Judges the state in which an engine left a scene. `states` holds {x, y, vx, vy, angle} for each
+-- body.
 local quality = {}
 
--- A shape as a box with a radius around it, and half its smaller side.
+-- A shape as a box with a radius around it, and half its smaller side. A turned box also has its
+-- `axes`, each a direction and half its length, and its box is the one around it.
 local function shape(body, at)
-  local w, h, r = body.w or 0, body.h or 0, body.r or 0
-  return { x = at.x, y = at.y, w = w, h = h, r = r, size = r + math.min(w, h) / 2 }
+  local w, h, r, angle = body.w or 0, body.h or 0, body.r or 0, at.angle or 0
+  local size = r + math.min(w, h) / 2
+  if angle == 0 or r > 0 then return { x = at.x, y = at.y, w = w, h = h, r = r, size = size } end
+  local c, s = math.cos(angle), math.sin(angle)
+  local wide, high = w * math.abs(c) + h * math.abs(s), w * math.abs(s) + h * math.abs(c)
+  return {
+    x = at.x + (w - wide) / 2, y = at.y + (h - high) / 2, w = wide, h = high, r = 0, size = size,
+    axes = { { c, s, w / 2 }, { -s, c, h / 2 } },
+  }
+end
+
+-- By the separating axis theorem. No scene has both turned boxes and circles.
+local function depth_of_boxes(a, b)
+  local axes, least = {}, math.huge
+  for i, box in ipairs { a, b } do
+    table.move(box.axes or { { 1, 0, box.w / 2 }, { 0, 1, box.h / 2 } }, 1, 2, 2 * i - 1, axes)
+  end
+  local dx, dy = a.x + a.w / 2 - b.x - b.w / 2, a.y + a.h / 2 - b.y - b.h / 2
+  for _, axis in ipairs(axes) do
+    local overlap = -math.abs(dx * axis[1] + dy * axis[2])
+    for _, side in ipairs(axes) do
+      overlap = overlap + side[3] * math.abs(side[1] * axis[1] + side[2] * axis[2])
+    end
+    least = math.min(least, overlap)
+  end
+  return least
 end
 
 local function depth(a, b)
+  if a.axes or b.axes then return depth_of_boxes(a, b) end
   local dx = math.max(a.x - b.x - b.w, b.x - a.x - a.w)
   local dy = math.max(a.y - b.y - b.h, b.y - a.y - a.h)
   local apart = (dx > 0 and dy > 0) and math.sqrt(dx * dx + dy * dy) or math.max(dx, dy)
@@ -48,8 +75,10 @@ end
 
 local function escaped(scene, states)
   local count = 0
-  for _, at in ipairs(states) do
-    local inside = at.x > -1 and at.y > -1 and at.x < scene.w and at.y < scene.h
+  for i, at in ipairs(states) do
+    local body = scene.bodies[i]
+    local x, y = at.x + (body.w or 0) / 2, at.y + (body.h or 0) / 2
+    local inside = x > 0 and y > 0 and x < scene.w and y < scene.h
     if not inside then count = count + 1 end
   end
   return count

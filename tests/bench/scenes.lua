@@ -2,7 +2,7 @@
 --
 -- A scene has `ticks`, `gravity`, the `w` and `h` of its bounds, the `restitution` and `friction` of
 -- everything in it, and lists of `walls` and of dynamic `bodies`. A body is a circle {x, y, r} or a
--- box {x, y, w, h}, with vx and vy.
+-- box {x, y, w, h}, with vx and vy. If the scene `rotates` they all do, and may have an angle.
 local scenes = {}
 
 local function generator()
@@ -48,6 +48,22 @@ function scenes.pile()
   end
   return {
     ticks = 600, gravity = 980, w = 1600, h = 4000, restitution = 0.3, friction = 0.2,
+    walls = {}, bodies = bodies,
+  }
+end
+
+-- 5,000 boxes with sides from 8 to 16 tumble into a pile.
+function scenes.boxes()
+  local u, bodies = generator(), {}
+  for i = 0, 4999 do
+    local w = 8 + 8 * u()
+    local h = 8 + 8 * u()
+    local x, y = 16 + 24 * (i % 100), 1984 - 24 * math.floor(i / 100)
+    bodies[i + 1] =
+      { x = x - w / 2, y = y - h / 2, w = w, h = h, vx = 0, vy = 0, angle = 2 * math.pi * u() }
+  end
+  return {
+    ticks = 600, gravity = 980, w = 2408, h = 2000, restitution = 0, friction = 0.5, rotates = true,
     walls = {}, bodies = bodies,
   }
 end

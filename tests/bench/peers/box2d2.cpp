@@ -22,7 +22,8 @@ void peer_add(const Scene *scene, const Thing *thing, int index) {
     def.type = thing->dynamic != 0 ? b2_dynamicBody : b2_staticBody;
     def.position = metres(thing->x, thing->y);
     def.linearVelocity = metres(thing->vx, thing->vy);
-    def.fixedRotation = true;
+    def.angle = static_cast<float>(thing->angle);
+    def.fixedRotation = scene->rotates == 0;
     bodies[index] = world->CreateBody(&def);
 
     b2CircleShape circle;
@@ -52,4 +53,5 @@ void peer_read(int index, Thing *thing) {
     thing->y = bodies[index]->GetPosition().y * METRE;
     thing->vx = bodies[index]->GetLinearVelocity().x * METRE;
     thing->vy = bodies[index]->GetLinearVelocity().y * METRE;
+    thing->angle = bodies[index]->GetAngle();
 }

@@ -4,6 +4,7 @@
 
 #if __has_include(<box2d/id.h>)
 #include <box2d/box2d.h>
+#include <math.h>
 #include <string.h>
 
 #define METRE 100.0 /* Pixels. */
@@ -32,7 +33,8 @@ void peer_add(const Scene *scene, const Thing *thing, int index) {
     def.type = thing->dynamic != 0 ? b2_dynamicBody : b2_staticBody;
     def.position = metres(thing->x, thing->y);
     def.linearVelocity = metres(thing->vx, thing->vy);
-    def.fixedRotation = true;
+    def.rotation = (b2Rot){(float)cos(thing->angle), (float)sin(thing->angle)};
+    def.fixedRotation = scene->rotates == 0;
     bodies[index] = b2CreateBody(world, &def);
 
     b2ShapeDef shape = b2DefaultShapeDef();
@@ -59,5 +61,7 @@ void peer_read(int index, Thing *thing) {
     thing->y = at.y * METRE;
     thing->vx = velocity.x * METRE;
     thing->vy = velocity.y * METRE;
+    b2Rot rotation = b2Body_GetRotation(bodies[index]);
+    thing->angle = atan2(rotation.s, rotation.c);
 }
 #endif

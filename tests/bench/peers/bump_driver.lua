@@ -18,4 +18,4 @@ for tick = 1, scene.ticks do
   end
 end
 print(os.clock() - started)
-for _, mover in ipairs(scene.movers) do print(mover.x, mover.y, 0, 0) end
+for _, mover in ipairs(scene.movers) do print(mover.x, mover.y, 0, 0, 0) end

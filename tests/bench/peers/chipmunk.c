@@ -15,8 +15,12 @@ void peer_begin(const Scene *scene, const char *variant) {
 }
 
 void peer_add(const Scene *scene, const Thing *thing, int index) {
-    cpBody *body = thing->dynamic != 0 ? cpBodyNew(1, INFINITY) : cpBodyNewStatic();
+    double moment = thing->r > 0 ? cpMomentForCircle(1, 0, thing->r, cpvzero)
+                                 : cpMomentForBox(1, thing->w, thing->h);
+    cpBody *body = thing->dynamic != 0 ? cpBodyNew(1, scene->rotates != 0 ? moment : INFINITY)
+                                       : cpBodyNewStatic();
     cpBodySetPosition(body, cpv(thing->x, thing->y));
+    cpBodySetAngle(body, thing->angle);
     bodies[index] = cpSpaceAddBody(space, body);
     if (thing->dynamic != 0) cpBodySetVelocity(body, cpv(thing->vx, thing->vy));
     cpShape *shape = thing->r > 0 ? cpCircleShapeNew(body, thing->r, cpvzero)
@@ -37,4 +41,5 @@ void peer_read(int index, Thing *thing) {
     thing->y = at.y;
     thing->vx = velocity.x;
     thing->vy = velocity.y;
+    thing->angle = cpBodyGetAngle(bodies[index]);
 }

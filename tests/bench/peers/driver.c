@@ -31,8 +31,8 @@ int main(int argc, char **argv) {
         Thing thing = things[i];
         if (thing.dynamic == 0) continue;
         peer_read(i, &thing);
-        printf("%.9g %.9g %.9g %.9g\n", thing.x - thing.w / 2, thing.y - thing.h / 2, thing.vx,
-               thing.vy);
+        printf("%.9g %.9g %.9g %.9g %.9g\n", thing.x - thing.w / 2, thing.y - thing.h / 2, thing.vx,
+               thing.vy, thing.angle);
     }
     return EXIT_SUCCESS;
 }
