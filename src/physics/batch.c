@@ -371,15 +371,6 @@ void batches_solve(World *world) {
     }
 }
 
-unsigned batch_pressed_lanes(const Step *step, uint32_t index) {
-    unsigned bits = 0;
-    for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
-        Lanes peak = lanes_load(step->batches.items[index].peak + at);
-        bits |= lanes_bits(peak + lanes_load(step->bounces.items[index].speed + at) > 0) << at;
-    }
-    return bits;
-}
-
 void batches_join_groups(const Step *step, uint32_t *groups, bool pressed_only) {
     for (uint32_t i = 0; i < step->batches.count; i++) {
         const Batch *batch = &step->batches.items[i];
@@ -387,7 +378,7 @@ void batches_join_groups(const Step *step, uint32_t *groups, bool pressed_only) 
             pressed_only ? batch_pressed_lanes(step, i) : (1U << step->notes.items[i].count) - 1;
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
-            if (step->slots.items[batch->b[lane] / 4].flier == NO_INDEX) continue;
+            if (batch->share_b[lane] == 0) continue;
             uint32_t a = find_group(groups, batch->a[lane] / 4);
             uint32_t b = find_group(groups, batch->b[lane] / 4);
             groups[a > b ? a : b] = a > b ? b : a;

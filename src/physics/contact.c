@@ -18,25 +18,41 @@ static Vec2 parting_direction(BodyId a, BodyId b) {
     return vec2_scale(apart, 1 / vec2_length(apart));
 }
 
-/* Whether two circles' paths bring them within their margins. */
-static inline bool circles_come_near(const Flier *a, const Flier *b) {
-    Vec2 apart = vec2_sub(a->position, b->position), path = vec2_sub(flier_path(a), flier_path(b));
-    double time = clamp(-vec2_dot(apart, path) / (vec2_dot(path, path) + TINY), 0, 1);
-    Vec2 at = vec2_add(apart, vec2_scale(path, time));
-    double reach = a->width + b->width + a->margin + b->margin;
-    return vec2_dot(at, at) < reach * reach;
+/* Two pairs of circles, one in each half: the ways from b to a, and the differences of their paths.
+ */
+typedef struct CirclePairs {
+    Twin apart_x, apart_y, path_x, path_y, radius, margin;
+} CirclePairs;
+
+static inline CirclePairs load_circles(const Flier *fliers, const GridPair *pairs) {
+    Twin apart[2], path[2], sizes[2];
+    for (int i = 0; i < 2; i++) {
+        const Flier *a = &fliers[pairs[i].a], *b = &fliers[pairs[i].b];
+        apart[i] = twin_load(&a->position) - twin_load(&b->position);
+        path[i] = twin_widen(a->path) - twin_widen(b->path);
+        sizes[i] = (Twin){(double)a->width + b->width, a->margin + b->margin};
+    }
+    return (CirclePairs){{apart[0][0], apart[1][0]}, {apart[0][1], apart[1][1]},
+                         {path[0][0], path[1][0]},   {path[0][1], path[1][1]},
+                         {sizes[0][0], sizes[1][0]}, {sizes[0][1], sizes[1][1]}};
 }
 
-static inline Contact meet_circles(const Flier *a, const Flier *b) {
-    Vec2 apart = vec2_sub(a->position, b->position), path = vec2_sub(flier_path(a), flier_path(b));
-    double radius = (double)a->width + b->width, inverse = 1 / (vec2_dot(path, path) + TINY);
-    double nearest = -vec2_dot(apart, path) * inverse;
-    Vec2 abreast = vec2_add(apart, vec2_scale(path, nearest));
-    double inside = greater(radius * radius - vec2_dot(abreast, abreast), 0);
-    double time = clamp(nearest - sqrt(inside * inverse), 0, 1);
-    Vec2 at = vec2_add(apart, vec2_scale(path, time));
-    Vec2 normal = vec2_scale(at, 1 / (vec2_length(at) + TINY));
-    return (Contact){normal, vec2_dot(apart, normal) - radius, time};
+/* Writes the planes of two pairs of circles. Returns whether their paths bring them within their
+ * margins. */
+static inline TwinMask meet_circles(CirclePairs c, Contact *contacts) {
+    Twin inverse = 1 / (c.path_x * c.path_x + c.path_y * c.path_y + TINY);
+    Twin nearest = -(c.apart_x * c.path_x + c.apart_y * c.path_y) * inverse;
+    Twin x = c.apart_x + c.path_x * nearest, y = c.apart_y + c.path_y * nearest;
+    Twin inside = twin_max(c.radius * c.radius - (x * x + y * y), (Twin){0, 0});
+    Twin time = twin_clamp(nearest - twin_sqrt(inside * inverse), 0, 1);
+    x = c.apart_x + c.path_x * time;
+    y = c.apart_y + c.path_y * time;
+    Twin distance = twin_sqrt(x * x + y * y), scale = 1 / (distance + TINY);
+    x *= scale;
+    y *= scale;
+    Twin gap = c.apart_x * x + c.apart_y * y - c.radius;
+    for (int i = 0; i < 2; i++) contacts[i] = (Contact){{x[i], y[i]}, gap[i], time[i]};
+    return distance < c.radius + c.margin;
 }
 
 /* Boxes that do not collide have a contact only if one passes along a face of the other. Corner to
@@ -190,18 +206,21 @@ typedef struct PairSearch {
 static void add_pairs(GridSearch *search, GridPair *pairs, uint32_t count) {
     World *world = ((PairSearch *)search)->world;
     Flier *fliers = world->step->fliers.items;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Flier *a = &fliers[pairs[i].a], *b = &fliers[pairs[i].b];
-        pairs[kept] = pairs[i];
-        kept += circles_come_near(a, b) | (a->height + b->height > 0);
+    Contact contacts[GRID_PAIR_LIMIT + 1];
+    uint8_t kept[GRID_PAIR_LIMIT + 1];
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < count; i += 2) {
+        GridPair two[2] = {pairs[i], pairs[i + 1 < count ? i + 1 : i]};
+        TwinMask near = meet_circles(load_circles(fliers, two), &contacts[i]);
+        for (uint32_t j = 0; j < 2; j++) {
+            bool round = fliers[two[j].a].height + fliers[two[j].b].height == 0;
+            kept[kept_count] = (uint8_t)(i + j);
+            kept_count += ((near[j] & 1) | !round) & (i + j < count);
+        }
     }
-    Contact contacts[GRID_PAIR_LIMIT];
-    for (uint32_t i = 0; i < kept; i++)
-        contacts[i] = meet_circles(&fliers[pairs[i].a], &fliers[pairs[i].b]);
-    for (uint32_t i = 0; i < kept && search->budget > 0; i++) {
-        Flier *a = &fliers[pairs[i].a], *b = &fliers[pairs[i].b];
-        Contact *contact = &contacts[i];
+    for (uint32_t i = 0; i < kept_count && search->budget > 0; i++) {
+        Flier *a = &fliers[pairs[kept[i]].a], *b = &fliers[pairs[kept[i]].b];
+        Contact *contact = &contacts[kept[i]];
         if ((a->traits | b->traits) & FLIER_ROTATES) {
             add_turning_pair(world, search, a, b, contact);
         } else if (a->height + b->height == 0 || meet_fliers(world, a, b, contact)) {

@@ -16,9 +16,25 @@
 /* The speed that being crushed may give a body, beyond that of the crusher. */
 #define SQUIRT_SPEED 60
 
+static void account_enter(const World *world, const Flier *flier, Account *account) {
+    const Body *body = body_at(world, flier->id);
+    Vec2 gravity = body_gravity(world, body), after = body->def.velocity;
+    Vec2 before = flier_velocity(world, flier);
+    double mass = body->def.mass;
+    account->mass += mass;
+    account->momentum = vec2_add(account->momentum, vec2_scale(after, mass));
+    account->allowed += mass * (vec2_dot(before, before) + 2 * vec2_dot(gravity, body->motion));
+    account->held += mass * vec2_dot(after, after);
+    if (!(flier->traits & FLIER_ROTATES)) return;
+    const Figure *figure = body_figure(body);
+    account->allowed += mass * figure->bulk.gyration * figure->first_spin * figure->first_spin;
+    account->held += mass * figure->bulk.gyration * figure->extras.spin * figure->extras.spin;
+}
+
 static void enter_contact(const World *world, const Batch *batch, unsigned lane) {
     const Step *step = world->step;
     uint32_t a = batch->a[lane] / 4, b = batch->b[lane] / 4;
+    if (step->groups.items[a] == NO_INDEX) return;
     Account *account = &step->accounts.items[step->groups.items[a]];
     const Flier *flier = &step->fliers.items[step->slots.items[a].flier];
     double overlap = -batch->gap[lane];
@@ -96,20 +112,24 @@ static void limit_squirt(const World *world, const Account *account, const Flier
     figure->extras.spin = clamp(figure->extras.spin, -most, most);
 }
 
-/* Leaves the index of each slot's account in `groups`. False if there is no memory. */
+/* Leaves in `groups` the index of each slot's account, or NO_INDEX if its group has only bounced,
+ * which makes no energy. False if there is no memory. */
 static bool open_accounts(World *world) {
     Step *step = world->step;
     if (!array_reserve(&world->pool, &step->groups, step->slots.count)) return false;
     uint32_t *groups = step->groups.items;
     for (uint32_t i = 0; i < step->slots.count; i++) groups[i] = i;
     batches_join_groups(step, groups, true);
+    Slot *slots = step->slots.items;
+    for (uint32_t i = 1; i < step->slots.count; i++) {
+        if (slots[i].sprung) slots[find_group(groups, i)].sprung = true;
+    }
     step->accounts.count = 0;
     /* A slot is only ever joined to an earlier one, which by now holds its account. */
     for (uint32_t i = 0; i < step->slots.count; i++) {
-        if (!step->slots.items[i].pressed) continue;
-        if (groups[i] == i && !array_push(&world->pool, &step->accounts, (Account){0}))
-            return false;
-        groups[i] = groups[i] == i ? step->accounts.count - 1 : groups[groups[i]];
+        bool heads = groups[i] == i, opens = heads & slots[i].sprung & (slots[i].flier != NO_INDEX);
+        if (opens && !array_push(&world->pool, &step->accounts, (Account){0})) return false;
+        groups[i] = opens ? step->accounts.count - 1 : groups[groups[i]] | -(uint32_t)heads;
     }
     return true;
 }
@@ -129,16 +149,17 @@ void energy_balance(World *world) {
             enter_contact(world, &step->batches.items[i], (unsigned)__builtin_ctz(lanes));
         }
     }
-    const Flier *fliers = step->fliers.items, *end = fliers + world->awake.count;
-    for (const Flier *flier = fliers; flier < end; flier++) {
-        if (!step->slots.items[flier->slot].pressed) continue;
-        account_enter(world, flier, &step->accounts.items[groups[flier->slot]]);
-        if (whirls) whirl_enter(&whirls[groups[flier->slot]], body_at(world, flier->id));
+    for (uint32_t i = 0; i < step->slots.count; i++) {
+        if (groups[i] == NO_INDEX) continue;
+        const Flier *flier = &step->fliers.items[step->slots.items[i].flier];
+        account_enter(world, flier, &step->accounts.items[groups[i]]);
+        if (whirls) whirl_enter(&whirls[groups[i]], body_at(world, flier->id));
     }
-    for (const Flier *flier = fliers; flier < end; flier++) {
-        if (!step->slots.items[flier->slot].pressed) continue;
-        const Account *account = &step->accounts.items[groups[flier->slot]];
-        settle_account(world, account, whirls ? &whirls[groups[flier->slot]] : NULL,
+    for (uint32_t i = 0; i < step->slots.count; i++) {
+        if (groups[i] == NO_INDEX) continue;
+        const Flier *flier = &step->fliers.items[step->slots.items[i].flier];
+        const Account *account = &step->accounts.items[groups[i]];
+        settle_account(world, account, whirls ? &whirls[groups[i]] : NULL,
                        body_at(world, flier->id));
         if (account->crushed) limit_squirt(world, account, flier);
     }

@@ -19,7 +19,7 @@ typedef struct Figure {
 
     double turn;         /* That goes with its `motion`; or, early in a step, that is planned. */
     double first_spin;   /* With which it began the last step. */
-    float back_turn;     /* That goes with its `back_x` and `back_y`. */
+    float back_turn;     /* That goes with its `back`. */
     uint32_t rider_slot; /* Like the body's `slot`, for those that it has carried already. */
     uint32_t bytes;
     Edge room[]; /* The turned edges, the unturned ones, then the points. */

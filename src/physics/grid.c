@@ -4,9 +4,6 @@
 
 #include <limits.h>
 
-/* Sizes are classed by half octaves, from 2^-16 up. A level takes up to three classes. */
-#define CLASS_COUNT (3 * GRID_LEVEL_LIMIT)
-#define FIRST_CLASS ((127 - 16) * 2)
 #define BLOCK 8
 /* A box with this many neighbours is put on a budget. */
 #define MANY 16
@@ -15,22 +12,19 @@
 #define LOOKAHEAD 768
 /* How many are fetched at a time. */
 #define STRETCH 16
+/* How many entries ahead the sort fetches. */
+#define SORT_LOOKAHEAD 32
 
 bool grid_begin(Grid *grid, Pool *pool, uint32_t count) {
     grid->entries.count = grid->level_count = 0;
+    grid->corners = (Aabb){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    memset(grid->classes, 0, sizeof grid->classes);
     for (int i = 0; i < 4; i++) {
         if (!array_reserve(pool, &grid->sides[i], count + BLOCK)) return false;
     }
     return array_reserve(pool, &grid->entries, count) &&
            array_reserve(pool, &grid->ids, count + BLOCK + 1) &&
            array_reserve(pool, &grid->sources, count) && array_reserve(pool, &grid->cells, count);
-}
-
-static uint32_t class_of(float size) {
-    uint32_t bits;
-    memcpy(&bits, &size, sizeof bits);
-    int size_class = (int)(bits >> 22) - FIRST_CLASS;
-    return size_class < 0 ? 0 : size_class < CLASS_COUNT ? (uint32_t)size_class : CLASS_COUNT - 1;
 }
 
 /* Counted from the grid's corner, and never negative for an entry. */
@@ -52,29 +46,20 @@ static void shape_level(const Grid *grid, GridLevel *level) {
     level->stride = (columns <= size / 4.0 ? (uint32_t)columns : root) | 1;
 }
 
-/* Sets up the levels and fills `level_of`, by class. Leaves each entry's class in its `cell`. */
+/* Sets up the levels and fills `level_of`, by class. */
 static uint32_t choose_levels(Grid *grid, uint8_t *level_of) {
-    uint32_t counts[CLASS_COUNT] = {0}, cells = 0, first = 0;
-    float largest[CLASS_COUNT] = {0};
-    Aabb corners = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    for (uint32_t i = 0; i < grid->entries.count; i++) {
-        GridEntry *entry = &grid->entries.items[i];
-        float size = entry->width > entry->height ? entry->width : entry->height;
-        uint32_t size_class = entry->cell = class_of(size);
-        counts[size_class]++;
-        if (size > largest[size_class]) largest[size_class] = size;
-        corners = aabb_union(corners, (Aabb){entry->corner, entry->corner});
-    }
-    grid->corners = corners;
-    for (uint32_t i = 0; i < CLASS_COUNT; i++) {
-        if (!counts[i]) continue;
+    uint32_t cells = 0, first = 0;
+    for (uint32_t i = 0; i < GRID_CLASS_COUNT; i++) {
+        if (!grid->classes[i].count) continue;
+        float largest;
+        memcpy(&largest, &grid->classes[i].largest, sizeof largest);
         if (grid->level_count == 0 || i >= first + 3) {
             grid->levels[grid->level_count++] = (GridLevel){0};
             first = i;
         }
         level_of[i] = (uint8_t)(grid->level_count - 1);
-        grid->levels[level_of[i]].count += counts[i];
-        grid->levels[level_of[i]].cell = largest[i];
+        grid->levels[level_of[i]].count += grid->classes[i].count;
+        grid->levels[level_of[i]].cell = largest;
     }
     for (uint32_t i = 0; i < grid->level_count; i++) {
         shape_level(grid, &grid->levels[i]);
@@ -84,8 +69,29 @@ static uint32_t choose_levels(Grid *grid, uint8_t *level_of) {
     return cells;
 }
 
+/* Fills the sorted lists from `sources`. Reading at random is quicker than writing so. */
+static void copy_sorted(Grid *grid) {
+    const GridEntry *entries = grid->entries.items;
+    const uint32_t *sources = grid->sources.items, count = grid->entries.count;
+    uint32_t *ids = grid->ids.items, *cells = grid->cells.items;
+    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
+                      grid->sides[3].items};
+    for (uint32_t at = 0; at < count; at++) {
+        if (at + SORT_LOOKAHEAD < count) __builtin_prefetch(&entries[sources[at + SORT_LOOKAHEAD]]);
+        const GridEntry *entry = &entries[sources[at]];
+        Twin corner = twin_load(&entry->corner);
+        float box[4];
+        /* Rounding keeps order, so boxes that meet as doubles meet as floats. */
+        twin_narrow(box, corner);
+        twin_narrow(box + 2, corner + twin_widen(entry->size));
+        for (int i = 0; i < 4; i++) sides[i][at] = box[i];
+        ids[at] = entry->id;
+        cells[at] = entry->cell;
+    }
+}
+
 bool grid_build(Grid *grid, Pool *pool) {
-    uint8_t level_of[CLASS_COUNT];
+    uint8_t level_of[GRID_CLASS_COUNT];
     uint32_t cells = choose_levels(grid, level_of), count = grid->entries.count;
     if (!array_reserve(pool, &grid->starts, cells + 2)) {
         grid->level_count = 0;
@@ -94,27 +100,18 @@ bool grid_build(Grid *grid, Pool *pool) {
     uint32_t *starts = grid->starts.items;
     memset(starts, 0, (cells + 2) * sizeof *starts);
     GridEntry *entries = grid->entries.items;
+    Twin origin = twin_load(&grid->corners.min);
     for (uint32_t i = 0; i < count; i++) {
         const GridLevel *level = &grid->levels[level_of[entries[i].cell]];
-        Vec2 offset = vec2_sub(entries[i].corner, grid->corners.min);
-        uint64_t cell = cell_along(offset.y, level->inverse) * level->stride +
-                        cell_along(offset.x, level->inverse);
+        Twin place = (twin_load(&entries[i].corner) - origin) * level->inverse;
+        uint64_t cell = (uint64_t)(int64_t)place[1] * level->stride + (uint64_t)(int64_t)place[0];
         entries[i].cell = level->first_cell + (uint32_t)(cell & level->mask);
         starts[entries[i].cell + 2]++;
     }
     for (uint32_t i = 0, sum = 0; i < cells + 2; i++) starts[i] = sum += starts[i];
-    /* Rounding keeps order, so boxes that meet as doubles meet as floats. */
-    for (uint32_t i = 0; i < count; i++) {
-        GridEntry entry = entries[i];
-        uint32_t at = starts[entry.cell + 1]++;
-        grid->ids.items[at] = entry.id;
-        grid->sources.items[at] = i;
-        grid->cells.items[at] = entry.cell;
-        grid->sides[0].items[at] = (float)entry.corner.x;
-        grid->sides[1].items[at] = (float)entry.corner.y;
-        grid->sides[2].items[at] = (float)(entry.corner.x + entry.width);
-        grid->sides[3].items[at] = (float)(entry.corner.y + entry.height);
-    }
+    uint32_t *sources = grid->sources.items;
+    for (uint32_t i = 0; i < count; i++) sources[starts[entries[i].cell + 1]++] = i;
+    copy_sorted(grid);
     memset(grid->ids.items + count, 0, (BLOCK + 1) * sizeof(uint32_t));
     for (int i = 0; i < 4; i++) memset(grid->sides[i].items + count, 0, BLOCK * sizeof(float));
     return true;
@@ -266,7 +263,7 @@ static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t 
 static void scan_lower_levels(Scan *scan, const GridLevel *level, uint32_t at) {
     const Grid *grid = scan->grid;
     const GridEntry *entry = &grid->entries.items[grid->sources.items[at]];
-    Vec2 far = vec2_add(entry->corner, (Vec2){entry->width, entry->height});
+    Vec2 far = vec2_add(entry->corner, (Vec2){entry->size[0], entry->size[1]});
     for (const GridLevel *lower = grid->levels; lower < level; lower++) {
         aim(scan, at, GRID_BUDGET * level->cell * lower->inverse);
         scan_box(scan, lower, (Aabb){entry->corner, far});

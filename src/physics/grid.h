@@ -7,13 +7,16 @@
 
 #include "physics/array.h"
 #include "physics/shape.h"
+#include "physics/twin.h"
 
 #define GRID_LEVEL_LIMIT 48
+/* Sizes are classed by half octaves, from 2^-16 up. A level takes up to three classes. */
+#define GRID_CLASS_COUNT (3 * GRID_LEVEL_LIMIT)
 
 typedef struct GridEntry {
     Vec2 corner;
-    float width, height;
-    uint32_t id, cell;
+    float size[2];
+    uint32_t id, cell; /* Until the grid is built, the cell is its class. */
 } GridEntry;
 
 typedef struct GridLevel {
@@ -26,6 +29,9 @@ typedef struct GridLevel {
 typedef struct Grid {
     ARRAY(GridEntry) entries;
     Aabb corners; /* Of the entries. */
+    struct {
+        uint32_t count, largest; /* The bits of a float, which are in the same order. */
+    } classes[GRID_CLASS_COUNT];
     GridLevel levels[GRID_LEVEL_LIMIT];
     uint32_t level_count;
     IndexList starts; /* Where each cell begins in the sorted lists. */
@@ -54,10 +60,24 @@ struct GridSearch {
 /* Empties the grid, with room for `count` boxes. False if there is no memory. */
 bool grid_begin(Grid *grid, Pool *pool, uint32_t count);
 
-static inline void grid_add(Grid *grid, uint32_t id, Aabb box) {
-    Vec2 size = vec2_sub(box.max, box.min);
-    grid->entries.items[grid->entries.count++] =
-        (GridEntry){box.min, (float)size.x, (float)size.y, id, 0};
+static inline void grid_add(Grid *restrict grid, uint32_t id, Twin low, Twin high) {
+    float size = (float)twin_extent(high - low);
+    uint32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    int size_class = (int)(bits >> 22) - (127 - 16) * 2;
+    size_class = size_class < 0                  ? 0
+                 : size_class < GRID_CLASS_COUNT ? size_class
+                                                 : GRID_CLASS_COUNT - 1;
+    uint32_t largest = grid->classes[size_class].largest;
+    grid->classes[size_class].largest = bits > largest ? bits : largest;
+    grid->classes[size_class].count++;
+    twin_store(&grid->corners.min, twin_min(twin_load(&grid->corners.min), low));
+    twin_store(&grid->corners.max, twin_max(twin_load(&grid->corners.max), low));
+    GridEntry *entry = &grid->entries.items[grid->entries.count++];
+    twin_store(&entry->corner, low);
+    twin_narrow(entry->size, high - low);
+    entry->id = id;
+    entry->cell = (uint32_t)size_class;
 }
 
 /* Sorts what was added. False if there is no memory. */

@@ -26,10 +26,12 @@ static Spring spring_for(double hertz, double damping, double substep) {
 /* Adds gravity. Returns the largest speed along either axis. */
 static float kick(const Solver *solver) {
     float *motions = &solver->motions->vx, fastest = 0;
+    const float *kicks = solver->kicks ? &solver->kicks->vx : NULL;
+    size_t count = (size_t)solver->slot_count * 4;
     Lanes most = {0};
-    for (size_t i = 0; i < (size_t)solver->slot_count * 4; i += LANE_COUNT) {
+    for (size_t i = 0; i < count; i += LANE_COUNT) {
         Lanes motion = lanes_load(motions + i);
-        if (solver->kicks) motion += lanes_load(&solver->kicks->vx + i);
+        if (kicks) motion += lanes_load(kicks + i);
         lanes_store(motions + i, motion);
         most = lanes_max(most, lanes_max(motion, -motion));
     }
@@ -40,11 +42,13 @@ static float kick(const Solver *solver) {
 }
 
 static void drift(const Solver *solver) {
-    float substep = solver->substep;
-    for (Motion *motion = solver->motions; motion < solver->motions + solver->slot_count;
-         motion++) {
-        motion->dx += motion->vx * substep;
-        motion->dy += motion->vy * substep;
+    float *motions = &solver->motions->vx;
+    size_t count = (size_t)solver->slot_count * 4;
+    Lanes times;
+    for (int i = 0; i < LANE_COUNT; i++) times[i] = i % 4 < 2 ? 0 : solver->substep;
+    for (size_t i = 0; i < count; i += LANE_COUNT) {
+        Lanes motion = lanes_load(motions + i);
+        lanes_store(motions + i, motion + lanes_repeat_xy(motion) * times);
     }
 }
 
@@ -64,16 +68,18 @@ static void turn(const Solver *solver) {
         solver->spins[i].turn += solver->spins[i].spin * substep;
 }
 
-static void bounce(const Solver *solver) {
+/* False if nothing bounced. */
+static bool bounce(const Solver *solver) {
     const uint32_t *first = solver->firsts;
-    bool any = true;
-    for (int pass = 0; pass < BOUNCE_PASSES && any; pass++) {
-        any = false;
+    for (int pass = 0; pass < BOUNCE_PASSES; pass++) {
+        bool any = false;
         for (int group = SOFT_PLAIN; group <= RIGID_PLAIN; group += 2) {
             any |= bounce_plain(solver, first[group], first[group + 1]);
             any |= bounce_turning(solver, first[group + 1], first[group + 2]);
         }
+        if (!any) return pass > 0;
     }
+    return true;
 }
 
 typedef void Pass(const Solver *solver, uint32_t from, uint32_t to);
@@ -89,11 +95,13 @@ static void run_solver(const Solver *solver) {
     Spring softer = spring_for(TURNING_HERTZ, TURNING_DAMPING, solver->substep);
     /* Walls do not give, and have the last word, so nothing can be pressed through one. */
     Spring rigid = {spring_for(2 * CONTACT_HERTZ, CONTACT_DAMPING, solver->substep).rate, 1, 0};
+    bool bounced = false;
     for (int substep = 0; substep < solver->substeps; substep++) {
         /* Two bodies close at no more than 2 √2 times the largest speed along an axis. */
-        float closing = 3 * kick(solver), least = solver->least_threshold;
-        if (closing > least || (least < INFINITY && closing + 2 * fastest_rim(solver) > least))
-            bounce(solver);
+        float closing = bounced && !solver->kicks ? INFINITY : 3 * kick(solver);
+        float least = solver->least_threshold;
+        if (closing <= least && least < INFINITY) closing += 2 * fastest_rim(solver);
+        bounced = closing > least && bounce(solver);
         run_pass(solver, warm_start_plain, warm_start_turning);
         solve_plain(solver, first[SOFT_PLAIN], first[SOFT_TURNING], soft);
         solve_turning(solver, first[SOFT_TURNING], first[RIGID_PLAIN], softer);

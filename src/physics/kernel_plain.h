@@ -124,9 +124,10 @@ static void solve_plain(const Solver *restrict solver, uint32_t from, uint32_t t
             Pairs pairs = load_pairs(motions, batch, at);
             Lanes gap = gap_now(&pairs, batch, at), speed = normal_speed(&pairs);
             Lanes bias = lanes_max(gap * spring.rate, lanes_all(-PARTING_SPEED));
-            Lanes push = lanes_load(batch->push + at);
-            push -= lanes_choose(gap > 0, speed + gap * per_substep,
-                                 (speed + bias) * spring.stiff + push * spring.yielding);
+            Lanes old = lanes_load(batch->push + at);
+            Lanes push = old - lanes_choose(gap > 0, speed + gap * per_substep,
+                                            (speed + bias) * spring.stiff + old * spring.yielding);
+            if (!lanes_bits((old > 0) | (push > 0))) continue;
             push = lanes_max(push, (Lanes){0});
             lanes_store(batch->peak + at, lanes_max(lanes_load(batch->peak + at), push));
             settle(motions, batch, at, &pairs, push);

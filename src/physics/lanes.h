@@ -91,6 +91,11 @@ LANES_INLINE unsigned lanes_bits(LaneMask mask) {
     return (unsigned)X86(movemask)((Lanes)mask);
 }
 
+/* Each record's x and y, in place of its z and w as well. */
+LANES_INLINE Lanes lanes_repeat_xy(Lanes records) {
+    return X86(shuffle)(records, records, 0x44);
+}
+
 LANES_INLINE LaneRecords transpose(LaneRecords in) {
     Lanes a = X86(unpacklo)(in.x, in.y), b = X86(unpacklo)(in.z, in.w);
     Lanes c = X86(unpackhi)(in.x, in.y), d = X86(unpackhi)(in.z, in.w);
@@ -124,6 +129,10 @@ LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) {
 
 LANES_INLINE unsigned lanes_bits(LaneMask mask) {
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+}
+
+LANES_INLINE Lanes lanes_repeat_xy(Lanes records) {
+    return (Lanes){records[0], records[1], records[0], records[1]};
 }
 
 LANES_INLINE LaneRecords lanes_gather(const float *records, const uint32_t *index) {

@@ -6,7 +6,7 @@
 /* Two bodies touch from when one presses on the other until they are this far apart. */
 #define PARTED_GAP 0.1F
 /* How many batches ahead to ask the cache for. */
-#define LOOKAHEAD 3
+#define LOOKAHEAD 6
 
 /* A body as it began the step, and the path that was planned for it. */
 typedef struct Approach {
@@ -59,6 +59,7 @@ static inline void report_lane(World *world, uint32_t index, unsigned lane, bool
     bool holds = (vec2_dot(gravity, normal) != 0) | (batch->grip[lane] != 0) | weightless;
     a->pressed |= pressed;
     b->pressed |= pressed;
+    a->sprung |= batch->peak[lane] > 0;
     a->supported |= bears & holds;
     b->supported |= bears & holds;
     if (b->flier == NO_INDEX && batch->gap[lane] < -PARTED_GAP) {
@@ -85,11 +86,23 @@ static inline void report_lane(World *world, uint32_t index, unsigned lane, bool
     step->confirmed++;
 }
 
+/* A bit for each lane that pressed in this step or the last. */
+static inline unsigned lanes_to_report(const Step *step, uint32_t index) {
+    unsigned lanes = batch_pressed_lanes(step, index);
+    for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+        LaneMask touches;
+        memcpy(&touches, step->notes.items[index].touch + at, sizeof touches);
+        lanes |= lanes_bits(touches >= 0) << at;
+    }
+    return lanes;
+}
+
 static void foresee(const World *world, uint32_t index) {
     const Step *step = world->step;
     const Batch *batch = &step->batches.items[index];
     const BatchNotes *notes = &step->notes.items[index];
-    for (unsigned lane = 0; lane < notes->count; lane++) {
+    for (unsigned lanes = lanes_to_report(step, index); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
         if (notes->touch[lane] != NO_INDEX) {
             __builtin_prefetch(&world->touches.all.items[notes->touch[lane]].seen);
             continue;
@@ -106,11 +119,8 @@ void report_contacts(World *world) {
     step->confirmed = 0;
     for (uint32_t i = 0; i < step->batches.count; i++) {
         if (i + LOOKAHEAD < step->batches.count) foresee(world, i + LOOKAHEAD);
-        unsigned pressed = batch_pressed_lanes(step, i), lanes = pressed;
-        for (unsigned lane = 0; lane < BATCH_WIDTH; lane++) {
-            lanes |= (unsigned)(step->notes.items[i].touch[lane] != NO_INDEX) << lane;
-        }
-        for (; lanes; lanes &= lanes - 1) {
+        unsigned pressed = batch_pressed_lanes(step, i);
+        for (unsigned lanes = lanes_to_report(step, i); lanes; lanes &= lanes - 1) {
             unsigned lane = (unsigned)__builtin_ctz(lanes);
             report_lane(world, i, lane, pressed >> lane & 1);
         }

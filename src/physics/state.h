@@ -23,7 +23,7 @@ typedef struct Body {
     BodyDef def;
     /* Kinematic: its moves since the last step. Dynamic: its path in the last step. */
     Vec2 motion;
-    float back_x, back_y; /* The way to where it was at the start of `moved_tick`. */
+    float back[2]; /* The way to where it was at the start of `moved_tick`. */
     uint32_t moved_tick;
     uint32_t order;      /* Its place in `World.order`, where it stays until its id is reclaimed. */
     uint32_t list_index; /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
@@ -158,13 +158,13 @@ static inline bool bodies_interact(const Body *a, const Body *b) {
 /* Sets the position, remembering for drawing where the body began this tick. */
 static inline void body_advance(const World *world, Body *body, Vec2 position) {
     if (body->moved_tick != world->tick) {
-        body->back_x = body->back_y = 0;
+        body->back[0] = body->back[1] = 0;
         if (body->def.extras) body_figure(body)->back_turn = 0;
     }
     position = vec2_within_limit(position);
     body->moved_tick = world->tick;
-    body->back_x += (float)(body->def.position.x - position.x);
-    body->back_y += (float)(body->def.position.y - position.y);
+    body->back[0] += (float)(body->def.position.x - position.x);
+    body->back[1] += (float)(body->def.position.y - position.y);
     body->def.position = position;
 }
 

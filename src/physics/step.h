@@ -1,10 +1,11 @@
 /* The working memory of a step, and its stages. `world_step` runs them in this order:
  *
- *   plan      each awake body's path, as if nothing were in its way          step.c
+ *   plan      each awake body's path, as if nothing were in its way          plan.c
  *   find      the planes that pairs near those paths must not cross          contact.c, fixed.c
  *   batch     the contacts, for vectors                                      batch.c
  *   solve     in substeps                                                    kernel.h
  *   report    begins and ends, and keep impulses for the next step           report.c
+ *   advance   the bodies                                                     advance.c
  *   balance   the energy of groups that have gained some                     energy.c
  *   guard     bodies knocked off their paths, so they pass through nothing   guard.c
  *   sleep     groups that are still                                          sleep.c
@@ -13,6 +14,7 @@
 #pragma once
 
 #include "physics/grid.h"
+#include "physics/lanes.h"
 #include "physics/manifold.h"
 #include "physics/solver.h"
 #include "physics/state.h"
@@ -26,7 +28,7 @@
 typedef struct Flier {
     Vec2 position;
     float width, height; /* A circle's radius is `width`, and its height is zero. */
-    float dx, dy;        /* Its planned path. */
+    float path[2];       /* As planned. */
     float inverse_mass, restitution, friction, gravity_scale;
     float margin;
     BodyId id;
@@ -90,6 +92,7 @@ typedef struct Slot {
     uint64_t colors; /* Those of its contacts. */
     uint32_t flier;  /* NO_INDEX unless it is a dynamic body. */
     bool pressed;    /* A contact changed its path. */
+    bool sprung;     /* And not only by a bounce. */
     bool supported;  /* A contact holds it up at the end. */
     bool sunk;       /* It has been pressed into a static or kinematic body. */
 } Slot;
@@ -180,12 +183,6 @@ Step *step_create(Pool *pool);
 /* `step` may be NULL. */
 void step_destroy(Step *step, Pool *pool);
 
-/* How far from its planned path a step looks for a body's contacts. The faster it goes, the further
- * off that path a neighbour's collision can leave it. */
-static inline double margin_for(double girth, Vec2 path) {
-    return lesser(0.5, girth / 32) + lesser(vec2_extent(path), girth) / 4;
-}
-
 static inline Shape flier_shape(const World *world, const Flier *flier) {
     Vec2 at = flier->position;
     if (flier->height == 0) return circle_shape(at, flier->width);
@@ -199,7 +196,7 @@ static inline double flier_girth(const World *world, const Flier *flier) {
 }
 
 static inline Vec2 flier_path(const Flier *flier) {
-    return (Vec2){flier->dx, flier->dy};
+    return (Vec2){flier->path[0], flier->path[1]};
 }
 
 static inline Vec2 flier_gravity(const World *world, const Flier *flier) {
@@ -211,6 +208,9 @@ static inline Vec2 flier_velocity(const World *world, const Flier *flier) {
     return vec2_sub(vec2_scale(flier_path(flier), world->step->rate),
                     vec2_scale(flier_gravity(world, flier), world->step->dt / 2));
 }
+
+/* Plans every awake body's path and finds its contacts. False if there is no memory. */
+bool plan_step(World *world);
 
 /* The plane for two shapes that do not turn, given the difference of their paths. False if they do
  * not come within `margin`. `flat`, unless NULL, is told whether the plane is a face. */
@@ -243,7 +243,14 @@ void batches_solve(World *world);
 float batch_twist(const Step *step, uint32_t index, unsigned lane);
 
 /* A bit for each lane of a solved batch that bounced or pushed. */
-unsigned batch_pressed_lanes(const Step *step, uint32_t index);
+static inline unsigned batch_pressed_lanes(const Step *step, uint32_t index) {
+    unsigned bits = 0;
+    for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
+        Lanes peak = lanes_load(step->batches.items[index].peak + at);
+        bits |= lanes_bits(peak + lanes_load(step->bounces.items[index].speed + at) > 0) << at;
+    }
+    return bits;
+}
 
 /* Joins the slots of dynamic bodies that have contacts with each other, by union-find. `groups`
  * starts with each slot in its own group, or in that of slot 0, which stays its head. */
@@ -261,21 +268,8 @@ void report_contacts(World *world);
 /* Ends the touches that the step did not find again. */
 void report_lost_touches(World *world);
 
-/* Adds a body that the step has moved to an account. */
-static inline void account_enter(const World *world, const Flier *flier, Account *account) {
-    const Body *body = body_at(world, flier->id);
-    Vec2 gravity = body_gravity(world, body), after = body->def.velocity;
-    Vec2 before = flier_velocity(world, flier);
-    double mass = body->def.mass;
-    account->mass += mass;
-    account->momentum = vec2_add(account->momentum, vec2_scale(after, mass));
-    account->allowed += mass * (vec2_dot(before, before) + 2 * vec2_dot(gravity, body->motion));
-    account->held += mass * vec2_dot(after, after);
-    if (!(flier->traits & FLIER_ROTATES)) return;
-    const Figure *figure = body_figure(body);
-    account->allowed += mass * figure->bulk.gyration * figure->first_spin * figure->first_spin;
-    account->held += mass * figure->bulk.gyration * figure->extras.spin * figure->extras.spin;
-}
+/* Moves the awake bodies, lists the strays, and sums the `total` of the pressed ones. */
+void advance_bodies(World *world);
 
 /* Slows the groups of bodies that have more energy than the step gave them. */
 void energy_balance(World *world);

@@ -4,7 +4,7 @@
 Vec2 body_draw_position(const World *world, BodyId id, double alpha) {
     const Body *body = body_at(world, id);
     if (body->moved_tick != world->tick) return body->def.position;
-    Vec2 back = {body->back_x, body->back_y};
+    Vec2 back = {body->back[0], body->back[1]};
     return vec2_add(body->def.position, vec2_scale(back, 1 - alpha));
 }
 

@@ -144,7 +144,7 @@ START_TEST(the_grid_finds_each_pair_once) {
         boxes[i] = random_box(&scene);
         /* Some runs have no far boxes, so that the cells do not wrap around. */
         while (_i % 2 && vec2_extent(boxes[i].min) > 1000) boxes[i] = random_box(&scene);
-        grid_add(&grid, i, boxes[i]);
+        grid_add(&grid, i, twin_load(&boxes[i].min), twin_load(&boxes[i].max));
     }
     ck_assert(grid_build(&grid, &pool));
     memset(&counting, 0, sizeof counting);
