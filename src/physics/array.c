@@ -1,13 +1,31 @@
 #include "physics/array.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Bytes from which a block is worth a system call. */
+#define LARGE_BLOCK 65536
+
+/* As `arena_resize`, to a larger size. Arrays that grow by turns leave holes that none of them fits
+ * in, so a large block's pages are given back to the system before it is freed. */
+static void *enlarge(Arena *arena, char *block, size_t old_size, size_t size) {
+    if (old_size < LARGE_BLOCK) return arena_resize(arena, block, old_size, size);
+    void *larger = arena_alloc(arena, size);
+    if (!larger) return arena_resize(arena, block, old_size, size);
+    memcpy(larger, block, old_size);
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = -(uintptr_t)block % page;
+    madvise(block + lead, (old_size - lead) / page * page, MADV_DONTNEED);
+    arena_free(arena, block);
+    return larger;
+}
 
 bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t wanted) {
     /* Slack is copied by every snapshot, so there is little of it. */
     size_t grown = wanted + wanted / 8 + 8, old_bytes = *capacity * item_size;
     void *block;
     memcpy(&block, items, sizeof block);
-    block = grown < INT32_MAX ? arena_resize(pool->arena, block, old_bytes, grown * item_size) : 0;
+    block = grown < INT32_MAX ? enlarge(pool->arena, block, old_bytes, grown * item_size) : 0;
     if (!block) {
         pool->starved = true;
         return false;

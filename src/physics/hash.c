@@ -274,6 +274,13 @@ static void walk_block(const Walk *walk, unsigned tier, Place place) {
         follow_path(walk, tier - 1, first, mask);
         return;
     }
+    /* The cells are anywhere in memory, so all are sent for before the first is read. */
+    for (uint64_t left = tier == 1 ? mask : 0; left; left &= left - 1) {
+        unsigned bit = (unsigned)__builtin_ctzll(left);
+        uint32_t home = cells_home(&walk->hash->cells, (first.x + bit % 8) << 8 | walk->index,
+                                   (first.y + bit / 8) << 8);
+        __builtin_prefetch(&walk->hash->cells.slots[home]);
+    }
     for (; mask; mask &= mask - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(mask);
         walk_child(walk, tier - 1, (Place){first.x + bit % 8, first.y + bit / 8});

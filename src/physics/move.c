@@ -33,9 +33,11 @@ static bool find_crossing(const Stairs *stairs, double face, double part, double
     double ahead = part > 0 ? face : -face, length = fabs(part);
     if (ahead < -stairs->tolerance) return false;
     /* Ending a part flush is not yet a block: the next part's other axis may lead clear. */
-    *whole = floor((ahead + stairs->tolerance) / length);
+    double reached = (ahead + stairs->tolerance) / length;
+    if (reached >= stairs->parts) return false;
+    *whole = reached < 1 ? 0 : floor(reached);
     *fraction = clamp(ahead / length - *whole, 0, 1);
-    return *whole < stairs->parts;
+    return true;
 }
 
 static bool is_within(double at, double low, double high, double tolerance) {
@@ -137,6 +139,8 @@ static MoveResult slide(World *world, BodyId id, Vec2 delta) {
 
 MoveResult body_move(World *world, BodyId id, Vec2 delta) {
     Body *body = body_at(world, id);
+    __builtin_prefetch(&body->motion);
+    __builtin_prefetch(&body->rest);
     if (body->def.sensor) {
         body_travel(world, id, vec2_add(body->def.position, delta));
         return (MoveResult){NO_BODY, NO_BODY, {0, 0}};

@@ -42,17 +42,17 @@ typedef struct BodyExtras {
 
 /* All that a game can set on a body. */
 typedef struct BodyDef {
-    Vec2 position; /* An unturned box's top-left corner, or a circle's centre. */
-    Vec2 size;     /* A box's width and height. A circle's radius is x. */
-    Vec2 velocity;
-    uint64_t ignore; /* A bit for each layer. */
-    uint8_t type;    /* BodyType */
-    uint8_t shape;   /* ShapeKind */
+    Vec2 position;            /* An unturned box's top-left corner, or a circle's centre. */
+    Vec2 size;                /* A box's width and height. A circle's radius is x. */
+    const BodyExtras *extras; /* NULL for the defaults. A world makes its own copy. */
+    uint64_t ignore;          /* A bit for each layer. */
+    uint8_t type;             /* BodyType */
+    uint8_t shape;            /* ShapeKind */
     uint8_t layer;
     bool sensor : 1, one_way : 1, hidden : 1, rotates : 1;
     Color color;
+    Vec2 velocity;
     double mass, restitution, friction, drag, gravity_scale;
-    const BodyExtras *extras; /* NULL for the defaults. A world makes its own copy. */
 } BodyDef;
 
 /* All that a game can set on a world. */
