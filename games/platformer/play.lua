@@ -45,9 +45,10 @@ function play:aim_camera()
 end
 
 ---What happens when the fox touches a sensor, by the sensor's class.
----@type table<string, fun(self: Play, body: rt.Body)>
 local touch = {}
 
+---@param self Play
+---@param body rt.Body
 function touch.coin(self, body)
   body:remove()
   self.run.coins = self.run.coins + 1
@@ -55,11 +56,14 @@ function touch.coin(self, body)
   sounds.coin:play()
 end
 
+---@param self Play
 function touch.spring(self)
   self.level.fox:launch(SPRING_SPEED)
   sounds.spring:play()
 end
 
+---@param self Play
+---@param body rt.Body
 function touch.lamp(self, body)
   local lamp = body.data
   self.level.checkpoint = rt.vec(lamp.x + lamp.w / 2, lamp.y + lamp.h)
@@ -69,6 +73,7 @@ function touch.lamp(self, body)
   sounds.lamp:play()
 end
 
+---@param self Play
 function touch.hazard(self)
   local x, y = self.level.fox:feet()
   self.state, self.run.falls = "hurt", self.run.falls + 1
@@ -81,6 +86,8 @@ function touch.hazard(self)
   end)
 end
 
+---@param self Play
+---@param body rt.Body
 function touch.flag(self, body)
   self.state = "won"
   for _, color in ipairs { "#ef4f5a", "#ffffff", "#7fc8ff", text.GOLD } do
@@ -107,7 +114,7 @@ function play:update(dt)
   if self.state ~= "hurt" then fox:move(dt) end
 
   for _, event in ipairs(level.world:contacts()) do
-    local other = event.b == fox.body and event.a or event.a == fox.body and event.b
+    local other = event.b == fox.body and event.a or event.a == fox.body and event.b or nil
     local react = other and event.kind == "begin" and touch[other.data.class]
     if react and self.state == "running" then react(self, other) end
   end

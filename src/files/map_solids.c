@@ -281,7 +281,7 @@ static bool judge(Maker *maker, SolidSource *source) {
     if (forbidden || !(most || shape)) return false;
     source->one_way = read_flag(maker, solid_property(source, "one_way")) > 0;
     source->sensor = read_flag(maker, solid_property(source, "sensor")) > 0;
-    if (source->object) return true;
+    if (source->object || !tile) return true;
     const char *class_name = shape && shape->class_name[0] ? shape->class_name : tile->class_name;
     source->likeness = mix_properties(mix(0, class_name, strlen(class_name)), tile->properties);
     source->likeness = mix_properties(source->likeness, shape ? shape->properties : NULL);
@@ -323,8 +323,11 @@ static void stack_boxes(Maker *maker) {
     MapSolids *solids = maker->solids;
     size_t count = 0, kept = maker->layer_start;
     Solid **boxes = malloc((solids->count - kept + 1) * sizeof(Solid *));
-    if (!boxes) maker->failed = !error_set(maker->error, "%s: out of memory", maker->map->name);
-    if (!boxes) return;
+    if (!boxes) {
+        error_set(maker->error, "%s: out of memory", maker->map->name);
+        maker->failed = true;
+        return;
+    }
     for (size_t i = kept; i < solids->count; i++) {
         Solid *solid = &solids->all[i];
         if (solid->kind == SOLID_BOX && !solid->source.one_way) boxes[count++] = solid;
@@ -392,8 +395,8 @@ const MapSolids *map_solids(Map *map, Error *error) {
     if (map->solids) return map->solids;
     Maker maker = {map, calloc(1, sizeof(MapSolids)), calloc(map->tile_count + 1, sizeof(TilePlan)),
                    .error = error};
-    if (!maker.solids || !maker.plans)
-        maker.failed = !error_set(error, "%s: out of memory", map->name);
+    maker.failed = !maker.solids || !maker.plans;
+    if (maker.failed) error_set(error, "%s: out of memory", map->name);
     for (const MapLayer *layer = map->layers; layer && !maker.failed; layer = layer->next)
         add_layer(&maker, layer);
     free(maker.plans);

@@ -79,7 +79,7 @@ static int base64_digit(char c) {
 
 /* The bytes take the place of the text. */
 static Bytes decode_base64(Reader *reader, char *text) {
-    Bytes bytes = {text, 0};
+    size_t size = 0;
     uint32_t bits = 0;
     int held = 0;
     for (const char *at = text; *(at = skip_space(at)) && *at != '='; at++) {
@@ -89,9 +89,9 @@ static Bytes decode_base64(Reader *reader, char *text) {
         held += 6;
         if (held < 8) continue;
         held -= 8;
-        bytes.data[bytes.size++] = (char)(bits >> held);
+        text[size++] = (char)(bits >> held);
     }
-    return bytes;
+    return (Bytes){text, size};
 }
 
 static size_t parse_binary(Reader *reader, char *text, Packing packing, uint32_t *cells,

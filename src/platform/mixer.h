@@ -12,9 +12,9 @@ typedef struct Voice {
     double began;
     Sound *sound;
     double position; /* In seconds: where to start, if the mixer does not know it yet. */
-    bool silent;     /* If the mixer does not know it yet, it is not to start at all. */
     double volume, pan, pitch;
     bool loop, paused;
+    bool silent; /* If the mixer does not know it yet, it is not to start at all. */
 } Voice;
 
 typedef struct Mixer Mixer;

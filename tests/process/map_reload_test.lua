@@ -52,6 +52,38 @@ for how, source in pairs {
   end)
 end
 
+test("after random edits the world is as the map says, less the coin that was collected", function()
+  local tiles = '<tile id="1" type="ledge">' .. tmx.properties { "one_way", true } .. '</tile><tile id="2" type="lava">' .. tmx.properties { "sensor", true }
+    .. '</tile><tile id="3"><objectgroup><object><polygon points="0,8 8,0 8,8"/></object></objectgroup></tile>'
+  local art = (("."):rep(8) .. " "):rep(6)
+  local function edit()
+    art = art:gsub("%S", function() return math.random(4) == 1 and (".11234"):match(("."):rep(math.random(0, 5)) .. "(.)") or nil end)
+    return tmx.map(tmx.layer("walls", art, tmx.SOLID) .. tmx.objects("coins", tmx.properties { "sensor", true } .. COINS), tiles)
+  end
+  math.randomseed(1)
+  local game <close> = live.start {
+    ["main.lua"] = [[
+      local function make() local world = rt.physics.world() rt.map.load("a.tmx"):add_to(world) return world end
+      local function collect(world) for _, body in ipairs(world:bodies()) do if body.data.id == 1 then body:remove() end end return world end
+      local function list(world)
+        local all = {}
+        for i, b in ipairs(world:bodies()) do all[i] = ("%s"):rep(8, " "):format(b.shape, b.x, b.y, b.w, b.h, b.one_way, b.sensor, b.data.class) end
+        table.sort(all)
+        return table.concat(all, ",")
+      end
+      local world
+      --play world = collect(rt.build(make))
+      --> not world or list(world) == list(collect(make()))]],
+    ["a.tmx"] = edit(),
+    ["tiles.png"] = tmx.IMAGE,
+  }
+  for _ = 1, tonumber(arg[3]) or 12 do
+    game:write("a.tmx", edit())
+    game:await_reload()
+    game:shows("true")
+  end
+end)
+
 test("the game's objects take what was edited, and keep what the game changed", function()
   local game <close> = live.start {
     ["main.lua"] = "local coins = rt.map.load('a.tmx'):objects()\n--play coins[2].x = 50\n--> coins[2].x, coins[2].w",
