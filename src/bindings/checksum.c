@@ -6,6 +6,7 @@
  * drawing function is one that is stored under a name which begins with "draw".
  *
  * Checks are compared only within one version of the runtime, so a new version may change this. */
+#include "bindings/args.h"
 #include "bindings/host.h"
 #include "bindings/inspect.h"
 #include "bindings/modules.h"
@@ -158,8 +159,11 @@ uint64_t inspect_checksum(lua_State *L) {
     Walk walk = {L, top + 1, top + 2, top + 3, 0};
     lua_newtable(L);
     lua_newtable(L);
+    /* Of `rt`, only the update counts: the rest is the runtime's. */
     push_part(L, PART_RT);
-    take(&walk);
+    if (push_option(L, -1, "update")) take(&walk);
+    lua_pushboolean(L, true);
+    lua_rawset(L, walk.seen);
     const Moment *now = &script_of(L)->state->now;
     uint64_t sum =
         mix(bytes_hash((const char *)&now->random, sizeof now->random), (uint64_t)now->tick);

@@ -13,17 +13,16 @@ local server = assert(
 local server_pid = server:read("l")
 local variable = "DISPLAY=:" .. assert(server:read("l"), "Xvfb did not start")
 
+-- The graphics driver does not free all that it takes.
+display.variables = "-u WAYLAND_DISPLAY -u SDL_VIDEODRIVER ASAN_OPTIONS=detect_leaks=0 " .. variable
+
 function display.xdotool(command)
   return shell.must(variable .. " timeout 60 xdotool " .. command)
 end
 
 -- Plays `source` in a window with that title and the focus. Further arguments go to the binary.
 function display.open(source, title, renderer, ...)
-  -- The graphics driver does not free all that it takes.
-  local environment = "-u WAYLAND_DISPLAY -u SDL_VIDEODRIVER ASAN_OPTIONS=detect_leaks=0 "
-    .. variable
-    .. " "
-    .. display.environment
+  local environment = display.variables .. " " .. display.environment
   if renderer then environment = environment .. " SDL_RENDER_DRIVER=" .. renderer end
   local game = live.start(source, { environment = environment, arguments = { ... } })
   game.window = display.xdotool("search --sync --onlyvisible --name " .. title)

@@ -1,6 +1,7 @@
 -- The timeline, the trails, the overlay and the console, in a real window.
 local check = require "check"
 local display = require "display"
+local live = require "live"
 local shell = require "shell"
 local test, xdotool, await_pixels = check.test, display.xdotool, display.await_pixels
 
@@ -242,6 +243,24 @@ test("the overlay shows shapes under the game's camera, and the body under the p
   await_pixels(game, 400, 360, RED, 12, 12, "#21293a")
   xdotool("key F1")
   await_pixels(game, 300, 420, "#ffffff", 790, 12, "#ffffff")
+end)
+
+test("a packed game has no developer's keys, and follows no file", function()
+  local source =
+    "local n = 0 function rt.update() n = n + (rt.input.pressed('f5') and 1 or 0) end\n--> n, rt.input.down('f6')"
+  local game <close> = live.start(source, {
+    prepare = shell.quote(shell.runtime, "pack", "main.lua", "-o", "a.zip") .. " 2>/dev/null",
+    game = "a.zip",
+    environment = display.variables,
+  })
+  xdotool("search --sync --onlyvisible --name tmp windowfocus --sync")
+  game:change("n = 0", "n = 100")
+  xdotool("key F1 F2 F5 F12 keydown F6")
+  game:await("\t1\ttrue")
+  xdotool("keyup F6")
+  game:advance(20)
+  game:shows("1 false")
+  check.equal(#game.said, 0)
 end)
 
 display.close()
