@@ -17,8 +17,8 @@ local physics = {}
 
 ---@class rt.BodyOptions
 ---@field type? rt.BodyType "static" by default.
----@field x? number An unturned box's left edge, a circle's centre or a polygon's origin. 0 by default.
----@field y? number An unturned box's top edge, a circle's centre or a polygon's origin. 0 by default.
+---@field x? number An unturned box's left edge, a circle's centre or a polygon's origin.
+---@field y? number An unturned box's top edge, a circle's centre or a polygon's origin.
 ---@field vx? number
 ---@field vy? number
 ---@field mass? number 1 by default.

@@ -187,6 +187,7 @@ static void add_turning_pair(World *world, GridSearch *search, Flier *a, Flier *
         if (!vec2_differ(courses[0].centre, courses[1].centre)) {
             part_from_one_spot(world, fliers[first], fliers[!first], contact);
             meeting.manifold = (Manifold){contact->normal, contact->gap, 1, .gaps = {contact->gap}};
+            meeting.time = 0;
         }
     }
     Leverage leverage;

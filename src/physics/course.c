@@ -1,8 +1,13 @@
 #include "physics/course.h"
 
 #define ADVANCE_LIMIT 16
-/* Shapes that travel less than this share of their girth before they meet are taken as they are. */
+/* Shapes are first looked at when they have gone this share of their girth, or else at the end of
+ * the step. Planes taken at its start would lag behind the bodies, and rock a pile for ever. */
 #define SHORT_WAY (1.0 / 16)
+/* A turn that moves no corner by this many pixels is not worth working out. */
+#define LEAST_SWING 1e-3
+/* How far a contact may slide, as a multiple of the reach. The limit keeps the floats finite. */
+#define SLACK_REACHES 4
 
 void course_of_flier(const World *world, const Flier *flier, Course *course) {
     course->shape = flier_shape(world, flier);
@@ -14,8 +19,8 @@ void course_of_flier(const World *world, const Flier *flier, Course *course) {
     const Body *body = body_at(world, flier->id);
     const Figure *figure = body_figure(body);
     course->centre = vec2_add(body->def.position, figure->centre);
-    course->turn = figure->turn;
     course->reach = figure->bulk.reach;
+    course->turn = fabs(figure->turn) * course->reach < LEAST_SWING ? 0 : figure->turn;
 }
 
 void course_of_fixed(const Body *body, Shape shape, Vec2 path, Course *course) {
@@ -89,15 +94,16 @@ bool courses_meet(const Course *a, const Course *b, double margin, Meeting *meet
     Vec2 path = vec2_sub(a->path, b->path);
     double swing = fabs(a->turn) * a->reach + fabs(b->turn) * b->reach, slop = slop_of(a, b);
     double travel = vec2_extent(path) + swing, short_way = lesser(a->girth, b->girth) * SHORT_WAY;
-    double time = 0, nearest = INFINITY;
+    double time = travel < short_way ? 1 : short_way / travel, nearest = INFINITY;
     Meeting miss;
     for (int i = 0; i < ADVANCE_LIMIT; i++) {
         look_at(a, b, time, meeting);
+        meeting->late = i > 0;
         const Manifold *manifold = &meeting->manifold;
         double closing = swing - vec2_dot(path, manifold->normal), left = 1 - time;
         double room = manifold->separation, way = greater(room, 0) + 2 * slop;
         if (manifold->count && room < slop) return true;
-        if (i == 0 && travel < short_way) return manifold->count && room - closing < margin;
+        if (travel < short_way) return manifold->count && room < margin + travel;
         bool may_cross = way < closing * left;
         if (manifold->count && may_cross && i == ADVANCE_LIMIT - 1) return true;
         if (manifold->count && room < nearest) {
@@ -138,6 +144,7 @@ void courses_meet_on_plane(const Course *a, const Course *b, const Contact *cont
     Vec2 centre = vec2_add(vec2_sub(round->centre, origin), vec2_scale(round->path, time));
     meeting->time = time;
     meeting->origin = origin;
+    meeting->late = false;
     meeting->manifold = (Manifold){.normal = normal,
                                    .separation = gap,
                                    .count = 1,
@@ -158,15 +165,16 @@ void courses_lever(const Course *a, const Course *b, const Meeting *meeting, Lev
         changes[i] = vec2_dot(vec2_sub(a->path, b->path), normal) + a->turn * leverage->arms_a[i] -
                      b->turn * leverage->arms_b[i];
         double gap = manifold->gaps[point];
+        leverage->gaps[i] = gap - meeting->time * changes[i];
         /* What is only behind the plane before they meet has not run into anything. */
-        leverage->gaps[i] = greater(gap - meeting->time * changes[i], lesser(gap, 0));
+        if (meeting->late) leverage->gaps[i] = greater(leverage->gaps[i], lesser(gap, 0));
     }
     leverage->count = manifold->count;
     leverage->lever_a = vec2_dot(arm_to(a, meeting, nearer), normal);
     leverage->lever_b =
         b->shape.radius > 0 ? b->shape.radius : vec2_dot(arm_to(b, meeting, nearer), normal);
     leverage->shift = vec2_scale(vec2_sub(a->path, b->path), meeting->time);
-    leverage->slack = b->reach;
+    leverage->slack = SLACK_REACHES * b->reach;
     leverage->radius = greater(a->shape.radius, b->shape.radius);
     leverage->closing = -changes[nearer];
     bool level = fabs(manifold->gaps[last] - manifold->gaps[0]) < slop_of(a, b);

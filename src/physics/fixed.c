@@ -29,7 +29,6 @@ static void add_nearby(Probe *probe, BodyId id) {
     World *world = search->world;
     const Body *body = body_at(world, search->flier->id), *other = body_at(world, id);
     if (!bodies_interact(body, other)) return;
-    search->flier->traits |= FLIER_NEAR_WALL;
     /* A rider has been carried already, so to it the platform stands still. */
     Vec2 motion = other->motion;
     Shape start = shape_moved(body_shape(other), vec2_scale(motion, -1));
@@ -37,6 +36,11 @@ static void add_nearby(Probe *probe, BodyId id) {
         start = shape_moved(body_shape(other), vec2_scale(motion, world->step->parts_left));
         motion = (Vec2){0, 0};
     }
+    if (start.hull && body_turn(other) == 0 &&
+        hull_shuts_out(&start, aabb_swept(probe->box, vec2_sub(search->path, motion)))) {
+        return;
+    }
+    search->flier->traits |= FLIER_NEAR_WALL;
     Step *step = world->step;
     if (!array_reserve(&world->pool, &step->nearby, step->nearby.count + 1)) return;
     Nearby *nearby = &step->nearby.items[step->nearby.count];

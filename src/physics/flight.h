@@ -43,7 +43,7 @@ static inline void flight_foresee(const Flight *flight, uint32_t index) {
 
 /* Whether a box may be near anything static or kinematic: a quick test for open space. */
 static inline bool flight_may_meet(const Flight *flight, Twin low, Twin high) {
-    return twin_any_at_most(low, flight->low) | twin_any_at_most(flight->high, high);
+    return twin_any_at_most(low, flight->low) || twin_any_at_most(flight->high, high);
 }
 
 /* What drag leaves of a speed in half a step. Half is taken before a step and half after, so that

@@ -29,6 +29,17 @@ double shape_extent(const Shape *shape, Vec2 origin, Vec2 direction) {
     return vec2_dot(vec2_sub(core.min, origin), direction) + most + shape->radius;
 }
 
+bool hull_shuts_out(const Shape *shape, Aabb box) {
+    for (int i = 0; i < shape->hull->count; i++) {
+        Edge edge = shape->hull->edges[i];
+        Vec2 corner = {edge.normal.x > 0 ? box.min.x : box.max.x,
+                       edge.normal.y > 0 ? box.min.y : box.max.y};
+        if (vec2_dot(vec2_sub(vec2_sub(corner, shape->core.min), edge.start), edge.normal) > 0)
+            return true;
+    }
+    return false;
+}
+
 /* One shape's edges, taken in the order of their bearings. */
 typedef struct Round {
     Edge edges[POINT_LIMIT];
@@ -193,11 +204,14 @@ static void find_foremost(const Shape *shape, Vec2 origin, Vec2 direction, Vec2 
     Edge edges[POINT_LIMIT];
     int count = shape_edges(shape, origin, edges);
     double most = -INFINITY;
-    for (int i = 0; i == 0 || i < count; i++)
-        most = greater(most, vec2_dot(edges[i].start, direction));
+    for (int i = 0; i < count; i++) most = greater(most, vec2_dot(edges[i].start, direction));
+    if (count <= 0) {
+        *low = *high = vec2_dot(vec2_sub(shape->core.min, origin), across);
+        return;
+    }
     *low = INFINITY;
     *high = -INFINITY;
-    for (int i = 0; i == 0 || i < count; i++) {
+    for (int i = 0; i < count; i++) {
         if (vec2_dot(edges[i].start, direction) < most - tolerance_at(origin)) continue;
         *low = lesser(*low, vec2_dot(edges[i].start, across));
         *high = greater(*high, vec2_dot(edges[i].start, across));

@@ -21,6 +21,10 @@ int shape_edges(const Shape *shape, Vec2 origin, Edge *edges);
 /* How far a shape extends from `origin` along a direction of unit length. */
 double shape_extent(const Shape *shape, Vec2 origin, Vec2 direction);
 
+/* Whether a box lies wholly outside one face of a shape's hull: a quick way to pass over a long,
+ * slanting shape, whose bounds hold much that is not near it. */
+bool hull_shuts_out(const Shape *shape, Aabb box);
+
 /* For the functions below, when there are edges. */
 void gap_trace(Gap *gap, const Shape *mover, const Shape *obstacle);
 Separation edges_separation(const Gap *gap, Vec2 point);

@@ -10,7 +10,7 @@ Vec2 axis_at(double angle) {
                                            1.0 / 56,  1.0 / 30,  1.0 / 12,  1.0 / 2};
     int64_t quarters = (int64_t)(angle * (2 / PI) + copysign(0.5, angle));
     double rest = angle - (double)quarters * (PI / 2), squared = rest * rest, sine = 1, cosine = 1;
-    for (int i = 0; i < 8; i++) {
+    for (int i = squared < 1e-4 ? 5 : 0; i < 8; i++) {
         sine = 1 - squared * sine_ratios[i] * sine;
         cosine = 1 - squared * cosine_ratios[i] * cosine;
     }

@@ -92,7 +92,7 @@ static bool shove(const Push *push, BodyId id, double length, int depth) {
     Body *body = body_at(world, id);
     Shape shape = body_shape(body);
     uint32_t first = world->found.count;
-    if (depth < ROW_LIMIT) {
+    if (depth + 1 < ROW_LIMIT) {
         world_gather(world, KIND_KINEMATIC, shape_bounds(shape),
                      vec2_scale(push->direction, length));
         world_sort_found(world, first);

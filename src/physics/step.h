@@ -59,6 +59,7 @@ typedef struct Meeting {
     Manifold manifold;
     Vec2 origin; /* Of its points. */
     double time;
+    bool late; /* They were found to be apart before then. */
 } Meeting;
 
 /* A contact that can turn a body, in the terms of `Arms`. */

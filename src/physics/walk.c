@@ -118,7 +118,8 @@ static bool is_unbroken(const Mover *mover, Footing from, Footing to, double top
     Footing middle;
     Hit hit;
     Vec2 above = {(from.at.x + to.at.x) / 2, top};
-    return find_floor(*mover, above, to.at.y - top + LIP, &middle, &hit) &&
+    double lowest = from.at.y + width / 2 * gradient_of(mover->steepest);
+    return find_floor(*mover, above, lowest - top + LIP, &middle, &hit) &&
            is_unbroken(mover, from, middle, top, halvings + 1) &&
            is_unbroken(mover, middle, to, top, halvings + 1);
 }
@@ -166,7 +167,8 @@ MoveResult body_walk(World *world, BodyId id, Vec2 delta) {
     Vec2 at = walk.mover.shape.core.min;
     Hit hit;
     if (delta.x != 0 && delta.y >= 0)
-        find_floor(walk.mover, at, 4 * tolerance_at(at), &walk.footing, &hit);
+        find_floor(walk.mover, at, 4 * tolerance_at(at) / -walk.mover.steepest.y, &walk.footing,
+                   &hit);
     for (int i = 0; i < parts && !vec2_is_zero(walk.part); i++) walk_part(&walk);
 
     /* An axis that nothing held back ends exactly where it was sent. */

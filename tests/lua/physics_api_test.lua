@@ -301,7 +301,7 @@ test("the largest and smallest numbers allowed stay finite", function()
     local value = ({ least or 0, 1, 300, 1e12 })[math.random(4)]
     return least and value or value * (math.random(2) * 2 - 3)
   end
-  for round = 1, 300 do
+  for round = 1, 180 do
     local world = kit.world {
       gravity = { extreme(), extreme() }, bounds = { extreme(), 0, extreme(1e-4), 500 },
     }

@@ -40,6 +40,16 @@ function kit.floor(world, x, y, size, count)
   for i = 0, count - 1 do kit.wall(world, x + i * size, y, size, size) end
 end
 
+-- A world with walls 1 px thick around the square from 0 to 200.
+function kit.thin_pen()
+  local world = kit.world()
+  for _, at in ipairs { -1, 200 } do
+    kit.wall(world, at, -1, 1, 202)
+    kit.wall(world, -1, at, 202, 1)
+  end
+  return world
+end
+
 -- Steps the world, and calls `each`, if given, after every step.
 function kit.run(world, ticks, each)
   for tick = 1, ticks do

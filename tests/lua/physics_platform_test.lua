@@ -93,6 +93,17 @@ test("a platform shoves a row of bodies, and crushes only when the row is stoppe
   equal(far.x, 84)
 end)
 
+test("a platform shoves a row of 256, and crushes the first of a longer one", function()
+  for _, count in ipairs { 256, 257 } do
+    local world = kit.world()
+    local ram, row = mover(world, -10, 0, 10, 10), {}
+    for i = 1, count do row[i] = mover(world, (i - 1) * 10, 0, 10, 10) end
+    local crushed = ram:push(4, 0)
+    equal(crushed and crushed[1], count > 256 and row[1] or nil)
+    equal(row[count].x, (count - 1) * 10 + (count > 256 and 0 or 4))
+  end
+end)
+
 test("a closing gap returns the crushed body, which never passes the floor", function()
   for _, kind in ipairs { "kinematic", "dynamic" } do
     local world = kit.world { gravity = { 0, 980 } }

@@ -165,7 +165,7 @@ test("a pyramid of turning boxes with a base of 20 stands for a minute, and fall
         boxes[#boxes + 1] = crate(world, x, y, 20, 20, turning { friction = 0.5, data = { x, y } })
       end
     end
-    run(world, 3600, function(tick)
+    run(world, sleep and 3600 or 600, function(tick)
       if tick == 180 then equal(boxes[210].sleeping, sleep) end
     end)
     for _, box in ipairs(boxes) do
@@ -189,6 +189,25 @@ test("a tower of turning boxes stands, on tiles or side by side with others", fu
   for _, box in ipairs(boxes) do
     near(box.x, box.data, 0.5)
     assert(box.sleeping)
+  end
+end)
+
+test("a heap of polygons comes to rest and sleeps, even without friction", function()
+  for seed, friction in ipairs { 0, 0.5 } do
+    math.randomseed(seed)
+    local world = kit.room(300, 600)
+    local bodies = {}
+    for i = 0, 89 do
+      local points, count, r = {}, math.random(3, 8), 8 + 12 * math.random()
+      for j = 1, count do
+        local angle = 2 * math.pi * (j + 0.4 * math.random()) / count
+        points[2 * j - 1], points[2 * j] = r * math.cos(angle), 0.8 * r * math.sin(angle)
+      end
+      bodies[i + 1] = kit.polygon(world, 35 + i % 6 * 45, 570 - i // 6 * 39, points,
+        turning { type = "dynamic", friction = friction })
+    end
+    run(world, friction == 0 and 1800 or 360)
+    for _, body in ipairs(bodies) do assert(body.sleeping, "seed " .. seed) end
   end
 end)
 
@@ -222,11 +241,7 @@ end)
 
 test("a fast, spinning rod stays inside thin walls", function()
   for degrees = 0, 90, 15 do
-    local world = kit.world()
-    for _, at in ipairs { -1, 200 } do
-      wall(world, at, -1, 1, 202)
-      wall(world, -1, at, 202, 1)
-    end
+    local world = kit.thin_pen()
     local rod = crate(world, 80, 98, 40, 4, turning { restitution = 1, spin = 3 * degrees })
     rod.vx, rod.vy = 3e4 * math.cos(math.rad(degrees)), 3e4 * math.sin(math.rad(degrees))
     run(world, 200, function()

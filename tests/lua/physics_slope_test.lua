@@ -64,6 +64,31 @@ test("a walker keeps its dx and its footing over hills, both ways and at any spe
   end
 end)
 
+test("a walker keeps its dx and its footing on any ground that is no steeper than max_slope", function()
+  for seed = 1, 60 do
+    math.randomseed(seed)
+    local max_slope, line = 0.2 + 1.25 * math.random(), { -50, -200, 50, -200 }
+    for _ = 1, 30 do
+      local share = ({ 0, 1, -1, 2 * math.random() - 1 })[math.random(4)]
+      local width, y = 1 + 20 * math.random(), line[#line]
+      local drop = width * math.tan(max_slope * share)
+      line[#line + 1], line[#line + 2] = line[#line - 1] + width, y + (y > -200 and -1 or 1) * drop
+      if math.abs(line[#line] + 200) > 500 then line[#line] = y end
+    end
+    local world = kit.world()
+    ground(world, line)
+    for _, body in ipairs(walkers(world, 0, max_slope)) do
+      for _ = 1, 100 do
+        local x, dx = body.x, (math.random() - 0.4) * (seed % 2 == 0 and 6 or 40)
+        if x + dx < 0 or x + dx > line[#line - 1] - 20 then dx = -dx end
+        local blocked_x, blocked_y = body:move(dx, 0.01 + math.random())
+        assert(blocked_y and not blocked_x and not body:overlaps(), "seed " .. seed)
+        equal(body.x, x + dx)
+      end
+    end
+  end
+end)
+
 test("slope tiles of exactly max_slope, laid on square ones, are floor, near and far", function()
   for _, base in ipairs { 0, 0.1, 1e6 + 0.3, -1e9 } do
     local world = kit.world()

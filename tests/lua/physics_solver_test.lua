@@ -93,11 +93,7 @@ end)
 
 test("a very fast body stays inside thin walls, and keeps its speed", function()
   for degrees = 0, 90, 7.5 do
-    local world = kit.world()
-    for _, at in ipairs { -1, 200 } do
-      wall(world, at, -1, 1, 202)
-      wall(world, -1, at, 202, 1)
-    end
+    local world = kit.thin_pen()
     local options = { restitution = 1, layer = "shot", ignore = { "shot" } }
     options.vx, options.vy = 3e4 * math.cos(math.rad(degrees)), 3e4 * math.sin(math.rad(degrees))
     local round, square = ball(world, 100, 70, 4, options), crate(world, 30, 50, 8, 8, options)

@@ -1,4 +1,4 @@
--- Plays the examples of docs/physics.md, and games/swarm.lua.
+-- Plays the examples of docs/physics.md, games/swarm.lua and games/pinball.lua.
 local check = require "check"
 local shell = require "shell"
 local test = check.test
@@ -32,6 +32,58 @@ end)
 
 test("the ball comes to rest on the floor", function()
   check.equal(play(examples.Ball, "", "600", "math.abs(ball.y - 268) < 0.01, math.abs(ball.vy) < 0.01"), "true\ttrue\n")
+end)
+
+test("the hills' hero walks over a hill, and the flipper throws a crate", function()
+  check.equal(play(examples.Hills, "1 press d", "60", "('%g %g'):format(hero.x, hero.y + hero.h)"), "190 190\n")
+  local code = "world:find('crate').y < 150, math.abs(world:find('crate').spin) > 1"
+  check.equal(play(examples.Hills, "60 press space", "75", code), "true\ttrue\n")
+end)
+
+local pinball = shell.read(shell.project .. "/games/pinball.lua")
+
+-- Typed input that holds `key` for `ticks` in every `period`.
+local function taps(key, period, ticks, until_tick)
+  local lines = {}
+  for tick = period, until_tick, period do
+    lines[#lines + 1] = { tick, "press " .. key }
+    lines[#lines + 1] = { tick + ticks, "release " .. key }
+  end
+  return lines
+end
+
+local function typed(...)
+  local all = {}
+  for _, lines in ipairs { ... } do table.move(lines, 1, #lines, #all + 1, all) end
+  table.sort(all, function(a, b) return a[1] < b[1] or a[1] == b[1] and a[2] < b[2] end)
+  for i, line in ipairs(all) do all[i] = table.concat(line, " ") end
+  return table.concat(all, "\n")
+end
+
+test("pinball: the plunger launches, a flipper shoots, and a lost game can be played again", function()
+  check.equal(play(pinball, "1 press space\n40 release space", "75", "ball.y < 150"), "true\n")
+  local cradled = pinball .. "ball.x, ball.y = 165, 640"
+  check.equal(play(cradled, "10 press left", "30", "ball.y < 450"), "true\n")
+  check.equal(play(cradled, "10 press right", "120", "balls_left, ball.x"), "2\t420.0\n")
+  local lost = cradled .. " balls_left, score = 1, 70"
+  check.equal(play(lost, "", "120", "balls_left, score"), "0\t70\n")
+  check.equal(play(lost, "120 press space", "121", "balls_left, score, best"), "3\t0\t70\n")
+end)
+
+test("pinball: in two minutes of play the ball scores, stays on the table and never sticks", function()
+  local watched = pinball .. [[
+    local update, still, drains, most = rt.update, 0, 0, 1
+    function rt.update(dt)
+      local before = balls_left
+      update(dt)
+      drains, most = drains + (balls_left < before and 1 or 0), math.max(most, multiplier)
+      still = math.abs(ball.vx) + math.abs(ball.vy) < 10 and not is_on_plunger() and still + 1 or 0
+      assert(still < 120 and ball.x > 28 and ball.x < 424 and ball.y > 28)
+    end
+    rt.draw = nil
+  ]]
+  local keys = typed(taps("space", 100, 31, 7200), taps("left", 37, 9, 7200), taps("right", 41, 9, 7200))
+  check.equal(play(watched, keys, "7200", "best > 2000, drains > 3, most > 1"), "true\ttrue\ttrue\n")
 end)
 
 test("the swarm's player ploughs a way through 20,000 balls", function()

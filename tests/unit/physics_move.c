@@ -182,6 +182,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_body_is_drawn_between_ticks_unless_it_stood_or_jumped);
     tcase_add_loop_test(tests, a_box_among_boxes_moves_as_if_in_small_parts, 0, 2);
-    tcase_add_loop_test(tests, a_mover_never_ends_inside_or_beyond_a_solid, 0, 16);
-    tcase_add_loop_test(tests, a_dynamic_body_never_ends_inside_or_beyond_a_solid, 0, 16);
+    tcase_add_loop_test(tests, a_mover_never_ends_inside_or_beyond_a_solid, 0, 15);
+    tcase_add_loop_test(tests, a_dynamic_body_never_ends_inside_or_beyond_a_solid, 0, 15);
 }

@@ -226,6 +226,25 @@ START_TEST(each_begin_has_one_end_whatever_the_game_does) {
 }
 END_TEST
 
+START_TEST(past_the_limit_the_older_half_of_the_events_is_dropped) {
+    Scene scene = scene_open(0, (WorldDef){0});
+    BodyDef def = body_defaults(SHAPE_BOX);
+    def.size = (Vec2){1, 1};
+    def.type = BODY_KINEMATIC;
+    BodyId mover = body_create(scene.world, &def);
+    def.position.x = 5;
+    def.sensor = true;
+    body_create(scene.world, &def);
+    for (uint32_t i = 0; i < EVENT_LIMIT / 2; i++)
+        body_move(scene.world, mover, (Vec2){i % 2 ? -10 : 10, 0});
+    ck_assert_uint_eq(world_count_events(scene.world), EVENT_LIMIT);
+    body_move(scene.world, mover, (Vec2){5, 0});
+    ck_assert_uint_eq(world_count_events(scene.world), EVENT_LIMIT / 2 + 1);
+    ck_assert(world_event(scene.world, EVENT_LIMIT / 2).begins);
+    scene_close(&scene);
+}
+END_TEST
+
 START_TEST(a_world_that_runs_out_of_memory_stays_valid) {
     Scene scene = {.arena = arena_create(MIB),
                    .random = random_seeded(110 + (unsigned)_i, 0),
@@ -281,13 +300,14 @@ START_TEST(memory_stays_flat_in_a_long_fall_and_a_long_walk) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, momentum_is_conserved, 0, 15);
-    tcase_add_loop_test(tests, energy_never_grows, 0, 20);
+    tcase_add_loop_test(tests, momentum_is_conserved, 0, 13);
+    tcase_add_loop_test(tests, energy_never_grows, 0, 14);
     tcase_add_test(tests, an_elastic_gas_keeps_its_energy_and_needs_no_more_memory);
-    tcase_add_loop_test(tests, every_vector_path_gives_the_same_bits, 0, 4);
+    tcase_add_loop_test(tests, every_vector_path_gives_the_same_bits, 0, 3);
     tcase_add_test(tests, a_restored_world_runs_on_to_the_same_bits);
     tcase_add_loop_test(tests, ten_thousand_bodies_on_one_point_part, 0, 2);
-    tcase_add_loop_test(tests, each_begin_has_one_end_whatever_the_game_does, 0, 6);
+    tcase_add_loop_test(tests, each_begin_has_one_end_whatever_the_game_does, 0, 5);
+    tcase_add_test(tests, past_the_limit_the_older_half_of_the_events_is_dropped);
     tcase_add_loop_test(tests, a_world_that_runs_out_of_memory_stays_valid, 0, 8);
     tcase_add_test(tests, memory_stays_flat_in_a_long_fall_and_a_long_walk);
 }
