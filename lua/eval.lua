@@ -28,10 +28,10 @@ local function find_variables()
 end
 
 ---@param source string An expression or statements.
----@param name string For messages.
+---@param label string For messages.
 ---@return function chunk
 ---@return boolean is_expression
-local function compile(source, name)
+local function compile(source, label)
   host.watch(false)
   local variables, globals = find_variables(), sandbox.current.globals
   host.watch(true)
@@ -48,9 +48,9 @@ local function compile(source, name)
       end
     end,
   })
-  local chunk = load("return " .. source, "=" .. name, "t", scope)
+  local chunk = load("return " .. source, "=" .. label, "t", scope)
   if chunk then return chunk, true end
-  local statements, problem = load(source, "=" .. name, "t", scope)
+  local statements, problem = load(source, "=" .. label, "t", scope)
   if not statements then error(problem, 0) end
   return statements, false
 end

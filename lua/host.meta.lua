@@ -151,7 +151,7 @@ function host.store_save(id, name, text) end
 ---@field whole fun(value: any, where: string, name: string, low: integer, high: integer): integer
 ---@field choice fun(value: any, where: string, name: string, choices: string[]): string
 ---@field options fun(value: any, where: string, names: string[]): table
----@field wrong fun(value: any, where: string, name: string, expected: string): any, any It always fails.
+---@field wrong fun(value: any, where: string, name: string, expected: string): any, any It fails.
 ---@field unknown fun(key: any, where: string, fields: string[]) It always fails.
 host.check = {}
 

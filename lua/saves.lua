@@ -67,7 +67,8 @@ function saves.api.delete(name) store(name, "rt.save.delete") end
 
 function saves.api.read(name)
   local written, id = open(name, "rt.save.read")
-  local text, problem = written[name], nil
+  local text = written[name] ---@type string|false|nil
+  local problem
   if text == nil then
     text, problem = host.first_save(id, name)
   end

@@ -77,7 +77,7 @@ end
 
 ---@param object any
 ---@return boolean
-local function is_removed_body(object) return host.physics.kind(object) == "body" and object.removed end
+local function is_removed(object) return host.physics.kind(object) == "body" and object.removed end
 
 ---@param tween table
 ---@return boolean arrived
@@ -106,7 +106,7 @@ local function advance(timer)
     return
   end
   local object, action = rawget(timer, "object"), rawget(timer, "action")
-  if object and is_removed_body(object) then
+  if object and is_removed(object) then
     timer.over = true
   elseif
     object and advance_tween(timer) or not object and timer.elapsed >= timer.seconds - SLACK

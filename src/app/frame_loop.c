@@ -33,7 +33,8 @@ static bool out_of_ticks(const Loop *loop) {
 /* Watching the past ends where the past does. */
 static bool may_tick(const Loop *loop) {
     bool watching = scrubber_is_open(&loop->tools->scrubber);
-    return !out_of_ticks(loop) && !(watching && loop->game->steps == loop->live.newest);
+    return !out_of_ticks(loop) && !loop->live.just_edited &&
+           !(watching && loop->game->steps == loop->live.newest);
 }
 
 static void advance(Loop *loop) {

@@ -40,7 +40,7 @@ static bool insist(Live *live, bool taken) {
 /* Makes the game as it stands the start of all that follows. */
 static bool fix(Live *live) {
     if (live->detached) tape_edited(&live->tape);
-    live->detached = false;
+    live->detached = live->just_edited = false;
     return !live->watcher || insist(live, past_mark(&live->past, true));
 }
 
@@ -187,9 +187,9 @@ static void reload(Live *live) {
     live->past.code = ++live->code;
     live->changes++;
     tape_edited(&live->tape);
-    if (!fix(live)) return;
     live->notices.trouble = TROUBLE_NONE;
-    live->untidy = true;
+    /* The snapshot waits until the edit is on the screen, and its garbage is gone. */
+    live->detached = live->untidy = live->just_edited = true;
     for (AssetId id = 1; id <= game->assets.count; id++)
         assets_at(&game->assets, id)->unreported = false;
     notices_say(&live->notices, report.text, false);
@@ -216,10 +216,7 @@ void live_collect(Live *live) {
     Game *game = live->game;
     if (!live->untidy || !live_is_running(live)) return;
     live->untidy = false;
-    if (settle(live, game_collect(game), game->steps) && !live->detached &&
-        history_find(&live->past.history, INT64_MAX)->steps <= game->steps) {
-        insist(live, past_mark(&live->past, false));
-    }
+    if (settle(live, game_collect(game), game->steps) && live->just_edited) fix(live);
 }
 
 void live_tidy(Live *live, double spare) {
@@ -240,7 +237,7 @@ bool live_seek(Live *live, int64_t steps, double seconds) {
         history_find(&live->past.history, steps)->steps > game->steps) {
         past_restore(&live->past, steps);
     }
-    live->detached = false;
+    live->detached = live->just_edited = false;
     live->changes++;
     speaker_jump(&live->speaker);
     while (game->steps < steps && live_is_running(live)) {

@@ -21,7 +21,8 @@ typedef struct Live {
     unsigned code;       /* Counts the versions of the source. */
     unsigned changes;    /* Counts what has changed the game other than its ticks. */
     bool loaded;         /* There is a game that can run. */
-    bool detached;       /* It is a past state with newer code, which no snapshot leads to. */
+    bool detached;       /* It has newer code than any snapshot that leads to its tick. */
+    bool just_edited;    /* It is detached by a reload, and should not tick until live_collect. */
     bool untidy;         /* A reload has left its garbage. */
     bool over;           /* The game has quit, or the user has closed the window. */
 } Live;

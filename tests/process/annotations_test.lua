@@ -53,7 +53,8 @@ local PROBE = [[
         if record[word] ~= nil then print(class, word, "record") end
       end
       for class, take in pairs(takers) do
-        local _, problem = pcall(take, { w = class == "BoxOptions" and 1 or nil, h = class == "BoxOptions" and 1 or nil, r = class == "CircleOptions" and 1 or nil, [word] = coroutine.running() })
+        local side, radius = class == "BoxOptions" and 1 or nil, class == "CircleOptions" and 1 or nil
+        local _, problem = pcall(take, { w = side, h = side, r = radius, [word] = coroutine.running() })
         problem = tostring(problem)
         if not problem:find("unknown option") and not problem:find("has no '" .. word) then print(class, word) end
       end
