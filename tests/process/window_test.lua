@@ -156,10 +156,10 @@ test("a graphics card shows images, polygons, blends and clips as a screenshot d
       end]],
   }, "Card", "opengl")
   await_pixels(game, 0, 0, "#808080")
+  local on_card = select(3, display.grab(game))
   xdotool("key F12")
   game:await("saved screenshot-1.png")
-  local on_card, in_file =
-    select(3, display.grab(game)), select(3, shell.png(game:path("screenshot-1.png")))
+  local in_file = select(3, shell.png(game:path("screenshot-1.png")))
   local drawn, unlike = 0, 0
   for i = 0, 240 * 120 - 1 do
     local a, b = on_card(i % 240, i // 240), in_file(i % 240, i // 240)
