@@ -186,13 +186,40 @@ static void fill_polygon(Canvas *canvas, const Vec2 *points, int count, Color co
     canvas->point_count += (size_t)count;
 }
 
+/* Fills an outline as one path, so that no pixel is blended twice. The path winds round each edge
+ * in turn, and comes back by the way it went, which encloses nothing. False if it would be too
+ * long. */
+static bool fill_outline(Canvas *canvas, const Vec2 *points, int count, double radius,
+                         Color color) {
+    enum { MOST_CAP_POINTS = 9 };
+    const double half_turn = acos(-1);
+    int cap = (int)fmin(POLYGON_MOST_POINTS / (2.0 * count) - 1, MOST_CAP_POINTS);
+    if (cap < 3) return false;
+    Vec2 path[POLYGON_MOST_POINTS];
+    int loop = 2 * cap + 1, length = 0;
+    for (int i = 0; i < count; i++) {
+        Vec2 ends[] = {points[(i + 1) % count], points[i]};
+        double angle = atan2(ends[0].y - ends[1].y, ends[0].x - ends[1].x) - half_turn / 2;
+        for (int j = 0; j < loop; j++) {
+            int end = j / cap % 2;
+            double turn = angle + half_turn * (end + j % cap / (cap - 1.0));
+            path[length++] = vec2_add(ends[end], vec2_scale((Vec2){cos(turn), sin(turn)}, radius));
+        }
+    }
+    for (int start = length - loop; start >= 0; start -= loop) path[length++] = path[start];
+    fill_polygon(canvas, path, length, color);
+    return true;
+}
+
 void canvas_polygon(Canvas *canvas, const Vec2 *points, int count, double thickness, Color color) {
     if (!canvas->points || count > POLYGON_MOST_POINTS) return;
     if (thickness == 0) fill_polygon(canvas, points, count, color);
+    bool joined = thickness * canvas->view.zoom > 2;
+    if (joined && color.a < 255 && fill_outline(canvas, points, count, thickness / 2, color))
+        return;
     for (int i = 0; thickness > 0 && i < count; i++) {
         canvas_line(canvas, points[i], points[(i + 1) % count], thickness, color);
-        if (thickness * canvas->view.zoom > 2)
-            canvas_circle(canvas, points[i].x, points[i].y, thickness / 2, color);
+        if (joined) canvas_circle(canvas, points[i].x, points[i].y, thickness / 2, color);
     }
 }
 

@@ -94,13 +94,30 @@ static void bleed_edges(const SDL_Surface *surface) {
     }
 }
 
+/* From a grey PNG with a clear shade, SDL_image gives pairs of grey and alpha, labelled as RGB565.
+ */
+static SDL_Surface *expand_grey(const SDL_Surface *stored) {
+    SDL_Surface *pixels =
+        SDL_CreateRGBSurfaceWithFormat(0, stored->w, stored->h, 32, SDL_PIXELFORMAT_ARGB8888);
+    for (int y = 0; pixels && y < pixels->h; y++) {
+        const uint8_t *pair = (const uint8_t *)stored->pixels + (ptrdiff_t)y * stored->pitch;
+        for (int x = 0; x < pixels->w; x++, pair += 2)
+            row_of(pixels, y)[x] = (uint32_t)pair[1] << 24 | pair[0] * 0x010101U;
+    }
+    return pixels;
+}
+
 static SDL_Surface *decode_pixels(const Bytes *file, Error *error) {
     Header header = {0};
     if (!check_header(file, &header, error)) return NULL;
     SDL_Surface *stored =
         IMG_LoadTyped_RW(SDL_RWFromConstMem(file->data, (int)file->size), 1, header.format);
-    SDL_Surface *pixels =
-        stored ? SDL_ConvertSurfaceFormat(stored, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
+    SDL_Surface *pixels = NULL;
+    if (stored && stored->format->BytesPerPixel == 2) {
+        pixels = expand_grey(stored);
+    } else if (stored) {
+        pixels = SDL_ConvertSurfaceFormat(stored, SDL_PIXELFORMAT_ARGB8888, 0);
+    }
     if (!pixels) error_set(error, "it is damaged (%s)", SDL_GetError());
     SDL_FreeSurface(stored);
     return pixels;

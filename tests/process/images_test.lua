@@ -85,6 +85,48 @@ test("regions, and sheets with margins", function()
   check.equal(squares(paint(body, sheet), 6, 1), ".rgb..")
 end)
 
+test("every kind of PNG shows as netpbm reads it", function()
+  local sources = {
+    bits = "pbmmake -g 8 2",
+    few = "pgmramp -lr 8 2 | pnmdepth 3",
+    grey = "pgmramp -lr 8 2",
+    deep = "pgmramp -lr 8 2 | pnmdepth 65535",
+    color = "pgmramp -lr 8 2 | pgmtoppm red-blue",
+    deep_color = "pgmramp -lr 8 2 | pgmtoppm red-blue | pnmdepth 65535",
+  }
+  local folder <close> = shell.folder {}
+  local files, kinds, script = {}, {}, "cd " .. shell.quote(folder.path) .. " && exec 2>/dev/null && pbmmake -g 8 2 | pnmdepth 255 >mask"
+  for name, source in pairs(sources) do
+    local clear = name:find("color") and "-transparent=red" or "-transparent=black"
+    for _, flags in ipairs { "-interlace", "-force", clear, "-force " .. clear, "-force -alpha=mask" } do
+      kinds[#kinds + 1] = name .. " " .. flags
+      script = script .. (" && %s | pnmtopng %s >%d.png"):format(source, flags, #kinds)
+      script = script .. (" && pngtopnm -mix -background=white %d.png | ppmtoppm | pnmdepth 255 >%d.ppm"):format(#kinds, #kinds)
+    end
+  end
+  shell.must(script)
+  for i = 1, #kinds do
+    files[i .. ".png"] = shell.read(("%s/%d.png"):format(folder.path, i))
+  end
+  local pixel = paint(("for i = 1, %d do g.image(i .. '.png'):draw(0, i * 2 - 2) end"):format(#kinds), files)
+  for i, kind in ipairs(kinds) do
+    local expected = shell.read(("%s/%d.ppm"):format(folder.path, i)):sub(-8 * 2 * 3)
+    for at = 0, #expected - 1 do
+      local channel = tonumber(pixel(at // 3 % 8, i * 2 - 2 + at // 24):sub(2 + at % 3 * 2, 3 + at % 3 * 2), 16)
+      check.near(channel, expected:byte(at + 1), 1, kind)
+    end
+  end
+end)
+
+test("a translucent outline is as dark at its corners as along its edges", function()
+  local pixel = paint("g.polygon({ 10, 10, 70, 10, 70, 10, 70, 50, 40, 25, 10, 50 }, '#00000080', 8)")
+  check.near(tonumber(pixel(40, 10):sub(2, 3), 16), 127, 1)
+  for _, at in ipairs { { 10, 10 }, { 12, 12 }, { 8, 8 }, { 69, 10 }, { 40, 25 }, { 69, 49 }, { 10, 30 } } do
+    check.equal(pixel(at[1], at[2]), pixel(40, 10), table.concat(at, ", "))
+  end
+  check.equal(pixel(20, 20) .. pixel(40, 17) .. pixel(40, 45) .. pixel(6, 6), ("#ffffff"):rep(4))
+end)
+
 test("a JPEG loads", function()
   local jpeg = shell.capture("ppmmake '#0000ff' 16 16 | pnmtojpeg -quality 100")
   local color = paint("g.image('a.jpg'):draw(0, 0)", { ["a.jpg"] = jpeg })(8, 8)
