@@ -199,6 +199,23 @@ test("the console reads and assigns locals, and a failed line changes nothing", 
   game:shows("3 3 false")
 end)
 
+test("the console reaches the locals of modules, and asks which where two have the name", function()
+  local game <close> = open {
+    ["main.lua"] = "local a, b = require 'a', require 'b'\n--> a(), b()",
+    ["a.lua"] = "local speed, grip = 1, 2 return function() return speed + grip end",
+    ["b.lua"] = "local speed = 10 return function() return speed end",
+  }
+  xdotool("key F2")
+  enter(game, "grip = grip * 2")
+  enter(game, "speed = 0")
+  check.contains(game:next_line(), "'speed' is a local of a.lua and b.lua; choose one, as in `a.lua: speed`")
+  enter(game, "c.lua: speed = 0")
+  check.contains(game:next_line(), "the game uses no locals of a file named c.lua")
+  enter(game, "b.lua: speed = speed + 1")
+  game:advance(2)
+  game:shows("5 11")
+end)
+
 test("the console and the timeline work on the error screen", function()
   local game <close> = open(
     "local n, most = 0, 20 function rt.update() n = n + 1 assert(n <= most, 'too many') end\n--> n"
