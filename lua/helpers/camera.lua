@@ -8,7 +8,6 @@ local FIELDS = { "x", "y", "zoom", "lag", "limits", "viewport" }
 local SMALLEST_ZOOM, LARGEST_ZOOM = 1e-6, 1e6
 
 local methods = {}
-local meta = class.define { name = "camera", methods = methods, fields = FIELDS }
 
 ---@param box any
 ---@param where string
@@ -35,6 +34,16 @@ local function viewport_of(self, where)
   if self.viewport then return check_box(self.viewport, where, "viewport") end
   return 0, 0, rt.gfx.size()
 end
+
+local meta = class.define {
+  name = "camera",
+  methods = methods,
+  fields = FIELDS,
+  defaults = {
+    x = function(self) return select(3, viewport_of(self, "camera")) / 2 end,
+    y = function(self) return select(4, viewport_of(self, "camera")) / 2 end,
+  },
+}
 
 ---A world narrower than the view is centred in it.
 ---@param centre number
@@ -72,7 +81,7 @@ end
 local function corner_of(self, where, parallax)
   class.check_self(self, where, "camera")
   local left, top, width, height = viewport_of(self, where)
-  local x, y, motion = self.x or width / 2, self.y or height / 2, self.motion
+  local x, y, motion = self.x, self.y, self.motion
   if motion.tick == rt.tick and x == motion.x and y == motion.y then
     local behind = 1 - host.frame()
     x, y = x - motion.dx * behind, y - motion.dy * behind
@@ -97,7 +106,7 @@ function methods.follow(self, x, y)
   local where = "camera:follow"
   class.check_self(self, where, "camera")
   x, y = within_limits(self, where, x, y)
-  local from_x, from_y, motion = self.x or x, self.y or y, self.motion
+  local from_x, from_y, motion = rawget(self, "x") or x, rawget(self, "y") or y, self.motion
   local _, dt = host.frame()
   local lag = check.number(self.lag, where, "lag", 0)
   local remains = lag > 0 and math.exp(-dt / lag) or 0

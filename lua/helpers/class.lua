@@ -9,12 +9,13 @@ local class = {}
 ---@field methods table<string, function>
 ---@field fields string[] What a game may read and assign. A field may be nil.
 ---@field computed? table<string, fun(self: any): any> What it may only read.
+---@field defaults? table<string, fun(self: any): any> What a field reads as while it is nil.
 
 ---@param definition Class
 ---@return table metatable
 function class.define(definition)
   local name, methods, computed = definition.name, definition.methods, definition.computed or {}
-  local is_field = {}
+  local defaults, is_field = definition.defaults or {}, {}
   for _, field in ipairs(definition.fields) do
     is_field[field] = true
   end
@@ -32,7 +33,8 @@ function class.define(definition)
     __metatable = name,
     __index = function(self, key)
       local method = methods[key]
-      if method or is_field[key] then return method end
+      if method then return method end
+      if is_field[key] then return defaults[key] and defaults[key](self) end
       if computed[key] then return computed[key](self) end
       refuse(key)
     end,

@@ -79,13 +79,40 @@ end
 ---@return boolean
 local function is_removed(object) return host.physics.kind(object) == "body" and object.removed end
 
+---Starts the tweens that fall due within `dt`. Each takes its fields from any that had them, which
+---would otherwise pull them back.
+---@param list table[]
+---@param dt number
+local function start_tweens(list, dt)
+  local owners ---@type table<any, table<any, table>>?
+  for _, timer in ipairs(list) do
+    local waiting = rawget(timer, "object") and not rawget(timer, "starts") and not timer.over
+    if waiting and timer.elapsed + dt - timer.delay >= -SLACK then
+      rawset(timer, "starts", {})
+      owners = owners or {}
+      owners[timer.object] = owners[timer.object] or {}
+      for key in next, timer.goals do
+        owners[timer.object][key] = timer
+      end
+    end
+  end
+  if not owners then return end
+  for _, timer in ipairs(list) do
+    local taken = rawget(timer, "starts") and owners[timer.object]
+    if taken then
+      for key in next, timer.goals do
+        if (taken[key] or timer) ~= timer then timer.goals[key] = nil end
+      end
+    end
+  end
+end
+
 ---@param tween table
 ---@return boolean arrived
 local function advance_tween(tween)
   local object, goals, time = tween.object, tween.goals, tween.elapsed - tween.delay
-  if time < -SLACK then return false end
-  local starts = rawget(tween, "starts") or {}
-  rawset(tween, "starts", starts)
+  local starts = rawget(tween, "starts")
+  if not starts then return false end
   local arrived = time >= tween.seconds - SLACK
   local share = arrived and 1
     or (easing[tween.ease] or tween.ease)(math.max(time, 0) / tween.seconds)
@@ -120,6 +147,7 @@ function methods.update(self, dt)
   class.check_self(self, "timers:update", "timers")
   check.number(dt, "timers:update", "dt", 0)
   local list = self.list
+  start_tweens(list, dt)
   -- What an action adds waits for the next update.
   for i = 1, #list do
     local timer = list[i]

@@ -94,7 +94,8 @@ function timers:every(seconds, action) end
 ---@field delay? number Seconds before it starts.
 ---@field done? fun()
 
----Takes fields of a table or a body to their goals. Removing the body cancels it.
+---Takes fields of a table or a body to their goals. Removing the body cancels it. As it starts, it
+---takes those fields over from the group's other running tweens.
 ---@param seconds number
 ---@param object table|rt.Body
 ---@param goals table<any, number>

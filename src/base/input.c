@@ -53,7 +53,15 @@ int key_find(const char *name) {
 }
 
 Suggestion key_suggest(const char *wrong) {
-    Suggestion suggestion = {.wrong = wrong, .best = strcmp(wrong, "return") == 0 ? "enter" : NULL};
+    /* What other engines call them. */
+    static const char *const aliases[][2] = {
+        {"return", "enter"},    {"lshift", "left_shift"}, {"rshift", "right_shift"},
+        {"lctrl", "left_ctrl"}, {"rctrl", "right_ctrl"},  {"lalt", "left_alt"},
+        {"ralt", "right_alt"},  {"mouse1", "mouse_left"}, {"mouse2", "mouse_right"}};
+    Suggestion suggestion = {.wrong = wrong};
+    for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++) {
+        if (strcmp(wrong, aliases[i][0]) == 0) suggestion.best = aliases[i][1];
+    }
     for (int key = 0; key < KEY_COUNT; key++) {
         if (key_names[key]) suggestion_offer(&suggestion, key_names[key]);
     }

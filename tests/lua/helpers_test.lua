@@ -79,6 +79,19 @@ test("a tween waits, eases, ends exactly, and tells", function()
   check.equal(thing.x .. " " .. done, "0.3 1")
 end)
 
+test("a tween takes its fields from those that were running, as it starts", function()
+  local timers, thing, done = rt.timers(), { x = 0, y = 0 }, false
+  timers:tween(0, thing, { y = -1 }, { delay = 0.75 })
+  timers:tween(1, thing, { x = 60, y = 60 }, { done = function() done = true end })
+  run(timers, 30)
+  timers:tween(0.1, thing, { x = 0 })
+  run(timers, 3)
+  check.near(thing.x, 15, 1e-9)
+  check.near(thing.y, 33, 1e-9)
+  run(timers, 30)
+  check.equal(thing.x .. " " .. thing.y .. " " .. tostring(done), "0.0 -1.0 true")
+end)
+
 test("every easing leaves its start and nears its goal", function()
   for ease in ("linear in out in_out back elastic bounce"):gmatch("%S+") do
     local timers, thing = rt.timers(), { x = 0 }
@@ -141,6 +154,14 @@ test("a camera follows with its lag, inside its limits", function()
   check.equal(table.concat({ camera:to_canvas(200, 50) }, " "), "400.0 300.0")
 end)
 
+test("a camera that has no position yet reads as the middle of its view, and can be moved", function()
+  local camera = rt.gfx.camera { lag = 1 }
+  camera.x = camera.x + 10
+  check.equal(table.concat({ camera:to_world(0, 0) }, " ") .. " " .. camera.y, "10.0 0.0 300.0")
+  camera:follow(410, 5000)
+  check.equal(camera.y, 5000)
+end)
+
 test("an animation loops, or stops on its last frame", function()
   local sheet = rt.gfx.sheet("data/strip.png", 1, 1)
   for loop, expected in pairs { [true] = "3113113", [false] = "3111111" } do
@@ -163,6 +184,26 @@ test("text is measured as it is laid out", function()
   check.equal(rt.gfx.measure(""), 0)
 end)
 
+test("lines break after spaces and hyphens, and keep punctuation with its letter", function()
+  -- The first line as it should be, what would also fit on it, and the rest, which is narrower.
+  for _, case in ipairs {
+    { "wide words", "   ", "end" },
+    { "somewhat-", "l", "ike" },
+    { "down to", " -", "five" },
+    { "一二三四", "「", "五」" },
+    { "一二三四", "チ", "ョ" },
+    { "一二三四", "五", "。" },
+    { "一二三四，", "a", "bc" },
+  } do
+    local text, room = table.concat(case), rt.gfx.measure(case[1] .. case[2])
+    local width, height = rt.gfx.measure(text, { width = room + 0.01 })
+    check.equal(width .. " " .. height, rt.gfx.measure(case[1]) .. " 40.0", text)
+  end
+  local width = rt.gfx.measure("word")
+  check.equal(select(2, rt.gfx.measure("word   \r\nword", { width = width })), 40)
+  check.equal(rt.gfx.measure("\u{feff}wo\u{ad}rd\u{fe0f}"), rt.gfx.measure("wo") + rt.gfx.measure("rd"))
+end)
+
 test("misuse names the call, at the game's line, and suggests what was meant", function()
   local timers, camera, sheet = rt.timers(), rt.gfx.camera(), rt.gfx.sheet("data/strip.png", 1, 1)
   for source, message in pairs {
@@ -178,6 +219,9 @@ test("misuse names the call, at the game's line, and suggests what was meant", f
     ["timers:tween(1, {}, { x = 1 })"] = "'object.x' must be a number, not nil",
     ["timers:tween(1, {}, {}, { ease = 'cubic' })"] = "'ease' must be 'linear', 'in'",
     ["sheet:draw(4, 0, 0)"] = "sheet:draw: 'frame' must be from 1 to 3, not 4",
+    ["rt.input.down('lshift')"] = "(did you mean 'left_shift'?)",
+    ["rt.input.down('rctrl')"] = "(did you mean 'right_ctrl'?)",
+    ["rt.input.down('mouse1')"] = "(did you mean 'mouse_left'?)",
     ["sheet.count = 1"] = "'count' can only be read",
     ["return sheet.image.w"] = "image: unknown field 'w'",
     ["rt.gfx.sheet('data/strip.png', 9, 9)"] = "is 3 by 1 pixels, too small for one frame",
