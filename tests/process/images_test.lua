@@ -98,7 +98,8 @@ test("every kind of PNG shows as netpbm reads it", function()
   local files, kinds, script = {}, {}, "cd " .. shell.quote(folder.path) .. " && exec 2>/dev/null && pbmmake -g 8 2 | pnmdepth 255 >mask"
   for name, source in pairs(sources) do
     local clear = name:find("color") and "-transparent=red" or "-transparent=black"
-    for _, flags in ipairs { "-interlace", "-force", clear, "-force " .. clear, "-force -alpha=mask" } do
+    local alpha = name ~= "bits" and name ~= "few" and "-force -alpha=mask" or nil -- Alpha needs eight bits.
+    for _, flags in ipairs { "-interlace", "-force", clear, "-force " .. clear, alpha } do
       kinds[#kinds + 1] = name .. " " .. flags
       script = script .. (" && %s | pnmtopng %s >%d.png"):format(source, flags, #kinds)
       script = script .. (" && pngtopnm -mix -background=white %d.png | ppmtoppm | pnmdepth 255 >%d.ppm"):format(#kinds, #kinds)
