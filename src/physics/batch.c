@@ -21,6 +21,8 @@ bool batches_begin(World *world) {
     if (!array_reserve(&world->pool, &step->slots, slots) ||
         !array_reserve(&world->pool, &step->motions, slots) ||
         !array_reserve(&world->pool, &step->kicks, slots) ||
+        !array_reserve(&world->pool, &step->homes, slots) ||
+        !array_reserve(&world->pool, &step->stirred, slots) ||
         !array_reserve(&world->pool, &step->spins, world->figure_count ? slots : 0)) {
         return false;
     }
@@ -56,6 +58,7 @@ static void give_slot(World *world, Flier *flier) {
                (float)figure->bulk.reach};
 }
 
+/* Returns its first lane, counting through all batches; NO_INDEX if there is no memory. */
 static uint32_t open_batch(World *world, unsigned color, bool turns) {
     Step *step = world->step;
     uint32_t index = step->batches.count;
@@ -65,17 +68,17 @@ static uint32_t open_batch(World *world, unsigned color, bool turns) {
         !array_reserve(&world->pool, &step->order, index + 1) ||
         !array_reserve(&world->pool, &step->arms, turns ? index + 1 : 0) ||
         !array_reserve(&world->pool, &step->turn_notes, turns ? index + 1 : 0)) {
-        return 0;
+        return NO_INDEX;
     }
     step->notes.items[index].count = step->notes.items[index].may_touch = 0;
     step->notes.items[index].color = (uint8_t)color;
     step->notes.items[index].turns = turns;
     if (turns) memset(&step->arms.items[index], 0, sizeof(Arms));
-    return ++step->batches.count;
+    return step->batches.count++ * BATCH_WIDTH;
 }
 
-/* The batch for a contact, counting from 1; zero if there is no memory. */
-static inline uint32_t choose_batch(World *world, Slot *a, Slot *b, bool rigid, bool turns) {
+/* The lane for a contact, likewise. */
+static inline uint32_t choose_lane(World *world, Slot *a, Slot *b, bool rigid, bool turns) {
     const uint64_t soft_colors = ((uint64_t)1 << FIRST_RIGID_COLOR) - 1;
     uint64_t spare = ~(a->colors | b->colors) & (rigid ? ~soft_colors : soft_colors);
     if (!spare) return open_batch(world, rigid ? COLOR_COUNT - 1 : FIRST_RIGID_COLOR - 1, turns);
@@ -83,10 +86,9 @@ static inline uint32_t choose_batch(World *world, Slot *a, Slot *b, bool rigid, 
     a->colors |= spare & -spare;
     if (b->flier != NO_INDEX) b->colors |= spare & -spare;
     uint32_t *open = &world->step->open[turns][color];
-    if (!*open || world->step->notes.items[*open - 1].count == BATCH_WIDTH) {
-        *open = open_batch(world, color, turns);
-    }
-    return *open;
+    uint32_t lane = *open % BATCH_WIDTH ? *open : open_batch(world, color, turns);
+    *open = lane + 1;
+    return lane;
 }
 
 static inline float larger(float a, float b) {
@@ -98,12 +100,13 @@ __attribute__((always_inline)) static inline uint32_t
 add(World *world, Flier *a, const Flier *b, bool rigid, bool turns, const Contact *contact) {
     Step *step = world->step;
     if (!a->slot) give_slot(world, a);
-    uint32_t index =
-        choose_batch(world, &step->slots.items[a->slot], &step->slots.items[b->slot], rigid, turns);
-    if (index-- == 0) return NO_INDEX;
+    uint32_t place =
+        choose_lane(world, &step->slots.items[a->slot], &step->slots.items[b->slot], rigid, turns);
+    if (place == NO_INDEX) return NO_INDEX;
+    uint32_t index = place / BATCH_WIDTH, lane = place % BATCH_WIDTH;
 
     BatchNotes *notes = &step->notes.items[index];
-    unsigned lane = notes->count++;
+    notes->count = (uint8_t)(lane + 1);
     notes->a[lane] = a->id;
     notes->b[lane] = b->id;
     notes->time[lane] = (float)contact->time;
@@ -326,12 +329,13 @@ static unsigned rank_of(const BatchNotes *notes) {
 }
 
 /* Sorts the batches by group and colour, and says where each group begins. */
-static void order_batches(Step *step, uint32_t *firsts) {
+static void order_batches(Step *step, Solver *solver) {
     uint32_t starts[GROUP_COUNT * COLOR_COUNT + 1] = {0};
     const BatchNotes *notes = step->notes.items;
     for (uint32_t i = 0; i < step->batches.count; i++) starts[rank_of(&notes[i]) + 1]++;
     for (int i = 0; i < GROUP_COUNT * COLOR_COUNT; i++) starts[i + 1] += starts[i];
-    for (size_t i = 0; i <= GROUP_COUNT; i++) firsts[i] = starts[i * COLOR_COUNT];
+    for (size_t i = 0; i <= GROUP_COUNT; i++) solver->firsts[i] = starts[i * COLOR_COUNT];
+    solver->home_count = starts[1];
     for (uint32_t i = 0; i < step->batches.count; i++)
         step->order.items[starts[rank_of(&notes[i])]++] = i;
 }
@@ -348,12 +352,14 @@ void batches_solve(World *world) {
                      .batches = step->batches.items,
                      .bounces = step->bounces.items,
                      .arms = step->arms.items,
+                     .homes = step->homes.items,
+                     .stirred = step->stirred.items,
                      .order = step->order.items,
                      .batch_count = step->batches.count,
                      .substeps = step->substeps,
                      .substep = (float)step->substep,
                      .least_threshold = step->least_threshold};
-    order_batches(step, solver.firsts);
+    order_batches(step, &solver);
     const uint32_t *first = solver.firsts;
     if (first[SOFT_TURNING] < first[RIGID_PLAIN] || first[RIGID_TURNING] < first[GROUP_COUNT])
         solver.spins = step->spins.items;

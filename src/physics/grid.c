@@ -10,8 +10,8 @@
 #define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * BLOCK)
 /* How many boxes ahead records are fetched: more than a row of most grids. */
 #define LOOKAHEAD 768
-/* How many are fetched at a time. */
-#define STRETCH 16
+/* How many are fetched and scanned at a time. */
+#define STRETCH 32
 /* How many entries ahead the sort fetches. */
 #define SORT_LOOKAHEAD 32
 
@@ -145,9 +145,10 @@ static inline void end_scan(Scan *scan) {
     if (scan->count > FLUSH_AT) flush(scan);
 }
 
-/* A bit for each of the first BLOCK boxes of a run that meets `box`. */
-LANES_INLINE unsigned test_block(float *const *sides, const LaneRecords *box, uint32_t from,
-                                 uint32_t to) {
+static const uint8_t first_bits[BLOCK + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
+
+/* A bit for each of the BLOCK boxes from `from` that meets `box`. */
+LANES_INLINE unsigned test_block(float *const *sides, const LaneRecords *box, uint32_t from) {
     unsigned bits = 0;
     for (uint32_t i = 0; i < BLOCK; i += LANE_COUNT) {
         size_t at = (size_t)from + i;
@@ -156,7 +157,7 @@ LANES_INLINE unsigned test_block(float *const *sides, const LaneRecords *box, ui
                     (lanes_load(sides[2] + at) >= box->x) & (lanes_load(sides[3] + at) >= box->y))
                 << i;
     }
-    return bits & ((1U << (to - from < BLOCK ? to - from : BLOCK)) - 1);
+    return bits;
 }
 
 /* Writes a pair for each bit, two at a time and whether or not they are there: a branch for each
@@ -178,7 +179,8 @@ static void scan_run(Scan *scan, uint32_t from, uint32_t to) {
     float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
                       grid->sides[3].items};
     for (; from < to && scan->budget > 0; from += BLOCK) {
-        unsigned bits = test_block(sides, &scan->box, from, to);
+        unsigned bits =
+            test_block(sides, &scan->box, from) & first_bits[to - from < BLOCK ? to - from : BLOCK];
         GridPair *end =
             write_pairs(scan->pairs + scan->count, scan->id, grid->ids.items + from, bits);
         scan->count = (uint32_t)(end - scan->pairs);
@@ -236,26 +238,57 @@ static void scan_ahead(Scan *scan, const GridLevel *level, uint32_t at) {
     end_scan(scan);
 }
 
-/* Does as `scan_ahead` from `at` on, while each run is one block that does not wrap around, which
- * is nearly always. Returns where it stopped. */
+/* A box's neighbours: a bit for each of the BLOCK boxes after it, then for those from `below`. */
+typedef struct Neighbours {
+    uint32_t at, below, bits;
+} Neighbours;
+
+/* Writes a pair for each bit, three at a time, as `write_pairs` does. */
+static void write_neighbours(Scan *scan, const Neighbours *boxes, uint32_t count) {
+    const uint32_t *ids = scan->grid->ids.items;
+    GridPair *pair = scan->pairs + scan->count;
+    for (const Neighbours *box = boxes; box < boxes + count; box++) {
+        uint32_t id = ids[box->at], bits = box->bits,
+                 firsts[] = {box->at + 1, box->below - BLOCK, box->below - BLOCK};
+        do {
+            for (int i = 0; i < 3; i++) {
+                uint32_t bit = (uint32_t)__builtin_ctz(bits | 1U << 2 * BLOCK);
+                *pair = (GridPair){id, ids[firsts[bit / BLOCK] + bit]};
+                pair += bits != 0;
+                bits &= bits - 1;
+            }
+        } while (bits);
+        if (pair <= scan->pairs + FLUSH_AT) continue;
+        scan->count = (uint32_t)(pair - scan->pairs);
+        end_scan(scan);
+        pair = scan->pairs;
+    }
+    scan->count = (uint32_t)(pair - scan->pairs);
+    end_scan(scan);
+}
+
+/* Does as `scan_ahead` from `at` on, for at most STRETCH boxes and while each run is one block that
+ * does not wrap around, which is nearly always. Returns where it stopped. */
 static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t at, uint32_t end) {
     const Grid *grid = scan->grid;
     float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
                       grid->sides[3].items};
-    const uint32_t *ids = grid->ids.items, *cells = grid->cells.items, *starts = grid->starts.items;
+    const uint32_t *cells = grid->cells.items, *starts = grid->starts.items;
     const uint32_t *below = starts + level->stride - 1;
-    uint32_t last_cell = level->first_cell + level->mask - level->stride - 1;
-    GridPair *pair = scan->pairs + scan->count;
-    for (; at < end && cells[at] <= last_cell && pair <= scan->pairs + FLUSH_AT; at++) {
+    uint32_t last_cell = level->first_cell + level->mask - level->stride - 1, count = 0;
+    Neighbours boxes[STRETCH];
+    for (; at < end && cells[at] <= last_cell; at++) {
         size_t cell = cells[at];
-        uint32_t beside = starts[cell + 2], from = below[cell], to = below[cell + 3];
-        if ((beside - at - 1 > BLOCK) | (to - from > BLOCK)) break;
+        uint32_t beside = starts[cell + 2] - at - 1, from = below[cell],
+                 under = below[cell + 3] - from;
+        if ((beside > BLOCK) | (under > BLOCK)) break;
         LaneRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
-        pair = write_pairs(pair, ids[at], ids + at + 1, test_block(sides, &box, at + 1, beside));
-        pair = write_pairs(pair, ids[at], ids + from, test_block(sides, &box, from, to));
+        uint32_t bits = (test_block(sides, &box, at + 1) & first_bits[beside]) |
+                        (test_block(sides, &box, from) & first_bits[under]) << BLOCK;
+        boxes[count] = (Neighbours){at, from, bits};
+        count += bits != 0;
     }
-    scan->count = (uint32_t)(pair - scan->pairs);
-    end_scan(scan);
+    write_neighbours(scan, boxes, count);
     return at;
 }
 

@@ -68,9 +68,19 @@ static void turn(const Solver *solver) {
         solver->spins[i].turn += solver->spins[i].spin * substep;
 }
 
+static void find_homes(const Solver *solver) {
+    memset(solver->homes, 0, solver->slot_count * sizeof *solver->homes);
+    for (uint32_t i = 0; i < solver->home_count; i++) {
+        const Batch *batch = &solver->batches[solver->order[i]];
+        for (int lane = 0; lane < BATCH_WIDTH; lane++)
+            solver->homes[batch->a[lane] / 4] = solver->homes[batch->b[lane] / 4] = i + 1;
+    }
+}
+
 /* False if nothing bounced. */
 static bool bounce(const Solver *solver) {
     const uint32_t *first = solver->firsts;
+    memset(solver->stirred, true, solver->home_count + 1);
     for (int pass = 0; pass < BOUNCE_PASSES; pass++) {
         bool any = false;
         for (int group = SOFT_PLAIN; group <= RIGID_PLAIN; group += 2) {
@@ -96,6 +106,7 @@ static void run_solver(const Solver *solver) {
     /* Walls do not give, and have the last word, so nothing can be pressed through one. */
     Spring rigid = {spring_for(2 * CONTACT_HERTZ, CONTACT_DAMPING, solver->substep).rate, 1, 0};
     bool bounced = false;
+    if (solver->least_threshold < INFINITY) find_homes(solver);
     for (int substep = 0; substep < solver->substeps; substep++) {
         /* Two bodies close at no more than 2 √2 times the largest speed along an axis. */
         float closing = bounced && !solver->kicks ? INFINITY : 3 * kick(solver);

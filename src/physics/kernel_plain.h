@@ -63,12 +63,31 @@ LANES_INLINE Batch *next_batch(const Solver *solver, uint32_t index) {
     return &solver->batches[solver->order[index]];
 }
 
+/* Notes that some lanes of a batch have bounced. */
+LANES_INLINE void stir(const Solver *solver, const Batch *batch, int at, unsigned lanes) {
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = at + __builtin_ctz(lanes);
+        solver->stirred[solver->homes[batch->a[lane] / 4]] = true;
+        solver->stirred[solver->homes[batch->b[lane] / 4]] = true;
+    }
+}
+
+/* The first batch from `index` on that needs a look, which it is about to have. */
+LANES_INLINE uint32_t skip_calm(const Solver *solver, uint32_t index) {
+    for (; index < solver->home_count; index++) {
+        if (!solver->stirred[index + 1]) continue;
+        solver->stirred[index + 1] = false;
+        break;
+    }
+    return index;
+}
+
 /* Bounces the contacts that would close in this substep, faster than their load accounts for. False
  * if none did. */
 static bool bounce_plain(const Solver *restrict solver, uint32_t from, uint32_t to) {
     float *motions = &solver->motions->vx;
     bool any = false;
-    for (uint32_t i = from; i < to; i++) {
+    for (uint32_t i = skip_calm(solver, from); i < to; i = skip_calm(solver, i + 1)) {
         const Batch *batch = next_batch(solver, i);
         Bounces *bounces = &solver->bounces[solver->order[i]];
         for (int at = 0; at < BATCH_WIDTH; at += LANE_COUNT) {
@@ -82,6 +101,7 @@ static bool bounce_plain(const Solver *restrict solver, uint32_t from, uint32_t 
             if (!lanes_bits(hit)) continue;
 
             any = true;
+            if (i >= solver->home_count) stir(solver, batch, at, lanes_bits(hit));
             closing = lanes_keep(hit, closing);
             lanes_store(bounces->speed + at, lanes_max(lanes_load(bounces->speed + at), closing));
             Lanes push = closing + closing * restitution;

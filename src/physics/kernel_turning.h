@@ -154,6 +154,7 @@ LANES_INLINE bool bounce_lanes(const Solver *solver, const Batch *batch, const A
     if (!lanes_bits(fastest > 0)) return false;
 
     lanes_store(bounces->speed + at, lanes_max(lanes_load(bounces->speed + at), fastest));
+    stir(solver, batch, at, lanes_bits(fastest > 0));
     Pairs before = t.pairs;
     solve_points(response_of(&t), wanted, push);
     add_pushes(&t, push[0], push[1]);

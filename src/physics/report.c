@@ -14,16 +14,15 @@ typedef struct Approach {
     Vec2 path;
 } Approach;
 
-static inline Approach approach_of(World *world, uint32_t slot, BodyId id) {
+static inline Approach approach_of(const World *world, uint32_t slot, BodyId id) {
     const Step *step = world->step;
     uint32_t index = step->slots.items[slot].flier;
     if (index != NO_INDEX) {
         const Flier *flier = &step->fliers.items[index];
         return (Approach){flier_shape(world, flier), flier_path(flier)};
     }
-    Body *body = body_at(world, id);
+    const Body *body = body_at(world, id);
     Vec2 path = slot ? body->motion : (Vec2){0, 0};
-    body->reported = true;
     return (Approach){shape_moved(body_shape(body), vec2_scale(path, -1)), path};
 }
 
@@ -34,14 +33,19 @@ static void report_begin(World *world, uint32_t index, unsigned lane, bool parte
     const BatchNotes *notes = &step->notes.items[index];
     Vec2 normal = {batch->nx[lane], batch->ny[lane]}, point;
     Approach a = approach_of(world, batch->a[lane] / 4, notes->a[lane]);
-    Approach b = approach_of(world, batch->b[lane] / 4, notes->b[lane]);
     double speed = step->bounces.items[index].speed[lane], time = notes->time[lane];
+    a.shape = shape_moved(a.shape, vec2_scale(a.path, time));
+    if (batch->share_b[lane] == 0) body_at(world, notes->b[lane])->reported = true;
     if (notes->turns) {
         point = step->turn_notes.items[index].point[lane];
         if (speed == 0) speed = step->turn_notes.items[index].speed[lane];
+    } else if (speed > 0 && a.shape.radius > 0) {
+        /* A circle that has bounced tells all, which spares a look at the other body. */
+        point = vec2_sub(a.shape.core.min, vec2_scale(normal, a.shape.radius));
     } else {
-        point = shapes_contact_point(shape_moved(a.shape, vec2_scale(a.path, time)),
-                                     shape_moved(b.shape, vec2_scale(b.path, time)), normal);
+        Approach b = approach_of(world, batch->b[lane] / 4, notes->b[lane]);
+        point =
+            shapes_contact_point(a.shape, shape_moved(b.shape, vec2_scale(b.path, time)), normal);
         if (speed == 0) speed = vec2_dot(vec2_sub(b.path, a.path), normal) * step->rate;
     }
     events_push(world, true, notes->a[lane], notes->b[lane], point, normal, speed);
@@ -107,10 +111,7 @@ static void foresee(const World *world, uint32_t index) {
             __builtin_prefetch(&world->touches.all.items[notes->touch[lane]].seen);
             continue;
         }
-        uint32_t a = step->slots.items[batch->a[lane] / 4].flier,
-                 b = step->slots.items[batch->b[lane] / 4].flier;
-        __builtin_prefetch(&step->fliers.items[a]);
-        __builtin_prefetch(&step->fliers.items[b == NO_INDEX ? a : b]);
+        __builtin_prefetch(&step->fliers.items[step->slots.items[batch->a[lane] / 4].flier]);
     }
 }
 

@@ -69,6 +69,11 @@ typedef struct Solver {
     Arms *arms;            /* Those of plain batches are not there. */
     const uint32_t *order; /* Of the batches. */
     uint32_t batch_count, firsts[GROUP_COUNT + 1];
+    /* The first batches in order share no dynamic body, so each slot is in at most one of them.
+     * That is its home, which needs no second look for bounces unless another batch has `stirred`
+     * it. Both lists are the solver's to fill; a home counts from 1. */
+    uint32_t home_count, *homes;
+    bool *stirred;
     int substeps;
     float substep;         /* Seconds. */
     float least_threshold; /* Of the contacts that can bounce, or INFINITY. */

@@ -54,6 +54,8 @@ void step_destroy(Step *step, Pool *pool) {
     array_free(pool, &step->bounces);
     array_free(pool, &step->notes);
     array_free(pool, &step->order);
+    array_free(pool, &step->homes);
+    array_free(pool, &step->stirred);
     array_free(pool, &step->strays);
     array_free(pool, &step->goals);
     array_release(pool, step, sizeof *step);

@@ -167,8 +167,9 @@ struct Step {
     ARRAY(TurnNotes) turn_notes;
     ARRAY(Bounces) bounces;
     ARRAY(BatchNotes) notes;
-    IndexList order;
-    /* The plain and the turning batch being filled in each colour, counting from 1. */
+    IndexList order, homes;
+    ARRAY(bool) stirred;
+    /* The next lane to fill in each colour, plain and turning, counting through all batches. */
     uint32_t open[2][COLOR_COUNT];
     ARRAY(Stray) strays;
     ARRAY(Account) accounts; /* One for each group. */
