@@ -22,7 +22,7 @@ local INTEGER, FLOAT, SHORT_STRING, LONG_STRING = 3, 19, 4, 20
 ---@field line integer 0 for a whole file.
 ---@field code string
 ---@field behaviour string Its parameters, code and constants: no lines, and no names of locals.
----@field strings table<string, true> Its string constants.
+---@field strings table<string, integer> Its string constants, with their places from 0.
 ---@field upvalues Upvalue[]
 ---@field locals Local[]
 ---@field children Prototype[] In the order of the source.
@@ -52,12 +52,12 @@ end
 
 ---@param dump string
 ---@param at integer
----@param strings table<string, true>
+---@param strings table<string, integer>
 ---@return integer next
 local function read_constants(dump, at, strings)
   local count
   count, at = read_size(dump, at)
-  for _ = 1, count do
+  for place = 0, count - 1 do
     local tag = byte(dump, at)
     at = at + 1
     if tag == INTEGER or tag == FLOAT then
@@ -65,7 +65,7 @@ local function read_constants(dump, at, strings)
     elseif tag == SHORT_STRING or tag == LONG_STRING then
       local value
       value, at = read_string(dump, at)
-      strings[value] = true
+      strings[value] = place
     end
   end
   return at
@@ -158,6 +158,24 @@ function bytecode.hands_out_table(prototype)
     end
   end
   return false
+end
+
+---For each table that it makes, the places in `strings` of the fields that it gives it by name.
+---@param prototype Prototype
+---@return table<integer, true>[]
+function bytecode.constructors(prototype)
+  local all, in_register = {}, {}
+  for at = 1, #prototype.code, 4 do
+    local instruction = string.unpack("=I4", prototype.code, at)
+    local operation, a, b = instruction & 0x7f, instruction >> 7 & 0xff, instruction >> 16 & 0xff
+    if operation == bytecode.NEW_TABLE then
+      in_register[a] = {}
+      all[#all + 1] = in_register[a]
+    elseif operation == bytecode.SET_FIELD and in_register[a] then
+      in_register[a][b] = true
+    end
+  end
+  return all
 end
 
 ---@param chunk function

@@ -43,6 +43,24 @@ local function survey(seen, builds, base)
   return made
 end
 
+---Whether every table that it makes has fields that nothing made has, as options for a call do.
+---@param definition Definition
+---@param keys table<string, true>
+---@return boolean
+local function makes_only_passing_tables(definition, keys)
+  local kept = {}
+  for word, place in next, definition.strings do
+    kept[place] = keys[word]
+  end
+  for _, fields in ipairs(bytecode.constructors(definition)) do
+    if not next(fields) then return false end
+    for place in next, fields do
+      if kept[place] then return false end
+    end
+  end
+  return true
+end
+
 ---@param definition Definition
 ---@param made { keys: table<string, true>, body?: true, list?: true }
 ---@return boolean
@@ -52,6 +70,7 @@ local function could_have_made(definition, made)
   end
   if made.list and bytecode.hands_out_table(definition) then return true end
   if not bytecode.find(definition, bytecode.SET_FIELD)[1] then return false end
+  if makes_only_passing_tables(definition, made.keys) then return false end
   for word in next, definition.strings do
     if made.keys[word] then return true end
   end

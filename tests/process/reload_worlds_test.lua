@@ -199,6 +199,19 @@ test("without rt.build, the report says when the edit will show", function()
   game:shows("#1,1 o3,1 @9,2 true level2")
 end)
 
+test("a function that only passes options on has built nothing", function()
+  local game <close> = live.start([[
+    local PULL, hero = 1, nil
+    local function make() return { speed = PULL } end
+    local function fall() hero.speed = math.max(hero.speed, PULL) rt.config{ title = "falling" } end
+    function rt.update() hero = hero or make() fall() end
+    --> hero and hero.speed
+  ]])
+  local report = game:edit("= 1, nil", "= 2, nil")
+  check.contains(report, "what make has already built")
+  check.lacks(report, "what fall")
+end)
+
 test("a build that fails in a reload changes nothing", function()
   local game <close> = live.start(LEVELS)
   game:change('"@.."', "false", '"level" ..', '"stage" ..')
