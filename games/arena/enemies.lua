@@ -149,7 +149,9 @@ function enemies.draw(game)
     local angle = kind.brood and enemy.age or math.atan(body.vy, body.vx)
     local color = enemy.flash > 0 and "#ffffff" or kind.color
     light.shape(kind.shape, x, y, kind.radius * grown, angle, color)
-    if grown < 1 then rt.gfx.circle(x, y, kind.radius * (3 - 2 * grown), color .. "60", 1) end
+    if grown < 1 then
+      rt.gfx.circle(x, y, kind.radius * (3 - 2 * grown), light.faded(color, 0.4), 1)
+    end
   end
 end
 

@@ -5,6 +5,14 @@ local light = {}
 
 local halo_options = { pivot_x = halo.width / 2, pivot_y = halo.height / 2 }
 
+---@param color string
+---@param alpha number From 0 to 1.
+---@return string
+function light.faded(color, alpha)
+  local long = #color == 4 and color:gsub("%x", "%0%0") or color:sub(1, 7)
+  return ("%s%02x"):format(long, math.floor(alpha * 255))
+end
+
 ---@param x number
 ---@param y number
 ---@param radius number

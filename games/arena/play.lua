@@ -31,10 +31,7 @@ local game = {}
 ---@param device Device
 function game:enter(device)
   self.world = rt.build(field.build)
-  self.camera = rt.gfx.camera{
-    lag = 0.2,
-    limits = { -BORDER, -BORDER, field.WIDTH + 2 * BORDER, field.HEIGHT + 2 * BORDER },
-  }
+  self.camera = rt.gfx.camera{ lag = 0.2 }
   self.timers, self.sparks = rt.timers(), Sparks.new()
   self.ships, self.enemies, self.shots, self.plugged = {}, {}, {}, {}
   self.score, self.wave, self.packs_due, self.banner = 0, 0, 0, 0
@@ -98,6 +95,7 @@ function game:aim_camera(dt)
   local apart = a - b
   local zoom = math.min(1, width / (math.abs(apart.x) + ROOM), height / (math.abs(apart.y) + ROOM))
   camera.zoom = camera.zoom + (zoom - camera.zoom) * math.min(4 * dt, 1)
+  camera.limits = { -BORDER, -BORDER, field.WIDTH + 2 * BORDER, field.HEIGHT + 2 * BORDER }
   camera:follow(a:lerp(b, 0.5):unpack())
 end
 

@@ -121,7 +121,8 @@ function Ship:draw()
   end
   self:draw_hull(x, y, RADIUS, self.angle)
   if self.shield > 0 then
-    rt.gfx.circle(x, y, RADIUS * 2.3, self:color() .. "80", math.min(1 + 2 * self.shield, 3))
+    local thickness = math.min(1 + 2 * self.shield, 3)
+    rt.gfx.circle(x, y, RADIUS * 2.3, light.faded(self:color(), 0.5), thickness)
   end
 end
 

@@ -115,6 +115,7 @@ test("edits apply in the middle of a wave, and the game goes on", function()
   game:shows("1 #ff4fa3 9.0 true 400.0")
   edit("/enemies.lua", '"#ff4fa3",\n    radius = 9', '"#00ff00",\n    radius = 12')
   edit("/field.lua", "x = 400, y = 250", "x = 333, y = 250")
+  edit("/field.lua", "#5566ff", "#f80")
   game:shows("1 #00ff00 12.0 true 333.0")
 end)
 
