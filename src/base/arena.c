@@ -41,6 +41,7 @@ struct Arena {
     Page *pages;
     size_t mapped;
     uint32_t page_count, limit, used, top;
+    uint32_t highest;     /* The greatest `top` ever, even before a restore. */
     uint32_t lowest_free; /* No page below it is free. */
     uint32_t open_slabs[CLASS_COUNT];
 };
@@ -102,6 +103,7 @@ static void take_pages(Arena *arena, uint32_t first, uint32_t from, uint32_t cou
     arena->pages[first].count = from + count - first;
     arena->used += count;
     if (arena->top < from + count) arena->top = from + count;
+    if (arena->highest < arena->top) arena->highest = arena->top;
     poison(page_memory(arena, from), count * PAGE_BYTES);
 }
 
@@ -311,7 +313,7 @@ void arena_clear(Arena *arena) {
 
 void arena_destroy(Arena *arena) {
     if (!arena) return;
-    unpoison(arena, arena->mapped);
+    unpoison(arena->memory, arena->highest * PAGE_BYTES);
     munmap(arena, arena->mapped);
 }
 
@@ -382,10 +384,11 @@ bool arena_snapshot(Arena *arena, ArenaSnapshot *snapshot) {
 }
 
 void arena_restore(Arena *arena, const ArenaSnapshot *snapshot) {
-    uint32_t old_top = arena->top;
+    uint32_t old_top = arena->top, highest = arena->highest;
     size_t records = record_bytes(arena, ((const Arena *)snapshot->bytes)->top);
     poison(arena->memory, old_top * PAGE_BYTES);
     memcpy(arena, snapshot->bytes, records);
+    arena->highest = highest;
     transfer_pages(arena, snapshot->bytes + records, true);
     release_above_top(arena, old_top);
 }

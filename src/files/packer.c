@@ -35,8 +35,9 @@ static bool undate(const Packer *packer, zip_int64_t index) {
 /* Takes `content` over. */
 static bool add(const Packer *packer, const char *name, Bytes content) {
     zip_source_t *source =
-        content.data ? zip_source_buffer(packer->zip, content.data, content.size, true) : NULL;
-    if (!source) bytes_free(&content);
+        content.data ? zip_source_buffer(packer->zip, content.data, content.size, content.size > 0)
+                     : NULL;
+    if (!source || content.size == 0) bytes_free(&content);
     zip_int64_t index = source ? zip_file_add(packer->zip, name, source, ZIP_FL_ENC_GUESS) : -1;
     if (index < 0) zip_source_free(source);
     return undate(packer, index);

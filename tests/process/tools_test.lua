@@ -152,8 +152,14 @@ test(
 test(
   "play goes on from a rewind with the keys that are held then, and its recording holds",
   function()
-    local source =
-      "local n = 0 function rt.update() n = n + rt.input.direction() if rt.tick == 50 then rt.restart() end end\n--> n"
+    local source = [[
+      local n = 0
+      function rt.update()
+        n = n + rt.input.direction()
+        print("played " .. rt.tick .. ": " .. n)
+        if rt.tick == 50 then rt.restart() end
+      end
+      --> n]]
     local game <close> = open(
       { ["main.lua"] = source, keys = "1 press d\n70 release d" },
       "--replay",
@@ -161,16 +167,15 @@ test(
       "--record",
       "a.replay"
     )
-    await_tick(game, 0)
-    game:advance(25)
+    game:await("played 50")
+    game:await("played 25")
     pause(game)
     xdotool("key Home shift+Right")
     await_tick(game, 10)
     game:shows("10.0")
     xdotool("key Left Left keydown a key Return")
-    await_tick(game, 8)
-    await_tick(game, 12)
-    game:shows("4.0")
+    check.equal(game:await("played"), "played 9: 7.0")
+    check.equal(game:await("played 12"), "played 12: 4.0")
     xdotool("keyup a")
     check.contains(select(2, game:stop()), "not what was rewound")
     local result = game.folder:run("main.lua", "--headless", "--replay", "a.replay")
@@ -208,7 +213,10 @@ test("the console reaches the locals of modules, and asks which where two have t
   xdotool("key F2")
   enter(game, "grip = grip * 2")
   enter(game, "speed = 0")
-  check.contains(game:next_line(), "'speed' is a local of a.lua and b.lua; choose one, as in `a.lua: speed`")
+  check.contains(
+    game:next_line(),
+    "'speed' is a local of a.lua and b.lua; choose one, as in `a.lua: speed`"
+  )
   enter(game, "c.lua: speed = 0")
   check.contains(game:next_line(), "the game uses no locals of a file named c.lua")
   enter(game, "b.lua: speed = speed + 1")
@@ -228,7 +236,7 @@ test("the console and the timeline work on the error screen", function()
   xdotool("key F2 F6 Left")
   await_tick(game, 19)
   xdotool("key End F6")
-  await_tick(game, 30)
+  game:advance(10)
   check.equal(game:stop(), 0)
 end)
 
