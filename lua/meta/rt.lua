@@ -21,6 +21,7 @@ rt = {}
 ---@field tick_rate? number Ticks a second. 60 by default.
 ---@field pixel_art? boolean Scale the canvas by whole numbers, with no smoothing.
 ---@field fullscreen? boolean F11 also turns it on and off.
+---@field pointer? boolean False hides the mouse pointer over the window.
 ---@field dead_zone? number The share of a stick's or trigger's travel that reads 0. 0.2 by default.
 ---@field id? string Names the game's saves. The name of its folder or file by default.
 

@@ -1,5 +1,7 @@
 #include "app/finish.h"
 
+#include "app/inquiry.h"
+
 #include <stdio.h>
 
 bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, PaintMore *more,

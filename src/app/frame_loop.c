@@ -44,6 +44,8 @@ static void advance(Loop *loop) {
     int ticks =
         pacer_advance(&loop->pacer, now - loop->last_frame, loop->game->config.tick_rate * speed);
     loop->last_frame = now;
+    /* As when headless, the first frame follows an update. */
+    if (ticks == 0 && speed > 0 && loop->game->steps == 0) ticks = 1;
     if (ticks > 0) loop->game->host.text_wanted = false;
     /* A game too slow for its rate slows down, rather than falling ever further behind. */
     for (; ticks > 0 && may_tick(loop) && clock_now() < now + LONGEST_FRAME; ticks--)
@@ -75,6 +77,7 @@ static bool present(Loop *loop, Error *error) {
     Host *host = &loop->game->host;
     if (!show_window(loop, error)) return false;
     follow_typing(loop);
+    window_show_pointer(loop->game->config.pointer || tools_want_pointer(loop->tools));
     if (!loop->painter) loop->painter = painter_create(window->renderer, &host->fonts, error);
     if (!loop->painter) return false;
     double start = clock_now();

@@ -7,8 +7,10 @@
 #include "app/meter.h"
 #include "app/options.h"
 #include "bindings/host.h"
-#include "bindings/inspect.h"
 #include "timeline/replay.h"
+
+/* A reload holds the program twice, and must work when the game has used up all that it may. */
+#define RELOAD_ROOM(used) (3 * (used) + 64 * MEBIBYTE)
 
 typedef struct Game {
     Host host;
@@ -59,17 +61,8 @@ Outcome game_collect(Game *game);
 /* Calls rt.reloaded. */
 Outcome game_announce_reload(Game *game);
 
-/* Evaluates an expression or statements, and prints the results. */
-Outcome game_eval(Game *game, const char *source);
-
-/* Likewise for the console. `changed` is false if it only looked. */
-Outcome game_command(Game *game, const char *source, Report *answer, bool *changed);
-
-/* A body's fields, one a line. */
-Outcome game_describe(Game *game, BodyPlace body, Report *fields);
-
-/* See inspect_checksum. */
-Outcome game_checksum(Game *game, uint64_t *hash);
+/* As script_run, for the runtime's own work, which the game's limit on memory should not stop. */
+Outcome game_run_with_room(Game *game, lua_CFunction job, void *context);
 
 /* Reads what the game has configured into `config`: for after a snapshot is restored. */
 void game_read_config(Game *game);

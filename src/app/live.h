@@ -3,6 +3,7 @@
  * at its first error. */
 #pragma once
 
+#include "app/inquiry.h"
 #include "app/notices.h"
 #include "app/past.h"
 #include "app/speaker.h"

@@ -1,5 +1,6 @@
 #include "app/tape.h"
 
+#include "app/inquiry.h"
 #include "base/list.h"
 #include "files/file.h"
 

@@ -128,6 +128,11 @@ bool tools_take_event(void *context, const SDL_Event *event) {
     }
 }
 
+bool tools_want_pointer(const Tools *tools) {
+    return tools->overlay.shown || scrubber_is_open(&tools->scrubber) ||
+           !live_is_running(tools->live);
+}
+
 void tools_update(Tools *tools, double alpha) {
     Live *live = tools->live;
     if (!live->watcher) return;

@@ -31,6 +31,9 @@ bool tools_take_event(void *context, const SDL_Event *event);
  * for the Tools at `context`. */
 void tools_log_input(void *context, InputEvent event);
 
+/* Whether something shows for which the user needs the pointer, whatever the game wishes. */
+bool tools_want_pointer(const Tools *tools);
+
 /* Once a frame, after it is drawn with `alpha`. */
 void tools_update(Tools *tools, double alpha);
 

@@ -9,8 +9,9 @@
 #define WHERE "rt.config"
 #define LARGEST_SIDE 8192
 
-static const char *const options[] = {"title",      "width",     "height", "tick_rate", "pixel_art",
-                                      "fullscreen", "dead_zone", "id",     NULL};
+static const char *const options[] = {"title",     "width",      "height",  "tick_rate",
+                                      "pixel_art", "fullscreen", "pointer", "dead_zone",
+                                      "id",        NULL};
 
 static int l_config(lua_State *L) {
     check_options(L, 1, WHERE, options);
@@ -20,6 +21,7 @@ static int l_config(lua_State *L) {
     if (push_option(L, 1, "tick_rate")) check_range(L, -1, WHERE, "tick_rate", 1, 1000);
     if (push_option(L, 1, "pixel_art")) check_boolean(L, -1, WHERE, "pixel_art");
     if (push_option(L, 1, "fullscreen")) check_boolean(L, -1, WHERE, "fullscreen");
+    if (push_option(L, 1, "pointer")) check_boolean(L, -1, WHERE, "pointer");
     if (push_option(L, 1, "dead_zone")) check_range(L, -1, WHERE, "dead_zone", 0, 0.9);
     if (push_option(L, 1, "id")) {
         script_push_entry(L, "check_id");
@@ -45,7 +47,8 @@ static void set_title(Config *config, const char *title) {
 }
 
 Config bindings_config(lua_State *L, const char *default_title) {
-    Config config = {.width = 800, .height = 600, .tick_rate = 60, .dead_zone = 0.2};
+    Config config = {
+        .width = 800, .height = 600, .tick_rate = 60, .dead_zone = 0.2, .pointer = true};
     set_title(&config, default_title);
     if (!L) return config;
     push_part(L, PART_CONFIG);
@@ -58,6 +61,7 @@ Config bindings_config(lua_State *L, const char *default_title) {
         if (strcmp(name, "tick_rate") == 0) config.tick_rate = lua_tonumber(L, -1);
         if (strcmp(name, "dead_zone") == 0) config.dead_zone = lua_tonumber(L, -1);
         if (strcmp(name, "pixel_art") == 0) config.pixel_art = lua_toboolean(L, -1);
+        if (strcmp(name, "pointer") == 0) config.pointer = lua_toboolean(L, -1);
         if (strcmp(name, "fullscreen") == 0) config.fullscreen = lua_toboolean(L, -1);
     }
     lua_pop(L, 1);

@@ -12,7 +12,7 @@ typedef struct Config {
     char title[256];
     int width, height;
     double tick_rate, dead_zone;
-    bool pixel_art, fullscreen;
+    bool pixel_art, fullscreen, pointer;
 } Config;
 
 /* In seconds. `physics` is world:step, and `update` the rest of the ticks. */

@@ -104,6 +104,10 @@ void window_wish_full_screen(Window *window, bool wanted) {
     window->full_screen_wanted = wanted;
 }
 
+void window_show_pointer(bool shown) {
+    SDL_ShowCursor(shown);
+}
+
 void window_close(Window *window) {
     devices_close(&window->devices);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);

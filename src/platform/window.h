@@ -33,6 +33,7 @@ bool window_show(Window *window, const char *title, int canvas_width, int canvas
 
 /* Acts only when the wish changes, so that F11 is not overruled. */
 void window_wish_full_screen(Window *window, bool wanted);
+void window_show_pointer(bool shown);
 void window_close(Window *window);
 
 /* Hands input to the sink, and returns the commands given since the last call. */

@@ -251,4 +251,11 @@ test("hostile scripts get errors, not crashes", function()
   end
 end)
 
+test("the first frame in a window follows an update, as it does headless", function()
+  local folder <close> = shell.folder "function rt.draw() assert(rt.tick > 0) end"
+  folder.environment = "SDL_VIDEODRIVER=dummy"
+  local result = folder:run("main.lua", "--ticks", "1", "--fps", "1000")
+  check.equal(result.err .. result.status, "0")
+end)
+
 check.done()

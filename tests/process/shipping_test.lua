@@ -168,8 +168,8 @@ test("a packed game keeps the saves that it had as a folder", function()
   }
   folder.environment = "SDL_VIDEODRIVER=dummy XDG_DATA_HOME=" .. shell.quote(folder.path .. "/data")
   folder:run("jump", "--ticks", "1")
-  check.equal(folder:run("pack", "jump", "-o", "other").out, "")
-  check.equal(run(folder, "./other", "--ticks", "1").out, "2\n")
+  check.equal(folder:run("pack", "jump", "-o", "dist/other").out, "")
+  check.equal(run(folder, "dist/other", "--ticks", "1").out, "2\n")
 end)
 
 test("the sample of version 1 plays", function()
@@ -193,7 +193,7 @@ test("pack refuses a game that does not load from the pack, and loses no file", 
   for message, arguments in pairs {
     ["bad.lua: it does not load when packed"] = { "bad.lua", "-o", "out.zip" },
     ["bad.lua: it exists and is not a packed game"] = { "good.lua", "-o", "bad.lua" },
-    ["no/out: No such file"] = { "good.lua", "-o", "no/out" },
+    ["good.lua/out: Not a directory"] = { "good.lua", "-o", "good.lua/out" },
     ["out.zip: it is packed already"] = { "out.zip", "-o", "again" },
   } do
     local result = folder:run("pack", table.unpack(arguments))

@@ -28,6 +28,12 @@ local function pause(game)
   return last
 end
 
+-- What is typed before it shows may be lost.
+local function open_console(game)
+  xdotool("key F2")
+  await_pixels(game, 400, 242, "#475569")
+end
+
 local function enter(game, line)
   xdotool("type --delay 2 " .. shell.quote(line))
   xdotool("key Return")
@@ -188,7 +194,7 @@ test("the console reads and assigns locals, and a failed line changes nothing", 
   local game <close> = open(
     "local hero = { hp = 3, bag = { 'key' } } hero.me = hero\nlocal speed = 1\n--> hero.hp, speed, rt.input.down('d')"
   )
-  xdotool("key F2")
+  open_console(game)
   enter(game, "hero")
   game:await('{ bag = { "key" }, hp = 3, me = {...} }')
   enter(game, "speed = speed + 1")
@@ -210,7 +216,7 @@ test("the console reaches the locals of modules, and asks which where two have t
     ["a.lua"] = "local speed, grip = 1, 2 return function() return speed + grip end",
     ["b.lua"] = "local speed = 10 return function() return speed end",
   }
-  xdotool("key F2")
+  open_console(game)
   enter(game, "grip = grip * 2")
   enter(game, "speed = 0")
   check.contains(
@@ -229,7 +235,7 @@ test("the console and the timeline work on the error screen", function()
     "local n, most = 0, 20 function rt.update() n = n + 1 assert(n <= most, 'too many') end\n--> n"
   )
   game:await("too many")
-  xdotool("key F2")
+  open_console(game)
   enter(game, "n")
   check.equal(game:next_line(), "20")
   enter(game, "most = 1e9")
