@@ -65,7 +65,7 @@ bool game_open(Game *game, const Options *options, Error *error) {
                                    .start_time = replay->has_time ? replay->time : time(NULL),
                                    .host = &game->host},
                         .assets = &game->assets,
-                        .fonts = {&game->assets},
+                        .fonts.assets = &game->assets,
                         .saves = &game->saves,
                         .alpha = 1,
                         .arguments = options->arguments,

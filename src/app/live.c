@@ -5,8 +5,10 @@
 #include <string.h>
 
 bool live_open(Live *live, Game *game, const Options *options, Error *error) {
-    *live = (Live){.game = game,
-                   .past = {game, {.arena = game->host.script.arena, .budget = options->history}}};
+    *live =
+        (Live){.game = game,
+               .past = {.game = game,
+                        .history = {.arena = game->host.script.arena, .budget = options->history}}};
     if (game->host.reloadable) live->watcher = watcher_create(&game->folder);
     bool good = (live->watcher || !game->host.reloadable) && canvas_init(&live->frame) &&
                 canvas_init(&live->spare);

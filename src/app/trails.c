@@ -78,7 +78,7 @@ static bool open_cast(Cast *cast) {
     if (row_length(cast) == 0) return false;
     cast->ticks = (int)fmin(fmin((double)(live->newest - live->game->steps), TRAIL_TICKS),
                             MOST_PLACES / (double)row_length(cast));
-    cast->rows = malloc(((size_t)cast->ticks + 2) * row_length(cast) * sizeof(Vec2));
+    cast->rows = calloc(((size_t)cast->ticks + 2) * row_length(cast), sizeof(Vec2));
     return cast->rows;
 }
 

@@ -125,7 +125,7 @@ Pack *pack_open(const char *path, Manifest *manifest, bool *has_manifest, Error 
     error_set(error, "out of memory");
     bool good = pack && map_file(pack, path, error) && open_zip(pack, error);
     ReadResult result = good ? pack_read(pack, PACK_MANIFEST, &text, error) : READ_FAILED;
-    *has_manifest = result == READ_OK;
+    *has_manifest = result == READ_OK && text.data;
     good = result == READ_MISSING || (*has_manifest && parse_manifest(text.data, manifest, error));
     bytes_free(&text);
     if (good) return pack;
@@ -189,7 +189,8 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
     size_t count = 0, size = 1;
     bool exists = length == 0;
     Part *parts = calloc(entries + 1, sizeof *parts);
-    for (size_t i = 0; parts && i < entries; i++) {
+    if (!parts) return error_set(error, "out of memory");
+    for (size_t i = 0; i < entries; i++) {
         const char *path = zip_get_name(pack->zip, i, 0);
         if (!path || (length && (strncmp(path, name, length) != 0 || path[length] != '/')))
             continue;
@@ -200,7 +201,7 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
         parts[count++] = part;
         size += part.length + 1;
     }
-    *names = (Bytes){parts && exists ? calloc(size, 1) : NULL, 0};
+    *names = (Bytes){exists ? calloc(size, 1) : NULL, 0};
     if (names->data) qsort(parts, count, sizeof *parts, by_bytes);
     for (size_t i = 0; names->data && i < count; i++) {
         if (i && by_bytes(&parts[i - 1], &parts[i]) == 0) continue;
