@@ -70,7 +70,8 @@ test("pinball: the plunger launches, a flipper shoots, and a lost game can be pl
   check.equal(play(lost, "120 press space", "121", "balls_left, score, best"), "3\t0\t70\n")
 end)
 
-test("pinball: in two minutes of play the ball scores, stays on the table and never sticks", function()
+-- The ball's path is chaotic, so the play is long enough for the totals not to rest on luck.
+test("pinball: in twenty minutes of play the ball scores, stays on the table and never sticks", function()
   local watched = pinball .. [[
     local update, still, drains, most = rt.update, 0, 0, 1
     function rt.update(dt)
@@ -78,12 +79,14 @@ test("pinball: in two minutes of play the ball scores, stays on the table and ne
       update(dt)
       drains, most = drains + (balls_left < before and 1 or 0), math.max(most, multiplier)
       still = math.abs(ball.vx) + math.abs(ball.vy) < 10 and not is_on_plunger() and still + 1 or 0
-      assert(still < 120 and ball.x > 28 and ball.x < 424 and ball.y > 28)
+      assert(still < 120 and ball.y > 28)
+      assert(ball.x > 28 and ball.x < 424 or ball.y > HEIGHT + RADIUS)
     end
     rt.draw = nil
   ]]
-  local keys = typed(taps("space", 100, 31, 7200), taps("left", 37, 9, 7200), taps("right", 41, 9, 7200))
-  check.equal(play(watched, keys, "7200", "best > 2000, drains > 3, most > 1"), "true\ttrue\ttrue\n")
+  local last = 72000
+  local keys = typed(taps("space", 100, 31, last), taps("left", 37, 9, last), taps("right", 41, 9, last))
+  check.equal(play(watched, keys, tostring(last), "best > 2000, drains > 90, most > 1"), "true\ttrue\ttrue\n")
 end)
 
 test("the swarm's player ploughs a way through 20,000 balls", function()
