@@ -6,8 +6,10 @@
 #define FARTHEST 0x1p42
 #define SMALLEST_CELL 0x1p-8
 #define STRAY_GRID 255
-/* Thin items share cells up to this size with square ones, which saves on grids. */
-#define THIN_CELL 16.0
+/* Items that are smaller or thinner than this need no finer cells, unless they crowd. */
+#define SMALL_CELL 16.0
+/* How many items a cell holds before it turns away those that are too small or thin for it. */
+#define CROWD 16
 
 typedef struct Place {
     uint64_t x, y;
@@ -46,11 +48,17 @@ bool hash_reserve(Hash *hash, Pool *pool, uint32_t count) {
     return true;
 }
 
-/* The size of cell that suits a box. Rounding must not tip a 32 px box into 64 px cells. */
-static Vec2 wanted_cell(Aabb box) {
+/* The size of cell that fits a box closely. Rounding must not tip a 32 px box into 64 px cells. */
+static Vec2 tight_cell(Aabb box) {
     Vec2 size = vec2_scale(vec2_sub(box.max, box.min), 0.99);
-    double least = clamp(vec2_extent(size), SMALLEST_CELL, THIN_CELL);
+    double least = clamp(vec2_extent(size), SMALLEST_CELL, SMALL_CELL);
     return (Vec2){greater(size.x, least), greater(size.y, least)};
+}
+
+/* A square one, which boxes of many more sizes can share. */
+static Vec2 loose_cell(Vec2 tight) {
+    double side = greater(vec2_extent(tight), SMALL_CELL);
+    return (Vec2){side, side};
 }
 
 static bool suits(const HashGrid *grid, unsigned kind, Vec2 wanted) {
@@ -63,8 +71,7 @@ static double power_of_two_above(double size) {
     return frexp(size, &exponent) == 0.5 ? size : ldexp(1, exponent);
 }
 
-static unsigned choose_grid(Hash *hash, Pool *pool, unsigned kind, Aabb box) {
-    Vec2 wanted = wanted_cell(box);
+static unsigned grid_for(Hash *hash, Pool *pool, unsigned kind, Vec2 wanted, Aabb box) {
     unsigned unused = hash->grids.count;
     for (unsigned i = 0; i < hash->grids.count; i++) {
         if (hash->grids.items[i].count == 0) {
@@ -84,6 +91,22 @@ static unsigned choose_grid(Hash *hash, Pool *pool, unsigned kind, Aabb box) {
     hash->grids.items[unused] = (HashGrid){
         .cell = cell, .inverse = {1 / cell.x, 1 / cell.y}, .extent = box, .kind = (uint8_t)kind};
     return unused;
+}
+
+static bool is_crowded(const Hash *hash, unsigned grid, Aabb box) {
+    Place place = place_of(&hash->grids.items[grid], box.min);
+    uint32_t next = (uint32_t)find(hash, grid, 0, place)->value;
+    for (int i = 1; next && i < CROWD; i++) next = hash->items.items[next - 1].next;
+    return next != 0;
+}
+
+static unsigned choose_grid(Hash *hash, Pool *pool, unsigned kind, Aabb box) {
+    Vec2 tight = tight_cell(box);
+    unsigned grid = grid_for(hash, pool, kind, loose_cell(tight), box);
+    if (grid == STRAY_GRID || suits(&hash->grids.items[grid], kind, tight) ||
+        !is_crowded(hash, grid, box))
+        return grid;
+    return grid_for(hash, pool, kind, tight, box);
 }
 
 static double cell_edge(uint64_t number, double size) {
@@ -152,20 +175,22 @@ void hash_remove(Hash *hash, uint32_t item) {
 
 void hash_put(Hash *hash, Pool *pool, uint32_t item, unsigned kind, unsigned layer, Aabb box) {
     HashItem *entry = &hash->items.items[item], old = *entry;
-    bool same_grid = old.kind == kind && old.grid != STRAY_GRID &&
-                     suits(&hash->grids.items[old.grid], kind, wanted_cell(box));
-    if (same_grid) {
+    bool same_grid = false;
+    if (old.kind == kind && old.grid != STRAY_GRID) {
         HashGrid *grid = &hash->grids.items[old.grid];
+        Vec2 tight = tight_cell(box);
+        bool fits = suits(grid, kind, tight);
+        bool shares = !fits && suits(grid, kind, loose_cell(tight));
         Place from = place_of(grid, old.box.min), to = place_of(grid, box.min);
-        if (from.x == to.x && from.y == to.y) {
+        if ((fits || shares) && from.x == to.x && from.y == to.y) {
             entry->box = box;
             entry->layer = (uint8_t)layer;
             cover(grid, to, layer, box);
             return;
         }
-    } else {
-        hash_remove(hash, item);
+        same_grid = fits || (shares && !is_crowded(hash, old.grid, box));
     }
+    if (!same_grid) hash_remove(hash, item);
 
     unsigned grid = STRAY_GRID;
     if (cells_reserve(&hash->cells, pool, TOP_TIER + 1)) {

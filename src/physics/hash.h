@@ -1,9 +1,11 @@
 /* The spatial hash: finds the boxes near a box or along a path. Zero is an empty one.
  *
- * An item lies in one cell, that of its top-left corner, in a grid whose cells are about its own
- * width and height. Grids come and go as sizes do. Above the cells, each block of 8 × 8 has a mask
- * of those in use, as has each block of 8 × 8 blocks, and so on, so that a large search skips empty
- * space (as in Museth, "VDB", 2013). Only what is in use is stored, so there are no edges.
+ * An item lies in one cell, that of its top-left corner. A search looks in every grid, so to keep
+ * them few an item takes a square cell of about its longer side; only if that is crowded does it
+ * take one of about its own width and height. Grids come and go as sizes do. Above the cells, each
+ * block of 8 × 8 has a mask of those in use, as has each block of 8 × 8 blocks, and so on, so that
+ * a large search skips empty space (as in Museth, "VDB", 2013). Only what is in use is stored, so
+ * there are no edges.
  *
  * Placing an item never fails: without memory it goes on a list that every search reads. */
 #pragma once

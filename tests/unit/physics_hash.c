@@ -119,6 +119,55 @@ START_TEST(a_long_path_looks_only_at_what_is_near_it) {
 }
 END_TEST
 
+static unsigned grids_in_use(const Hash *hash) {
+    unsigned count = 0;
+    for (uint32_t i = 0; i < hash->grids.count; i++) count += hash->grids.items[i].count > 0;
+    return count;
+}
+
+static unsigned fullest_cell(const Hash *hash) {
+    unsigned most = 0;
+    for (uint32_t i = 0; i < hash->items.count; i++) {
+        if (hash->items.items[i].previous) continue;
+        unsigned count = 0;
+        for (uint32_t next = i + 1; next; next = hash->items.items[next - 1].next) count++;
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+START_TEST(scattered_boxes_of_every_shape_need_few_grids) {
+    Scene scene = {.arena = arena_create(64 * MIB), .random = random_seeded(3, 0)};
+    Pool pool = {scene.arena, 0, false};
+    Hash hash = {0};
+    ck_assert(hash_reserve(&hash, &pool, 2000));
+    for (uint32_t i = 0; i < 2000; i++) {
+        Vec2 at = {between(&scene, 0, 20000), between(&scene, 0, 20000)};
+        Vec2 size = {pow(2, between(&scene, -1, 9)), pow(2, between(&scene, -1, 9))};
+        hash_put(&hash, &pool, i, 1, 0, (Aabb){at, vec2_add(at, size)});
+    }
+    ck_assert_uint_le(grids_in_use(&hash), 6); /* One for each power of two from 16 to 512. */
+    arena_destroy(scene.arena);
+}
+END_TEST
+
+/* Shelves or specks, which are made side by side or else gather from far apart. */
+START_TEST(thin_and_tiny_boxes_do_not_crowd_a_cell) {
+    Pool pool = {arena_create(64 * MIB), 0, false};
+    Hash hash = {0};
+    Vec2 size = _i % 2 ? (Vec2){4000, 4} : (Vec2){0.01, 0.01};
+    ck_assert(hash_reserve(&hash, &pool, 1000));
+    for (int pass = _i / 2; pass >= 0; pass--) {
+        for (uint32_t i = 0; i < 1000; i++) {
+            Vec2 at = {0, i * (pass ? 1e5 : size.y)};
+            hash_put(&hash, &pool, i, 1, 0, (Aabb){at, vec2_add(at, size)});
+        }
+    }
+    ck_assert_uint_le(fullest_cell(&hash), 16);
+    arena_destroy(pool.arena);
+}
+END_TEST
+
 typedef struct PairCounting {
     GridSearch search;
     uint8_t seen[ITEM_COUNT][ITEM_COUNT];
@@ -172,5 +221,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_hash_agrees_with_brute_force, 0, 2);
     tcase_add_test(tests, a_long_path_looks_only_at_what_is_near_it);
+    tcase_add_test(tests, scattered_boxes_of_every_shape_need_few_grids);
+    tcase_add_loop_test(tests, thin_and_tiny_boxes_do_not_crowd_a_cell, 0, 4);
     tcase_add_loop_test(tests, the_grid_finds_each_pair_once, 0, 24);
 }

@@ -181,11 +181,12 @@ START_TEST(a_world_can_be_looked_at) {
     World *world = scene.world;
     BodyDef def = body_defaults(SHAPE_BOX);
     def.type = BODY_KINEMATIC;
-    def.position = (Vec2){1, 101};
+    /* Cells of every size have an edge at y = 0, so the two bodies' cells do not overlap. */
+    def.position = (Vec2){1, 1};
     def.size = (Vec2){200, 20};
     BodyId ground = body_create(world, &def);
     def.type = BODY_DYNAMIC;
-    def.position = (Vec2){51, 61};
+    def.position = (Vec2){51, -39};
     def.size = (Vec2){20, 40};
     BodyId crate = body_create(world, &def);
     for (uint32_t tick = 1; tick <= 60; tick++) {
@@ -194,7 +195,7 @@ START_TEST(a_world_can_be_looked_at) {
         Sight bodies = {0}, contacts = {0}, cells = {0, def.position, {0, 0}}, far = cells;
         world_visit_bodies(world, see_body, &bodies);
         world_visit_contacts(world, see_contact, &contacts);
-        world_visit_cells(world, (Vec2){0, 0}, (Vec2){99, 62}, see_cell, &cells);
+        world_visit_cells(world, (Vec2){0, -100}, (Vec2){99, 62}, see_cell, &cells);
         world_visit_cells(world, (Vec2){999, 0}, (Vec2){99, 99}, see_cell, &far);
         ck_assert(bodies.count == (int)(ground + crate) && cells.count == 1 && far.count == 0);
         ck_assert(contacts.count == 1 && contacts.normal.y == 1 && contacts.point.x == 61);
@@ -206,7 +207,7 @@ START_TEST(a_world_can_be_looked_at) {
     Vec2 corners[POINT_LIMIT];
     ck_assert_int_eq(body_outline(world, ground, 0.5, corners), 4);
     ck_assert_double_eq_tol(body_draw_angle(world, ground, 0.5), PI / 2, 1e-5);
-    ck_assert_double_lt(vec2_length(vec2_sub(corners[0], (Vec2){111, 36})), 1e-3);
+    ck_assert_double_lt(vec2_length(vec2_sub(corners[0], (Vec2){111, -64})), 1e-3);
     scene_close(&scene);
 }
 END_TEST
