@@ -78,9 +78,9 @@ function engines.find(here, build, options)
   }
   if options.bump and succeeds("luajit " .. quote(options.bump)) then
     found.bump.missing = nil
-    found.bump.command = function()
-      return ("luajit %s %s %s"):format(
-        peers("bump_driver.lua"), quote(options.bump), quote(here .. "/scenes.lua"))
+    found.bump.command = function(name)
+      return ("luajit %s %s %s %s"):format(
+        peers("bump_driver.lua"), quote(options.bump), quote(here .. "/scenes.lua"), name)
     end
   end
   return found

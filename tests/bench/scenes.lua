@@ -111,30 +111,53 @@ function scenes.sleeping()
   }
 end
 
--- This one has no bounds, and `movers` that go dx, dy a tick and turn every `turn_every` ticks.
-function scenes.movers()
-  local u, taken, walls, movers = generator(), {}, {}, {}
+-- A level has no bounds, and is `across` cells of 32 × 32 wide and high.
+local function level(across)
+  local u, taken, walls = generator(), {}, {}
   local function free_cell()
     while true do
-      local column = math.floor(200 * u())
-      local row = math.floor(200 * u())
-      if not taken[row * 200 + column] then return column, row end
+      local column = math.floor(across * u())
+      local row = math.floor(across * u())
+      if not taken[row * across + column] then return column, row end
     end
   end
-  for i = 1, 10000 do
-    local column, row = free_cell()
-    taken[row * 200 + column] = true
-    walls[i] = { x = column * 32, y = row * 32, w = 32, h = 32 }
+  local function add_wall(w, h)
+    local left, top = free_cell()
+    for row = top, top + math.ceil(h / 32) - 1 do
+      for column = left, left + math.ceil(w / 32) - 1 do taken[row * across + column] = true end
+    end
+    walls[#walls + 1] = { x = left * 32, y = top * 32, w = w, h = h }
   end
-  for i = 1, 10000 do
-    local column, row = free_cell()
-    local heading = 2 * math.pi * u()
-    movers[i] = {
-      x = column * 32 + 8, y = row * 32 + 8, w = 16, h = 16,
-      dx = 4 * math.cos(heading), dy = 4 * math.sin(heading),
-    }
+  -- The `movers` go dx, dy a tick, and turn every `turn_every` ticks.
+  local function with_movers()
+    local movers = {}
+    for i = 1, 10000 do
+      local column, row = free_cell()
+      local heading = 2 * math.pi * u()
+      movers[i] = {
+        x = column * 32 + 8, y = row * 32 + 8, w = 16, h = 16,
+        dx = 4 * math.cos(heading), dy = 4 * math.sin(heading),
+      }
+    end
+    return { ticks = 120, turn_every = 30, walls = walls, movers = movers, bodies = {} }
   end
-  return { ticks = 120, turn_every = 30, walls = walls, movers = movers, bodies = {} }
+  return u, add_wall, with_movers
+end
+
+function scenes.movers()
+  local _, add_wall, with_movers = level(200)
+  for _ = 1, 10000 do add_wall(32, 32) end
+  return with_movers()
+end
+
+-- The same among walls whose widths and heights run from 8 to 512.
+function scenes.ruins()
+  local u, add_wall, with_movers = level(700)
+  for _ = 1, 10000 do
+    local w = math.floor(8 * 64 ^ u())
+    add_wall(w, math.floor(8 * 64 ^ u()))
+  end
+  return with_movers()
 end
 
 return scenes

@@ -1,6 +1,6 @@
--- Plays the movers scene with bump.lua, and prints what game.lua does.
--- Arguments: the path of bump.lua, and that of scenes.lua.
-local bump, scene = dofile(arg[1]), dofile(arg[2]).movers()
+-- Plays a scene of movers with bump.lua, and prints what game.lua does.
+-- Arguments: the path of bump.lua, that of scenes.lua, and the scene's name.
+local bump, scene = dofile(arg[1]), dofile(arg[2])[arg[3]]()
 
 local world = bump.newWorld()
 for _, wall in ipairs(scene.walls) do world:add(wall, wall.x, wall.y, wall.w, wall.h) end
