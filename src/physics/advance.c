@@ -1,5 +1,6 @@
 /* Moves the awake bodies at the end of a step: as the solver says, or else as they planned. */
 #include "physics/flight.h"
+#include "physics/prefetch.h"
 #include "physics/sleep.h"
 
 /* Pixels a second. A body that nothing holds must be far slower, or it is merely drifting. */
@@ -139,9 +140,9 @@ static inline uint32_t sort_run(const Step *step, const Flight *flight, uint32_t
         uint32_t slot = fliers[i].slot;
         bool pressed = step->slots.items[slot].pressed;
         if (i + RUN < flight->count) {
-            __builtin_prefetch(&step->slots.items[fliers[i + RUN].slot]);
-            __builtin_prefetch(&step->motions.items[fliers[i + RUN].slot]);
-            __builtin_prefetch(&fliers[i + 3 * RUN < flight->count ? i + 3 * RUN : i]);
+            prefetch(&step->slots.items[fliers[i + RUN].slot]);
+            prefetch(&step->motions.items[fliers[i + RUN].slot]);
+            prefetch(&fliers[i + 3 * RUN < flight->count ? i + 3 * RUN : i]);
         }
         flight_foresee(flight, i + RUN / 2);
         sorted[front] = sorted[back - 1] = i;

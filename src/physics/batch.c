@@ -4,6 +4,7 @@
  * colouring), and goes straight into that colour's open batch. The solver takes the batches colour
  * by colour, so that one seldom waits for the one before. */
 #include "physics/lanes.h"
+#include "physics/prefetch.h"
 #include "physics/step.h"
 
 #include <string.h>
@@ -234,7 +235,7 @@ static inline void find_buckets(const Touches *touches, BatchNotes *notes) {
     for (unsigned lanes = notes->may_touch; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         notes->touch[lane] = touch_bucket(touches, notes->a[lane], notes->b[lane]);
-        __builtin_prefetch(&touches->buckets.items[notes->touch[lane]]);
+        prefetch(&touches->buckets.items[notes->touch[lane]]);
     }
 }
 
@@ -242,7 +243,7 @@ static inline void open_buckets(const Touches *touches, BatchNotes *notes) {
     for (unsigned lanes = notes->may_touch; lanes; lanes &= lanes - 1) {
         uint32_t *touch = &notes->touch[__builtin_ctz(lanes)];
         *touch = touches->buckets.items[*touch];
-        __builtin_prefetch(&touches->all.items[*touch == NO_INDEX ? 0 : *touch]);
+        prefetch(&touches->all.items[*touch == NO_INDEX ? 0 : *touch]);
     }
 }
 
@@ -264,7 +265,7 @@ static inline void follow_chains(const World *world, uint32_t index) {
         batch->grip[lane] = touch->grip * (scale * (float)(found & 1));
         notes->touch[lane] = (at & found) | (next & ~found);
         uint32_t goes_on = ~found & -(uint32_t)(next != NO_INDEX);
-        __builtin_prefetch(&all[next & goes_on]);
+        prefetch(&all[next & goes_on]);
         left |= (goes_on & 1) << lane;
     }
     notes->may_touch = (uint8_t)left;

@@ -1,6 +1,7 @@
 /* How a body moves when nothing is in its way, for the stages of a step that visit every body. */
 #pragma once
 
+#include "physics/prefetch.h"
 #include "physics/step.h"
 #include "physics/twin.h"
 
@@ -37,8 +38,7 @@ static inline Flight flight_of(const World *world) {
 
 static inline void flight_foresee(const Flight *flight, uint32_t index) {
     if (index + BODY_LOOKAHEAD >= flight->count) return;
-    const char *body = (const char *)&flight->bodies[flight->awake[index + BODY_LOOKAHEAD]];
-    for (size_t i = 0; i < sizeof(Body); i += 64) __builtin_prefetch(body + i);
+    prefetch_bytes(&flight->bodies[flight->awake[index + BODY_LOOKAHEAD]], sizeof(Body));
 }
 
 /* Whether a box may be near anything static or kinematic: a quick test for open space. */

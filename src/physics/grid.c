@@ -1,6 +1,7 @@
 #include "physics/grid.h"
 
 #include "physics/lanes.h"
+#include "physics/prefetch.h"
 
 #include <limits.h>
 
@@ -77,7 +78,7 @@ static void copy_sorted(Grid *grid) {
     float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
                       grid->sides[3].items};
     for (uint32_t at = 0; at < count; at++) {
-        if (at + SORT_LOOKAHEAD < count) __builtin_prefetch(&entries[sources[at + SORT_LOOKAHEAD]]);
+        if (at + SORT_LOOKAHEAD < count) prefetch(&entries[sources[at + SORT_LOOKAHEAD]]);
         const GridEntry *entry = &entries[sources[at]];
         Twin corner = twin_load(&entry->corner);
         float box[4];
@@ -320,7 +321,7 @@ void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records,
         uint32_t first = at, end = at + level->count;
         while (at < end) {
             for (; fetched < at + LOOKAHEAD && fetched < grid->entries.count; fetched++) {
-                __builtin_prefetch((const char *)records + grid->ids.items[fetched] * record_size);
+                prefetch((const char *)records + grid->ids.items[fetched] * record_size);
             }
             uint32_t stop = end - at > STRETCH ? at + STRETCH : end;
             uint32_t reached = scan_ahead_quickly(&scan, level, at, stop);

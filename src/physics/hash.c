@@ -1,5 +1,7 @@
 #include "physics/hash.h"
 
+#include "physics/prefetch.h"
+
 #define TOP_TIER 18
 /* Makes cell numbers positive, with the origin in the middle of a block at every tier. */
 #define CELL_BIAS ((int64_t)0444444444444444444)
@@ -304,7 +306,7 @@ static void walk_block(const Walk *walk, unsigned tier, Place place) {
         unsigned bit = (unsigned)__builtin_ctzll(left);
         uint32_t home = cells_home(&walk->hash->cells, (first.x + bit % 8) << 8 | walk->index,
                                    (first.y + bit / 8) << 8);
-        __builtin_prefetch(&walk->hash->cells.slots[home]);
+        prefetch(&walk->hash->cells.slots[home]);
     }
     for (; mask; mask &= mask - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(mask);

@@ -3,6 +3,7 @@
 
 #include "base/vec2.h"
 #include "physics/lanes.h"
+#include "physics/prefetch.h"
 #include "physics/solver.h"
 
 /* How fast overlapping bodies are eased apart, in pixels a second. */
@@ -56,10 +57,8 @@ LANES_INLINE void apply(float *motions, const Batch *batch, int at, Pairs *pairs
 }
 
 LANES_INLINE Batch *next_batch(const Solver *solver, uint32_t index) {
-    if (index + LOOKAHEAD < solver->batch_count) {
-        const char *ahead = (const char *)&solver->batches[solver->order[index + LOOKAHEAD]];
-        for (size_t i = 0; i < sizeof(Batch); i += 64) __builtin_prefetch(ahead + i);
-    }
+    if (index + LOOKAHEAD < solver->batch_count)
+        prefetch_bytes(&solver->batches[solver->order[index + LOOKAHEAD]], sizeof(Batch));
     return &solver->batches[solver->order[index]];
 }
 

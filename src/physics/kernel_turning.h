@@ -119,10 +119,8 @@ LANES_INLINE void solve_points(Response k, const Lanes wanted[2], Lanes push[2])
 }
 
 LANES_INLINE Arms *arms_at(const Solver *solver, uint32_t index, uint32_t end) {
-    if (index + LOOKAHEAD < end) {
-        const char *ahead = (const char *)&solver->arms[solver->order[index + LOOKAHEAD]];
-        for (size_t i = 0; i < sizeof(Arms); i += 64) __builtin_prefetch(ahead + i);
-    }
+    if (index + LOOKAHEAD < end)
+        prefetch_bytes(&solver->arms[solver->order[index + LOOKAHEAD]], sizeof(Arms));
     return &solver->arms[solver->order[index]];
 }
 

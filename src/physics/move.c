@@ -1,6 +1,7 @@
 /* A character's moves: sliding, looking ahead, and dropping through platforms. */
 #include "physics/events.h"
 #include "physics/mover.h"
+#include "physics/prefetch.h"
 
 /* A box goes along x and then y in each of `parts` equal parts: a staircase. Rather than climb it,
  * this works out for each obstacle the stair on which the box reaches it. */
@@ -139,8 +140,8 @@ static MoveResult slide(World *world, BodyId id, Vec2 delta) {
 
 MoveResult body_move(World *world, BodyId id, Vec2 delta) {
     Body *body = body_at(world, id);
-    __builtin_prefetch(&body->motion);
-    __builtin_prefetch(&body->rest);
+    prefetch(&body->motion);
+    prefetch(&body->rest);
     if (body->def.sensor) {
         body_travel(world, id, vec2_add(body->def.position, delta));
         return (MoveResult){NO_BODY, NO_BODY, {0, 0}};

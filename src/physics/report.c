@@ -1,6 +1,7 @@
 /* Takes the solver's results back: which pairs began and ceased to touch, and with what impulses.
  */
 #include "physics/events.h"
+#include "physics/prefetch.h"
 #include "physics/step.h"
 
 /* Two bodies touch from when one presses on the other until they are this far apart. */
@@ -108,10 +109,10 @@ static void foresee(const World *world, uint32_t index) {
     for (unsigned lanes = lanes_to_report(step, index); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         if (notes->touch[lane] != NO_INDEX) {
-            __builtin_prefetch(&world->touches.all.items[notes->touch[lane]].seen);
+            prefetch(&world->touches.all.items[notes->touch[lane]].seen);
             continue;
         }
-        __builtin_prefetch(&step->fliers.items[step->slots.items[batch->a[lane] / 4].flier]);
+        prefetch(&step->fliers.items[step->slots.items[batch->a[lane] / 4].flier]);
     }
 }
 
