@@ -10,9 +10,8 @@ Vec2 panel_measure(const Panel *panel, const char *text, TextStyle style) {
     return typeset_measure(panel->fonts, style, text, strlen(text));
 }
 
-Vec2 panel_write(const Panel *panel, const char *text, Vec2 at, TextStyle style, Color color) {
+void panel_write(const Panel *panel, const char *text, Vec2 at, TextStyle style, Color color) {
     canvas_text(panel->canvas, text, strlen(text), at, style, color);
-    return panel_measure(panel, text, style);
 }
 
 void panel_card(const Panel *panel, const char *text, Vec2 at) {

@@ -28,9 +28,8 @@ static inline Color faded(Color color, uint8_t alpha) {
     return (Color){color.r, color.g, color.b, alpha};
 }
 
-/* Each returns the size of the text. */
 Vec2 panel_measure(const Panel *panel, const char *text, TextStyle style);
-Vec2 panel_write(const Panel *panel, const char *text, Vec2 at, TextStyle style, Color color);
+void panel_write(const Panel *panel, const char *text, Vec2 at, TextStyle style, Color color);
 
 /* Lines of small text on a dark card, kept within the window. */
 void panel_card(const Panel *panel, const char *text, Vec2 at);

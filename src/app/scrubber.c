@@ -137,8 +137,8 @@ static void paint_bar(const Scrubber *scrubber, const Live *live, const Panel *p
              (double)(game->steps - live->newest) / game->config.tick_rate);
     Vec2 at = {PANEL_MARGIN, top + 35};
     TextStyle style = {.size = PANEL_TEXT};
-    double room =
-        track_width(panel) - panel_write(panel, place, at, style, INK_WHITE).x - PANEL_MARGIN;
+    panel_write(panel, place, at, style, INK_WHITE);
+    double room = track_width(panel) - panel_measure(panel, place, style).x - PANEL_MARGIN;
     const char *ending = scrubber->trails.ending;
     const char *hint = ending[0] ? ending
                                  : "← → step (Shift: a second)    Space: watch slowly    "
