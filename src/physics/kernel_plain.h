@@ -45,13 +45,20 @@ LANES_INLINE Lanes tangent_speed(const Pairs *pairs) {
     return (pairs->a.y - pairs->b.y) * pairs->nx - (pairs->a.x - pairs->b.x) * pairs->ny;
 }
 
-LANES_INLINE void apply(float *motions, const Batch *batch, int at, Pairs *pairs, Lanes push,
-                        Lanes grip) {
-    Lanes x = push * pairs->nx - grip * pairs->ny, y = push * pairs->ny + grip * pairs->nx;
+LANES_INLINE Lanes lanes_within(Lanes value, Lanes most) {
+    return lanes_max(-most, lanes_min(value, most));
+}
+
+LANES_INLINE void shove_by(Pairs *pairs, Lanes x, Lanes y) {
     pairs->a.x += pairs->share_a * x;
     pairs->a.y += pairs->share_a * y;
     pairs->b.x -= pairs->share_b * x;
     pairs->b.y -= pairs->share_b * y;
+}
+
+LANES_INLINE void apply(float *motions, const Batch *batch, int at, Pairs *pairs, Lanes push,
+                        Lanes grip) {
+    shove_by(pairs, push * pairs->nx - grip * pairs->ny, push * pairs->ny + grip * pairs->nx);
     lanes_scatter(motions, batch->a + at, pairs->a);
     lanes_scatter(motions, batch->b + at, pairs->b);
 }
@@ -105,7 +112,7 @@ static bool bounce_plain(const Solver *restrict solver, uint32_t from, uint32_t 
             lanes_store(bounces->speed + at, lanes_max(lanes_load(bounces->speed + at), closing));
             Lanes push = closing + closing * restitution;
             Lanes most = push * lanes_load(batch->friction + at);
-            Lanes grip = lanes_max(-most, lanes_min(-tangent_speed(&pairs), most));
+            Lanes grip = lanes_within(-tangent_speed(&pairs), most);
             apply(motions, batch, at, &pairs, push, grip);
         }
     }
@@ -129,7 +136,7 @@ static void warm_start_plain(const Solver *restrict solver, uint32_t from, uint3
 LANES_INLINE void settle(float *motions, Batch *batch, int at, Pairs *pairs, Lanes push) {
     Lanes old_push = lanes_load(batch->push + at), old_grip = lanes_load(batch->grip + at);
     Lanes most = push * lanes_load(batch->friction + at);
-    Lanes grip = lanes_max(-most, lanes_min(old_grip - tangent_speed(pairs), most));
+    Lanes grip = lanes_within(old_grip - tangent_speed(pairs), most);
     lanes_store(batch->push + at, push);
     lanes_store(batch->grip + at, grip);
     apply(motions, batch, at, pairs, push - old_push, grip - old_grip);

@@ -25,10 +25,6 @@ typedef struct Response {
     Lanes own[2], other;
 } Response;
 
-LANES_INLINE Lanes lanes_within(Lanes value, Lanes most) {
-    return lanes_max(-most, lanes_min(value, most));
-}
-
 LANES_INLINE void load_turners(const Solver *solver, const Batch *batch, const Arms *arms, int at,
                                Turners *t) {
     const Pairs *pairs = &t->pairs;
@@ -72,13 +68,6 @@ LANES_INLINE Lanes response_between(const Turners *t, int from, int to) {
 LANES_INLINE Response response_of(const Turners *t) {
     return (Response){{response_between(t, 0, 0), response_between(t, 1, 1)},
                       response_between(t, 0, 1)};
-}
-
-LANES_INLINE void shove_by(Pairs *pairs, Lanes x, Lanes y) {
-    pairs->a.x += pairs->share_a * x;
-    pairs->a.y += pairs->share_a * y;
-    pairs->b.x -= pairs->share_b * x;
-    pairs->b.y -= pairs->share_b * y;
 }
 
 LANES_INLINE void add_pushes(Turners *t, Lanes first, Lanes second) {
