@@ -21,14 +21,11 @@ static bool path_for(const EmbeddedFile *file, const char *folder, char path[sta
     return true;
 }
 
-static bool write_file(const EmbeddedFile *file, char *path, Error *error) {
+static bool write_file(const EmbeddedFile *file, const char *path, Error *error) {
     Bytes content = {(char *)file->text, file->size};
     bool is_script = strncmp(content.data, "#!", 2) == 0;
-    char *slash = strrchr(path, '/');
-    *slash = '\0';
-    if (!file_make_folders(path, error)) return false;
-    *slash = '/';
-    return file_replace(path, &content, 1, is_script ? 0777 : 0666, error);
+    return file_make_folders(path, error) &&
+           file_replace(path, &content, 1, is_script ? 0777 : 0666, error);
 }
 
 int command_new(const Options *options) {

@@ -43,13 +43,6 @@ static bool check_output(const char *path, Error *error) {
            error_set(error, "%s: it exists and is not a packed game, so it is left as it is", path);
 }
 
-static bool make_folder_of(const char *path, Error *error) {
-    const char *slash = strrchr(path, '/');
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - path) : 0, path);
-    return file_make_folders(folder, error);
-}
-
 static bool write_pack(const Folder *folder, const char *output, const char *draft, Tally *tally,
                        Error *error) {
     const char *dot = strrchr(output, '.');
@@ -59,7 +52,7 @@ static bool write_pack(const Folder *folder, const char *output, const char *dra
     bool good = packer_zip(folder, count, tally, &pieces[1], error);
     if (good) {
         good = ((bare || pack_make_head(pieces[1].size, &pieces[0], &cause)) &&
-                make_folder_of(output, &cause) &&
+                file_make_folders(output, &cause) &&
                 file_replace(draft, pieces, 2, bare ? 0666 : 0777, &cause)) ||
                error_set(error, "%s: %s", output, cause.message);
     }
@@ -90,9 +83,9 @@ static bool try_to_load(const Options *given, const char *path, Error *error) {
 }
 
 int command_pack(const Options *options) {
-    const char *output = options->output, *slash = strrchr(output, '/');
+    const char *output = options->output;
     char draft[PATH_MAX];
-    snprintf(draft, sizeof draft, "%.*s.pack-%d", slash ? (int)(slash + 1 - output) : 0, output,
+    snprintf(draft, sizeof draft, "%.*s.pack-%d", file_folder_length(output), output,
              (int)getpid());
     Folder folder;
     Tally tally = {0};

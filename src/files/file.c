@@ -51,7 +51,7 @@ bool file_read(const char *path, Bytes *bytes, Error *error) {
     return whole;
 }
 
-static int folder_length(const char *path) {
+int file_folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? (int)(slash + 1 - path) : 0;
 }
@@ -59,7 +59,7 @@ static int folder_length(const char *path) {
 /* A name lasts through a loss of power only once its folder is synced. */
 static void sync_folder_of(const char *path) {
     char parent[PATH_MAX];
-    snprintf(parent, sizeof parent, "%.*s.", folder_length(path), path);
+    snprintf(parent, sizeof parent, "%.*s.", file_folder_length(path), path);
     int folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return;
     fsync(folder);
@@ -69,9 +69,8 @@ static void sync_folder_of(const char *path) {
 bool file_make_folders(const char *path, Error *error) {
     char part[PATH_MAX];
     if (strlen(path) >= sizeof part) return error_set(error, "%s", strerror(ENAMETOOLONG));
-    for (size_t length = 0; path[length];) {
-        length += 1 + strcspn(path + length + 1, "/");
-        snprintf(part, sizeof part, "%.*s", (int)length, path);
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        snprintf(part, sizeof part, "%.*s", (int)(slash - path), path);
         if (mkdir(part, 0777) == 0) {
             sync_folder_of(part);
         } else if (errno != EEXIST) {
@@ -92,7 +91,7 @@ static bool write_all(int file, Bytes bytes) {
 
 bool file_replace(const char *path, const Bytes *content, int pieces, int mode, Error *error) {
     char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%.*s.draft-%d", folder_length(path), path, (int)getpid());
+    snprintf(draft, sizeof draft, "%.*s.draft-%d", file_folder_length(path), path, (int)getpid());
     unlink(draft);
     int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file < 0) return system_error(error);

@@ -12,7 +12,10 @@ bool file_wrong_case(const char *real_name, Error *error);
 /* Reads a file, or a pipe to its end. The caller frees `bytes`. */
 bool file_read(const char *path, Bytes *bytes, Error *error);
 
-/* Makes a folder, and those above it. */
+/* Of the part of a path up to and with its last slash. */
+int file_folder_length(const char *path);
+
+/* Makes the folders that are to hold a file. */
 bool file_make_folders(const char *path, Error *error);
 
 /* Gives `path` the pieces of `content`, in place of what it held. Whatever befalls the process or

@@ -119,7 +119,7 @@ static bool store(const Place *place, const Bytes *text, Error *error) {
     if (!text) return file_delete(place->file, error);
     char header[HEADER_SIZE];
     Bytes pieces[] = {{header, make_header(header, text->data, text->size)}, *text};
-    return file_make_folders(place->folder, error) &&
+    return file_make_folders(place->file, error) &&
            file_replace(place->file, pieces, 2, 0666, error);
 }
 

@@ -1,5 +1,6 @@
 #include "files/tiled_reader.h"
 
+#include "files/file.h"
 #include "files/tiled_document.h"
 
 #include <stdarg.h>
@@ -44,8 +45,8 @@ const char *reader_copy(Reader *reader, const char *text) {
 
 const char *reader_try_path(Reader *reader, const char *path) {
     char joined[PATH_MAX + 1], clean[PATH_MAX];
-    const char *file = reader->place.file, *slash = strrchr(file, '/');
-    int folder = slash ? (int)(slash + 1 - file) : 0;
+    const char *file = reader->place.file;
+    int folder = file_folder_length(file);
     snprintf(joined, sizeof joined, "%.*s%s", folder, file, path);
     for (char *at = joined + folder; (at = strchr(at, '\\'));) *at = '/';
     /* On Windows, Tiled writes a file on another drive as "D:/art/tiles.png". */
