@@ -1,23 +1,9 @@
 -- Small files of each kind that a game loads, for games that do not care what is in them.
 local png = require "png"
 local shell = require "shell"
+local wav = require "wav"
 
-local wave = string.pack(
-  "<c4I4c4c4I4I2I2I4I4I2I2c4I4",
-  "RIFF",
-  836,
-  "WAVE",
-  "fmt ",
-  16,
-  1,
-  1,
-  8000,
-  8000,
-  1,
-  8,
-  "data",
-  800
-) .. ("\128"):rep(800)
+local wave = wav.holding(("\128"):rep(800), { rate = 8000, bits = 8 })
 
 local map = [[
 <map orientation="orthogonal" width="2" height="2" tilewidth="16" tileheight="16">
