@@ -15,7 +15,6 @@ void bytes_free(Bytes *bytes) {
     *bytes = (Bytes){0};
 }
 
-/* FNV-1a. */
 Bytes bytes_copy(const char *data, size_t size) {
     char *copy = malloc(size + 1);
     if (!copy) return (Bytes){0};
@@ -24,6 +23,7 @@ Bytes bytes_copy(const char *data, size_t size) {
     return (Bytes){copy, size};
 }
 
+/* FNV-1a. */
 uint64_t bytes_hash(const char *data, size_t size) {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < size; i++) hash = (hash ^ (unsigned char)data[i]) * 0x100000001b3;

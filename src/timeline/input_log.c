@@ -2,12 +2,8 @@
 
 #include <stdlib.h>
 
-int64_t input_log_last_tick(const InputLog *log) {
-    return log->count ? log->events[log->count - 1].tick : 0;
-}
-
 bool input_log_add(InputLog *log, int64_t tick, InputEvent event) {
-    if (log->count && tick <= input_log_last_tick(log)) {
+    if (log->count && tick <= log->events[log->count - 1].tick) {
         LoggedEvent *last = &log->events[log->count - 1];
         tick = last->tick;
         /* A tick sees only where the mouse ended up. */

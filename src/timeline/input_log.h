@@ -25,6 +25,4 @@ size_t input_log_find(const InputLog *log, int64_t tick);
 /* Takes `input` from how the tick before saw it to how `tick` sees it. */
 void input_log_play(const InputLog *log, int64_t tick, Input *input);
 
-/* 0 for an empty log. */
-int64_t input_log_last_tick(const InputLog *log);
 void input_log_free(InputLog *log);
