@@ -37,7 +37,7 @@ static void consider(void *context, BodyId id) {
     Silhouette shape = silhouette_of(body, 1);
     double size = 2 * PI * shape.radius;
     double outside =
-        shape.count ? -INFINITY : vec2_length(vec2_sub(search->point, shape.centre)) - shape.radius;
+        shape.count ? -INFINITY : vec2_distance(search->point, shape.centre) - shape.radius;
     for (int i = 0; i < shape.count; i++) {
         Vec2 edge = vec2_sub(shape.corners[(i + 1) % shape.count], shape.corners[i]);
         Vec2 to_point = vec2_sub(search->point, shape.corners[i]);

@@ -104,15 +104,11 @@ static void play_as_logged(Cast *cast, Trails *trails, double deadline) {
     past_restore_draft(&cast->live->past);
 }
 
-static double distance(Vec2 a, Vec2 b) {
-    return vec2_length(vec2_sub(a, b));
-}
-
 static void follow(Trails *trails, const Cast *cast, size_t column) {
     Vec2 start = row_at(cast, 0)[column];
     if (trails->count == MOST_TRAILS || isnan(start.x)) return;
     for (int i = 0; i < trails->count; i++) {
-        if (distance(trails->all[i].points[0], start) == 0) return;
+        if (vec2_distance(trails->all[i].points[0], start) == 0) return;
     }
     Trail *trail = &trails->all[trails->count++];
     for (trail->count = 0; trail->count <= cast->ticks; trail->count++) {
@@ -155,14 +151,14 @@ static void follow_moved_by(Trails *trails, Cast *cast, int player, double deadl
         fill_row(cast, idle);
         for (size_t i = 0; i < row_length(cast); i++) {
             if (isnan(row_at(cast, 0)[i].x)) idle[i].x = NAN;
-            furthest = fmax(furthest, distance(played[i], idle[i]));
+            furthest = fmax(furthest, vec2_distance(played[i], idle[i]));
         }
     }
     input_log_free(&game->log);
     game->log = log;
     past_restore_draft(&cast->live->past);
     for (size_t i = 0; furthest > UNMOVED && i < row_length(cast); i++) {
-        if (distance(row_at(cast, tick)[i], idle[i]) > furthest / 2) follow(trails, cast, i);
+        if (vec2_distance(row_at(cast, tick)[i], idle[i]) > furthest / 2) follow(trails, cast, i);
     }
 }
 
@@ -171,7 +167,7 @@ static bool is_moving_character(const Cast *cast, size_t column) {
     BodyPlace body = body_at(cast, column);
     if (isnan(start.x) || body_def(body.world, body.id)->type != BODY_KINEMATIC) return false;
     for (int tick = 1; tick <= cast->ticks; tick++) {
-        if (distance(row_at(cast, tick)[column], start) > UNMOVED) return true;
+        if (vec2_distance(row_at(cast, tick)[column], start) > UNMOVED) return true;
     }
     return false;
 }

@@ -139,15 +139,11 @@ void input_apply(Input *input, InputEvent event) {
     }
 }
 
-static bool differ(Vec2 a, Vec2 b) {
-    return a.x != b.x || a.y != b.y;
-}
-
 static void catch_up_pad(Pad from, Pad to, uint8_t player, InputSink *sink, void *context) {
     if (from.plugged != to.plugged)
         sink(context, (InputEvent){to.plugged ? INPUT_PLUG : INPUT_UNPLUG, .player = player});
     for (uint16_t side = SIDE_LEFT; to.plugged && side <= SIDE_RIGHT; side++) {
-        if (differ(from.sticks[side], to.sticks[side]))
+        if (vec2_differ(from.sticks[side], to.sticks[side]))
             sink(context, (InputEvent){INPUT_STICK, side, player, .position = to.sticks[side]});
         if (from.triggers[side] != to.triggers[side])
             sink(context,
@@ -156,7 +152,7 @@ static void catch_up_pad(Pad from, Pad to, uint8_t player, InputSink *sink, void
 }
 
 void input_catch_up(const Input *from, const Input *to, InputSink *sink, void *context) {
-    if (differ(from->mouse, to->mouse))
+    if (vec2_differ(from->mouse, to->mouse))
         sink(context, (InputEvent){INPUT_MOUSE, .position = to->mouse});
     if (from->composing[0]) sink(context, (InputEvent){INPUT_COMPOSE, .text = ""});
     for (uint8_t player = 0; player < PLAYER_COUNT; player++) {
@@ -198,7 +194,7 @@ static double strength_for(const Input *input, int key, int player, double dead_
     if (key >= KEY_TRIGGER && pad->triggers[key - KEY_TRIGGER] > 0)
         return past_dead_zone(pad->triggers[key - KEY_TRIGGER], dead_zone);
     Side side = key < KEY_STICK + WAY_COUNT ? SIDE_LEFT : SIDE_RIGHT;
-    if (key >= KEY_STICK && key < KEY_TRIGGER && differ(pad->sticks[side], (Vec2){0, 0})) {
+    if (key >= KEY_STICK && key < KEY_TRIGGER && !vec2_is_zero(pad->sticks[side])) {
         double push = push_towards(input_stick(input, side, player, dead_zone),
                                    (key - KEY_STICK) % WAY_COUNT);
         return push > 0 ? push : 0;

@@ -59,9 +59,7 @@ static void draw_strip(const Brush *brush, const MapLayer *layer, const TileStri
         uint32_t cell = strip->cells[column - strip->column];
         if (!(cell & TILE_ID_MASK)) continue;
         const MapTile *tile = map_tile(brush->map, cell);
-        MapBox box = map_cell_box(brush->map, tile, cell, column, strip->row);
-        box.x += layer->offset.x;
-        box.y += layer->offset.y;
+        MapBox box = map_cell_box(brush->map, tile, cell, column, strip->row, layer->offset);
         draw_tile(brush, tile, box, brush->tint);
     }
 }

@@ -155,9 +155,7 @@ void push_map_object(lua_State *L, const MapLayer *layer, const MapObject *objec
 void push_map_cell(lua_State *L, const Map *map, const MapLayer *layer, int column, int row) {
     uint32_t cell = layer_cell(layer, column, row);
     const MapTile *tile = map_tile(map, cell);
-    MapBox box = map_cell_box(map, tile, cell, column, row);
-    box.x += layer->offset.x;
-    box.y += layer->offset.y;
+    MapBox box = map_cell_box(map, tile, cell, column, row, layer->offset);
     lua_createtable(L, 0, 16);
     set_tile(L, tile, cell);
     set_text(L, "class", tile->class_name);

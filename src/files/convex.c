@@ -8,18 +8,14 @@
 
 /* How far `point` lies to the inner side of the edge, times the edge's length. */
 static double side(Vec2 from, Vec2 to, Vec2 point) {
-    return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
-}
-
-static double distance(Vec2 a, Vec2 b) {
-    return vec2_length(vec2_sub(a, b));
+    return vec2_cross(vec2_sub(to, from), vec2_sub(point, from));
 }
 
 /* Above 0 for a convex corner, below for a dent, and 0 for a flat corner or a hair. */
 static int bend(Vec2 before, Vec2 corner, Vec2 after) {
-    double longest = fmax(distance(before, corner), distance(corner, after));
+    double longest = fmax(vec2_distance(before, corner), vec2_distance(corner, after));
     double area = side(before, corner, after),
-           least = FLAT * fmax(longest, distance(before, after));
+           least = FLAT * fmax(longest, vec2_distance(before, after));
     return (area > least) - (area < -least);
 }
 
@@ -60,7 +56,8 @@ static bool is_clear(const Vec2 *outline, int count, Vec2 a, Vec2 b, Vec2 c) {
     for (int i = 0; i < count; i++) {
         Vec2 point = outline[i];
         if (side(a, b, point) < 0 || side(b, c, point) < 0 || side(c, a, point) < 0) continue;
-        if (distance(point, a) > 0 && distance(point, b) > 0 && distance(point, c) > 0)
+        if (vec2_distance(point, a) > 0 && vec2_distance(point, b) > 0 &&
+            vec2_distance(point, c) > 0)
             return false;
     }
     return true;

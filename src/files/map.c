@@ -104,13 +104,14 @@ Vec2 tile_offset(const MapTile *tile, double w, double h) {
     return (Vec2){offset.x * scale.x, offset.y * scale.y};
 }
 
-MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int column, int row) {
+MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int column, int row,
+                    Vec2 shift) {
     bool fits = tile->tileset->fits_grid, lying = cell & TILE_FLIP_DIAGONAL;
     double w = fits ? map->tile_width : tile->w, h = fits ? map->tile_height : tile->h;
     Vec2 offset = fits ? tile_offset(tile, w, h) : tile->tileset->offset;
     MapBox box = {.w = lying ? h : w, .h = lying ? w : h, .flips = cell & ~TILE_ID_MASK};
-    box.x = (double)column * map->tile_width + offset.x;
-    box.y = (double)(row + 1) * map->tile_height - box.h + offset.y;
+    box.x = (double)column * map->tile_width + offset.x + shift.x;
+    box.y = (double)(row + 1) * map->tile_height - box.h + offset.y + shift.y;
     return box;
 }
 
@@ -119,7 +120,7 @@ Vec2 map_turn(Vec2 point, double angle) {
     double c = cos(angle), s = sin(angle);
     if (fabs(c) < 1e-12) c = 0;
     if (fabs(s) < 1e-12) s = 0;
-    return (Vec2){point.x * c - point.y * s, point.x * s + point.y * c};
+    return vec2_turned(point, (Vec2){c, s});
 }
 
 MapQuad map_quad(MapBox box, const MapTile *tile) {

@@ -173,8 +173,9 @@ const MapTile *tile_at_time(const MapTile *tile, double seconds);
 size_t layer_find_strip(const MapLayer *layer, int column, int row);
 uint32_t layer_cell(const MapLayer *layer, int column, int row);
 
-/* Where the picture of `tile`, the tile of `cell`, goes. The layer's offset is left out. */
-MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int column, int row);
+/* Where the picture of `tile`, the tile of `cell`, goes. `shift` is its layer's offset. */
+MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int column, int row,
+                    Vec2 shift);
 
 /* Where its tileset's offset moves the picture of a tile that is shown at a size of `w` by `h`. */
 Vec2 tile_offset(const MapTile *tile, double w, double h);

@@ -356,9 +356,7 @@ static void add_cell(Maker *maker, const MapLayer *layer, uint32_t cell, int col
     TilePlan *known = &maker->plans[tile->ordinal];
     if (known->layer != layer) *known = plan(maker, (SolidSource){layer, .tile = tile});
     for (size_t i = 0; i < known->count; i++) {
-        MapBox box = map_cell_box(maker->map, tile, cell, column, row);
-        box.x += layer->offset.x;
-        box.y += layer->offset.y;
+        MapBox box = map_cell_box(maker->map, tile, cell, column, row, layer->offset);
         maker->source = &maker->sources[known->first + i];
         add_tile(maker, box);
     }

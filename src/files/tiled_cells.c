@@ -150,7 +150,7 @@ static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer) {
             reader_fail(reader, "no tileset has tile %u, which is at column %d, row %d",
                         cell & TILE_ID_MASK, strip->column + i, strip->row);
         }
-        MapBox box = map_cell_box(map, tile, cell, 0, 0);
+        MapBox box = map_cell_box(map, tile, cell, 0, 0, (Vec2){0, 0});
         double sides[] = {-box.x, -box.y, box.x + box.w - map->tile_width,
                           box.y + box.h - map->tile_height};
         for (int side = 0; side < 4; side++) {

@@ -192,17 +192,16 @@ static void fill_polygon(Canvas *canvas, const Vec2 *points, int count, Color co
 static bool fill_outline(Canvas *canvas, const Vec2 *points, int count, double radius,
                          Color color) {
     enum { MOST_CAP_POINTS = 9 };
-    const double half_turn = acos(-1);
     int cap = (int)fmin(POLYGON_MOST_POINTS / (2.0 * count) - 1, MOST_CAP_POINTS);
     if (cap < 3) return false;
     Vec2 path[POLYGON_MOST_POINTS];
     int loop = 2 * cap + 1, length = 0;
     for (int i = 0; i < count; i++) {
         Vec2 ends[] = {points[(i + 1) % count], points[i]};
-        double angle = atan2(ends[0].y - ends[1].y, ends[0].x - ends[1].x) - half_turn / 2;
+        double angle = atan2(ends[0].y - ends[1].y, ends[0].x - ends[1].x) - PI / 2;
         for (int j = 0; j < loop; j++) {
             int end = j / cap % 2;
-            double turn = angle + half_turn * (end + j % cap / (cap - 1.0));
+            double turn = angle + PI * (end + j % cap / (cap - 1.0));
             path[length++] = vec2_add(ends[end], vec2_scale((Vec2){cos(turn), sin(turn)}, radius));
         }
     }

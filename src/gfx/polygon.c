@@ -7,15 +7,11 @@
 #define SAMPLES_IN_A_ROW 4
 #define WIDEST_ROW 16384
 
-static double cross(Vec2 a, Vec2 b) {
-    return a.x * b.y - a.y * b.x;
-}
-
 /* A graphics card takes a small convex polygon as a fan, with a fringe that fades to clear. */
 static bool paint_fan(const Target *target, const Vec2 *points, int count, Color color) {
     if (count > MOST_FAN_POINTS) return false;
     Vec2 normals[MOST_FAN_POINTS];
-    double turning = cross(vec2_sub(points[1], points[0]), vec2_sub(points[2], points[1]));
+    double turning = vec2_cross(vec2_sub(points[1], points[0]), vec2_sub(points[2], points[1]));
     for (int i = 0; i < count; i++) {
         Vec2 edge = vec2_sub(points[(i + 1) % count], points[i]);
         double length = vec2_length(edge), depth = 0;

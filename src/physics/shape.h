@@ -73,25 +73,8 @@ static inline double vec2_extent(Vec2 a) {
     return greater(fabs(a.x), fabs(a.y));
 }
 
-static inline bool vec2_is_zero(Vec2 a) {
-    return a.x == 0 && a.y == 0;
-}
-
-static inline bool vec2_differ(Vec2 a, Vec2 b) {
-    return a.x != b.x || a.y != b.y;
-}
-
 static inline bool vec2_is_square(Vec2 a) {
     return a.x == 0 || a.y == 0;
-}
-
-static inline double vec2_cross(Vec2 a, Vec2 b) {
-    return a.x * b.y - a.y * b.x;
-}
-
-/* `axis` is the cosine and sine of the turn. */
-static inline Vec2 vec2_turned(Vec2 a, Vec2 axis) {
-    return (Vec2){a.x * axis.x - a.y * axis.y, a.x * axis.y + a.y * axis.x};
 }
 
 /* The part of `a` that runs along a surface. */
