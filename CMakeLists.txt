@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(runtime VERSION 0.1.0 LANGUAGES C)
 
-option(RUNTIME_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(RUNTIME_SANITIZE "Build with AddressSanitizer, UBSan and assertions" OFF)
 option(RUNTIME_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -25,29 +25,35 @@ if(RUNTIME_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer -g)
   add_link_options(${sanitizers})
+  add_compile_definitions(RUNTIME_ASSERTIONS)
 endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
 
-# Makes the calling folder's C files a library, named after the folder, that links the arguments.
+# Makes the C files in and under the calling folder a library, which is named after the folder.
+# The arguments are passed to target_link_libraries.
 function(add_layer)
   get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${name} ${ARGN})
 endfunction()
 
-add_subdirectory(src/base)
+add_subdirectory(src/os)
+add_subdirectory(src/core)
 add_subdirectory(src/physics)
-add_subdirectory(src/timeline)
-add_subdirectory(src/files)
+add_subdirectory(src/assets)
+add_subdirectory(src/tilemap)
+add_subdirectory(src/audio)
+add_subdirectory(src/render)
 add_subdirectory(src/platform)
-add_subdirectory(src/gfx)
 add_subdirectory(src/script)
 add_subdirectory(src/bindings)
+add_subdirectory(src/sim)
+add_subdirectory(src/tools)
 add_subdirectory(src/app)
 
 install(TARGETS runtime)

@@ -3,7 +3,7 @@
 local definitions = require "reload.definitions"
 local describe = require "describe"
 local host = require "host"
-local image = require "reload.image"
+local image = require "reload.heap_graph"
 local modules = require "modules"
 local sandbox = require "sandbox"
 

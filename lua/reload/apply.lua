@@ -1,7 +1,7 @@
 -- Carries the differences between two matched images into the running game. Where new equals base
 -- the live value stays; where they differ, new goes in.
 local host = require "host"
-local image = require "reload.image"
+local image = require "reload.heap_graph"
 local lists = require "reload.lists"
 
 local differences, identical, physics = host.differences, host.identical, host.physics

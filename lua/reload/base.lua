@@ -1,7 +1,7 @@
 -- Keeps the base from one merge to the next, and in it the variables that have disappeared.
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.image"
+local image = require "reload.heap_graph"
 
 local base = {}
 

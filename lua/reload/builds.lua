@@ -5,7 +5,7 @@
 local apply = require "reload.apply"
 local base = require "reload.base"
 local host = require "host"
-local image = require "reload.image"
+local image = require "reload.heap_graph"
 local match = require "reload.match"
 
 local physics = host.physics

@@ -2,7 +2,7 @@
 -- base has to gain what it did: the objects that it made, and its changes to those of the load.
 local apply = require "reload.apply"
 local host = require "host"
-local image = require "reload.image"
+local image = require "reload.heap_graph"
 
 local physics = host.physics
 

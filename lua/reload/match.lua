@@ -5,11 +5,11 @@
 -- decide waits until the keys have done all that they can: first objects with rival matches, then
 -- the items of lists, and last the bodies of worlds, which follow the tables that hold them.
 local align = require "reload.align"
-local contest = require "reload.contest"
+local contest = require "reload.match_voting"
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.image"
-local likeness = require "reload.likeness"
+local image = require "reload.heap_graph"
+local likeness = require "reload.similarity"
 
 local match = {}
 

@@ -6,13 +6,13 @@ local builds = require "reload.builds"
 local closures = require "reload.closures"
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.image"
+local image = require "reload.heap_graph"
 local late = require "reload.late"
-local makers = require "reload.makers"
+local makers = require "reload.constructors"
 local match = require "reload.match"
 local modules = require "modules"
 local report = require "reload.report"
-local side = require "reload.side"
+local side = require "reload.shadow_load"
 
 local reloader = {}
 

@@ -2,7 +2,7 @@
 -- would otherwise have to find out by playing.
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.image"
+local image = require "reload.heap_graph"
 
 local report = {}
 

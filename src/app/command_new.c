@@ -1,6 +1,6 @@
 /* runtime new: copies out the starter game, and the annotations for the editor. */
 #include "app/commands.h"
-#include "files/file.h"
+#include "assets/file.h"
 #include "script/embedded.h"
 
 #include <limits.h>
@@ -32,18 +32,18 @@ int command_new(const Options *options) {
     char path[PATH_MAX];
     for (const EmbeddedFile *file = embedded_files; file->name; file++) {
         struct stat status;
-        if (!path_for(file, options->game, path) || lstat(path, &status) != 0) continue;
+        if (!path_for(file, options->game.path, path) || lstat(path, &status) != 0) continue;
         fprintf(stderr, "%s: it exists already, so nothing was written\n", path);
         return EXIT_GAME_FAILED;
     }
     for (const EmbeddedFile *file = embedded_files; file->name; file++) {
         Error cause;
-        if (!path_for(file, options->game, path) || write_file(file, path, &cause)) continue;
+        if (!path_for(file, options->game.path, path) || write_file(file, path, &cause)) continue;
         fprintf(stderr, "%s: %s\n", path, cause.message);
         return EXIT_GAME_FAILED;
     }
-    const char *quote = strpbrk(options->game, " ()&;") ? "\"" : "";
+    const char *quote = strpbrk(options->game.path, " ()&;") ? "\"" : "";
     fprintf(stderr, "Made %s/main.lua. Play it, and edit it as you play:\n    %s %s%s%s\n",
-            options->game, options->program, quote, options->game, quote);
+            options->game.path, options->program, quote, options->game.path, quote);
     return 0;
 }

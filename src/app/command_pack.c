@@ -1,9 +1,9 @@
 /* runtime pack. The game is tried from the pack itself, before that takes the output's name. */
 #include "app/commands.h"
-#include "app/game.h"
-#include "files/file.h"
-#include "files/packer.h"
+#include "assets/file.h"
+#include "assets/packer.h"
 #include "script/watchdog.h"
+#include "sim/game.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -63,18 +63,19 @@ static bool write_pack(const Folder *folder, const char *output, const char *dra
 
 static bool try_to_load(const Options *given, const char *path, Error *error) {
     Options options = *given;
-    options.game = path;
-    options.headless = true;
+    options.game.path = path;
+    options.game.headless = true;
     Game *game = malloc(sizeof *game);
     if (!game) return error_set(error, "runtime: out of memory");
-    bool good = game_open(game, &options, error) && watchdog_start(options.watchdog, NULL, error);
+    bool good =
+        game_open(game, &options.game, error) && watchdog_start(options.watchdog, NULL, error);
     if (good) {
         game->host.script.muted = true;
         Outcome outcome = game_start(game);
         if (outcome == OUTCOME_FAILED) game_print_failure(game);
         good = (outcome != OUTCOME_FAILED && game->host.quit_status == 0) ||
                error_set(error, "%s: it does not load when packed, so nothing was written",
-                         given->game);
+                         given->game.path);
     }
     watchdog_stop();
     game_close(game);
@@ -91,8 +92,8 @@ int command_pack(const Options *options) {
     Tally tally = {0};
     Error error;
     bool good =
-        folder_open(&folder, options->game, &error) &&
-        (!folder.pack || error_set(&error, "%s: it is packed already", options->game)) &&
+        folder_open(&folder, options->game.path, &error) &&
+        (!folder.pack || error_set(&error, "%s: it is packed already", options->game.path)) &&
         check_output(output, &error) && write_pack(&folder, output, draft, &tally, &error) &&
         try_to_load(options, draft, &error) &&
         (rename(draft, output) == 0 || error_set(&error, "%s: %s", output, strerror(errno)));

@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "files/pack.h"
+#include "assets/pack.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "app/finish.h"
 
-#include "app/inquiry.h"
+#include "sim/eval.h"
 
 #include <stdio.h>
 
-bool finish_screenshot(Game *game, const Options *options, const Canvas *frame, PaintMore *more,
+bool finish_screenshot(Game *game, const Options *options, const DrawList *frame, PaintMore *more,
                        void *context) {
     Error error;
     if (!options->screenshot || screenshot_save(options->screenshot, &game->host.fonts, frame,

@@ -1,28 +1,28 @@
 /* Runs a game in a window: input, saved files, ticks, a frame, and a rest. */
 #include "app/finish.h"
 #include "app/run.h"
-#include "app/tools.h"
-#include "platform/clock.h"
-#include "timeline/pacer.h"
+#include "os/clock.h"
+#include "sim/pacer.h"
+#include "tools/tools.h"
 
 #include <stdio.h>
 
 typedef struct Loop {
     const Options *options;
     Game *game;
-    Live live;
+    Session session;
     Tools *tools;
     Window window;
-    Painter *painter;
+    Renderer *renderer;
     Pacer pacer;
     double last_frame, next_frame;
 } Loop;
 
 static void obey(Loop *loop, unsigned commands) {
-    if (commands & COMMAND_CLOSE) loop->live.over = true;
+    if (commands & COMMAND_CLOSE) loop->session.over = true;
     if (commands & COMMAND_REPAINT) {
-        painter_destroy(loop->painter);
-        loop->painter = NULL;
+        renderer_destroy(loop->renderer);
+        loop->renderer = NULL;
     }
 }
 
@@ -32,15 +32,15 @@ static bool out_of_ticks(const Loop *loop) {
 
 /* Watching the past ends where the past does. */
 static bool may_tick(const Loop *loop) {
-    bool watching = scrubber_is_open(&loop->tools->scrubber);
-    return !out_of_ticks(loop) && !loop->live.just_edited &&
-           !(watching && loop->game->steps == loop->live.newest);
+    bool watching = timeline_is_open(&loop->tools->timeline);
+    return !out_of_ticks(loop) && !loop->session.just_edited &&
+           !(watching && loop->game->steps == loop->session.newest);
 }
 
 static void advance(Loop *loop) {
-    Scrubber *scrubber = &loop->tools->scrubber;
-    scrubber_update(scrubber, &loop->live);
-    double now = clock_now(), speed = scrubber_speed(scrubber);
+    Timeline *timeline = &loop->tools->timeline;
+    timeline_update(timeline, &loop->session);
+    double now = clock_now(), speed = timeline_speed(timeline);
     int ticks =
         pacer_advance(&loop->pacer, now - loop->last_frame, loop->game->config.tick_rate * speed);
     loop->last_frame = now;
@@ -49,10 +49,10 @@ static void advance(Loop *loop) {
     if (ticks > 0) loop->game->host.text_wanted = false;
     /* A game too slow for its rate slows down, rather than falling ever further behind. */
     for (; ticks > 0 && may_tick(loop) && clock_now() < now + LONGEST_FRAME; ticks--)
-        live_tick(&loop->live);
+        session_tick(&loop->session);
     double alpha = out_of_ticks(loop) || speed == 0 ? 1 : loop->pacer.owed;
-    live_draw(&loop->live, alpha);
-    if (out_of_ticks(loop) && live_is_running(&loop->live)) loop->live.over = true;
+    session_draw(&loop->session, alpha);
+    if (out_of_ticks(loop) && session_is_running(&loop->session)) loop->session.over = true;
     tools_update(loop->tools, alpha);
 }
 
@@ -67,7 +67,7 @@ static bool show_window(Loop *loop, Error *error) {
 static void follow_typing(const Loop *loop) {
     const Host *host = &loop->game->host;
     const Tools *tools = loop->tools;
-    bool game_types = host->text_wanted && !scrubber_is_open(&tools->scrubber);
+    bool game_types = host->text_wanted && !timeline_is_open(&tools->timeline);
     window_take_text(tools->console.open || game_types,
                      tools->console.open ? tools->caret : window_point(&loop->window, host->caret));
 }
@@ -78,13 +78,13 @@ static bool present(Loop *loop, Error *error) {
     if (!show_window(loop, error)) return false;
     follow_typing(loop);
     window_show_pointer(loop->game->config.pointer || tools_want_pointer(loop->tools));
-    if (!loop->painter) loop->painter = painter_create(window->renderer, &host->fonts, error);
-    if (!loop->painter) return false;
+    if (!loop->renderer) loop->renderer = renderer_create(window->renderer, &host->fonts, error);
+    if (!loop->renderer) return false;
     double start = clock_now();
-    painter_paint(loop->painter, &loop->live.frame, window_viewport(window), window->pixel_art);
+    renderer_draw(loop->renderer, &loop->session.frame, window_viewport(window), window->pixel_art);
     SDL_RenderFlush(window->renderer);
-    meter_count_frame(&loop->game->meter, clock_now() - start, &host->usual);
-    tools_paint(loop->tools, loop->painter, window_area(window), window_viewport(window));
+    frame_stats_count_frame(&loop->game->stats, clock_now() - start, &host->usual);
+    tools_paint(loop->tools, loop->renderer, window_area(window), window_viewport(window));
     SDL_RenderPresent(window->renderer);
     fflush(stdout);
     return true;
@@ -96,62 +96,63 @@ static void rest(Loop *loop) {
     double fps = loop->options->fps;
     double now = clock_now(), period = fps ? 1 / fps : 0.98 * window_frame_time(&loop->window);
     loop->next_frame = fmin(fmax(loop->next_frame + period, now - period), now + period);
-    Timing work = loop->game->meter.last_frame;
-    live_tidy(&loop->live, period - work.update - work.physics - work.draw);
-    if (loop->live.watcher) {
-        watcher_wait(loop->live.watcher, loop->next_frame - clock_now());
+    Timing work = loop->game->stats.last_frame;
+    session_tidy(&loop->session, period - work.update - work.physics - work.draw);
+    if (loop->session.watcher) {
+        watcher_wait(loop->session.watcher, loop->next_frame - clock_now());
     } else {
         clock_sleep(loop->next_frame - clock_now());
     }
 }
 
 static bool play(Loop *loop, Error *error) {
-    live_start(&loop->live);
-    if (!loop->live.over && !show_window(loop, error)) return false;
+    session_start(&loop->session);
+    if (!loop->session.over && !show_window(loop, error)) return false;
     loop->last_frame = loop->next_frame = clock_now();
-    while (!loop->live.over) {
+    while (!loop->session.over) {
         obey(loop, window_poll(&loop->window));
-        if (!loop->live.over) live_follow_files(&loop->live);
+        if (!loop->session.over) session_follow_files(&loop->session);
         advance(loop);
-        speaker_pause(&loop->live.speaker,
-                      !live_is_running(&loop->live) || scrubber_is_open(&loop->tools->scrubber));
-        speaker_follow(&loop->live.speaker, loop->game);
+        audio_sync_pause(&loop->session.audio_sync, !session_is_running(&loop->session) ||
+                                                        timeline_is_open(&loop->tools->timeline));
+        audio_sync_follow(&loop->session.audio_sync, loop->game);
         if (!present(loop, error)) return false;
-        if (!loop->live.over) rest(loop);
+        if (!loop->session.over) rest(loop);
     }
     return true;
 }
 
 static int finish(Loop *loop) {
-    Live *live = &loop->live;
+    Session *session = &loop->session;
     SDL_FlushEvent(SDL_QUIT); /* Or it would stop a long --eval. */
-    bool failed = live->notices.trouble >= TROUBLE_PAUSED;
-    if (live->loaded && !failed && !live->detached) tape_finish(&live->tape);
-    bool good = finish_screenshot(loop->game, loop->options, &live->frame, tools_paint_notices,
+    bool failed = session->notices.trouble >= TROUBLE_PAUSED;
+    if (session->loaded && !failed && !session->detached)
+        replay_session_finish(&session->replay_session);
+    bool good = finish_screenshot(loop->game, loop->options, &session->frame, tools_paint_notices,
                                   loop->tools);
-    good = (!live->loaded || finish_eval(loop->game, loop->options)) && good;
+    good = (!session->loaded || finish_eval(loop->game, loop->options)) && good;
     return good && !failed ? loop->game->host.quit_status : EXIT_GAME_FAILED;
 }
 
 int run_in_window(Game *game, const Options *options) {
     Loop loop = {options, .game = game};
-    loop.live.game = game;
-    loop.tools = tools_create(&loop.live, &loop.window);
+    loop.session.game = game;
+    loop.tools = tools_create(&loop.session, &loop.window);
     Error error = {"out of memory"};
     int status = EXIT_GAME_FAILED;
     bool connected =
         loop.tools && window_connect(&loop.window, tools_log_input, loop.tools, &error);
     loop.window.filter = tools_take_event;
-    if (connected && !live_open(&loop.live, game, options, &error)) {
+    if (connected && !session_open(&loop.session, game, &options->game, &error)) {
         fprintf(stderr, "%s\n", error.message);
     } else if (connected && play(&loop, &error)) {
         status = finish(&loop);
     } else {
         fprintf(stderr, "runtime: %s\n", error.message);
     }
-    painter_destroy(loop.painter);
-    speaker_close(&loop.live.speaker);
+    renderer_destroy(loop.renderer);
+    audio_sync_close(&loop.session.audio_sync);
     window_close(&loop.window);
     tools_destroy(loop.tools);
-    return live_close(&loop.live) ? status : EXIT_GAME_FAILED;
+    return session_close(&loop.session) ? status : EXIT_GAME_FAILED;
 }

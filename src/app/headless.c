@@ -1,21 +1,21 @@
 /* Runs ticks as fast as they go, with no window, and stops at the first error. */
 #include "app/finish.h"
 #include "app/run.h"
-#include "app/tape.h"
+#include "sim/replay_session.h"
 
 typedef struct Run {
     Game *game;
     const Options *options;
-    Tape tape;
-    Canvas frame;
+    ReplaySession replay_session;
+    DrawList frame;
     double frames_owed;
 } Run;
 
 static void print_news(Run *run) {
-    if (!run->tape.news[0]) return;
+    if (!run->replay_session.news[0]) return;
     fflush(stdout);
-    fprintf(stderr, "%s\n", run->tape.news);
-    run->tape.news[0] = '\0';
+    fprintf(stderr, "%s\n", run->replay_session.news);
+    run->replay_session.news[0] = '\0';
 }
 
 /* Draws what a display at the rate of --fps would show until the next tick. */
@@ -35,30 +35,30 @@ static Outcome play(Run *run, int64_t ticks) {
     Game *game = run->game;
     Outcome outcome = game_start(game);
     game_reset_log(game);
-    tape_begin(&run->tape);
+    replay_session_begin(&run->replay_session);
     print_news(run);
     bool drawn = false;
-    while (outcome == OUTCOME_DONE && game->steps != ticks && !run->tape.diverged) {
-        outcome = tape_tick(&run->tape);
+    while (outcome == OUTCOME_DONE && game->steps != ticks && !run->replay_session.diverged) {
+        outcome = replay_session_tick(&run->replay_session);
         print_news(run);
         if (outcome == OUTCOME_DONE && game->host.restart_wanted) outcome = game_restart(game);
         drawn = outcome == OUTCOME_DONE && !run->options->fps;
         if (outcome == OUTCOME_DONE)
             outcome = drawn ? game_draw(game, &run->frame, 1) : draw_frames(run);
     }
-    if (outcome == OUTCOME_DONE) tape_finish(&run->tape);
+    if (outcome == OUTCOME_DONE) replay_session_finish(&run->replay_session);
     /* A screenshot shows the state in which the game ended, even if that was before any frame. */
-    if (outcome != OUTCOME_FAILED && run->frame.marks && !drawn)
+    if (outcome != OUTCOME_FAILED && run->frame.commands && !drawn)
         outcome = game_draw(game, &run->frame, 1);
     return outcome;
 }
 
 int run_headless(Game *game, const Options *options) {
-    int64_t ticks = options->ticks < 0 && options->replay ? game->replay_end : options->ticks;
+    int64_t ticks = options->ticks < 0 && options->game.replay ? game->replay_end : options->ticks;
     Run run = {.game = game, .options = options};
     Error error = {"runtime: out of memory"};
-    bool good = (!options->screenshot || canvas_init(&run.frame)) &&
-                tape_open(&run.tape, game, options, &error);
+    bool good = (!options->screenshot || draw_list_init(&run.frame)) &&
+                replay_session_open(&run.replay_session, game, &options->game, &error);
     if (!good) {
         fprintf(stderr, "%s\n", error.message);
     } else if (play(&run, ticks) == OUTCOME_FAILED) {
@@ -66,9 +66,9 @@ int run_headless(Game *game, const Options *options) {
         good = false;
     } else {
         good = finish_screenshot(game, options, &run.frame, NULL, NULL);
-        good = !run.tape.diverged && finish_eval(game, options) && good;
+        good = !run.replay_session.diverged && finish_eval(game, options) && good;
     }
-    good = tape_close(&run.tape) && good;
-    canvas_free(&run.frame);
+    good = replay_session_close(&run.replay_session) && good;
+    draw_list_free(&run.frame);
     return good ? game->host.quit_status : EXIT_GAME_FAILED;
 }

@@ -11,9 +11,11 @@ static int play(const Options *options) {
     static Game game; /* Too large for comfort on the stack that Lua shares. */
     Error error;
     int status = EXIT_GAME_FAILED;
-    WatchdogPoll *poll = options->headless ? NULL : window_wants_to_close;
-    if (game_open(&game, options, &error) && watchdog_start(options->watchdog, poll, &error)) {
-        status = options->headless ? run_headless(&game, options) : run_in_window(&game, options);
+    WatchdogPoll *poll = options->game.headless ? NULL : window_wants_to_close;
+    if (game_open(&game, &options->game, &error) &&
+        watchdog_start(options->watchdog, poll, &error)) {
+        status =
+            options->game.headless ? run_headless(&game, options) : run_in_window(&game, options);
     } else {
         fprintf(stderr, "%s\n", error.message);
     }

@@ -1,7 +1,7 @@
 #include "app/options.h"
 
-#include "base/arena.h"
-#include "files/pack.h"
+#include "assets/pack.h"
+#include "core/arena.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -97,22 +97,22 @@ static bool read_mebibytes(const char *const values[FLAG_COUNT], Flag flag, int 
 }
 
 static bool read_values(Options *options, const char *const values[FLAG_COUNT], Error *error) {
-    options->headless = values[FLAG_HEADLESS];
+    options->game.headless = values[FLAG_HEADLESS];
     options->help = values[FLAG_HELP];
     options->version = values[FLAG_VERSION];
-    options->replay = values[FLAG_REPLAY];
-    options->record = values[FLAG_RECORD];
-    options->save_dir = values[FLAG_SAVE_DIR];
+    options->game.replay = values[FLAG_REPLAY];
+    options->game.record = values[FLAG_RECORD];
+    options->game.save_dir = values[FLAG_SAVE_DIR];
     options->screenshot = values[FLAG_SCREENSHOT];
     options->eval = values[FLAG_EVAL];
-    options->has_seed = values[FLAG_SEED];
+    options->game.has_seed = values[FLAG_SEED];
 
     const char *text = values[FLAG_TICKS];
     if (text && !(text_to_integer(text, &options->ticks) && options->ticks >= 0)) {
         return error_set(error, "--ticks needs a whole number from 0 up, not '%s'", text);
     }
     text = values[FLAG_SEED];
-    if (text && !text_to_integer(text, &options->seed)) {
+    if (text && !text_to_integer(text, &options->game.seed)) {
         return error_set(error, "--seed needs a whole number, not '%s'", text);
     }
     text = values[FLAG_WATCHDOG];
@@ -123,8 +123,8 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
     if (text &&
         !(text_to_number(text, &options->fps) && options->fps >= 1 && options->fps <= MOST_FPS))
         return error_set(error, "--fps needs a number from 1 to %d, not '%s'", MOST_FPS, text);
-    if (!read_mebibytes(values, FLAG_MEMORY, LEAST_MEMORY, &options->memory, error) ||
-        !read_mebibytes(values, FLAG_HISTORY, 0, &options->history, error)) {
+    if (!read_mebibytes(values, FLAG_MEMORY, LEAST_MEMORY, &options->game.memory, error) ||
+        !read_mebibytes(values, FLAG_HISTORY, 0, &options->game.history, error)) {
         return false;
     }
     options->output = values[FLAG_OUTPUT];
@@ -145,7 +145,7 @@ static bool check_task(const Options *options, const char *const values[FLAG_COU
                                                 : "pack");
         }
     }
-    if (!options->game || !options->game[0])
+    if (!options->game.path || !options->game.path[0])
         return error_set(error, task == TASK_NEW ? "new needs a folder" : "no game was given");
     return task != TASK_PACK || (options->output && options->output[0]) ||
            error_set(error, "pack needs -o FILE");
@@ -160,27 +160,27 @@ static Task choose_task(int count, char **words) {
 }
 
 bool options_parse(Options *options, int count, char **words, Error *error) {
-    *options = (Options){choose_task(count, words),
-                         count ? words[0] : "runtime",
-                         .game = pack_is_attached() ? OWN_EXECUTABLE : NULL,
+    *options = (Options){.task = choose_task(count, words),
+                         .program = count ? words[0] : "runtime",
                          .ticks = -1,
                          .watchdog = 2,
-                         .memory = ARENA_DEFAULT_CAPACITY,
-                         .history = DEFAULT_HISTORY * MEBIBYTE};
+                         .game = {.path = pack_is_attached() ? OWN_EXECUTABLE : NULL,
+                                  .memory = ARENA_DEFAULT_CAPACITY,
+                                  .history = DEFAULT_HISTORY * MEBIBYTE}};
     const char *values[FLAG_COUNT] = {0};
     for (int i = options->task == TASK_PLAY ? 1 : 2; i < count; i++) {
         const char *word = words[i];
         if (strcmp(word, "--") == 0) {
-            options->arguments = words + i + 1;
-            options->argument_count = count - i - 1;
+            options->game.arguments = words + i + 1;
+            options->game.argument_count = count - i - 1;
             break;
         }
         if (word[0] != '-') {
-            if (options->game) {
+            if (options->game.path) {
                 return error_set(error, "unexpected '%s' (arguments for the game go after --)",
                                  word);
             }
-            options->game = word;
+            options->game.path = word;
             continue;
         }
         Flag flag;

@@ -1,1 +1,1 @@
-add_layer(PUBLIC base gfx physics platform script)
+add_layer(PUBLIC audio core physics render script tilemap)

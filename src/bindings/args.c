@@ -1,7 +1,7 @@
 #include "bindings/args.h"
 
-#include "base/text.h"
 #include "bindings/host.h"
+#include "core/text.h"
 
 #include <lauxlib.h>
 #include <stdarg.h>
@@ -187,8 +187,8 @@ bool push_option(lua_State *L, int index, const char *name) {
     return false;
 }
 
-Canvas *check_canvas(lua_State *L, const char *where) {
-    Canvas *canvas = host_of(L)->canvas;
-    if (!canvas) fail(L, where, "drawing only works inside rt.draw");
-    return canvas;
+DrawList *check_draw_list(lua_State *L, const char *where) {
+    DrawList *draw_list = host_of(L)->draw_list;
+    if (!draw_list) fail(L, where, "drawing only works inside rt.draw");
+    return draw_list;
 }

@@ -5,9 +5,9 @@
  * are read raw, so no script code runs during a check. */
 #pragma once
 
-#include "base/color.h"
-#include "base/error.h"
-#include "gfx/canvas.h"
+#include "core/color.h"
+#include "core/error.h"
+#include "render/draw_list.h"
 
 #include <lua.h>
 
@@ -49,4 +49,4 @@ int next_option(lua_State *L, int index, const char *where, const char *const *n
 bool push_option(lua_State *L, int index, const char *name);
 
 /* The frame being drawn. Outside rt.draw it is an error. */
-Canvas *check_canvas(lua_State *L, const char *where);
+DrawList *check_draw_list(lua_State *L, const char *where);

@@ -5,7 +5,7 @@
  * hold no state of the game's. */
 #pragma once
 
-#include "files/assets.h"
+#include "assets/assets.h"
 
 #include <lua.h>
 

@@ -1,7 +1,7 @@
 /* What a game has playing, for the speaker. */
 #pragma once
 
-#include "platform/mixer.h"
+#include "audio/mixer.h"
 
 #include <lua.h>
 

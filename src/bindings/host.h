@@ -1,10 +1,10 @@
 /* What the functions of `rt` see of the program that runs them. */
 #pragma once
 
-#include "files/assets.h"
-#include "files/saves.h"
-#include "gfx/canvas.h"
-#include "gfx/fonts.h"
+#include "assets/assets.h"
+#include "assets/saves.h"
+#include "render/draw_list.h"
+#include "render/text/fonts.h"
 #include "script/script.h"
 
 /* What rt.config has set. */
@@ -26,7 +26,7 @@ typedef struct Host {
     Fonts fonts;
     Saves *saves;
     Bytes inherited_saves; /* What the game wrote before rt.restart, as lua/saves.lua packs it. */
-    Canvas *canvas;        /* NULL outside rt.draw. */
+    DrawList *draw_list;   /* NULL outside rt.draw. */
     double alpha;          /* As given to rt.draw; 1 outside it. */
     char **arguments;
     int argument_count;

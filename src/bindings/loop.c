@@ -62,7 +62,7 @@ static int l_restart(lua_State *L) {
 
 static int l_timing(lua_State *L) {
     const Host *host = host_of(L);
-    if (!host->canvas)
+    if (!host->draw_list)
         fail(L, "rt.timing", "it only works inside rt.draw, since it differs from run to run");
     lua_pushnumber(L, host->usual.update);
     lua_pushnumber(L, host->usual.physics);

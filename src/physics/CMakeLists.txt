@@ -1,4 +1,4 @@
-add_layer(PUBLIC base)
+add_layer(PUBLIC core)
 # Square roots become one instruction when they need not set errno.
 target_compile_options(physics PRIVATE -fno-math-errno -fno-tree-slp-vectorize)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

@@ -2,7 +2,7 @@
  * noted in the pool, so that deep code can carry on and its caller can report it once. */
 #pragma once
 
-#include "base/arena.h"
+#include "core/arena.h"
 
 /* Where a world's blocks come from. */
 typedef struct Pool {

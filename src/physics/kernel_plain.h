@@ -1,7 +1,7 @@
 /* The solver's passes over contacts of which neither body turns. Each takes a range of batches. */
 #pragma once
 
-#include "base/vec2.h"
+#include "core/vec2.h"
 #include "physics/lanes.h"
 #include "physics/prefetch.h"
 #include "physics/solver.h"

@@ -10,9 +10,9 @@
  * an event or a step. `world_take_starved` tells. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/color.h"
-#include "base/vec2.h"
+#include "core/arena.h"
+#include "core/color.h"
+#include "core/vec2.h"
 
 #define NO_BODY UINT32_MAX
 #define LAYER_COUNT 64

@@ -6,7 +6,7 @@
  * named for them take no hulls, and those of gap.h take any shape. */
 #pragma once
 
-#include "base/vec2.h"
+#include "core/vec2.h"
 
 #include <stdbool.h>
 

@@ -2,7 +2,7 @@
  * alone. */
 #pragma once
 
-#include "base/vec2.h"
+#include "core/vec2.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,2 +1,1 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vorbisfile ogg libmpg123>=1.27)
-add_layer(PUBLIC base files PkgConfig::SDL PRIVATE PkgConfig::CODECS)
+add_layer(PUBLIC core PkgConfig::SDL)

@@ -2,7 +2,7 @@
  * release that went elsewhere: losing focus, or a pad, releases its keys. */
 #pragma once
 
-#include "base/input.h"
+#include "core/input.h"
 
 #include <SDL.h>
 

@@ -1,8 +1,8 @@
 /* The one window, and SDL's lifetime around it. */
 #pragma once
 
+#include "core/viewport.h"
 #include "platform/devices.h"
-#include "platform/viewport.h"
 
 /* Sees each event before the game does, and returns true to keep it. */
 typedef bool EventFilter(void *context, const SDL_Event *event);

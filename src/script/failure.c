@@ -1,6 +1,6 @@
 #include "script/failure.h"
 
-#include "base/text.h"
+#include "core/text.h"
 #include "script/source.h"
 
 #include <ctype.h>

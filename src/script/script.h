@@ -4,10 +4,10 @@
  * the game back. The Script itself is outside, and holds only what must outlast a restore. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/input.h"
-#include "base/random.h"
-#include "files/folder.h"
+#include "assets/folder.h"
+#include "core/arena.h"
+#include "core/input.h"
+#include "core/random.h"
 #include "script/failure.h"
 
 #include <lua.h>
@@ -18,17 +18,17 @@
 #define STAMP_PLAY ((uint64_t)1 << 40)
 
 /* What a script can learn of when it runs. A reload puts it back to run code as it first ran. */
-typedef struct Moment {
+typedef struct RunState {
     int64_t tick;
     double time;
     uint64_t next_stamp;
     Random random;
     Input input;
-} Moment;
+} RunState;
 
 /* The part of a Script that is in the arena. */
 typedef struct ScriptState {
-    Moment now;
+    RunState now;
     Random draw_random;
     lua_State *thread; /* Every run starts on it. */
 } ScriptState;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static int l_moment(lua_State *L) {
-    Moment now = script_of(L)->state->now;
+    RunState now = script_of(L)->state->now;
     lua_pushlstring(L, (const char *)&now, sizeof now);
     return 1;
 }
@@ -14,13 +14,13 @@ static int l_moment(lua_State *L) {
 static int l_set_moment(lua_State *L) {
     size_t size;
     const char *moment = luaL_checklstring(L, 1, &size);
-    luaL_argcheck(L, size == sizeof(Moment), 1, "not a moment");
+    luaL_argcheck(L, size == sizeof(RunState), 1, "not a moment");
     memcpy(&script_of(L)->state->now, moment, size);
     return 0;
 }
 
 static int l_next_stamp(lua_State *L) {
-    Moment *now = &script_of(L)->state->now;
+    RunState *now = &script_of(L)->state->now;
     lua_Integer before = (lua_Integer)now->next_stamp;
     now->next_stamp = (uint64_t)luaL_optinteger(L, 1, before);
     lua_pushinteger(L, before);

@@ -10,7 +10,7 @@
  * A signal has no context, so there is one watchdog for the process. */
 #pragma once
 
-#include "base/error.h"
+#include "core/error.h"
 
 #include <lua.h>
 #include <setjmp.h>

@@ -99,7 +99,7 @@ check.test("all that is annotated exists, and all that exists is annotated", fun
   files.words = shell.must(
     "cd "
       .. shell.quote(shell.project)
-      .. " && cat src/bindings/*.c lua/*.lua lua/helpers/* lua/meta/* | grep -oE '\\b[a-z][a-z_0-9]*\\b' | sort -u"
+      .. " && cat src/bindings/*.c src/bindings/*/*.c lua/*.lua lua/helpers/* lua/meta/* | grep -oE '\\b[a-z][a-z_0-9]*\\b' | sort -u"
   )
   local result = shell.headless(files, "--ticks", "1", "--watchdog", "100")
   check.equal(result.err, "")

@@ -3,15 +3,19 @@ local check = require "check"
 local shell = require "shell"
 
 local MAY_USE = {
-  base = "",
-  physics = "base",
-  timeline = "base",
-  files = "base",
-  platform = "base files SDL",
-  gfx = "base files platform SDL fontconfig",
-  script = "base files Lua",
-  bindings = "base physics timeline files platform gfx script Lua",
-  app = "base physics timeline files platform gfx script bindings Lua SDL",
+  os = "",
+  core = "os",
+  physics = "os core",
+  assets = "os core",
+  tilemap = "os core assets",
+  audio = "os core assets SDL",
+  render = "os core assets SDL fontconfig",
+  platform = "os core SDL",
+  script = "os core assets Lua",
+  bindings = "os core physics assets tilemap audio render script Lua",
+  sim = "os core physics assets tilemap audio render script bindings Lua",
+  tools = "os core physics assets tilemap audio render platform script bindings sim Lua SDL",
+  app = "os core physics assets tilemap audio render platform script bindings sim tools Lua SDL",
 }
 
 -- The folders and libraries that a file brings in, through its own headers too.
@@ -39,7 +43,7 @@ end
 check.test("no file includes from a layer above its own", function()
   local count = 0
   for path, layer in
-    shell.must("cd " .. shell.quote(shell.project) .. "/src && ls */*.[ch]"):gmatch("((%a+)/%S+)")
+    shell.must("cd " .. shell.quote(shell.project) .. "/src && find * -name '*.[ch]'"):gmatch("((%a+)/%S+)")
   do
     local allowed = " "
       .. layer

@@ -1,7 +1,7 @@
 /* Seeded random worlds, and slow, obvious geometry to check them with. */
 #pragma once
 
-#include "base/random.h"
+#include "core/random.h"
 #include "physics/physics.h"
 
 #define DT (1.0 / 60)

@@ -1,0 +1,160 @@
+-- Decides between rival matches. An object that is held in several places gets a vote from each,
+-- and they disagree when an edit points a variable at another object.
+local host = require "host"
+local likeness = require "reload.similarity"
+
+local contest = {}
+
+---@class Candidate
+---@field old Node
+---@field new Node
+---@field votes integer
+---@field likeness? number
+
+---@class Contest
+---@field base Image
+---@field new Image
+---@field judge Judge It sees no matches, so its signatures hold for the whole merge.
+---@field candidates table<Node, table<Node, Candidate>> By either node, then by the other.
+---@field open Candidate[]
+---@field doubtful Candidate[]
+---@field census table<string, table<integer, integer[]>>
+local Contest = {}
+Contest.__index = Contest
+
+---@param node Node
+---@return integer
+local function holders(node)
+  return node.references or 1
+end
+
+---@param base Image
+---@param new Image
+---@return Contest
+function contest.new(base, new)
+  local judge = likeness.judge(base, new, 0)
+  return setmetatable({
+    base = base,
+    new = new,
+    judge = judge,
+    candidates = {},
+    open = {},
+    doubtful = {},
+    census = {},
+  }, Contest)
+end
+
+---Returns true if every holder of both objects has now voted for this match.
+---@param old Node
+---@param new Node
+---@return boolean unanimous
+function Contest:vote(old, new)
+  local candidates = self.candidates
+  local candidate = candidates[old] and candidates[old][new]
+  local votes = candidate and candidate.votes + 1 or 1
+  -- A body is also held by its world, where the script may have found it by name.
+  local renamed = old.kind == "body" and old.fields.name ~= new.fields.name
+  if votes >= holders(old) and votes >= holders(new) and not renamed then return true end
+  if not candidate then
+    candidate = { old = old, new = new, votes = 0 }
+    candidates[old], candidates[new] = candidates[old] or {}, candidates[new] or {}
+    candidates[old][new], candidates[new][old] = candidate, candidate
+    table.insert(self.open, candidate)
+  end
+  candidate.votes = votes
+  return false
+end
+
+---@param candidate Candidate
+---@return number
+function Contest:strength(candidate)
+  local old, new, votes = candidate.old, candidate.new, candidate.votes
+  if old.twin or new.twin then return -1 end
+  if not candidate.likeness then
+    local same_place = host.stamp(old.object) == host.stamp(new.object)
+    candidate.likeness = self.judge.score(old, new) + (same_place and 1e-3 or 0)
+  end
+  return candidate.likeness + (votes / holders(old) + votes / holders(new)) / 4
+end
+
+---Whether the other image has as many objects with this content.
+---@param node Node
+---@return boolean
+function Contest:is_unedited(node)
+  local group = node.kind
+  if not self.census[group] then
+    local counts = {}
+    for side, each in ipairs { self.base, self.new } do
+      for _, other in ipairs(each.list) do
+        if other.kind == group then
+          local signature = self.judge.signature(other)
+          counts[signature] = counts[signature] or { 0, 0 }
+          counts[signature][side] = counts[signature][side] + 1
+        end
+      end
+    end
+    self.census[group] = counts
+  end
+  local count = self.census[group][self.judge.signature(node)]
+  return count[1] == count[2]
+end
+
+---Two different objects that both still exist as they were: `level = levels[1]` has become
+---`levels[2]`, and the list they are in should match them.
+---@param candidate Candidate
+---@return boolean
+function Contest:is_doubtful(candidate)
+  local old, new = candidate.old, candidate.new
+  return old.kind ~= "function"
+    and self.judge.signature(old) ~= self.judge.signature(new)
+    and self:is_unedited(old)
+    and self:is_unedited(new)
+end
+
+---@param candidate Candidate
+---@return boolean
+function Contest:is_outdone(candidate)
+  local strength = self:strength(candidate)
+  for _, node in ipairs { candidate.old, candidate.new } do
+    for _, rival in next, self.candidates[node] do
+      if self:strength(rival) > strength then return true end
+    end
+  end
+  return false
+end
+
+---Accepts the strongest of the open candidates. Each acceptance may bring more votes.
+---@param accept fun(old: Node, new: Node)
+---@param doubts_too boolean
+---@return boolean any
+function Contest:decide(accept, doubts_too)
+  local field = doubts_too and "doubtful" or "open"
+  local batch, strengths = self[field], {}
+  if not batch[1] then return false end
+  self[field] = {}
+  for _, candidate in ipairs(batch) do
+    strengths[candidate] = self:strength(candidate)
+  end
+  table.sort(batch, function(a, b)
+    if strengths[a] ~= strengths[b] then return strengths[a] > strengths[b] end
+    return host.stamp(a.new.object) < host.stamp(b.new.object)
+  end)
+  for _, candidate in ipairs(batch) do
+    local old, new = candidate.old, candidate.new
+    if not old.twin and not new.twin then
+      if doubts_too then
+        accept(old, new)
+      elseif self:is_doubtful(candidate) then
+        self.candidates[old][new], self.candidates[new][old] = nil, nil
+        table.insert(self.doubtful, candidate)
+      elseif self:is_outdone(candidate) then
+        table.insert(self.open, candidate)
+      else
+        accept(old, new)
+      end
+    end
+  end
+  return true
+end
+
+return contest

@@ -1,0 +1,105 @@
+#include "assets/assets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void forget_files(Asset *asset) {
+    for (size_t i = 0; i < asset->file_count; i++) free(asset->files[i].name);
+    free(asset->files);
+    asset->files = NULL;
+    asset->file_count = 0;
+}
+
+static void destroy(Asset *asset) {
+    if (!asset) return;
+    if (asset->data) asset->type->destroy(asset->data);
+    forget_files(asset);
+    free(asset->problem);
+    free(asset->name);
+    free(asset);
+}
+
+bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Error *error) {
+    Error cause;
+    bool read = folder_read(assets->folder, name, bytes, &cause) == READ_OK;
+    AssetFile file = {strdup(name), read ? bytes_hash(bytes->data, bytes->size) : 0};
+    AssetFile *files =
+        file.name ? realloc(asset->files, (asset->file_count + 1) * sizeof file) : NULL;
+    if (!files) {
+        free(file.name);
+        bytes_free(bytes);
+        return error_set(error, "%s: out of memory", name);
+    }
+    asset->files = files;
+    files[asset->file_count++] = file;
+    return read || error_set(error, "%s: %s", name, cause.message);
+}
+
+AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uint32_t variant,
+                    Error *error) {
+    char clean[PATH_MAX];
+    Error cause;
+    if (!folder_clean_name(name, clean, &cause))
+        return error_set(error, "%s: %s", name, cause.message);
+    for (AssetId id = 1; id <= assets->count; id++) {
+        const Asset *known = assets_at(assets, id);
+        if (known->type == type && known->variant == variant && !strcmp(known->name, clean))
+            return id;
+    }
+    error_set(error, "%s: out of memory", name);
+    Asset *asset = malloc(sizeof *asset);
+    if (asset) *asset = (Asset){type, strdup(clean), variant, .version = 1};
+    if (asset && asset->name) asset->data = type->decode(assets, asset, error);
+    Asset **all =
+        asset && asset->data ? realloc(assets->all, (assets->count + 1) * sizeof(Asset *)) : NULL;
+    if (!all) {
+        destroy(asset);
+        return 0;
+    }
+    assets->all = all;
+    all[assets->count] = asset;
+    return ++assets->count;
+}
+
+static bool has_changed(const Assets *assets, const Asset *asset) {
+    for (size_t i = 0; i < asset->file_count; i++) {
+        Bytes bytes;
+        Error ignored;
+        bool read = folder_read(assets->folder, asset->files[i].name, &bytes, &ignored) == READ_OK;
+        uint64_t hash = read ? bytes_hash(bytes.data, bytes.size) : 0;
+        bytes_free(&bytes);
+        if (hash != asset->files[i].hash) return true;
+    }
+    return false;
+}
+
+static void refresh(Assets *assets, Asset *asset) {
+    /* The fault may have been in another asset that this one loads. */
+    if (!asset->problem && !has_changed(assets, asset)) return;
+    Error error;
+    forget_files(asset);
+    void *data = asset->type->decode(assets, asset, &error);
+    free(asset->problem);
+    asset->problem = data ? NULL : strdup(error.message);
+    if (!data) return;
+    asset->type->destroy(asset->data);
+    asset->data = data;
+    asset->version++;
+    asset->unreported = true;
+}
+
+void assets_refresh(Assets *assets) {
+    /* One that is made from several files may load others, which must be fresh by then. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (AssetId id = 1; id <= assets->count; id++) {
+            Asset *asset = assets_at(assets, id);
+            if ((asset->file_count > 1) == pass) refresh(assets, asset);
+        }
+    }
+}
+
+void assets_free(Assets *assets) {
+    for (AssetId id = 1; id <= assets->count; id++) destroy(assets_at(assets, id));
+    free(assets->all);
+    *assets = (Assets){0};
+}

@@ -1,0 +1,59 @@
+/* Images, fonts, sounds and maps: what is decoded from the game's files and kept outside the arena.
+ *
+ * An id is good until the store is freed, so any snapshot may name one. What it stands for is
+ * replaced when its files change; so hold ids, and pointers only until the next assets_refresh. */
+#pragma once
+
+#include "assets/folder.h"
+
+typedef uint32_t AssetId; /* From 1. */
+
+typedef struct Assets Assets;
+typedef struct Asset Asset;
+
+typedef struct AssetType {
+    /* Decodes `asset->name`, reading it and any other file with asset_read. It may load other
+     * assets. Returns NULL on failure, with an error that names the file at fault. */
+    void *(*decode)(Assets *assets, Asset *asset, Error *error);
+    void (*destroy)(void *data);
+} AssetType;
+
+typedef struct AssetFile {
+    char *name;
+    uint64_t hash; /* Of its content; 0 if it could not be read. */
+} AssetFile;
+
+struct Asset {
+    const AssetType *type;
+    char *name;
+    uint32_t variant; /* For the type's own use, such as a colour key. */
+    void *data;
+    uint32_t version; /* From 1. It grows each time `data` is replaced. */
+    AssetFile *files; /* What the last attempt to decode it read. */
+    size_t file_count;
+    char *problem;   /* Why its files no longer decode, so that `data` is stale; or NULL. */
+    bool unreported; /* It was replaced, and the author has not been told. */
+};
+
+/* Set `folder`, and leave the rest zero. */
+struct Assets {
+    const Folder *folder;
+    Asset **all;
+    AssetId count;
+};
+
+/* Decodes it the first time, and finds it after that. 0 on failure. */
+AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uint32_t variant,
+                    Error *error);
+
+static inline Asset *assets_at(const Assets *assets, AssetId id) {
+    return assets->all[id - 1];
+}
+
+/* For `decode`: reads a file, and has the asset decoded again whenever it changes. The caller frees
+ * `bytes`. An error names the file. */
+bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Error *error);
+
+/* Decodes again each asset whose files have changed. One that fails keeps its old data. */
+void assets_refresh(Assets *assets);
+void assets_free(Assets *assets);

@@ -1,0 +1,195 @@
+#include "assets/folder.h"
+
+#include "assets/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static bool has_type(const char *path, mode_t type) {
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+/* Names the game after a file or folder, without the dots that hide it or its extension. */
+static void name_game(Manifest *game, const char *start, bool has_extension) {
+    start += strspn(start, ".");
+    const char *dot = has_extension ? strrchr(start, '.') : NULL;
+    int length = dot ? (int)(dot - start) : (int)strcspn(start, "/");
+    snprintf(game->name, sizeof game->name, "%.*s", length ? length : NAME_MAX,
+             length ? start : "game");
+}
+
+static bool open_pack(Folder *folder, const char *path, const char *game, Error *error) {
+    Error cause;
+    bool has_manifest;
+    Bytes main = {0};
+    snprintf(folder->game.main, sizeof folder->game.main, "main.lua");
+    folder->pack = pack_open(path, &folder->game, &has_manifest, &cause);
+    bool good =
+        folder->pack &&
+        (has_manifest || pack_read(folder->pack, "main.lua", &main, &cause) != READ_MISSING ||
+         error_set(&cause, "it has no main.lua at its top"));
+    bytes_free(&main);
+    folder->root[0] = '\0';
+    return good || error_set(error, "%s: %s", game, cause.message);
+}
+
+bool folder_open(Folder *folder, const char *game, Error *error) {
+    *folder = (Folder){0};
+    char main[PATH_MAX];
+    bool is_folder = has_type(game, S_IFDIR);
+    snprintf(main, sizeof main, is_folder ? "%s/main.lua" : "%s", game);
+    if (!realpath(main, folder->root)) {
+        if (is_folder && errno == ENOENT) return error_set(error, "%s: it has no main.lua", game);
+        return error_set(error, "%s: %s", game, strerror(errno));
+    }
+    if (!has_type(folder->root, S_IFREG)) return error_set(error, "%s: it is not a file", main);
+    char *name = strrchr(folder->root, '/') + 1;
+    snprintf(folder->game.main, sizeof folder->game.main, "%s", name);
+    name_game(&folder->game, name, true);
+    if (pack_may_be(main)) {
+        bool is_self = strcmp(game, OWN_EXECUTABLE) == 0;
+        return open_pack(folder, main, is_self ? name : game, error);
+    }
+    *name = '\0';
+    if (strcmp(folder->game.main, "main.lua") == 0 && folder->root[1]) {
+        for (name--; name[-1] != '/';) name--;
+        name_game(&folder->game, name, false);
+    }
+    return true;
+}
+
+void folder_close(Folder *folder) {
+    pack_close(folder->pack);
+    folder->pack = NULL;
+}
+
+bool folder_is_packed_game(const char *path) {
+    Manifest manifest;
+    Error ignored;
+    bool has_manifest = false;
+    if (pack_may_be(path)) pack_close(pack_open(path, &manifest, &has_manifest, &ignored));
+    return has_manifest;
+}
+
+static bool outside(Error *error) {
+    return error_set(error, "it is outside the game's folder");
+}
+
+bool folder_clean_name(const char *name, char clean[static PATH_MAX], Error *error) {
+    if (name[0] == '/') return outside(error);
+    if (strlen(name) >= PATH_MAX) return error_set(error, "%s", strerror(ENAMETOOLONG));
+    size_t length = 0;
+    while (*name) {
+        size_t part = strcspn(name, "/");
+        if (part == 2 && strncmp(name, "..", 2) == 0) {
+            if (length == 0) return outside(error);
+            while (length > 0 && clean[--length] != '/') continue;
+        } else if (part > 1 || (part == 1 && name[0] != '.')) {
+            if (length) clean[length++] = '/';
+            memcpy(clean + length, name, part);
+            length += part;
+        }
+        name += part + (name[part] == '/');
+    }
+    clean[length] = '\0';
+    return true;
+}
+
+/* Corrects the letter case of each part of `name` to that of an entry which exists. False if some
+ * part has none. A game made on Windows may have got its names wrong without ever failing. */
+static bool correct_case(const Folder *folder, char *name) {
+    for (char *part = name; *part;) {
+        size_t length = strcspn(part, "/");
+        char parent[2 * PATH_MAX];
+        snprintf(parent, sizeof parent, "%s%.*s", folder->root, (int)(part - name), name);
+        DIR *entries = opendir(parent);
+        bool found = false;
+        for (const struct dirent *entry; entries && !found && (entry = readdir(entries));) {
+            found =
+                strlen(entry->d_name) == length && strncasecmp(entry->d_name, part, length) == 0;
+            if (found) memcpy(part, entry->d_name, length);
+        }
+        if (entries) closedir(entries);
+        if (!found) return false;
+        part += length + (part[length] == '/');
+    }
+    return true;
+}
+
+static ReadResult resolve(const Folder *folder, const char *clean, char *path, Error *error) {
+    char joined[2 * PATH_MAX];
+    snprintf(joined, sizeof joined, "%s%s", folder->root, clean);
+    if (!realpath(joined, path)) {
+        bool missing = errno == ENOENT || errno == ENOTDIR;
+        error_set(error, "%s", strerror(errno));
+        snprintf(joined, sizeof joined, "%s", clean);
+        if (missing && correct_case(folder, joined) && strcmp(joined, clean) != 0) {
+            file_wrong_case(joined, error);
+        }
+        return missing ? READ_MISSING : READ_FAILED;
+    }
+    size_t length = strlen(folder->root) - 1;
+    if (strncmp(path, folder->root, length) == 0 && (path[length] == '/' || !path[length])) {
+        return READ_OK;
+    }
+    error_set(error, "it is a link that leaves the game's folder");
+    return READ_FAILED;
+}
+
+bool folder_holds(const Folder *folder, const char *name) {
+    char path[PATH_MAX];
+    Error ignored;
+    return resolve(folder, name, path, &ignored) == READ_OK;
+}
+
+ReadResult folder_read(const Folder *folder, const char *name, Bytes *bytes, Error *error) {
+    char clean[PATH_MAX], path[PATH_MAX];
+    *bytes = (Bytes){0};
+    if (!folder_clean_name(name, clean, error)) return READ_FAILED;
+    ReadResult result = folder->pack ? pack_read(folder->pack, clean, bytes, error)
+                                     : resolve(folder, clean, path, error);
+    if (result == READ_OK && !folder->pack) {
+        /* A pipe or a device could block for ever. */
+        bool read = has_type(path, S_IFREG) ? file_read(path, bytes, error)
+                                            : error_set(error, "it is not a file");
+        if (!read) result = READ_FAILED;
+    }
+    if (folder->listener) {
+        folder->listener(folder->listener_context, clean, result == READ_OK ? bytes : NULL);
+    }
+    return result;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+bool folder_list(const Folder *folder, const char *name, Bytes *names, Error *error) {
+    char clean[PATH_MAX], path[PATH_MAX];
+    *names = (Bytes){0};
+    if (!folder_clean_name(name, clean, error)) return false;
+    if (folder->pack) return pack_list(folder->pack, clean, names, error);
+    if (resolve(folder, clean, path, error) != READ_OK) return false;
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, by_bytes);
+    if (count < 0) return error_set(error, "%s", strerror(errno));
+    names->data = calloc((size_t)count + 1, NAME_MAX + 1);
+    for (int i = 0; i < count; i++) {
+        if (names->data) {
+            names->size += (size_t)sprintf(names->data + names->size, "%s", entries[i]->d_name) + 1;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return names->data || error_set(error, "out of memory");
+}

@@ -1,0 +1,213 @@
+#include "assets/pack.h"
+
+#include "assets/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zip.h>
+
+#define SIGN_SIZE 32
+
+/* Where an executable's game is. Packing finds it by its sign, and fills it in. */
+typedef struct Marker {
+    char sign[SIGN_SIZE];
+    uint64_t start, size;
+} Marker;
+
+static const volatile Marker own_marker = {"\x01runtime: the game starts at:\x01", 0, 0};
+
+struct Pack {
+    char *file;
+    size_t file_size;
+    zip_t *zip;
+};
+
+bool pack_is_attached(void) {
+    return own_marker.size != 0;
+}
+
+/* The sign is never written out whole, so that an executable holds it once. */
+static char *find_marker(char *file, size_t size) {
+    char sign[SIGN_SIZE];
+    for (int i = 0; i < SIGN_SIZE; i++) sign[i] = own_marker.sign[i];
+    for (size_t at = 0; at + sizeof(Marker) <= size; at += sizeof(uint64_t)) {
+        if (file[at] == sign[0] && memcmp(file + at, sign, SIGN_SIZE) == 0) return file + at;
+    }
+    return NULL;
+}
+
+bool pack_make_head(size_t size, Bytes *executable, Error *error) {
+    if (!file_read(OWN_EXECUTABLE, executable, error)) return false;
+    char *marker = find_marker(executable->data, executable->size);
+    uint64_t place[] = {executable->size, size};
+    if (marker) memcpy(marker + SIGN_SIZE, place, sizeof place);
+    return marker || error_set(error, "this runtime has been altered, and cannot be copied");
+}
+
+static bool is_executable(const char *start) {
+    return memcmp(start, "\177ELF", 4) == 0;
+}
+
+bool pack_may_be(const char *path) {
+    char start[4];
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool whole = file >= 0 && read(file, start, sizeof start) == sizeof start;
+    if (file >= 0) close(file);
+    return whole && (is_executable(start) || memcmp(start, "PK\3\4", 4) == 0);
+}
+
+static bool map_file(Pack *pack, const char *path, Error *error) {
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file >= 0 && fstat(file, &status) == 0) {
+        void *mapped = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+        pack->file = mapped == MAP_FAILED ? NULL : mapped; // NOLINT(performance-no-int-to-ptr)
+        pack->file_size = (size_t)status.st_size;
+    }
+    if (!pack->file) error_set(error, "%s", strerror(errno));
+    if (file >= 0) close(file);
+    return pack->file;
+}
+
+static bool open_zip(Pack *pack, Error *error) {
+    Marker place = {.size = pack->file_size};
+    if (is_executable(pack->file)) {
+        const char *marker = find_marker(pack->file, pack->file_size);
+        if (marker) memcpy(&place, marker, sizeof place);
+        if (!marker || !place.size) return error_set(error, "it is a program that holds no game");
+        if (place.start > pack->file_size || place.size > pack->file_size - place.start)
+            return error_set(error, "it is cut short");
+    }
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *source =
+        zip_source_buffer_create(pack->file + place.start, place.size, 0, &cause);
+    pack->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    if (!pack->zip) {
+        zip_source_free(source);
+        error_set(error, "it is cut short or damaged (%s)", zip_error_strerror(&cause));
+    }
+    zip_error_fini(&cause);
+    return pack->zip;
+}
+
+static bool read_setting(const char **at, const char *key, char value[static NAME_MAX + 1]) {
+    size_t skipped = strlen(key), length = strcspn(*at, "\n");
+    if (strncmp(*at, key, skipped) != 0 || length <= skipped || length - skipped > NAME_MAX)
+        return false;
+    snprintf(value, NAME_MAX + 1, "%.*s", (int)(length - skipped), *at + skipped);
+    *at += length + ((*at)[length] == '\n');
+    return !strchr(value, '/');
+}
+
+static bool parse_manifest(const char *text, Manifest *manifest, Error *error) {
+    char digits[NAME_MAX + 1];
+    int64_t version;
+    bool good = read_setting(&text, "version ", digits) && text_to_integer(digits, &version);
+    if (good && version > PACK_VERSION) {
+        return error_set(error, "it is a version %s pack; this runtime reads up to version %d",
+                         digits, PACK_VERSION);
+    }
+    good = good && read_setting(&text, "main ", manifest->main) &&
+           read_setting(&text, "name ", manifest->name) && manifest->name[0] != '.';
+    return good || error_set(error, "its " PACK_MANIFEST " is damaged");
+}
+
+Pack *pack_open(const char *path, Manifest *manifest, bool *has_manifest, Error *error) {
+    Pack *pack = calloc(1, sizeof *pack);
+    Bytes text = {0};
+    error_set(error, "out of memory");
+    bool good = pack && map_file(pack, path, error) && open_zip(pack, error);
+    ReadResult result = good ? pack_read(pack, PACK_MANIFEST, &text, error) : READ_FAILED;
+    *has_manifest = result == READ_OK && text.data;
+    good = result == READ_MISSING || (*has_manifest && parse_manifest(text.data, manifest, error));
+    bytes_free(&text);
+    if (good) return pack;
+    pack_close(pack);
+    return NULL;
+}
+
+void pack_close(Pack *pack) {
+    if (!pack) return;
+    if (pack->zip) zip_discard(pack->zip);
+    if (pack->file) munmap(pack->file, pack->file_size);
+    free(pack);
+}
+
+static bool unpack(zip_file_t *file, Bytes *bytes) {
+    char beyond;
+    /* Reading to the end is what checks the sum. */
+    return zip_fread(file, bytes->data, bytes->size) == (zip_int64_t)bytes->size &&
+           zip_fread(file, &beyond, 1) == 0;
+}
+
+static bool read_entry(Pack *pack, const zip_stat_t *entry, Bytes *bytes, Error *error) {
+    if (entry->size > FILE_SIZE_LIMIT) return file_too_large(error);
+    zip_file_t *file = zip_fopen_index(pack->zip, entry->index, 0);
+    if (!file) return error_set(error, "it cannot be unpacked (%s)", zip_strerror(pack->zip));
+    *bytes = (Bytes){calloc(entry->size + 1, 1), entry->size};
+    bool whole = bytes->data && unpack(file, bytes);
+    if (!whole) error_set(error, bytes->data ? "it is damaged in the pack" : "out of memory");
+    if (!whole) bytes_free(bytes);
+    zip_fclose(file);
+    return whole;
+}
+
+ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error) {
+    zip_stat_t entry;
+    *bytes = (Bytes){0};
+    if (name[0] && zip_stat(pack->zip, name, 0, &entry) == 0)
+        return read_entry(pack, &entry, bytes, error) ? READ_OK : READ_FAILED;
+    if (name[0] && zip_stat(pack->zip, name, ZIP_FL_NOCASE, &entry) == 0) {
+        file_wrong_case(entry.name, error);
+    } else {
+        error_set(error, "%s", strerror(ENOENT));
+    }
+    return READ_MISSING;
+}
+
+/* The first part of a path. */
+typedef struct Part {
+    const char *text;
+    size_t length;
+} Part;
+
+static int by_bytes(const void *first, const void *second) {
+    const Part *a = first, *b = second;
+    int order = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
+    return order ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
+    size_t entries = (size_t)zip_get_num_entries(pack->zip, 0), length = strlen(name);
+    size_t count = 0, size = 1;
+    bool exists = length == 0;
+    Part *parts = calloc(entries + 1, sizeof *parts);
+    if (!parts) return error_set(error, "out of memory");
+    for (size_t i = 0; i < entries; i++) {
+        const char *path = zip_get_name(pack->zip, i, 0);
+        if (!path || (length && (strncmp(path, name, length) != 0 || path[length] != '/')))
+            continue;
+        exists = true;
+        path += length ? length + 1 : 0;
+        Part part = {path, strcspn(path, "/")};
+        if (part.length == 0 || path[0] == '.') continue;
+        parts[count++] = part;
+        size += part.length + 1;
+    }
+    *names = (Bytes){exists ? calloc(size, 1) : NULL, 0};
+    if (names->data) qsort(parts, count, sizeof *parts, by_bytes);
+    for (size_t i = 0; names->data && i < count; i++) {
+        if (i && by_bytes(&parts[i - 1], &parts[i]) == 0) continue;
+        memcpy(names->data + names->size, parts[i].text, parts[i].length);
+        names->size += parts[i].length + 1;
+    }
+    free(parts);
+    return names->data || error_set(error, "%s", strerror(exists ? ENOMEM : ENOENT));
+}

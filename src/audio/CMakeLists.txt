@@ -1,0 +1,2 @@
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET vorbisfile ogg libmpg123>=1.27)
+add_layer(PUBLIC core assets PRIVATE PkgConfig::SDL PkgConfig::CODECS)

@@ -1,0 +1,133 @@
+/* map:add_to. It makes bodies as a game would, through the world's own methods. */
+#include "bindings/args.h"
+#include "bindings/map/map.h"
+#include "bindings/physics/physics.h"
+#include "script/watchdog.h"
+#include "tilemap/colliders.h"
+#include "tilemap/convex.h"
+
+#include <string.h>
+
+_Static_assert(CONVEX_MOST_CORNERS <= POINT_LIMIT, "the physics must take every piece");
+
+/* The call's fixed places on the stack. */
+enum { MAP = 1, WORLD, BODIES, KNOWN, OPTIONS };
+
+static const char *const where = "map:add_to";
+
+static void push_data(lua_State *L, const SolidSource *source) {
+    const MapObject *shape = source->shape;
+    if (source->object) {
+        push_map_object(L, source->layer, source->object);
+        return;
+    }
+    lua_newtable(L);
+    set_text(L, "layer", source->layer->name);
+    set_text(L, "class", source->tile->class_name);
+    if (shape) set_text(L, "class", shape->class_name);
+    set_properties(L, shape ? shape->properties : NULL, source->tile->properties);
+}
+
+/* The bodies of one object, or of like cells in one layer, share a table. */
+static void set_data(lua_State *L, const SolidSource *source) {
+    lua_Integer key =
+        source->object ? source->object - source->layer->objects : (lua_Integer)source->likeness;
+    if (lua_rawgeti(L, KNOWN, key) == LUA_TNIL) {
+        lua_pop(L, 1);
+        push_data(L, source);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, KNOWN, key);
+    }
+    lua_setfield(L, OPTIONS, "data");
+}
+
+static void set_traits(lua_State *L, const SolidSource *source) {
+    static const char *const passed[] = {"friction", "restitution", "layer"};
+    for (size_t i = 0; i < sizeof passed / sizeof *passed; i++) {
+        const MapProperty *property = solid_property(source, passed[i]);
+        if (!property) continue;
+        push_property(L, property);
+        lua_setfield(L, OPTIONS, passed[i]);
+    }
+    lua_pushboolean(L, source->one_way);
+    lua_setfield(L, OPTIONS, "one_way");
+    lua_pushboolean(L, source->sensor);
+    lua_setfield(L, OPTIONS, "sensor");
+    lua_pushboolean(L, false);
+    lua_setfield(L, OPTIONS, "color");
+    if (source->object) set_text(L, "name", source->object->name);
+    set_data(L, source);
+}
+
+static void set_shape(lua_State *L, const Solid *solid, const MapSolids *solids) {
+    double r = solid->kind == SOLID_CIRCLE ? solid->w / 2 : 0;
+    set_number(L, "x", solid->x + r);
+    set_number(L, "y", solid->y + r);
+    if (solid->kind == SOLID_CIRCLE) {
+        set_number(L, "r", r);
+    } else if (solid->kind == SOLID_BOX) {
+        set_number(L, "w", solid->w);
+        set_number(L, "h", solid->h);
+    } else {
+        lua_createtable(L, 2 * solid->corner_count, 0);
+        for (int i = 0; i < 2 * solid->corner_count; i++) {
+            Vec2 corner = solids->corners[solid->first_corner + (size_t)i / 2];
+            lua_pushnumber(L, i % 2 ? corner.y : corner.x);
+            lua_rawseti(L, -2, i + 1);
+        }
+        lua_setfield(L, OPTIONS, "points");
+    }
+}
+
+/* A map is added whole or not at all. The error is on top of the stack. */
+_Noreturn static void give_up(lua_State *L, const Map *map, const SolidSource *source) {
+    const char *cause = lua_isstring(L, -1) ? lua_tostring(L, -1) : "a body could not be made";
+    Error error;
+    solid_explain(map, source, cause, &error);
+    for (lua_Integer i = 1; lua_rawgeti(L, BODIES, i) != LUA_TNIL; i++) {
+        lua_getfield(L, -1, "remove");
+        lua_insert(L, -2);
+        lua_call(L, 1, 0);
+    }
+    fail(L, where, "%s", error.message);
+}
+
+static void check_is_world(lua_State *L) {
+    if (luaL_getmetafield(L, WORLD, "__name") != LUA_TSTRING || !lua_isuserdata(L, WORLD) ||
+        strcmp(lua_tostring(L, -1), "world") != 0) {
+        fail_value(L, WORLD, where, "world", "a physics world");
+    }
+}
+
+int l_map_add_to(lua_State *L) {
+    static const char *const makers[] = {"box", "circle", "polygon"};
+    Map *map = check_map(L, where);
+    lua_settop(L, WORLD);
+    check_is_world(L);
+    Error error;
+    bool known = map->solids;
+    watchdog_shield();
+    const MapSolids *solids = map_solids(map, &error);
+    if (solids && !known) watchdog_forgive();
+    watchdog_unshield();
+    if (!solids) fail(L, where, "%s", error.message);
+
+    lua_settop(L, WORLD);
+    lua_createtable(L, (int)solids->count, 0);
+    for (size_t i = 0; i < solids->count; i++) {
+        const Solid *solid = &solids->all[i];
+        bool same_layer = i > 0 && solid->source.layer == solid[-1].source.layer;
+        lua_settop(L, same_layer ? KNOWN : BODIES);
+        if (!same_layer) lua_newtable(L);
+        lua_createtable(L, 0, 8);
+        set_shape(L, solid, solids);
+        set_traits(L, &solid->source);
+        lua_getfield(L, WORLD, makers[solid->kind]);
+        lua_pushvalue(L, WORLD);
+        lua_pushvalue(L, OPTIONS);
+        if (lua_pcall(L, 2, 1, 0) != LUA_OK) give_up(L, map, &solid->source);
+        lua_rawseti(L, BODIES, (lua_Integer)i + 1);
+    }
+    lua_settop(L, BODIES);
+    return 1;
+}

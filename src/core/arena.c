@@ -1,0 +1,399 @@
+/* The arena is cut into pages. A page is free, or a slab of equal slots for small blocks, or part
+ * of a run that is one large block. A bitmap marks the pages in use, so free neighbours join by
+ * themselves and a snapshot skips them. No page at or above `top` is in use.
+ *
+ * The mapping holds, in order: the Arena, its bitmap, a Page for each page, and the pages. */
+#include "core/arena.h"
+
+#include "core/poison.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define PAGE_BYTES ((size_t)16384)
+#define SMALL_MAX 4096
+#define CLASS_COUNT 32
+#define NO_PAGE UINT32_MAX
+/* Free memory above `top` goes back to the system once there is this much of it. */
+#define RELEASE_PAGES 4096
+#define SYSTEM_PAGE 4096
+#define PREPARE_BYTES (2 * MEBIBYTE)
+
+typedef struct Page {
+    union {
+        struct {
+            uint32_t previous, next; /* Among the slabs of its class that have room. */
+        };
+        struct {
+            uint32_t first, count; /* The run that it is in; `count` is set in the first only. */
+        };
+    };
+    uint16_t slot_size; /* 0 in a run. */
+    uint16_t live;      /* Slots in use. */
+    uint16_t fresh;     /* Offset of the first slot never used. */
+    uint16_t freed;     /* Offset of a freed slot, which holds the next; PAGE_BYTES ends it. */
+} Page;
+
+struct Arena {
+    unsigned char *memory;
+    uint64_t *bitmap;
+    Page *pages;
+    size_t mapped;
+    uint32_t page_count, limit, used, top;
+    uint32_t highest;     /* The greatest `top` ever, even before a restore. */
+    uint32_t lowest_free; /* No page below it is free. */
+    uint32_t open_slabs[CLASS_COUNT];
+};
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+/* Classes step by 16 bytes up to 256, then by a quarter of each power of two. */
+static unsigned class_of(size_t size) {
+    if (size <= 256) return size ? (unsigned)(size - 1) / 16 : 0;
+    unsigned power = 63 - (unsigned)__builtin_clzll(size - 1);
+    return 16 + (power - 8) * 4 + (unsigned)((size - 1) >> (power - 2) & 3);
+}
+
+static uint16_t class_size(unsigned size_class) {
+    if (size_class < 16) return (uint16_t)(16 * (size_class + 1));
+    return (uint16_t)((5 + size_class % 4) << (size_class / 4 + 2));
+}
+
+static size_t capacity_of(const Arena *arena) {
+    return arena->page_count * PAGE_BYTES;
+}
+
+static unsigned char *page_memory(const Arena *arena, uint32_t page) {
+    return arena->memory + page * PAGE_BYTES;
+}
+
+static uint32_t page_of(const Arena *arena, const void *inside) {
+    return (uint32_t)((size_t)((const unsigned char *)inside - arena->memory) / PAGE_BYTES);
+}
+
+/* The first page in [from, end) that is `used` or not, else `end`. */
+static uint32_t find_page(const Arena *arena, uint32_t from, uint32_t end, bool used) {
+    while (from < end) {
+        uint64_t word = arena->bitmap[from / 64];
+        word = (used ? word : ~word) >> from % 64;
+        if (word) {
+            from += (uint32_t)__builtin_ctzll(word);
+            break;
+        }
+        from = (from / 64 + 1) * 64;
+    }
+    return from < end ? from : end;
+}
+
+static bool pages_are_free(const Arena *arena, uint32_t from, size_t count) {
+    if (count > arena->page_count - from) return false;
+    uint32_t end = from + (uint32_t)count;
+    return find_page(arena, from, end, true) == end;
+}
+
+/* Adds the free pages [from, from + count) to the run that starts at `first`. */
+static void take_pages(Arena *arena, uint32_t first, uint32_t from, uint32_t count) {
+    for (uint32_t page = from; page < from + count; page++) {
+        arena->bitmap[page / 64] |= (uint64_t)1 << page % 64;
+        arena->pages[page] = (Page){.first = first};
+    }
+    arena->pages[first].count = from + count - first;
+    arena->used += count;
+    if (arena->top < from + count) arena->top = from + count;
+    if (arena->highest < arena->top) arena->highest = arena->top;
+    poison(page_memory(arena, from), count * PAGE_BYTES);
+}
+
+static uint32_t take_run(Arena *arena, size_t count) {
+    if (arena->used + count > arena->limit) return NO_PAGE;
+    uint32_t end = arena->page_count;
+    uint32_t first = arena->lowest_free = find_page(arena, arena->lowest_free, end, false);
+    while (first < end && !pages_are_free(arena, first, count)) {
+        first = find_page(arena, find_page(arena, first, end, true), end, false);
+    }
+    if (first == end) return NO_PAGE;
+    take_pages(arena, first, first, (uint32_t)count);
+    return first;
+}
+
+static void release_above_top(Arena *arena, uint32_t old_top) {
+    if (old_top < arena->top + RELEASE_PAGES) return;
+    madvise(page_memory(arena, arena->top), (old_top - arena->top) * PAGE_BYTES, MADV_DONTNEED);
+}
+
+static void free_pages(Arena *arena, uint32_t from, uint32_t count) {
+    for (uint32_t page = from; page < from + count; page++) {
+        arena->bitmap[page / 64] &= ~((uint64_t)1 << page % 64);
+    }
+    arena->used -= count;
+    if (from < arena->lowest_free) arena->lowest_free = from;
+    uint32_t old_top = arena->top;
+    while (arena->top > 0 && pages_are_free(arena, arena->top - 1, 1)) arena->top--;
+    release_above_top(arena, old_top);
+    poison(page_memory(arena, from), count * PAGE_BYTES);
+}
+
+static bool slab_is_full(const Page *slab) {
+    return slab->freed == PAGE_BYTES && (size_t)slab->fresh + slab->slot_size > PAGE_BYTES;
+}
+
+static void open_slab(Arena *arena, uint32_t page) {
+    Page *slab = &arena->pages[page];
+    uint32_t *head = &arena->open_slabs[class_of(slab->slot_size)];
+    slab->previous = NO_PAGE;
+    slab->next = *head;
+    if (*head != NO_PAGE) arena->pages[*head].previous = page;
+    *head = page;
+}
+
+static void close_slab(Arena *arena, const Page *slab) {
+    if (slab->next != NO_PAGE) arena->pages[slab->next].previous = slab->previous;
+    if (slab->previous != NO_PAGE) {
+        arena->pages[slab->previous].next = slab->next;
+    } else {
+        arena->open_slabs[class_of(slab->slot_size)] = slab->next;
+    }
+}
+
+static void *take_slot(Arena *arena, unsigned size_class) {
+    uint32_t page = arena->open_slabs[size_class];
+    if (page == NO_PAGE) {
+        page = take_run(arena, 1);
+        if (page == NO_PAGE) return NULL;
+        arena->pages[page] = (Page){.slot_size = class_size(size_class), .freed = PAGE_BYTES};
+        open_slab(arena, page);
+    }
+    Page *slab = &arena->pages[page];
+    unsigned char *slot = page_memory(arena, page);
+    if (slab->freed != PAGE_BYTES) {
+        slot += slab->freed;
+        uint64_t next;
+        copy_unchecked(&next, slot, sizeof next);
+        slab->freed = (uint16_t)next;
+    } else {
+        slot += slab->fresh;
+        slab->fresh += slab->slot_size;
+    }
+    slab->live++;
+    if (slab_is_full(slab)) close_slab(arena, slab);
+    return slot;
+}
+
+static void free_slot(Arena *arena, uint32_t page, unsigned char *slot) {
+    Page *slab = &arena->pages[page];
+    if (slab_is_full(slab)) open_slab(arena, page);
+    uint64_t next = slab->freed;
+    copy_unchecked(slot, &next, sizeof next);
+    slab->freed = (uint16_t)(slot - page_memory(arena, page));
+    poison(slot, slab->slot_size);
+    if (--slab->live == 0) {
+        close_slab(arena, slab);
+        free_pages(arena, page, 1);
+    }
+}
+
+/* Reserves room for `size` bytes, still poisoned. */
+static void *take_block(Arena *arena, size_t size) {
+    if (size > capacity_of(arena)) return NULL;
+    size += POISON_GAP;
+    if (size <= SMALL_MAX) return take_slot(arena, class_of(size));
+    uint32_t first = take_run(arena, round_up(size, PAGE_BYTES) / PAGE_BYTES);
+    return first == NO_PAGE ? NULL : page_memory(arena, first);
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    void *block = take_block(arena, size);
+    if (block) unpoison(block, size);
+    return block;
+}
+
+void arena_free(Arena *arena, void *block) {
+    if (!block) return;
+    uint32_t page = page_of(arena, block);
+    if (arena->pages[page].slot_size) {
+        free_slot(arena, page, block);
+    } else {
+        free_pages(arena, page, arena->pages[page].count);
+    }
+}
+
+/* Makes the run at `first` just long enough for `size` bytes, if the pages after it allow. */
+static bool resize_run(Arena *arena, uint32_t first, size_t size) {
+    uint32_t count = arena->pages[first].count;
+    size_t wanted = round_up(size, PAGE_BYTES) / PAGE_BYTES;
+    if (wanted > count) {
+        if (arena->used + (wanted - count) > arena->limit) return false;
+        if (!pages_are_free(arena, first + count, wanted - count)) return false;
+        take_pages(arena, first, first + count, (uint32_t)wanted - count);
+    } else if (wanted < count) {
+        free_pages(arena, first + (uint32_t)wanted, count - (uint32_t)wanted);
+        arena->pages[first].count = (uint32_t)wanted;
+    }
+    return true;
+}
+
+void *arena_resize(Arena *arena, void *block, size_t old_size, size_t size) {
+    if (!block) return arena_alloc(arena, size);
+    if (size > capacity_of(arena)) return NULL;
+    uint32_t page = page_of(arena, block);
+    size_t slot_size = arena->pages[page].slot_size, padded = size + POISON_GAP;
+    bool fits = padded <= SMALL_MAX ? slot_size == class_size(class_of(padded))
+                                    : !slot_size && resize_run(arena, page, padded);
+    if (!fits) {
+        void *moved = arena_alloc(arena, size);
+        if (moved) {
+            memcpy(moved, block, size < old_size ? size : old_size);
+            arena_free(arena, block);
+            return moved;
+        }
+        if (size > old_size) return NULL;
+    }
+    poison(block, old_size);
+    unpoison(block, size);
+    return block;
+}
+
+/* A stamp is the last word of its block's slot or run. */
+uint64_t *arena_stamp(Arena *arena, const void *inside) {
+    size_t offset = (uintptr_t)inside - (uintptr_t)arena->memory;
+    if (offset >= arena->top * PAGE_BYTES) return NULL;
+    const Page *page = &arena->pages[offset / PAGE_BYTES];
+    size_t end;
+    if (page->slot_size) {
+        end = offset - (uint32_t)(offset % PAGE_BYTES) % page->slot_size + page->slot_size;
+    } else {
+        end = (page->first + arena->pages[page->first].count) * PAGE_BYTES;
+    }
+    return (uint64_t *)(arena->memory + end) - 1;
+}
+
+void *arena_alloc_stamped(Arena *arena, size_t size, uint64_t stamp) {
+    void *block = size > capacity_of(arena) ? NULL : take_block(arena, size + sizeof stamp);
+    if (!block) return NULL;
+    uint64_t *place = arena_stamp(arena, block);
+    unpoison(block, size);
+    unpoison(place, sizeof stamp);
+    *place = stamp;
+    return block;
+}
+
+static size_t bitmap_bytes(size_t page_count) {
+    return round_up(page_count, 64) / 8;
+}
+
+Arena *arena_create(size_t capacity) {
+    size_t page_count = capacity / PAGE_BYTES;
+    if (page_count == 0 || page_count >= NO_PAGE / 2) return NULL;
+    size_t records = sizeof(Arena) + bitmap_bytes(page_count) + page_count * sizeof(Page);
+    records = round_up(records, PAGE_BYTES);
+    size_t mapped = records + page_count * PAGE_BYTES;
+    Arena *arena = mmap(NULL, mapped, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (arena == MAP_FAILED) return NULL; // NOLINT(performance-no-int-to-ptr): POSIX's constant
+    arena->bitmap = (uint64_t *)(arena + 1);
+    arena->pages = (Page *)(arena->bitmap + bitmap_bytes(page_count) / 8);
+    arena->memory = (unsigned char *)arena + records;
+    arena->mapped = mapped;
+    arena->page_count = arena->limit = (uint32_t)page_count;
+    arena_clear(arena);
+    return arena;
+}
+
+void arena_clear(Arena *arena) {
+    uint32_t old_top = arena->top;
+    memset(arena->bitmap, 0, bitmap_bytes(arena->page_count));
+    for (int i = 0; i < CLASS_COUNT; i++) arena->open_slabs[i] = NO_PAGE;
+    arena->used = arena->top = arena->lowest_free = 0;
+    release_above_top(arena, old_top);
+    poison(arena->memory, old_top * PAGE_BYTES);
+}
+
+void arena_destroy(Arena *arena) {
+    if (!arena) return;
+    unpoison(arena->memory, arena->highest * PAGE_BYTES);
+    munmap(arena, arena->mapped);
+}
+
+size_t arena_used(const Arena *arena) {
+    return arena->used * PAGE_BYTES;
+}
+
+void arena_set_limit(Arena *arena, size_t limit) {
+    arena->limit =
+        (uint32_t)((limit < capacity_of(arena) ? limit : capacity_of(arena)) / PAGE_BYTES);
+}
+
+/* The Arena, its bitmap, and the Page records below `top`. */
+static size_t record_bytes(const Arena *arena, uint32_t top) {
+    return (size_t)((const unsigned char *)(arena->pages + top) - (const unsigned char *)arena);
+}
+
+/* Copies the pages in use, each stretch followed by its shadow, to or from `copy`. */
+static void transfer_pages(Arena *arena, unsigned char *copy, bool restoring) {
+    uint32_t end = 0, first;
+    while ((first = find_page(arena, end, arena->top, true)) < arena->top) {
+        end = find_page(arena, first, arena->top, false);
+        unsigned char *memory = page_memory(arena, first);
+        size_t size = (end - first) * PAGE_BYTES;
+        if (restoring) {
+            copy_unchecked(memory, copy, size);
+            copy_unchecked(shadow_of(memory), copy + size, shadow_size(size));
+        } else {
+            copy_unchecked(copy, memory, size);
+            copy_unchecked(copy + size, shadow_of(memory), shadow_size(size));
+        }
+        copy += size + shadow_size(size);
+    }
+}
+
+static size_t snapshot_size(const Arena *arena) {
+    return record_bytes(arena, arena->top) + arena_used(arena) + shadow_size(arena_used(arena));
+}
+
+static bool make_room(ArenaSnapshot *snapshot, size_t size) {
+    if (size <= snapshot->capacity && size >= snapshot->capacity / 2) return true;
+    size_t capacity = size + size / 8;
+    unsigned char *bytes = malloc(capacity);
+    if (!bytes) return false;
+    free(snapshot->bytes);
+    *snapshot = (ArenaSnapshot){.bytes = bytes, .capacity = capacity};
+    return true;
+}
+
+bool arena_prepare_snapshot(const Arena *arena, ArenaSnapshot *snapshot) {
+    size_t size = snapshot_size(arena);
+    if (!make_room(snapshot, size)) return false;
+    for (size_t end = snapshot->touched + PREPARE_BYTES;
+         snapshot->touched < size && snapshot->touched < end; snapshot->touched += SYSTEM_PAGE) {
+        ((volatile unsigned char *)snapshot->bytes)[snapshot->touched] = 0;
+    }
+    return snapshot->touched >= size;
+}
+
+bool arena_snapshot(Arena *arena, ArenaSnapshot *snapshot) {
+    size_t records = record_bytes(arena, arena->top), size = snapshot_size(arena);
+    if (!make_room(snapshot, size)) return false;
+    snapshot->size = size;
+    if (snapshot->touched < size) snapshot->touched = size;
+    memcpy(snapshot->bytes, arena, records);
+    transfer_pages(arena, snapshot->bytes + records, false);
+    return true;
+}
+
+void arena_restore(Arena *arena, const ArenaSnapshot *snapshot) {
+    uint32_t old_top = arena->top, highest = arena->highest;
+    size_t records = record_bytes(arena, ((const Arena *)snapshot->bytes)->top);
+    poison(arena->memory, old_top * PAGE_BYTES);
+    memcpy(arena, snapshot->bytes, records);
+    arena->highest = highest;
+    transfer_pages(arena, snapshot->bytes + records, true);
+    release_above_top(arena, old_top);
+}
+
+void arena_snapshot_free(ArenaSnapshot *snapshot) {
+    free(snapshot->bytes);
+    *snapshot = (ArenaSnapshot){0};
+}

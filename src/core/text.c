@@ -1,0 +1,182 @@
+#include "core/text.h"
+
+#include "core/vec2.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_NAME 40
+
+void bytes_free(Bytes *bytes) {
+    free(bytes->data);
+    *bytes = (Bytes){0};
+}
+
+Bytes bytes_copy(const char *data, size_t size) {
+    char *copy = malloc(size + 1);
+    if (!copy) return (Bytes){0};
+    memcpy(copy, data, size);
+    copy[size] = '\0';
+    return (Bytes){copy, size};
+}
+
+/* FNV-1a. */
+uint64_t bytes_hash(const char *data, size_t size) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < size; i++) hash = (hash ^ (unsigned char)data[i]) * 0x100000001b3;
+    return hash ? hash : 1;
+}
+
+/* Without a mark, UTF-16 shows by the zero half of its first character, which is ASCII. */
+static const char *utf16_encoding(const Bytes *text) {
+    if (text->size < 2) return NULL;
+    unsigned char first = (unsigned char)text->data[0], second = (unsigned char)text->data[1];
+    if ((first == 0xff && second == 0xfe) || (first && !second)) return "UTF-16LE";
+    if ((first == 0xfe && second == 0xff) || (!first && second)) return "UTF-16BE";
+    return NULL;
+}
+
+static bool convert_to_utf8(Bytes *text, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) return false;
+    size_t in_left = text->size, out_left = text->size * 2;
+    char *in = text->data, *converted = malloc(out_left + 1), *out = converted;
+    bool whole = converted && iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
+    iconv_close(converter);
+    if (!whole) {
+        free(converted);
+        return false;
+    }
+    *out = '\0';
+    free(text->data);
+    *text = (Bytes){converted, (size_t)(out - converted)};
+    return true;
+}
+
+bool text_decode(Bytes *text, Error *error) {
+    const char *encoding = utf16_encoding(text);
+    if (encoding && !convert_to_utf8(text, encoding)) {
+        return error_set(error, "it is not text, or is damaged UTF-16; save it as UTF-8");
+    }
+    if (text->size >= 3 && memcmp(text->data, "\xef\xbb\xbf", 3) == 0) {
+        text->size -= 3;
+        memmove(text->data, text->data + 3, text->size + 1);
+    }
+    return true;
+}
+
+uint32_t utf8_next(const char **cursor, const char *end) {
+    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)(*cursor)++;
+    if (bytes[0] < 0x80) return bytes[0];
+    int extra = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : 1;
+    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || end - *cursor < extra) return UTF8_INVALID;
+    uint32_t code = bytes[0] & 0x3fU >> extra;
+    for (int i = 1; i <= extra; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) return UTF8_INVALID;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    if (code < smallest[extra] || code > 0x10ffff || surrogate) return UTF8_INVALID;
+    *cursor += extra;
+    return code;
+}
+
+const char *text_take_line(const char **cursor, const char *end) {
+    const char *stop = *cursor;
+    while (stop < end && *stop != '\n' && *stop != '\r') stop++;
+    bool crlf = end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n';
+    *cursor = stop == end ? end : stop + 1 + crlf;
+    return stop;
+}
+
+int text_first_invalid_line(const char *text, size_t size) {
+    const char *end = text + size;
+    for (int number = 1; text < end; number++) {
+        const char *at = text, *stop = text_take_line(&text, end);
+        while (at < stop) {
+            const char *start = at;
+            if (utf8_next(&at, stop) == UTF8_INVALID && at - start == 1) return number;
+        }
+    }
+    return 0;
+}
+
+const char *text_find_line(const char *text, size_t size, int number, size_t *length) {
+    const char *end = text + size;
+    while (text < end) {
+        const char *start = text, *stop = text_take_line(&text, end);
+        *length = (size_t)(stop - start);
+        if (--number == 0) return start;
+    }
+    return NULL;
+}
+
+bool text_to_integer(const char *text, int64_t *value) {
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return end != text && !*end && errno == 0;
+}
+
+bool text_to_number(const char *text, double *value) {
+    char *end;
+    *value = strtod(text, &end);
+    return end != text && !*end && fabs(*value) <= NUMBER_LIMIT;
+}
+
+static int smaller(int a, int b) {
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Optimal string alignment: inserting, deleting, replacing and swapping letters each cost one. */
+static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
+    int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    for (int i = 0; i <= a_length; i++) {
+        for (int j = 0; j <= b_length; j++) {
+            int best = i + j;
+            if (i && j) {
+                best = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = smaller(best, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = smaller(best, cost[i - 2][j - 2] + 1);
+            }
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+void suggestion_offer(Suggestion *suggestion, const char *name) {
+    const char *wrong = suggestion->wrong;
+    int wrong_length = (int)strnlen(wrong, LONGEST_NAME), length = (int)strnlen(name, LONGEST_NAME);
+    int distance = edit_distance(wrong, wrong_length, name, length);
+    int cost = distance;
+    if (distance > (wrong_length + 2) / 3 || distance >= wrong_length) {
+        /* No slip of the finger, but it may be a longer or shorter form: 'radius' for 'r'. */
+        bool prefix = strncmp(wrong, name, (size_t)smaller(wrong_length, length)) == 0;
+        bool part =
+            smaller(wrong_length, length) > 2 && (strstr(name, wrong) || strstr(wrong, name));
+        if (!wrong_length || !(prefix || part)) return;
+        cost += LONGEST_NAME * (LONGEST_NAME + 1 - smaller(wrong_length, length));
+    }
+    if (!suggestion->best || cost < suggestion->cost ||
+        (cost == suggestion->cost && strcmp(name, suggestion->best) < 0)) {
+        suggestion->best = name;
+        suggestion->cost = cost;
+    }
+}
+
+bool suggestion_explain(const Suggestion *suggestion, const char *kind, Error *error) {
+    if (!suggestion->best) return error_set(error, "unknown %s '%.60s'", kind, suggestion->wrong);
+    return error_set(error, "unknown %s '%.60s' (did you mean '%s'?)", kind, suggestion->wrong,
+                     suggestion->best);
+}

@@ -1,2 +1,0 @@
-pkg_check_modules(GFX REQUIRED IMPORTED_TARGET SDL2_ttf>=2.0.18 fontconfig SDL2_image)
-add_layer(PUBLIC base platform PRIVATE PkgConfig::GFX)

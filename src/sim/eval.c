@@ -1,0 +1,85 @@
+#include "sim/eval.h"
+
+#include "script/watchdog.h"
+#include "sim/checksum.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static int eval_job(lua_State *L) {
+    const char *const *source = lua_touserdata(L, 1);
+    script_push_entry(L, "eval");
+    lua_pushstring(L, *source);
+    lua_call(L, 1, 0);
+    return 0;
+}
+
+Outcome game_eval(Game *game, const char *source) {
+    return game_run_with_room(game, eval_job, &source);
+}
+
+typedef struct Question {
+    const char *source;
+    BodyPlace body;
+    Report *answer;
+    bool changed;
+} Question;
+
+/* Adds the string on top of the stack to the answer, which then ends with no newline. */
+static void finish_answer(lua_State *L, Report *answer) {
+    size_t used = strlen(answer->text);
+    snprintf(answer->text + used, sizeof answer->text - used, "%s", lua_tostring(L, -1));
+    used = strlen(answer->text);
+    if (used && answer->text[used - 1] == '\n') answer->text[used - 1] = '\0';
+}
+
+static int command_job(lua_State *L) {
+    Question *question = lua_touserdata(L, 1);
+    watchdog_restart(false);
+    uint64_t before = checksum_game(L);
+    script_push_entry(L, "command");
+    lua_pushstring(L, question->source);
+    lua_call(L, 1, 2);
+    watchdog_restart(false);
+    question->changed = !lua_toboolean(L, -1) || checksum_game(L) != before;
+    lua_pop(L, 1);
+    finish_answer(L, question->answer);
+    return 0;
+}
+
+Outcome game_command(Game *game, const char *source, Report *answer, bool *changed) {
+    Script *script = &game->host.script;
+    Question question = {source, .answer = answer};
+    answer->text[0] = '\0';
+    script->echo = answer->text;
+    script->echo_size = sizeof answer->text;
+    Outcome outcome = game_run_with_room(game, command_job, &question);
+    script->echo = NULL;
+    *changed = question.changed;
+    return outcome;
+}
+
+static int describe_job(lua_State *L) {
+    const Question *question = lua_touserdata(L, 1);
+    script_push_entry(L, "describe");
+    inspect_push_body(L, question->body);
+    lua_call(L, 1, 1);
+    finish_answer(L, question->answer);
+    return 0;
+}
+
+Outcome game_describe(Game *game, BodyPlace body, Report *fields) {
+    fields->text[0] = '\0';
+    return game_run_with_room(game, describe_job, &(Question){.body = body, .answer = fields});
+}
+
+static int checksum_job(lua_State *L) {
+    uint64_t *hash = lua_touserdata(L, 1);
+    watchdog_restart(false);
+    *hash = checksum_game(L);
+    return 0;
+}
+
+Outcome game_checksum(Game *game, uint64_t *hash) {
+    return game_run_with_room(game, checksum_job, hash);
+}

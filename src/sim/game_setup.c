@@ -1,0 +1,93 @@
+/* Opening a game: its folder, its replay and its memory. */
+#include "sim/game.h"
+
+#include "assets/file.h"
+#include "bindings/bindings.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+static const char *default_title(const Game *game) {
+    return game->folder.pack ? game->folder.game.name : game->folder.game.main;
+}
+
+bool game_read_replay(const char *path, Replay *replay, Error *error) {
+    Bytes text;
+    Error cause;
+    bool read = file_read(path, &text, &cause) && text_decode(&text, &cause);
+    if (!read) error_set(error, "%s: %s", path, cause.message);
+    read = read && replay_parse(replay, path, text.data, text.size, error);
+    bytes_free(&text);
+    return read;
+}
+
+static int64_t choose_seed(const GameOptions *options, const Replay *replay) {
+    if (options->has_seed) return options->seed;
+    if (replay->has_seed) return replay->seed;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return options->headless ? 0 : now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* Gives the game the arguments with which the replay was recorded. */
+static bool take_arguments(Game *game) {
+    const Replay *replay = &game->replay;
+    game->host.arguments = game->arguments = calloc(replay->header_field_count + 1, sizeof(char *));
+    for (size_t i = 0; game->arguments && i < replay->header_field_count; i++) {
+        if (replay->header_fields[i].kind == HEADER_ARGUMENT)
+            game->arguments[game->host.argument_count++] = replay->header_fields[i].name.data;
+    }
+    return game->arguments;
+}
+
+void game_reset_log(Game *game) {
+    const InputLog *given = &game->replay.log;
+    game->log.count = 0;
+    game->replay_end = game->replay.last_tick;
+    for (size_t i = 0; i < given->count; i++)
+        input_log_add(&game->log, given->events[i].tick, given->events[i].event);
+}
+
+bool game_open(Game *game, const GameOptions *options, Error *error) {
+    *game = (Game){.memory_limit = options->memory};
+    Replay *replay = &game->replay;
+    if (!folder_open(&game->folder, options->path, error)) return false;
+    if (options->replay && !game_read_replay(options->replay, replay, error)) return false;
+    game->replay_end = replay->last_tick;
+    game->assets.folder = &game->folder;
+    game->saves = (Saves){.folder = options->save_dir,
+                          .default_id = game->folder.game.name,
+                          .on_disk = options->save_dir || !(options->headless || options->replay)};
+    game->config = bindings_config(NULL, default_title(game));
+    game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
+                                   .folder = &game->folder,
+                                   .seed = choose_seed(options, replay),
+                                   .start_time = replay->has_time ? replay->time : time(NULL),
+                                   .host = &game->host},
+                        .assets = &game->assets,
+                        .fonts.assets = &game->assets,
+                        .saves = &game->saves,
+                        .alpha = 1,
+                        .arguments = options->arguments,
+                        .argument_count = options->argument_count,
+                        .reloadable = !options->headless && !game->folder.pack};
+    if (!options->arguments && !take_arguments(game))
+        return error_set(error, "runtime: out of memory");
+    return game->host.script.arena ||
+           error_set(error, "runtime: cannot reserve memory for the game; try a smaller --memory");
+}
+
+void game_close(Game *game) {
+    input_log_free(&game->log);
+    replay_free(&game->replay);
+    free(game->arguments);
+    saves_forget(&game->saves);
+    fonts_close(&game->host.fonts);
+    assets_free(&game->assets);
+    folder_close(&game->folder);
+    arena_destroy(game->host.script.arena);
+}
+
+void game_read_config(Game *game) {
+    game->config = bindings_config(game->host.script.state->thread, default_title(game));
+}

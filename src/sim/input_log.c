@@ -1,0 +1,45 @@
+#include "sim/input_log.h"
+
+#include <stdlib.h>
+
+bool input_log_add(InputLog *log, int64_t tick, InputEvent event) {
+    if (log->count && tick <= log->events[log->count - 1].tick) {
+        LoggedEvent *last = &log->events[log->count - 1];
+        tick = last->tick;
+        /* A tick sees only where the mouse ended up. */
+        if (event.kind == INPUT_MOUSE && last->event.kind == INPUT_MOUSE) log->count--;
+    }
+    if (log->count == log->capacity) {
+        size_t capacity = log->capacity ? log->capacity * 2 : 256;
+        LoggedEvent *events = realloc(log->events, capacity * sizeof *events);
+        if (!events) return false;
+        log->events = events;
+        log->capacity = capacity;
+    }
+    log->events[log->count++] = (LoggedEvent){tick, event};
+    return true;
+}
+
+size_t input_log_find(const InputLog *log, int64_t tick) {
+    size_t low = 0, high = log->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (log->events[middle].tick < tick) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void input_log_play(const InputLog *log, int64_t tick, Input *input) {
+    input_begin_tick(input);
+    for (size_t i = input_log_find(log, tick); i < log->count && log->events[i].tick == tick; i++)
+        input_apply(input, log->events[i].event);
+}
+
+void input_log_free(InputLog *log) {
+    free(log->events);
+    *log = (InputLog){0};
+}

@@ -1,0 +1,25 @@
+#include "sim/notices.h"
+
+#include "os/clock.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define NEWS_SECONDS 3
+#define WARNING_SECONDS 12
+
+void notices_fail(Notices *notices, const Game *game, Trouble trouble) {
+    game_print_failure(game);
+    notices->failure = game->host.script.failure;
+    notices->trouble = trouble;
+    notices->report_until = 0;
+}
+
+void notices_say(Notices *notices, const char *text, bool warns) {
+    fflush(stdout);
+    fprintf(stderr, "%s\n", text);
+    snprintf(notices->report.text, sizeof notices->report.text, "%s", text);
+    notices->warns = warns;
+    notices->report_until =
+        clock_now() + (warns || strchr(text, '\n') ? WARNING_SECONDS : NEWS_SECONDS);
+}

@@ -1,0 +1,157 @@
+#include "sim/replay/event_syntax.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Verb {
+    const char *name;
+    int numbers;
+    double low, high;
+    const char *form; /* What must follow it. */
+} Verb;
+
+static const Verb verbs[INPUT_KIND_COUNT] = {
+    [INPUT_PRESS] = {"press", .form = "a key, such as 'w'"},
+    [INPUT_RELEASE] = {"release", .form = "a key, such as 'w'"},
+    [INPUT_MOUSE] = {"mouse", 2, -NUMBER_LIMIT, NUMBER_LIMIT, "x and y, such as 'mouse 120 80.5'"},
+    [INPUT_WHEEL] = {"wheel", 2, -1e6, 1e6, "dx and dy, such as 'wheel 0 -1'"},
+    [INPUT_STICK] = {"stick", 2, -1, 1,
+                     "a side, and x and y from -1 to 1, such as 'stick left 1 0'"},
+    [INPUT_TRIGGER] = {"trigger", 1, 0, 1, "a side and 0 to 1, such as 'trigger right 0.5'"},
+    [INPUT_PLUG] = {.name = "plug"},
+    [INPUT_UNPLUG] = {.name = "unplug"},
+    [INPUT_TEXT] = {.name = "text"},
+    [INPUT_COMPOSE] = {.name = "compose"},
+};
+
+static const char *const sides[] = {"left", "right"};
+
+static bool has_key(InputKind kind) {
+    return kind == INPUT_PRESS || kind == INPUT_RELEASE;
+}
+
+static bool has_side(InputKind kind) {
+    return kind == INPUT_STICK || kind == INPUT_TRIGGER;
+}
+
+static bool has_text(InputKind kind) {
+    return kind == INPUT_TEXT || kind == INPUT_COMPOSE;
+}
+
+static bool is_of_a_pad(const InputEvent *event) {
+    return has_side(event->kind) || event->kind == INPUT_PLUG || event->kind == INPUT_UNPLUG ||
+           (has_key(event->kind) && event->key >= KEY_PAD);
+}
+
+InputKind event_syntax_find(const char *verb, Suggestion *suggestion) {
+    InputKind kind = 0;
+    for (; kind < INPUT_KIND_COUNT && strcmp(verb, verbs[kind].name) != 0; kind++)
+        suggestion_offer(suggestion, verbs[kind].name);
+    return kind;
+}
+
+static bool wrong_form(const Verb *verb, Error *error) {
+    return error_set(error, "'%s' needs %s", verb->name, verb->form);
+}
+
+static bool read_key(Lexer *lexer, InputEvent *event, Error *error) {
+    Word word;
+    if (!lexer_next_word(lexer, &word, error)) return false;
+    if (has_side(event->kind)) {
+        event->key = strcmp(word.text, sides[SIDE_RIGHT]) == 0;
+        return strcmp(word.text, sides[event->key]) == 0 || wrong_form(&verbs[event->kind], error);
+    }
+    if (!word.text[0]) return wrong_form(&verbs[event->kind], error);
+    event->key = (uint16_t)key_find(word.text);
+    if (event->key != KEY_NONE) return true;
+    Suggestion suggestion = key_suggest(word.text);
+    return suggestion_explain(&suggestion, "key", error);
+}
+
+static bool read_number(Lexer *lexer, const Verb *verb, double *number, Error *error) {
+    Word word;
+    if (!lexer_next_word(lexer, &word, error)) return false;
+    return (text_to_number(word.text, number) && *number >= verb->low && *number <= verb->high) ||
+           wrong_form(verb, error);
+}
+
+static bool read_player(Lexer *lexer, InputEvent *event, Error *error) {
+    Word word;
+    int64_t player;
+    if (!lexer_next_word(lexer, &word, error)) return false;
+    if (!text_to_integer(word.text, &player) || player < 1 || player > PLAYER_COUNT)
+        return error_set(error, "the player must be 1 to %d, not '%s'", PLAYER_COUNT, word.text);
+    event->player = (uint8_t)(player - 1);
+    return true;
+}
+
+static bool add(InputLog *log, int64_t tick, InputEvent event, Error *error) {
+    return input_log_add(log, tick, event) || error_set(error, "out of memory");
+}
+
+static size_t typed_in(const InputLog *log, int64_t tick) {
+    size_t size = 0;
+    for (size_t i = input_log_find(log, tick); i < log->count; i++)
+        size += log->events[i].event.kind == INPUT_TEXT ? strlen(log->events[i].event.text) : 0;
+    return size;
+}
+
+/* Text too long for one event becomes several, of whole characters. */
+static bool add_text(InputKind kind, Bytes text, InputLog *log, int64_t tick, Error *error) {
+    if (strlen(text.data) != text.size || text_first_invalid_line(text.data, text.size))
+        return error_set(error, "this is not UTF-8 text");
+    int most = kind == INPUT_TEXT ? TICK_TEXT_SIZE - 1 : EVENT_TEXT_SIZE - 1;
+    if (text.size + (kind == INPUT_TEXT ? typed_in(log, tick) : 0) > (size_t)most)
+        return error_set(error, "'%s' takes at most %d bytes in a tick", verbs[kind].name, most);
+    if (text.size == 0 && kind == INPUT_TEXT)
+        return error_set(error, "'text' needs what is typed, such as 'text \"Ann\"'");
+    const char *at = text.data;
+    do {
+        InputEvent event = {.kind = kind};
+        size_t length = strnlen(at, EVENT_TEXT_SIZE - 1);
+        while ((at[length] & 0xc0) == 0x80) length--;
+        memcpy(event.text, at, length);
+        at += length;
+        if (!add(log, tick, event, error)) return false;
+    } while (*at);
+    return true;
+}
+
+bool event_syntax_read(InputKind kind, Lexer *lexer, InputLog *log, int64_t tick, Error *error) {
+    if (has_text(kind)) {
+        Bytes text;
+        bool read = lexer_read_string(lexer, &text, error) && lexer_expect_end(lexer, error) &&
+                    add_text(kind, text, log, tick, error);
+        bytes_free(&text);
+        return read;
+    }
+    const Verb *verb = &verbs[kind];
+    InputEvent event = {.kind = kind};
+    if ((has_key(kind) || has_side(kind)) && !read_key(lexer, &event, error)) return false;
+    if (verb->numbers > 0 && !read_number(lexer, verb, &event.position.x, error)) return false;
+    if (verb->numbers > 1 && !read_number(lexer, verb, &event.position.y, error)) return false;
+    if (is_of_a_pad(&event) && lexer_has_more(lexer) && !read_player(lexer, &event, error))
+        return false;
+    return lexer_expect_end(lexer, error) && add(log, tick, event, error);
+}
+
+static void put_number(FILE *file, double number) {
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", number);
+    if (strtod(text, NULL) != number) snprintf(text, sizeof text, "%.17g", number);
+    fprintf(file, " %s", text);
+}
+
+void event_syntax_write(FILE *file, const LoggedEvent *logged) {
+    const InputEvent *event = &logged->event;
+    const Verb *verb = &verbs[event->kind];
+    fprintf(file, "%" PRId64 " %s", logged->tick, verb->name);
+    if (has_key(event->kind)) fprintf(file, " %s", key_name(event->key));
+    if (has_side(event->kind)) fprintf(file, " %s", sides[event->key]);
+    if (has_text(event->kind)) lexer_write_string(file, event->text, strlen(event->text));
+    if (verb->numbers > 0) put_number(file, event->position.x);
+    if (verb->numbers > 1) put_number(file, event->position.y);
+    if (event->player) fprintf(file, " %d", event->player + 1);
+    fputc('\n', file);
+}

@@ -1,0 +1,222 @@
+/* Reads the cells of a tile layer, in each of Tiled's encodings. */
+#include "tilemap/tiled/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#define TOO_MANY SIZE_MAX
+
+typedef enum Packing { PACKING_NONE, PACKING_ZLIB, PACKING_GZIP, PACKING_ZSTD } Packing;
+
+typedef struct Encoding {
+    bool base64;
+    Packing packing;
+} Encoding;
+
+static const char *skip_space(const char *text) {
+    while (*text == ' ' || (*text >= '\t' && *text <= '\r')) text++;
+    return text;
+}
+
+/* These three fill as much as fits, and return how much there is, or TOO_MANY. */
+
+static size_t parse_csv(Reader *reader, const char *text, uint32_t *cells, size_t room) {
+    size_t count = 0;
+    while (*(text = skip_space(text))) {
+        const char *start = text;
+        uint64_t cell = 0;
+        while (*text >= '0' && *text <= '9' && cell <= UINT32_MAX)
+            cell = cell * 10 + (uint64_t)(*text++ - '0');
+        const char *end = text;
+        /* A script that has passed the map through floats writes 5.0. */
+        if (*text == '.') text += 1 + strspn(text + 1, "0");
+        text = skip_space(text);
+        if (end == start || cell > UINT32_MAX || (*text && *text != ',')) {
+            int length = (int)fmin((double)strcspn(start, ",\r\n"), 40);
+            reader_fail(reader, "'%.*s' is not a tile id followed by a comma", length, start);
+        }
+        if (count == room) return TOO_MANY;
+        cells[count++] = (uint32_t)cell;
+        text += *text == ',';
+    }
+    return count;
+}
+
+static size_t unpack_zlib(Reader *reader, const Bytes *packed, void *bytes, size_t room) {
+    enum { EITHER_HEADER = 32 };
+    z_stream stream = {.next_in = (const Bytef *)packed->data,
+                       .avail_in = (uInt)packed->size,
+                       .next_out = bytes,
+                       .avail_out = (uInt)room};
+    if (inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) != Z_OK)
+        reader_fail(reader, "out of memory");
+    int result = inflate(&stream, Z_FINISH);
+    inflateEnd(&stream);
+    if (result == Z_STREAM_END) return stream.total_out;
+    if (result == Z_BUF_ERROR && stream.avail_in > 0) return TOO_MANY;
+    reader_fail(reader, "its compressed data is %s",
+                result == Z_BUF_ERROR ? "cut short" : "damaged");
+}
+
+static size_t unpack_zstd(Reader *reader, const Bytes *packed, void *bytes, size_t room) {
+    size_t size = ZSTD_decompress(bytes, room, packed->data, packed->size);
+    if (!ZSTD_isError(size)) return size;
+    if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return TOO_MANY;
+    reader_fail(reader, "its compressed data is damaged");
+}
+
+static int base64_digit(char c) {
+    if (c >= 'A' && c <= 'Z') return c - 'A';
+    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+    if (c >= '0' && c <= '9') return c - '0' + 52;
+    return c == '+' ? 62 : c == '/' ? 63 : -1;
+}
+
+/* The bytes take the place of the text. */
+static Bytes decode_base64(Reader *reader, char *text) {
+    size_t size = 0;
+    uint32_t bits = 0;
+    int held = 0;
+    for (const char *at = text; *(at = skip_space(at)) && *at != '='; at++) {
+        int digit = base64_digit(*at);
+        if (digit < 0) reader_fail(reader, "its data is not valid base64");
+        bits = bits << 6 | (uint32_t)digit;
+        held += 6;
+        if (held < 8) continue;
+        held -= 8;
+        text[size++] = (char)(bits >> held);
+    }
+    return (Bytes){text, size};
+}
+
+static size_t parse_binary(Reader *reader, char *text, Packing packing, uint32_t *cells,
+                           size_t room) {
+    Bytes packed = decode_base64(reader, text);
+    size_t size = packed.size, most = room * sizeof *cells;
+    if (packing == PACKING_ZSTD) {
+        size = unpack_zstd(reader, &packed, cells, most);
+    } else if (packing != PACKING_NONE) {
+        size = unpack_zlib(reader, &packed, cells, most);
+    } else if (size <= most) {
+        memcpy(cells, packed.data, size);
+    }
+    if (size > most) return TOO_MANY;
+    size_t count = size / sizeof *cells;
+    for (size_t i = 0; i < count; i++) {
+        const unsigned char *b = (const unsigned char *)&cells[i];
+        cells[i] = b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+    }
+    return count;
+}
+
+static uint32_t *parse_cells(Reader *reader, const cJSON *node, Encoding encoding, int columns,
+                             int rows) {
+    size_t wanted = (size_t)columns * (size_t)rows, count = 0;
+    uint32_t *cells = reader_allocate(reader, wanted, sizeof *cells);
+    const cJSON *data = field_of(node, "data");
+    if (cJSON_IsString(data)) {
+        count = encoding.base64
+                    ? parse_binary(reader, data->valuestring, encoding.packing, cells, wanted)
+                    : parse_csv(reader, data->valuestring, cells, wanted);
+    } else if (data && (!cJSON_IsArray(data) || data->child)) {
+        reader_fail(reader, "'data' must be a list of tile ids");
+    }
+    if (count == TOO_MANY)
+        reader_fail(reader, "it has more tiles than fit its size of %d by %d", columns, rows);
+    if (count < wanted)
+        reader_fail(reader, "it has %zu tiles, too few for its size of %d by %d", count, columns,
+                    rows);
+    return cells;
+}
+
+/* Drops the empty cells at each end, and checks the rest. */
+static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer) {
+    const Map *map = reader->map;
+    while (strip->count > 0 && !(strip->cells[strip->count - 1] & TILE_ID_MASK)) strip->count--;
+    for (; strip->count > 0 && !(strip->cells[0] & TILE_ID_MASK); strip->count--) {
+        strip->cells++;
+        strip->column++;
+    }
+    for (int i = 0; i < strip->count; i++) {
+        uint32_t cell = strip->cells[i];
+        if (!(cell & TILE_ID_MASK) || (i > 0 && cell == strip->cells[i - 1])) continue;
+        const MapTile *tile = map_tile(map, cell);
+        if (!tile) {
+            reader_fail(reader, "no tileset has tile %u, which is at column %d, row %d",
+                        cell & TILE_ID_MASK, strip->column + i, strip->row);
+        }
+        MapBox box = map_cell_box(map, tile, cell, 0, 0, (Vec2){0, 0});
+        double sides[] = {-box.x, -box.y, box.x + box.w - map->tile_width,
+                          box.y + box.h - map->tile_height};
+        for (int side = 0; side < 4; side++) {
+            if (sides[side] > layer->overhang) layer->overhang = sides[side];
+        }
+    }
+}
+
+static int by_place(const void *first, const void *second) {
+    const TileStrip *a = first, *b = second;
+    return a->row != b->row ? a->row - b->row : a->column - b->column;
+}
+
+static int read_side(Reader *reader, const cJSON *node, const char *key) {
+    return field_whole(reader, node, key, REQUIRED, 0, MAP_LARGEST_SIDE);
+}
+
+/* A layer that has no chunks counts as one itself. */
+static const cJSON *next_chunk(const cJSON *chunk, const cJSON *layer) {
+    return chunk == layer ? NULL : chunk->next;
+}
+
+/* Checks the size that the chunks claim, before any is unpacked. */
+static size_t count_rows(Reader *reader, const cJSON *first, const cJSON *node) {
+    size_t count = 0;
+    for (const cJSON *chunk = first; chunk; chunk = next_chunk(chunk, node)) {
+        size_t rows = (size_t)read_side(reader, chunk, "height");
+        reader->cell_count += rows * (size_t)read_side(reader, chunk, "width");
+        count += rows;
+    }
+    if (reader->cell_count > (size_t)MAP_MOST_CELLS) {
+        reader_fail(reader, "the layers hold %zu tiles; the limit is 8192 by 8192 in all",
+                    reader->cell_count);
+    }
+    return count;
+}
+
+void read_cells(Reader *reader, const cJSON *node, MapLayer *layer) {
+    static const char *const encodings[] = {"csv", "base64", NULL};
+    static const char *const packings[] = {"", "zlib", "gzip", "zstd", NULL};
+    Encoding encoding = {.base64 = field_choice(reader, node, "encoding", encodings)};
+    encoding.packing = (Packing)field_choice(reader, node, "compression", packings);
+    const cJSON *first = field_list(reader, node, "chunks", NULL);
+    const cJSON *data = field_of(node, "data");
+    bool has_data = cJSON_IsString(data) ? *skip_space(data->valuestring) : data && data->child;
+    if (!first && (has_data || !reader->infinite)) first = node;
+    TileStrip *strips = reader_allocate(reader, count_rows(reader, first, node), sizeof *strips);
+    size_t count = 0;
+    for (const cJSON *chunk = first; chunk; chunk = next_chunk(chunk, node)) {
+        int column = field_whole(reader, chunk, "x", 0, -MAP_FARTHEST_CELL, MAP_FARTHEST_CELL);
+        int row = field_whole(reader, chunk, "y", 0, -MAP_FARTHEST_CELL, MAP_FARTHEST_CELL);
+        int columns = read_side(reader, chunk, "width"), rows = read_side(reader, chunk, "height");
+        const uint32_t *cells = parse_cells(reader, chunk, encoding, columns, rows);
+        for (int i = 0; i < rows; i++, cells += columns) {
+            strips[count] = (TileStrip){column, row + i, columns, cells};
+            trim_strip(reader, &strips[count], layer);
+            count += strips[count].count > 0;
+        }
+    }
+    qsort(strips, count, sizeof *strips, by_place);
+    for (size_t i = 1; i < count; i++) {
+        const TileStrip *before = &strips[i - 1], *strip = &strips[i];
+        if (before->row == strip->row && before->column + before->count > strip->column)
+            reader_fail(reader, "two chunks overlap at column %d, row %d", strip->column,
+                        strip->row);
+    }
+    layer->strips = strips;
+    layer->strip_count = count;
+}

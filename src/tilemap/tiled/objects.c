@@ -1,0 +1,158 @@
+/* Reads objects and their templates. */
+#include "tilemap/tiled/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An object in Tiled's own terms, before `settle`. */
+typedef struct Template {
+    const char *file;
+    MapObject object;
+    struct Template *next;
+} Template;
+
+static const MapObject plain_object = {.name = "", "", "", .opacity = 1, .visible = true};
+
+static void parse_points(Reader *reader, const char *text, MapObject *object) {
+    size_t count = 0;
+    for (const char *at = text; *at; at++) count += *at == ',';
+    Vec2 *points = reader_allocate(reader, count, sizeof *points);
+    bool good = true;
+    for (size_t i = 0; good && i < count; i++) {
+        char *comma, *end = NULL;
+        points[i].x = strtod(text, &comma);
+        if (comma > text && *comma == ',') points[i].y = strtod(comma + 1, &end);
+        good = end && end > comma + 1 && vec2_length(points[i]) <= NUMBER_LIMIT;
+        if (good) text = end;
+    }
+    if (!good || text[strspn(text, " ")])
+        reader_fail(reader, "'points' must be like '0,0 8,0', not '%.40s'", text);
+    object->points = points;
+    object->point_count = count;
+}
+
+static void read_points(Reader *reader, const cJSON *node, const char *key, MapObject *object) {
+    if (cJSON_IsObject(field_of(node, key))) {
+        parse_points(reader, field_string(reader, field_of(node, key), "points"), object);
+        return;
+    }
+    const cJSON *item = field_list(reader, node, key, &object->point_count);
+    Vec2 *point = reader_allocate(reader, object->point_count, sizeof *point);
+    for (object->points = point; item; item = item->next, point++) {
+        point->x = field_pixels(reader, item, "x", REQUIRED);
+        point->y = field_pixels(reader, item, "y", REQUIRED);
+    }
+}
+
+static void read_shape(Reader *reader, const cJSON *node, MapObject *object) {
+    static const char *const keys[] = {NULL,      "ellipse",  "capsule", "point",
+                                       "polygon", "polyline", "text"};
+    for (MapShape shape = MAP_ELLIPSE; shape <= MAP_TEXT; shape++) {
+        const cJSON *value = field_of(node, keys[shape]);
+        if (!value || cJSON_IsFalse(value)) continue;
+        object->shape = shape;
+        object->point_count = 0;
+        if (shape == MAP_POLYGON || shape == MAP_POLYLINE)
+            read_points(reader, node, keys[shape], object);
+        if (shape == MAP_TEXT)
+            object->text = reader_copy(reader, field_string(reader, value, "text"));
+    }
+}
+
+/* A template's ids start at `first_id` of its own `tileset`. In a map that is NULL. */
+static void read_tile(Reader *reader, const cJSON *node, const Tileset *tileset, uint32_t first_id,
+                      MapObject *object) {
+    uint32_t cell = (uint32_t)field_number(reader, node, "gid", 0, 0, UINT32_MAX);
+    uint32_t id = cell & TILE_ID_MASK;
+    if (!id) return;
+    object->tile = tileset ? tileset_tile(tileset, id - first_id + tileset->first_id)
+                           : map_tile(reader->map, id);
+    if (!object->tile) reader_fail(reader, "no tileset has its tile, %u", id);
+    object->box.flips = cell & ~TILE_ID_MASK;
+}
+
+/* Overwrites what `node` sets, and leaves what it inherits. */
+static void read_fields(Reader *reader, const cJSON *node, MapObject *object) {
+    const char *name = field_string(reader, node, "name"), *class_name = field_class(reader, node);
+    if (name[0]) object->name = reader_copy(reader, name);
+    if (class_name[0]) object->class_name = class_name;
+    object->properties = read_properties(reader, node, object->properties);
+    object->visible = field_boolean(reader, node, "visible", object->visible);
+    object->opacity = field_number(reader, node, "opacity", object->opacity, 0, 1);
+    MapBox *box = &object->box;
+    box->x = field_pixels(reader, node, "x", 0);
+    box->y = field_pixels(reader, node, "y", 0);
+    box->w = field_pixels(reader, node, "width", box->w);
+    box->h = field_pixels(reader, node, "height", box->h);
+    box->angle = field_pixels(reader, node, "rotation", box->angle);
+    read_shape(reader, node, object);
+}
+
+static const MapObject *find_template(Reader *reader, const char *file) {
+    for (const Template *known = reader->templates; known; known = known->next) {
+        if (strcmp(known->file, file) == 0) return &known->object;
+    }
+    Template *template = reader_allocate(reader, 1, sizeof *template);
+    *template = (Template){file, plain_object, reader->templates};
+    /* It is listed first, so that one whose tileset uses it again is not read for ever. */
+    reader->templates = template;
+    const ReaderPlace outer = reader->place;
+    const cJSON *document = reader_open(reader, file, "template");
+    const cJSON *node = field_of(document, "object"), *set = field_of(document, "tileset");
+    if (!node) reader_fail(reader, "it has no object");
+    read_fields(reader, node, &template->object);
+    if (field_of(node, "gid")) {
+        const char *source = field_string(reader, set, "source");
+        if (!source[0]) reader_fail(reader, "it has a tile, but names no tileset file");
+        uint32_t first_id = (uint32_t)field_whole(reader, set, "firstgid", 1, 1, TILE_ID_MASK);
+        const Tileset *tileset = reader_find_tileset(reader, reader_path(reader, source));
+        read_tile(reader, node, tileset, first_id, &template->object);
+    }
+    reader->place = outer;
+    return &template->object;
+}
+
+/* Tiled places an object by its anchor, and turns it about that, in degrees. */
+static void settle(MapObject *object, Vec2 offset) {
+    MapBox *box = &object->box;
+    const MapTile *tile = object->tile;
+    object->depth = box->y;
+    box->angle = fmod(box->angle, 360) * PI / 180;
+    if (object->shape >= MAP_POINT && object->shape <= MAP_POLYLINE && !tile) box->w = box->h = 0;
+    Vec2 corner = {fmin(box->w, 0), fmin(box->h, 0)};
+    box->w = fabs(box->w);
+    box->h = fabs(box->h);
+    if (tile) {
+        object->shape = MAP_TILE;
+        object->point_count = 0;
+        if (!object->class_name[0]) object->class_name = tile->class_name;
+        if (box->w == 0) box->w = tile->w;
+        if (box->h == 0) box->h = tile->h;
+        Vec2 anchor = {tile->tileset->anchor.x * box->w, tile->tileset->anchor.y * box->h};
+        corner = vec2_sub(tile_offset(tile, box->w, box->h), anchor);
+    }
+    Vec2 centre = vec2_add(corner, (Vec2){box->w / 2, box->h / 2});
+    corner = vec2_add(corner, vec2_sub(map_turn(centre, box->angle), centre));
+    box->x += corner.x + offset.x;
+    box->y += corner.y + offset.y;
+}
+
+const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, size_t *count) {
+    const cJSON *node = field_list(reader, group, "objects", count);
+    if (!node) return NULL;
+    MapObject *objects = reader_allocate(reader, *count, sizeof *objects);
+    const ReaderPlace outer = reader->place;
+    for (MapObject *object = objects; node; node = node->next, object++) {
+        int id = field_whole(reader, node, "id", 0, 0, INT_MAX);
+        reader_enter(reader, "%s: object %d", outer.part, id);
+        const char *template = field_string(reader, node, "template");
+        *object =
+            template[0] ? *find_template(reader, reader_path(reader, template)) : plain_object;
+        object->id = id;
+        read_fields(reader, node, object);
+        read_tile(reader, node, NULL, 0, object);
+        settle(object, offset);
+        reader->place = outer;
+    }
+    return objects;
+}

@@ -1,0 +1,35 @@
+/* What the runtime's own screens share: their colours, and the canvas over the whole window. */
+#pragma once
+
+#include "render/draw_list.h"
+#include "render/text/fonts.h"
+
+#define INK_WHITE ((Color){248, 250, 252, 255})
+#define INK_GREY ((Color){174, 186, 202, 255})
+#define INK_DIM ((Color){71, 85, 105, 255})
+#define INK_AMBER ((Color){253, 211, 100, 255})
+#define INK_PINK ((Color){254, 178, 178, 255})
+#define INK_RED ((Color){244, 63, 94, 255})
+#define INK_GREEN ((Color){34, 197, 94, 255})
+#define INK_BLUE ((Color){56, 189, 248, 255})
+#define INK_SLATE ((Color){15, 23, 42, 235})
+#define INK_MAROON ((Color){127, 29, 29, 240})
+
+#define PANEL_MARGIN 14
+#define PANEL_TEXT 13.0F
+
+typedef struct Panel {
+    DrawList *draw_list; /* In the window's points. */
+    Fonts *fonts;
+    View world; /* Puts the game's world where its frame shows it. */
+} Panel;
+
+static inline Color faded(Color color, uint8_t alpha) {
+    return (Color){color.r, color.g, color.b, alpha};
+}
+
+Vec2 panel_measure(const Panel *panel, const char *text, TextStyle style);
+void panel_write(const Panel *panel, const char *text, Vec2 at, TextStyle style, Color color);
+
+/* Lines of small text on a dark card, kept within the window. */
+void panel_card(const Panel *panel, const char *text, Vec2 at);

@@ -1,0 +1,175 @@
+#include "tools/tools.h"
+
+#include "render/screenshot.h"
+#include "tools/toasts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define POINTER_REACH 3
+#define WHEEL_POINTS 40
+
+Tools *tools_create(Session *session, Window *window) {
+    Tools *tools = calloc(1, sizeof *tools);
+    if (!tools) return NULL;
+    tools->session = session;
+    tools->window = window;
+    tools->panel = (Panel){&tools->draw_list, &session->game->host.fonts, PLAIN_VIEW};
+    if (draw_list_init(&tools->draw_list)) return tools;
+    tools_destroy(tools);
+    return NULL;
+}
+
+void tools_destroy(Tools *tools) {
+    if (tools) draw_list_free(&tools->draw_list);
+    free(tools);
+}
+
+void tools_log_input(void *context, InputEvent event) {
+    const Tools *tools = context;
+    Game *game = tools->session->game;
+    if (!timeline_is_open(&tools->timeline) && game->steps >= game->replay_end)
+        input_log_add(&game->log, game->steps + 1, event);
+}
+
+/* Gives the game what the player holds now, in place of what it had at its tick. */
+static void hand_over(Tools *tools) {
+    const Game *game = tools->session->game;
+    Input next = game->host.script.state->now.input;
+    input_log_play(&game->log, game->steps + 1, &next);
+    input_catch_up(&next, &tools->window->devices.held, tools_log_input, tools);
+}
+
+static void restart(Tools *tools) {
+    if (!session_start(tools->session)) return;
+    tools->timeline = (Timeline){0};
+    hand_over(tools);
+    notices_say(&tools->session->notices, "restarted", false);
+}
+
+static void save_screenshot(Session *session) {
+    char path[40];
+    int number = 0;
+    do {
+        snprintf(path, sizeof path, "screenshot-%d.png", ++number);
+    } while (access(path, F_OK) == 0);
+    Game *game = session->game;
+    Error result;
+    bool saved = screenshot_save(path, &game->host.fonts, &session->frame, game->config.pixel_art,
+                                 NULL, NULL, &result);
+    if (saved) error_set(&result, "saved %s", path);
+    notices_say(&session->notices, result.message, !saved);
+}
+
+static void toggle_console(Tools *tools) {
+    tools->console.open = !tools->console.open;
+    if (!tools->console.open) return;
+    devices_release(&tools->window->devices);
+    window_take_text(true, tools->caret);
+}
+
+static bool take_function_key(Tools *tools, const SDL_KeyboardEvent *event) {
+    SDL_Scancode key = event->keysym.scancode;
+    if (key != SDL_SCANCODE_F1 && key != SDL_SCANCODE_F2 && key != SDL_SCANCODE_F5 &&
+        key != SDL_SCANCODE_F6 && key != SDL_SCANCODE_F12) {
+        return false;
+    }
+    if (event->repeat) return true;
+    if (key == SDL_SCANCODE_F1) tools->overlay.shown = !tools->overlay.shown;
+    if (key == SDL_SCANCODE_F2) toggle_console(tools);
+    if (key == SDL_SCANCODE_F5) restart(tools);
+    if (key == SDL_SCANCODE_F6) timeline_toggle(&tools->timeline, tools->session);
+    if (key == SDL_SCANCODE_F12) save_screenshot(tools->session);
+    return true;
+}
+
+static bool take_key(Tools *tools, const SDL_KeyboardEvent *event) {
+    Timeline *timeline = &tools->timeline;
+    bool was_paused = timeline_is_open(timeline), taken = take_function_key(tools, event);
+    if (!taken && tools->console.open) {
+        console_key(&tools->console, tools->session, event->keysym);
+        return true;
+    }
+    taken = taken || (was_paused && timeline_key(timeline, tools->session, event->keysym));
+    if (was_paused && !timeline_is_open(timeline)) hand_over(tools);
+    return taken;
+}
+
+bool tools_take_event(void *context, const SDL_Event *event) {
+    Tools *tools = context;
+    Console *console = &tools->console;
+    Timeline *timeline = &tools->timeline;
+    Session *session = tools->session;
+    if (!session->watcher || session->over) return false;
+    switch (event->type) {
+    case SDL_KEYDOWN:
+        return take_key(tools, &event->key);
+    case SDL_TEXTINPUT:
+        if (console->open) console_type(console, event->text.text);
+        return console->open;
+    case SDL_TEXTEDITING:
+        if (console->open) SDL_utf8strlcpy(console->composing, event->edit.text, EVENT_TEXT_SIZE);
+        return console->open;
+    case SDL_MOUSEWHEEL:
+        if (console->open) console_scroll(console, event->wheel.preciseY * WHEEL_POINTS);
+        return console->open;
+    case SDL_MOUSEBUTTONDOWN:
+        if (!timeline_is_open(timeline)) return false;
+        timeline_press(timeline, session, &tools->panel, (Vec2){event->button.x, event->button.y});
+        return true;
+    case SDL_MOUSEMOTION:
+        timeline_drag(timeline, session, &tools->panel, (Vec2){event->motion.x, event->motion.y});
+        return false;
+    case SDL_MOUSEBUTTONUP:
+        timeline->dragging = false;
+        return false;
+    default:
+        return false;
+    }
+}
+
+bool tools_want_pointer(const Tools *tools) {
+    return tools->overlay.shown || timeline_is_open(&tools->timeline) ||
+           !session_is_running(tools->session);
+}
+
+void tools_update(Tools *tools, double alpha) {
+    Session *session = tools->session;
+    if (!session->watcher) return;
+    tools->alpha = alpha;
+    if (timeline_is_open(&tools->timeline) || tools->overlay.shown) session_collect(session);
+    timeline_trace(&tools->timeline, session);
+    overlay_update(&tools->overlay, session, alpha,
+                   view_to_world(session->frame.scene_view, tools->window->devices.held.mouse),
+                   POINTER_REACH / tools->panel.world.zoom);
+}
+
+static void begin(Tools *tools, Viewport area) {
+    draw_list_begin(&tools->draw_list, (int)ceilf((float)area.width / area.scale),
+                    (int)ceilf((float)area.height / area.scale));
+}
+
+void tools_paint(Tools *tools, Renderer *renderer, Viewport area, Viewport viewport) {
+    const Session *session = tools->session;
+    Panel *panel = &tools->panel;
+    View scene = session->frame.scene_view;
+    Vec2 bars = vec2_scale((Vec2){viewport.x, viewport.y}, 1 / (viewport.scale * scene.zoom));
+    panel->world = (View){vec2_sub(scene.corner, bars), scene.zoom * viewport.scale / area.scale};
+    begin(tools, area);
+    overlay_paint(&tools->overlay, session, panel, tools->alpha);
+    Area room = {0, 0, tools->draw_list.width, tools->draw_list.height};
+    if (timeline_is_open(&tools->timeline)) room.bottom -= TIMELINE_HEIGHT;
+    if (tools->console.open) room.top = console_height(panel);
+    timeline_paint(&tools->timeline, session, panel);
+    toasts_paint(&session->notices, panel, room);
+    if (tools->console.open) tools->caret = console_paint(&tools->console, panel);
+    renderer_overlay(renderer, &tools->draw_list, area);
+}
+
+void tools_paint_notices(void *context, Renderer *renderer, Viewport area) {
+    Tools *tools = context;
+    begin(tools, area);
+    toasts_paint(&tools->session->notices, &tools->panel, (Area){0, 0, area.width, area.height});
+    renderer_overlay(renderer, &tools->draw_list, area);
+}
