@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The most field names that are compared with a misspelt one. */
+#define MOST_FIELDS 64
+
 /* The caller's level, passing over the parts of `rt` that are written in Lua. */
 static int game_level(lua_State *L) {
     lua_Debug frame;
@@ -63,6 +66,17 @@ void fail_unknown(lua_State *L, int index, const char *where, const char *kind,
     Error error;
     suggestion_explain(&suggestion, kind, &error);
     fail(L, where, "%s", error.message);
+}
+
+void fail_missing_field(lua_State *L, const char *where, const char *const *more) {
+    const char *names[MOST_FIELDS + 1] = {0};
+    int count = 0;
+    while (*more) names[count++] = *more++;
+    luaL_checktype(L, 1, LUA_TTABLE);
+    for (lua_pushnil(L); count < MOST_FIELDS && lua_next(L, 1); lua_pop(L, 1)) {
+        if (lua_type(L, -2) == LUA_TSTRING) names[count++] = lua_tostring(L, -2);
+    }
+    fail_unknown(L, 2, where, "field", names);
 }
 
 static double check_any_number(lua_State *L, int index, const char *where, const char *name) {

@@ -23,6 +23,10 @@ _Noreturn void fail_value(lua_State *L, int index, const char *where, const char
 _Noreturn void fail_unknown(lua_State *L, int index, const char *where, const char *kind,
                             const char *const *names);
 
+/* For an __index or __newindex metamethod: raises an error for the key at index 2, which the table
+ * at index 1 lacks. It suggests one of that table's keys or of `more`, which ends in NULL. */
+_Noreturn void fail_missing_field(lua_State *L, const char *where, const char *const *more);
+
 /* Within NUMBER_LIMIT. */
 double check_number(lua_State *L, int index, const char *where, const char *name);
 double check_range(lua_State *L, int index, const char *where, const char *name, double low,

@@ -1,9 +1,8 @@
-/* rt.audio: loading sounds, and reading the voices that lua/audio.lua keeps. */
 #include "bindings/audio.h"
 
 #include "bindings/asset.h"
+#include "bindings/environment.h"
 #include "bindings/host.h"
-#include "bindings/modules.h"
 
 #include <lauxlib.h>
 #include <string.h>
@@ -95,7 +94,7 @@ static bool read_voice(lua_State *L, double since, Voice *voice) {
 size_t audio_voices(lua_State *L, double since, Voice voices[static MOST_VOICES]) {
     size_t count = 0;
     double volume = 1;
-    push_part(L, PART_AUDIO);
+    environment_push(L, ENVIRONMENT_AUDIO);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (key_is(L, "volume")) volume = lua_tonumber(L, -1);
         if (!key_is(L, "voices")) continue;

@@ -2,11 +2,19 @@
 
 #include "bindings/args.h"
 #include "bindings/asset.h"
-#include "bindings/modules.h"
+#include "bindings/audio.h"
+#include "bindings/checks.h"
+#include "bindings/config.h"
+#include "bindings/environment.h"
+#include "bindings/gfx/open.h"
+#include "bindings/host.h"
+#include "bindings/input.h"
+#include "bindings/loop.h"
+#include "bindings/map/map.h"
+#include "bindings/physics/open.h"
+#include "bindings/save.h"
 
 #include <lauxlib.h>
-
-#define MOST_FIELDS 64
 
 static const struct {
     const char *name;
@@ -15,30 +23,6 @@ static const struct {
     {"audio", open_audio}, {"gfx", open_gfx},         {"input", open_input},
     {"map", open_map},     {"physics", open_physics},
 };
-
-static const char parts = 0;
-
-void push_part(lua_State *L, Part part) {
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &parts) == LUA_TNIL) return;
-    lua_rawgeti(L, -1, part);
-    lua_remove(L, -2);
-}
-
-static int l_set_parts(lua_State *L) {
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &parts);
-    return 0;
-}
-
-void fail_missing_field(lua_State *L, const char *where, const char *const *more) {
-    const char *names[MOST_FIELDS + 1] = {0};
-    int count = 0;
-    while (*more) names[count++] = *more++;
-    luaL_checktype(L, 1, LUA_TTABLE);
-    for (lua_pushnil(L); count < MOST_FIELDS && lua_next(L, 1); lua_pop(L, 1)) {
-        if (lua_type(L, -2) == LUA_TSTRING) names[count++] = lua_tostring(L, -2);
-    }
-    fail_unknown(L, 2, where, "field", names);
-}
 
 static int module_missing(lua_State *L) {
     fail_missing_field(L, lua_tostring(L, lua_upvalueindex(1)), (const char *const[]){NULL});
@@ -76,12 +60,13 @@ static void push_rt(lua_State *L) {
 }
 
 void bindings_open(lua_State *L) {
-    static const luaL_Reg functions[] = {{"set_parts", l_set_parts}, {"guard", l_guard}, {0}};
+    static const luaL_Reg functions[] = {{"guard", l_guard}, {0}};
     script_open_host(L);
     luaL_setfuncs(L, functions, 0);
     open_host_assets(L);
     open_host_audio(L);
     open_host_checks(L);
+    open_host_environment(L);
     open_host_gfx(L);
     open_host_saves(L);
     push_rt(L);

@@ -1,13 +1,13 @@
-/* The `rt` table. Everything here is called from within script_run. */
+/* Assembles `rt`, the table through which a game uses the runtime.
+ *
+ * Each part of `rt` has its own file or folder here, and an `open_` function that bindings.c calls.
+ * None of them may include this header. The parts that are written in Lua are added afterwards by
+ * lua/main.lua. */
 #pragma once
 
-#include "bindings/host.h"
+#include <lua.h>
 
-/* Sets up a fresh Lua state, so that lua/main.lua can load a game. */
+/* Prepares a new Lua state so that lua/main.lua can load a game. It builds the standard library,
+ * `rt`, and the host table, which holds the C functions that only the runtime's own Lua may use.
+ * Call it within script_run. */
 void bindings_open(lua_State *L);
-
-/* Pushes the game's rt.`name` and returns true, unless it has none. */
-bool bindings_push_callback(lua_State *L, const char *name);
-
-/* What the game has configured. It needs no run. Pass NULL for `L` until a game has loaded. */
-Config bindings_config(lua_State *L, const char *default_title);

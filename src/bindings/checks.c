@@ -1,7 +1,8 @@
-/* The checks of args.h for the runtime's own Lua, so that all of `rt` complains alike. Each takes
- * the value, the call's name and the value's name, and returns the value. */
+/* Each function takes the value to check, the name of the call and the name of the value, in that
+ * order, and returns the value. */
+#include "bindings/checks.h"
+
 #include "bindings/args.h"
-#include "bindings/modules.h"
 
 #include <lauxlib.h>
 

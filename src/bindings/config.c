@@ -1,7 +1,7 @@
-/* rt.config. The options that a game has given are kept in a table, for reloads to merge. */
+#include "bindings/config.h"
+
 #include "bindings/args.h"
-#include "bindings/bindings.h"
-#include "bindings/modules.h"
+#include "bindings/environment.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static int l_config(lua_State *L) {
         lua_insert(L, -2);
         lua_call(L, 1, 0);
     }
-    push_part(L, PART_CONFIG);
+    environment_push(L, ENVIRONMENT_CONFIG);
     for (const char *const *name = options; *name; name++) {
         if (push_option(L, 1, *name)) lua_setfield(L, -2, *name);
     }
@@ -46,12 +46,12 @@ static void set_title(Config *config, const char *title) {
     snprintf(config->title, sizeof config->title, "%.*s", (int)length, title);
 }
 
-Config bindings_config(lua_State *L, const char *default_title) {
+Config config_read(lua_State *L, const char *default_title) {
     Config config = {
         .width = 800, .height = 600, .tick_rate = 60, .dead_zone = 0.2, .pointer = true};
     set_title(&config, default_title);
     if (!L) return config;
-    push_part(L, PART_CONFIG);
+    environment_push(L, ENVIRONMENT_CONFIG);
     /* Looking up a name could allocate it; going through the keys cannot. */
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         const char *name = lua_tostring(L, -2);

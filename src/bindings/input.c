@@ -1,7 +1,10 @@
-/* rt.input. Every function has the table of key numbers by name as its upvalue. */
+/* Every function here has one upvalue: a table that gives the number of a key from its name. */
+#include "bindings/input.h"
+
 #include "bindings/args.h"
-#include "bindings/bindings.h"
-#include "bindings/modules.h"
+#include "bindings/config.h"
+#include "bindings/environment.h"
+#include "bindings/host.h"
 
 #include <lauxlib.h>
 
@@ -37,7 +40,7 @@ static _Noreturn void fail_key(lua_State *L, const char *name, const char *where
 }
 
 static double dead_zone_of(lua_State *L) {
-    return bindings_config(L, "").dead_zone;
+    return config_read(L, "").dead_zone;
 }
 
 /* The state of a key or an action. */
@@ -58,7 +61,7 @@ static void add_key(lua_State *L, State *state, int key, int player) {
 static State check_state(lua_State *L, int index, const char *where, const char *name, int player) {
     const char *text = check_string(L, index, where, name);
     State state = {0};
-    push_part(L, PART_ACTIONS);
+    environment_push(L, ENVIRONMENT_ACTIONS);
     int actions = lua_gettop(L);
     lua_pushvalue(L, index);
     if (lua_rawget(L, actions) == LUA_TNIL) {
@@ -188,7 +191,7 @@ static int l_bind(lua_State *L) {
         push_keys(L, where, action);
         lua_setfield(L, 2, action);
     }
-    push_part(L, PART_ACTIONS);
+    environment_push(L, ENVIRONMENT_ACTIONS);
     for (lua_pushnil(L); lua_next(L, 2);) lua_setfield(L, 3, lua_tostring(L, -2));
     return 0;
 }

@@ -1,7 +1,8 @@
-/* The fields of `rt` itself: the callbacks, the clock, the arguments, quitting and restarting. */
+#include "bindings/loop.h"
+
 #include "bindings/args.h"
-#include "bindings/bindings.h"
-#include "bindings/modules.h"
+#include "bindings/environment.h"
+#include "bindings/host.h"
 
 #include <lauxlib.h>
 #include <string.h>
@@ -34,8 +35,8 @@ int loop_newindex(lua_State *L) {
     return 0;
 }
 
-bool bindings_push_callback(lua_State *L, const char *name) {
-    push_part(L, PART_RT);
+bool loop_push_callback(lua_State *L, const char *name) {
+    environment_push(L, ENVIRONMENT_RT);
     bool found = push_option(L, -1, name);
     if (found && !lua_isfunction(L, -1)) fail_value(L, -1, "rt", name, "a function");
     lua_remove(L, found ? -2 : -1);

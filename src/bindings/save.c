@@ -1,6 +1,7 @@
-/* The files of saves, for lua/saves.lua, which is rt.save and has checked the arguments. */
+/* lua/saves.lua has already checked the arguments of these functions. */
+#include "bindings/save.h"
+
 #include "bindings/host.h"
-#include "bindings/modules.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>

@@ -9,8 +9,8 @@
 #include "sim/checksum.h"
 
 #include "bindings/args.h"
+#include "bindings/environment.h"
 #include "bindings/host.h"
-#include "bindings/modules.h"
 #include "bindings/physics/inspect.h"
 #include "bindings/physics/physics.h"
 
@@ -162,7 +162,7 @@ uint64_t checksum_game(lua_State *L) {
     lua_newtable(L);
     lua_newtable(L);
     /* Of `rt`, only the update counts: the rest is the runtime's. */
-    push_part(L, PART_RT);
+    environment_push(L, ENVIRONMENT_RT);
     if (push_option(L, -1, "update")) take(&walk);
     lua_pushboolean(L, true);
     lua_rawset(L, walk.seen);

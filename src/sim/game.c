@@ -1,6 +1,7 @@
 #include "sim/game.h"
 
 #include "bindings/bindings.h"
+#include "bindings/loop.h"
 #include "os/clock.h"
 #include "script/watchdog.h"
 
@@ -74,7 +75,7 @@ typedef struct Call {
 
 static int call_job(lua_State *L) {
     const Call *call = lua_touserdata(L, 1);
-    if (!bindings_push_callback(L, call->callback + strlen("rt."))) return 0;
+    if (!loop_push_callback(L, call->callback + strlen("rt."))) return 0;
     if (call->argument) lua_pushnumber(L, *call->argument);
     lua_call(L, call->argument != NULL, 0);
     return 0;

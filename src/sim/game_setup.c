@@ -2,7 +2,7 @@
 #include "sim/game.h"
 
 #include "assets/file.h"
-#include "bindings/bindings.h"
+#include "bindings/config.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -58,7 +58,7 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
     game->saves = (Saves){.folder = options->save_dir,
                           .default_id = game->folder.game.name,
                           .on_disk = options->save_dir || !(options->headless || options->replay)};
-    game->config = bindings_config(NULL, default_title(game));
+    game->config = config_read(NULL, default_title(game));
     game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
                                    .folder = &game->folder,
                                    .seed = choose_seed(options, replay),
@@ -89,5 +89,5 @@ void game_close(Game *game) {
 }
 
 void game_read_config(Game *game) {
-    game->config = bindings_config(game->host.script.state->thread, default_title(game));
+    game->config = config_read(game->host.script.state->thread, default_title(game));
 }

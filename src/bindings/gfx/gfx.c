@@ -1,8 +1,8 @@
 /* rt.gfx: shapes, and the state that drawing has. */
 #include "bindings/gfx/gfx.h"
-
-#include "bindings/bindings.h"
-#include "bindings/modules.h"
+#include "bindings/config.h"
+#include "bindings/gfx/open.h"
+#include "bindings/host.h"
 
 #include <lauxlib.h>
 
@@ -106,7 +106,7 @@ static int l_blend(lua_State *L) {
 }
 
 static int l_size(lua_State *L) {
-    Config config = bindings_config(L, "");
+    Config config = config_read(L, "");
     lua_pushinteger(L, config.width);
     lua_pushinteger(L, config.height);
     return 2;
@@ -131,7 +131,7 @@ static int l_look(lua_State *L) {
 
 static int l_frame(lua_State *L) {
     lua_pushnumber(L, host_of(L)->alpha);
-    lua_pushnumber(L, 1 / bindings_config(L, "").tick_rate);
+    lua_pushnumber(L, 1 / config_read(L, "").tick_rate);
     return 2;
 }
 

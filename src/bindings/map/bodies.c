@@ -1,11 +1,14 @@
-/* map:add_to. It makes bodies as a game would, through the world's own methods. */
+#include "bindings/map/bodies.h"
+
 #include "bindings/args.h"
-#include "bindings/map/map.h"
-#include "bindings/physics/physics.h"
+#include "bindings/map/handle.h"
+#include "bindings/map/values.h"
+#include "physics/physics.h"
 #include "script/watchdog.h"
 #include "tilemap/colliders.h"
 #include "tilemap/convex.h"
 
+#include <lauxlib.h>
 #include <string.h>
 
 _Static_assert(CONVEX_MOST_CORNERS <= POINT_LIMIT, "the physics must take every piece");
@@ -61,13 +64,13 @@ static void set_traits(lua_State *L, const SolidSource *source) {
 
 static void set_shape(lua_State *L, const Solid *solid, const MapSolids *solids) {
     double r = solid->kind == SOLID_CIRCLE ? solid->w / 2 : 0;
-    set_number(L, "x", solid->x + r);
-    set_number(L, "y", solid->y + r);
+    set_float(L, "x", solid->x + r);
+    set_float(L, "y", solid->y + r);
     if (solid->kind == SOLID_CIRCLE) {
-        set_number(L, "r", r);
+        set_float(L, "r", r);
     } else if (solid->kind == SOLID_BOX) {
-        set_number(L, "w", solid->w);
-        set_number(L, "h", solid->h);
+        set_float(L, "w", solid->w);
+        set_float(L, "h", solid->h);
     } else {
         lua_createtable(L, 2 * solid->corner_count, 0);
         for (int i = 0; i < 2 * solid->corner_count; i++) {

@@ -1,7 +1,8 @@
-/* Draws a map's layers and tiles. Only the cells that show are looked at. */
+#include "bindings/map/draw.h"
+
 #include "bindings/args.h"
 #include "bindings/host.h"
-#include "bindings/map/map.h"
+#include "bindings/map/handle.h"
 #include "tilemap/tiled/tiled.h"
 
 #include <string.h>

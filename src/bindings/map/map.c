@@ -4,14 +4,15 @@
 #include "bindings/args.h"
 #include "bindings/asset.h"
 #include "bindings/host.h"
-#include "bindings/modules.h"
+#include "bindings/map/bodies.h"
+#include "bindings/map/draw.h"
+#include "bindings/map/handle.h"
+#include "bindings/map/values.h"
 #include "render/image.h"
 #include "tilemap/tiled/tiled.h"
 
 #include <lauxlib.h>
 #include <string.h>
-
-#define MAP_META "rt.Map"
 
 static bool load_image(Assets *assets, const char *name, const Color *key, MapImage *image,
                        Error *error) {
@@ -31,30 +32,8 @@ static void destroy(void *map) {
 
 static const AssetType map_asset = {decode, destroy};
 
-Map *check_map(lua_State *L, const char *where) {
-    AssetId id = check_asset(L, 1, where, "self", MAP_META, "a map");
-    return assets_at(host_of(L)->assets, id)->data;
-}
-
-static const MapLayer *find_layer(const Map *map, const char *name) {
-    const MapLayer *layer = map->layers;
-    while (layer && strcmp(layer->name, name) != 0) layer = layer->next;
-    return layer;
-}
-
-const char *check_layer_name(lua_State *L, int index, const char *where, const Map *map) {
-    if (lua_isnoneornil(L, index)) return NULL;
-    const char *name = check_string(L, index, where, "layer");
-    if (find_layer(map, name)) return name;
-    Suggestion suggestion = {.wrong = name};
-    for (const MapLayer *layer = map->layers; layer; layer = layer->next)
-        suggestion_offer(&suggestion, layer->name);
-    Error error;
-    suggestion_explain(&suggestion, "layer", &error);
-    fail(L, where, "%s: %s", map->name, error.message);
-}
-
-bool layer_is_within(const MapLayer *layer, const char *name) {
+/* Whether the layer, or a group that contains it, has this name. A NULL name matches any layer. */
+static bool layer_is_within(const MapLayer *layer, const char *name) {
     while (name && layer && strcmp(layer->name, name) != 0) layer = layer->group;
     return layer;
 }

@@ -1,5 +1,5 @@
-/* A map's layers, objects, cells and properties, as plain tables. */
-#include "bindings/map/map.h"
+
+#include "bindings/map/values.h"
 
 #include <lauxlib.h>
 
@@ -9,7 +9,7 @@ void set_text(lua_State *L, const char *name, const char *text) {
     lua_setfield(L, -2, name);
 }
 
-static void set_float(lua_State *L, const char *name, double value) {
+void set_float(lua_State *L, const char *name, double value) {
     lua_pushnumber(L, value + 0.0); /* No negative zero. */
     lua_setfield(L, -2, name);
 }

@@ -1,7 +1,7 @@
 /* The reloader's view of worlds and bodies: as flat tables of plain values, which it can compare
  * across worlds and write back. Games never see it. The bounds have fields, but take no changes. */
 #include "bindings/args.h"
-#include "bindings/modules.h"
+#include "bindings/physics/open.h"
 #include "bindings/physics/physics.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "bindings/args.h"
 #include "bindings/host.h"
-#include "bindings/modules.h"
+#include "bindings/physics/open.h"
 
 /* The collector hears of a world's growth in lumps of at least this many bytes. */
 #define CHARGE_UNIT 1024

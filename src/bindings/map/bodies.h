@@ -1,0 +1,10 @@
+/* The method that gives a physics world the solid parts of a map.
+ *
+ * tilemap/colliders.h works out the shapes. This file makes a static body of each by calling
+ * world:box, world:circle or world:polygon, as a game would. */
+#pragma once
+
+#include <lua.h>
+
+/* map:add_to. If a body cannot be made, it removes those made so far and raises an error. */
+int l_map_add_to(lua_State *L);

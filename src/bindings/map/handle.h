@@ -1,0 +1,20 @@
+/* The Lua value of a map, and the argument checks that its methods share. */
+#pragma once
+
+#include "tilemap/map.h"
+
+#include <lua.h>
+
+/* The name of the maps' metatable in the registry. */
+#define MAP_META "rt.Map"
+
+/* Returns the map that is argument 1, or raises an error. The asset store owns the map, and may
+ * replace it once the current script_run has returned. */
+Map *check_map(lua_State *L, const char *where);
+
+/* Returns the first layer that has this name, or NULL. */
+const MapLayer *find_layer(const Map *map, const char *name);
+
+/* Returns the layer name at `index`, or NULL if that argument is nil or absent. Raises an error
+ * that suggests the nearest name if the map has no such layer. */
+const char *check_layer_name(lua_State *L, int index, const char *where, const Map *map);
