@@ -1,0 +1,33 @@
+#include "os/memory.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+size_t memory_page_size(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void *memory_reserve(size_t size) {
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL
+                               : start; // NOLINT(performance-no-int-to-ptr): POSIX's constant
+}
+
+/* The kernel gives each page its memory when it is first touched. */
+bool memory_commit(void *start, size_t size) {
+    (void)start;
+    (void)size;
+    return true;
+}
+
+void memory_discard(void *start, size_t size) {
+    size_t page = memory_page_size(), to_boundary = -(uintptr_t)start % page;
+    if (size < to_boundary + page) return;
+    madvise((char *)start + to_boundary, (size - to_boundary) / page * page, MADV_DONTNEED);
+}
+
+void memory_release(void *start, size_t size) {
+    munmap(start, size);
+}
