@@ -1,5 +1,7 @@
-/* Growable arrays in an arena. Zero is an empty array. Growth that fails changes nothing, and is
- * noted in the pool, so that deep code can carry on and its caller can report it once. */
+/* Growable arrays that live in an arena. A zeroed array is empty.
+ *
+ * If an array cannot grow, it stays as it was and its pool is marked as `starved`. Code deep inside
+ * the physics can then carry on, and the outermost call reports the failure once. */
 #pragma once
 
 #include "core/arena.h"

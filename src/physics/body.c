@@ -1,5 +1,6 @@
+#include "physics/dynamics/contact.h"
+#include "physics/dynamics/sleep.h"
 #include "physics/events.h"
-#include "physics/sleep.h"
 #include "physics/state.h"
 
 #include <string.h>
@@ -87,8 +88,8 @@ BodyId world_next_id(const World *world) {
 
 BodyId body_create(World *world, const BodyDef *def) {
     if (!reserve_body(world)) return NO_BODY;
-    Figure *figure = NULL;
-    if (def_needs_figure(def) && !(figure = figure_create(&world->pool, def))) return NO_BODY;
+    Geometry *geometry = NULL;
+    if (def_needs_geometry(def) && !(geometry = geometry_create(&world->pool, def))) return NO_BODY;
     BodyId id = world->first_free;
     Body before = {0}; /* A reused id may still be in two lists. */
     if (id == NO_BODY) {
@@ -105,8 +106,8 @@ BodyId body_create(World *world, const BodyDef *def) {
                                  .carrier = NO_BODY,
                                  .unsensed = before.unsensed,
                                  .unfiled = before.unfiled};
-    body_at(world, id)->def.extras = (BodyExtras *)figure;
-    world->figure_count += figure != NULL;
+    body_at(world, id)->def.extras = (BodyExtras *)geometry;
+    world->geometry_count += geometry != NULL;
     world->order.items[world->order.count++] = id;
     if (id < BOUND_COUNT) return id;
     if (world->is_listed) world->listed.items[world->listed.count++] = id;
@@ -117,7 +118,7 @@ BodyId body_create(World *world, const BodyDef *def) {
 
 static void end_touches(World *world, BodyId id) {
     while (body_at(world, id)->first_touch != NO_INDEX) {
-        touch_end(world, body_at(world, id)->first_touch);
+        contact_end(world, body_at(world, id)->first_touch);
     }
 }
 
@@ -128,8 +129,8 @@ void body_remove(World *world, BodyId id) {
     leave(world, id);
     hash_remove(&world->hash, id);
     world->is_listed = false;
-    world->figure_count -= body->def.extras != NULL;
-    figure_destroy(&world->pool, body_figure(body));
+    world->geometry_count -= body->def.extras != NULL;
+    geometry_destroy(&world->pool, body_geometry(body));
     body->def = body_defaults(SHAPE_BOX);
     body->removed = true;
     body->moved_tick = world->tick;
@@ -180,48 +181,49 @@ static bool meets_alike(const BodyDef *a, const BodyDef *b) {
 
 /* The figure that a body is to have for `def`: its own if that will do. False if there is no
  * memory. A body keeps a figure that it has ceased to need, for it is likely to turn again. */
-static bool prepare_figure(World *world, const Body *body, const BodyDef *def, Figure **figure) {
-    *figure = body_figure(body);
-    if (*figure ? defs_share_outline(&body->def, def) : !def_needs_figure(def)) return true;
-    *figure = figure_create(&world->pool, def);
-    return *figure != NULL;
+static bool prepare_geometry(World *world, const Body *body, const BodyDef *def,
+                             Geometry **geometry) {
+    *geometry = body_geometry(body);
+    if (*geometry ? defs_share_outline(&body->def, def) : !def_needs_geometry(def)) return true;
+    *geometry = geometry_create(&world->pool, def);
+    return *geometry != NULL;
 }
 
-static void take_def(World *world, Body *body, const BodyDef *def, Figure *figure) {
-    Figure *old = body_figure(body);
+static void take_def(World *world, Body *body, const BodyDef *def, Geometry *geometry) {
+    Geometry *old = body_geometry(body);
     BodyExtras extras = *def_extras(def);
     body->def = *def;
-    body->def.extras = (BodyExtras *)figure;
+    body->def.extras = (BodyExtras *)geometry;
     if (old && def->type == BODY_DYNAMIC && !def->rotates) old->turn = 0;
-    if (figure != old) {
-        world->figure_count += !old;
-        figure_destroy(&world->pool, old);
-    } else if (figure) {
-        figure->extras.spin = extras.spin;
-        figure->extras.rolling_friction = extras.rolling_friction;
-        figure->extras.max_slope = extras.max_slope;
-        if (figure->extras.angle != extras.angle) figure_set_angle(figure, extras.angle);
+    if (geometry != old) {
+        world->geometry_count += !old;
+        geometry_destroy(&world->pool, old);
+    } else if (geometry) {
+        geometry->extras.spin = extras.spin;
+        geometry->extras.rolling_friction = extras.rolling_friction;
+        geometry->extras.max_slope = extras.max_slope;
+        if (geometry->extras.angle != extras.angle) geometry_set_angle(geometry, extras.angle);
     }
 }
 
-bool body_give_figure(World *world, BodyId id) {
+bool body_give_geometry(World *world, BodyId id) {
     BodyDef *def = &body_at(world, id)->def;
     if (def->extras) return true;
-    def->extras = (BodyExtras *)figure_create(&world->pool, def);
-    world->figure_count += def->extras != NULL;
+    def->extras = (BodyExtras *)geometry_create(&world->pool, def);
+    world->geometry_count += def->extras != NULL;
     return def->extras != NULL;
 }
 
 void body_set(World *world, BodyId id, const BodyDef *def) {
     Body *body = body_at(world, id);
-    Figure *figure;
-    if (!prepare_figure(world, body, def, &figure)) return;
+    Geometry *geometry;
+    if (!prepare_geometry(world, body, def, &geometry)) return;
     bool teleported = vec2_differ(body->def.position, def->position) ||
                       def_extras(&body->def)->angle != def_extras(def)->angle;
     bool recast = body->def.type != def->type || body->def.sensor != def->sensor;
     if (!teleported && !recast && meets_alike(&body->def, def)) {
         if (def->type == BODY_DYNAMIC && !responds_alike(&body->def, def)) body_wake(world, id);
-        take_def(world, body, def, figure);
+        take_def(world, body, def, geometry);
         return;
     }
 
@@ -230,7 +232,7 @@ void body_set(World *world, BodyId id, const BodyDef *def) {
         end_touches(world, id);
         leave(world, id);
     }
-    take_def(world, body, def, figure);
+    take_def(world, body, def, geometry);
     if (recast) join(world, id);
     if (teleported) {
         body->moved_tick = world->tick - 1;
@@ -249,7 +251,7 @@ static inline void travel(World *world, BodyId id, Vec2 position, double turn) {
     body_advance(world, body, position);
     if (turn != 0) {
         body_add_angle(body, turn);
-        body_figure(body)->turn += turn;
+        body_geometry(body)->turn += turn;
     }
     Vec2 delta = vec2_sub(body->def.position, from);
     if (body->def.type == BODY_KINEMATIC) {
@@ -279,9 +281,9 @@ void body_swing(World *world, BodyId id, Vec2 position, double turn) {
 double body_spin_from(const World *world, BodyId id, Vec2 impulse, Vec2 point) {
     const Body *body = body_at(world, id);
     if (!body_rotates(body)) return 0;
-    const Figure *figure = body_figure(body);
-    Vec2 arm = vec2_sub(vec2_sub(point, body->def.position), figure->centre);
-    return vec2_cross(arm, impulse) / (body->def.mass * figure->bulk.gyration);
+    const Geometry *geometry = body_geometry(body);
+    Vec2 arm = vec2_sub(vec2_sub(point, body->def.position), geometry->centre);
+    return vec2_cross(arm, impulse) / (body->def.mass * geometry->mass_data.unit_inertia);
 }
 
 bool body_is_asleep(const World *world, BodyId id) {

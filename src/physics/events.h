@@ -1,4 +1,4 @@
-/* Makes and keeps a world's begin and end events. */
+/* Records a world's begin and end events, and tracks which bodies are inside sensors. */
 #pragma once
 
 #include "physics/physics.h"

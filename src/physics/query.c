@@ -4,7 +4,7 @@
 typedef struct Overlap {
     Probe probe;
     World *world;
-    Shape shape;
+    Convex shape;
 } Overlap;
 
 static unsigned kinds_of(Filter filter) {
@@ -15,13 +15,13 @@ static void collect(Probe *probe, BodyId id) {
     Overlap *overlap = (Overlap *)probe;
     World *world = overlap->world;
     const Body *body = body_at(world, id);
-    if (shapes_overlap(overlap->shape, body_shape(body))) {
+    if (convex_overlap(overlap->shape, body_convex(body))) {
         (void)array_push(&world->pool, &world->found, id);
     }
 }
 
-static BodyList query(World *world, Shape shape, Filter filter) {
-    Probe probe = {shape_bounds(shape), {0, 0}, 1, kinds_of(filter), collect, ~filter.layers};
+static BodyList query(World *world, Convex shape, Filter filter) {
+    Probe probe = {convex_bounds(shape), {0, 0}, 1, kinds_of(filter), collect, ~filter.layers};
     Overlap overlap = {probe, world, shape};
     world->found.count = 0;
     world_search(world, &overlap.probe);
@@ -30,11 +30,11 @@ static BodyList query(World *world, Shape shape, Filter filter) {
 }
 
 BodyList world_query_rect(World *world, Vec2 position, Vec2 size, Filter filter) {
-    return query(world, box_shape((Aabb){position, vec2_add(position, size)}), filter);
+    return query(world, convex_box((Aabb){position, vec2_add(position, size)}), filter);
 }
 
 BodyList world_query_circle(World *world, Vec2 centre, double radius, Filter filter) {
-    return query(world, circle_shape(centre, radius), filter);
+    return query(world, convex_circle(centre, radius), filter);
 }
 
 typedef struct Ray {
@@ -48,18 +48,18 @@ typedef struct Ray {
 static Hit cast_ray(World *world, Vec2 from, Vec2 delta, Filter filter, bool plain);
 
 /* A ray along the edge of one shape passes it, but must not slip between two that touch. */
-static bool enters_seam(const Ray *ray, Shape shape, double tolerance, Impact *impact) {
+static bool enters_seam(const Ray *ray, Convex shape, double tolerance, Impact *impact) {
     Vec2 delta = ray->probe.delta, from = ray->probe.box.min;
-    if (shape.radius > 0 || vec2_is_zero(delta) || !(shape.hull || vec2_is_square(delta)))
+    if (shape.radius > 0 || vec2_is_zero(delta) || !(shape.hull || vec2_is_axis_aligned(delta)))
         return false;
     double length = vec2_length(delta), enter = 0, leave = 1;
     Vec2 aside = {-delta.y / length, delta.x / length};
-    Vec2 inward =
-        vec2_scale(aside, (shape_extent(&shape, from, aside) > 3 * tolerance ? 3 : -3) * tolerance);
-    Gap nearer;
-    gap_between(&nearer, circle_shape(vec2_add(from, inward), 0), shape);
-    if (!gap_sweep(&nearer, delta, tolerance, impact)) return false;
-    gap_clip(&nearer, delta, &enter, &leave);
+    Vec2 inward = vec2_scale(aside, (convex_support(&shape, from, aside) > 3 * tolerance ? 3 : -3) *
+                                        tolerance);
+    Difference nearer;
+    difference_of(&nearer, convex_circle(vec2_add(from, inward), 0), shape);
+    if (!difference_cast(&nearer, delta, tolerance, impact)) return false;
+    difference_clip(&nearer, delta, &enter, &leave);
 
     double inset = 2 * tolerance / length, span = greater(leave - enter - inset, 0);
     Vec2 start = vec2_add(vec2_sub(from, inward), vec2_scale(delta, enter + inset));
@@ -70,10 +70,10 @@ static bool enters_seam(const Ray *ray, Shape shape, double tolerance, Impact *i
 }
 
 /* A ray that strikes the very corner of a tile takes the normal of the face that is in the open. */
-static Vec2 open_normal(const Ray *ray, Shape shape, double tolerance, Impact impact) {
+static Vec2 open_normal(const Ray *ray, Convex shape, double tolerance, Impact impact) {
     Vec2 from = ray->probe.box.min, at = vec2_scale(ray->probe.delta, impact.fraction);
     Edge edges[POINT_LIMIT];
-    int count = shape_edges(&shape, from, edges);
+    int count = convex_edges(&shape, from, edges);
     for (int i = 0; i < count; i++) {
         if (vec2_extent(vec2_sub(at, edges[i].start)) > 2 * tolerance) continue;
         Vec2 normal = impact.normal, other = edges[i].normal, inward = {normal.y, -normal.x};
@@ -92,14 +92,14 @@ static Vec2 open_normal(const Ray *ray, Shape shape, double tolerance, Impact im
 
 static void try_ray(Probe *probe, BodyId id) {
     Ray *ray = (Ray *)probe;
-    Shape shape = body_shape(body_at(ray->world, id));
+    Convex shape = body_convex(body_at(ray->world, id));
     double tolerance = tolerance_at(probe->box.min);
     Impact impact = {0, {0, 0}};
-    Gap gap;
-    gap_between(&gap, box_shape(probe->box), shape);
-    if (gap_sweep(&gap, probe->delta, tolerance, &impact)) {
+    Difference gap;
+    difference_of(&gap, convex_box(probe->box), shape);
+    if (difference_cast(&gap, probe->delta, tolerance, &impact)) {
         if (!ray->plain) impact.normal = open_normal(ray, shape, tolerance, impact);
-    } else if (gap_separation(&gap, (Vec2){0, 0}).distance < -tolerance
+    } else if (difference_separation(&gap, (Vec2){0, 0}).distance < -tolerance
                    ? !ray->plain
                    : ray->plain || !enters_seam(ray, shape, tolerance, &impact)) {
         return;

@@ -1,4 +1,5 @@
 /* Follows which bodies are in which sensors. A pair counts unless both are static. */
+#include "physics/dynamics/contact.h"
 #include "physics/events.h"
 #include "physics/state.h"
 
@@ -9,7 +10,7 @@ typedef struct Sensing {
     Probe probe;
     World *world;
     BodyId id;
-    Shape start;
+    Convex start;
     Vec2 delta;
     bool in_step;
 } Sensing;
@@ -24,10 +25,10 @@ static void sense(Probe *probe, BodyId other_id) {
     BodyId id = sensing->id;
     const Body *body = body_at(world, id), *other = body_at(world, other_id);
     if (other_id == id || !can_sense(body, other)) return;
-    if (touch_find(&world->touches, id, other_id) != NO_INDEX) return;
+    if (contact_find(&world->touches, id, other_id) != NO_INDEX) return;
 
-    Shape obstacle = body_shape(other), shape = body_shape(body);
-    bool inside = shapes_overlap(shape, obstacle);
+    Convex obstacle = body_convex(other), shape = body_convex(body);
+    bool inside = convex_overlap(shape, obstacle);
     Vec2 delta = sensing->delta, other_delta = {0, 0};
     if (sensing->in_step && other->def.type == BODY_DYNAMIC) {
         /* Two sensors each find the other, and `marked` says that it has had its turn. */
@@ -35,47 +36,46 @@ static void sense(Probe *probe, BodyId other_id) {
         other_delta = other->motion;
     }
     Vec2 relative = vec2_sub(delta, other_delta);
-    Shape other_start = shape_moved(obstacle, vec2_scale(other_delta, -1));
+    Convex other_start = convex_moved(obstacle, vec2_scale(other_delta, -1));
     Impact impact;
-    if (shapes_sweep(sensing->start, other_start, relative, tolerance_at(shape.core.min),
-                     &impact)) {
-        shape = shape_moved(sensing->start, vec2_scale(delta, impact.fraction));
-        obstacle = shape_moved(other_start, vec2_scale(other_delta, impact.fraction));
+    if (convex_cast(sensing->start, other_start, relative, tolerance_at(shape.core.min), &impact)) {
+        shape = convex_moved(sensing->start, vec2_scale(delta, impact.fraction));
+        obstacle = convex_moved(other_start, vec2_scale(other_delta, impact.fraction));
     } else if (inside) {
-        impact.normal = shapes_separation(shape, obstacle).normal;
+        impact.normal = convex_separation(shape, obstacle).normal;
     } else {
         return;
     }
     /* A body that went right through begins here too, and ends with those that it has left. */
-    if (touch_add(world, id, other_id) == NO_INDEX) return;
+    if (contact_add(world, id, other_id) == NO_INDEX) return;
     double dt = world->last_dt > 0 ? world->last_dt : USUAL_DT;
-    events_add(world, true, id, other_id, shapes_contact_point(shape, obstacle, impact.normal),
+    events_add(world, true, id, other_id, convex_contact_point(shape, obstacle, impact.normal),
                impact.normal, -vec2_dot(relative, impact.normal) / dt);
 }
 
 static void end_those_left(World *world, BodyId id) {
     const Body *body = body_at(world, id);
     for (uint32_t index = body->first_touch, next; index != NO_INDEX; index = next) {
-        const Touch *touch = &world->touches.all.items[index];
-        BodyId other_id = touch_other(touch, id);
+        const Contact *touch = &world->touches.all.items[index];
+        BodyId other_id = contact_other(touch, id);
         const Body *other = body_at(world, other_id);
-        next = touch_next(&world->touches, index, id);
+        next = contact_next(&world->touches, index, id);
         if (!body->def.sensor && !other->def.sensor) continue;
         bool exists = other_id >= BOUND_COUNT || world->def.bounded;
         if (exists && can_sense(body, other) &&
-            shapes_overlap(body_shape(body), body_shape(other))) {
+            convex_overlap(body_convex(body), body_convex(other))) {
             continue;
         }
-        touch_end(world, index);
+        contact_end(world, index);
     }
 }
 
 static void sweep(World *world, BodyId id, Vec2 delta, bool in_step) {
     const Body *body = body_at(world, id);
-    Shape start = shape_moved(body_shape(body), vec2_scale(delta, -1));
+    Convex start = convex_moved(body_convex(body), vec2_scale(delta, -1));
     unsigned kinds = KIND_SENSOR;
     if (body->def.sensor) kinds |= KINDS_BLOCKING | (in_step ? KIND_ASLEEP : KINDS_DYNAMIC);
-    Aabb box = aabb_grown(shape_bounds(start), tolerance_at(start.core.min));
+    Aabb box = aabb_grown(convex_bounds(start), tolerance_at(start.core.min));
     Sensing sensing = {
         {box, delta, 1, kinds, sense, body->def.ignore}, world, id, start, delta, in_step};
     world_search(world, &sensing.probe);

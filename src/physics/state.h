@@ -1,11 +1,11 @@
-/* What a world holds, for the files of this folder only. */
+/* The structs behind World and BodyId. Only files under src/physics include this. */
 #pragma once
 
-#include "physics/figure.h"
-#include "physics/gap.h"
-#include "physics/hash.h"
+#include "physics/collision/distance.h"
+#include "physics/collision/hash.h"
+#include "physics/dynamics/contact_table.h"
+#include "physics/geometry.h"
 #include "physics/physics.h"
-#include "physics/touch.h"
 
 /* How the hash files bodies, so that a search reads only those it can use. */
 enum {
@@ -62,7 +62,7 @@ struct World {
     WorldDef def;
     Pool pool;
     ARRAY(Body) bodies;
-    uint32_t dynamic_count, sensor_count, figure_count;
+    uint32_t dynamic_count, sensor_count, geometry_count;
     uint32_t tick;
     double last_dt;
 
@@ -70,7 +70,7 @@ struct World {
     /* Steps and moves leave entries behind, until a search needs them. */
     bool hash_is_stale; /* For the awake bodies. */
     uint64_t unfiled_layers;
-    Touches touches;
+    Contacts touches;
     EventList old_events, events; /* Of the last tick, and of this. */
     IndexList found;              /* The last list handed out; a stack during a call. */
     IndexList jammed;             /* The bodies marked so, during a push. */
@@ -83,13 +83,13 @@ static inline Body *body_at(const World *world, BodyId id) {
 }
 
 /* NULL if it has no extras. */
-static inline Figure *body_figure(const Body *body) {
-    return def_figure(&body->def);
+static inline Geometry *body_geometry(const Body *body) {
+    return def_geometry(&body->def);
 }
 
 /* Neither a polygon nor a turned box. */
 static inline bool body_is_upright(const Body *body) {
-    return !body->def.extras || !body_figure(body)->hull.count;
+    return !body->def.extras || !body_geometry(body)->hull.count;
 }
 
 static inline bool body_rotates(const Body *body) {
@@ -97,7 +97,7 @@ static inline bool body_rotates(const Body *body) {
 }
 
 static inline double body_turn(const Body *body) {
-    return body->def.extras ? body_figure(body)->turn : 0;
+    return body->def.extras ? body_geometry(body)->turn : 0;
 }
 
 /* Whether it is a box or polygon that may turn in this step. */
@@ -108,7 +108,7 @@ static inline bool body_swings(const Body *body) {
 
 static inline void body_forget_motion(Body *body) {
     body->motion = (Vec2){0, 0};
-    if (body->def.extras) body_figure(body)->turn = 0;
+    if (body->def.extras) body_geometry(body)->turn = 0;
 }
 
 /* How far turning by `turn` takes any part of a shape from the box around it. */
@@ -117,33 +117,33 @@ static inline double swing_for(double turn, double reach) {
 }
 
 /* Good until the body is next turned, set or removed. */
-static inline Shape body_shape(const Body *body) {
+static inline Convex body_convex(const Body *body) {
     Vec2 at = body->def.position;
-    if (body->def.shape == SHAPE_CIRCLE) return circle_shape(at, body->def.size.x);
-    if (body_is_upright(body)) return box_shape((Aabb){at, vec2_add(at, body->def.size)});
-    const Figure *figure = body_figure(body);
-    return (Shape){
-        {vec2_add(at, figure->box.min), vec2_add(at, figure->box.max)}, 0, &figure->hull};
+    if (body->def.shape == SHAPE_CIRCLE) return convex_circle(at, body->def.size.x);
+    if (body_is_upright(body)) return convex_box((Aabb){at, vec2_add(at, body->def.size)});
+    const Geometry *geometry = body_geometry(body);
+    return (Convex){
+        {vec2_add(at, geometry->box.min), vec2_add(at, geometry->box.max)}, 0, &geometry->hull};
 }
 
 static inline Aabb body_bounds(const Body *body) {
-    return shape_bounds(body_shape(body));
+    return convex_bounds(body_convex(body));
 }
 
 /* Its least width. */
-static inline double body_girth(const Body *body) {
+static inline double body_min_extent(const Body *body) {
     Vec2 size = body->def.size;
-    if (body->def.shape == SHAPE_POLYGON) return body_figure(body)->bulk.girth;
+    if (body->def.shape == SHAPE_POLYGON) return body_geometry(body)->mass_data.min_extent;
     return body->def.shape == SHAPE_CIRCLE ? 2 * size.x : lesser(size.x, size.y);
 }
 
 /* How deep the solver may leave a dynamic body in a surface that it rests on. */
-static inline double slop_for(double girth) {
-    return lesser(0.05, girth / 64);
+static inline double slop_for(double min_extent) {
+    return lesser(0.05, min_extent / 64);
 }
 
 static inline double body_slop(const Body *body) {
-    return slop_for(body_girth(body));
+    return slop_for(body_min_extent(body));
 }
 
 static inline Vec2 body_gravity(const World *world, const Body *body) {
@@ -159,7 +159,7 @@ static inline bool bodies_interact(const Body *a, const Body *b) {
 static inline void body_advance(const World *world, Body *body, Vec2 position) {
     if (body->moved_tick != world->tick) {
         body->back[0] = body->back[1] = 0;
-        if (body->def.extras) body_figure(body)->back_turn = 0;
+        if (body->def.extras) body_geometry(body)->back_turn = 0;
     }
     position = vec2_within_limit(position);
     body->moved_tick = world->tick;
@@ -170,13 +170,13 @@ static inline void body_advance(const World *world, Body *body, Vec2 position) {
 
 /* Adds to the angle, after `body_advance`. The body has a figure. */
 static inline void body_add_angle(Body *body, double turn) {
-    Figure *figure = body_figure(body);
-    figure->back_turn -= (float)turn;
-    figure_set_angle(figure, figure->extras.angle + turn);
+    Geometry *geometry = body_geometry(body);
+    geometry->back_turn -= (float)turn;
+    geometry_set_angle(geometry, geometry->extras.angle + turn);
 }
 
 /* False if there is no memory. */
-bool body_give_figure(World *world, BodyId id);
+bool body_give_geometry(World *world, BodyId id);
 
 /* Brings the body's entry in the hash up to date. */
 void body_rehash(World *world, BodyId id);

@@ -1,5 +1,5 @@
 /* What drawing and debugging read of a world. Nothing here changes it. */
-#include "physics/step.h"
+#include "physics/dynamics/pipeline.h"
 
 Vec2 body_draw_position(const World *world, BodyId id, double alpha) {
     const Body *body = body_at(world, id);
@@ -10,29 +10,29 @@ Vec2 body_draw_position(const World *world, BodyId id, double alpha) {
 
 double body_draw_angle(const World *world, BodyId id, double alpha) {
     const Body *body = body_at(world, id);
-    const Figure *figure = body_figure(body);
-    if (!figure) return 0;
-    double back = body->moved_tick == world->tick ? figure->back_turn : 0;
-    return figure->extras.angle + back * (1 - alpha);
+    const Geometry *geometry = body_geometry(body);
+    if (!geometry) return 0;
+    double back = body->moved_tick == world->tick ? geometry->back_turn : 0;
+    return geometry->extras.angle + back * (1 - alpha);
 }
 
 int body_outline(const World *world, BodyId id, double alpha, Vec2 corners[POINT_LIMIT]) {
     const Body *body = body_at(world, id);
-    const Figure *figure = body_figure(body);
+    const Geometry *geometry = body_geometry(body);
     Vec2 at = body_draw_position(world, id, alpha);
     if (body->def.shape == SHAPE_CIRCLE) return 0;
-    if (!figure) {
+    if (!geometry) {
         Edge edges[4];
         box_edges((Aabb){at, vec2_add(at, body->def.size)}, edges);
         for (int i = 0; i < 4; i++) corners[i] = edges[i].start;
         return 4;
     }
-    Vec2 axis = axis_at(body_draw_angle(world, id, alpha));
-    for (int i = 0; i < figure->unturned.count; i++) {
-        Vec2 out = vec2_turned(figure->unturned.edges[i].start, axis);
-        corners[i] = vec2_add(at, vec2_add(figure->pivot, out));
+    Vec2 axis = rotation_at(body_draw_angle(world, id, alpha));
+    for (int i = 0; i < geometry->unturned.count; i++) {
+        Vec2 out = vec2_turned(geometry->unturned.edges[i].start, axis);
+        corners[i] = vec2_add(at, vec2_add(geometry->pivot, out));
     }
-    return figure->unturned.count;
+    return geometry->unturned.count;
 }
 
 bool body_was_moved(const World *world, BodyId id, uint32_t tick) {
@@ -50,16 +50,16 @@ void world_visit_bodies(const World *world, void (*visit)(void *context, BodyId 
 
 void world_visit_contacts(const World *world, void (*visit)(void *context, Vec2 point, Vec2 normal),
                           void *context) {
-    const Touches *touches = &world->touches;
+    const Contacts *touches = &world->touches;
     for (BodyId id = 0; id < world->bodies.count; id++) {
         const Body *body = body_at(world, id);
         for (uint32_t index = body->first_touch; index != NO_INDEX && !body->def.sensor;
-             index = touch_next(touches, index, id)) {
-            BodyId other = touch_other(&touches->all.items[index], id);
+             index = contact_next(touches, index, id)) {
+            BodyId other = contact_other(&touches->all.items[index], id);
             if (body_def(world, other)->sensor || !body_is_older(world, id, other)) continue;
-            Shape a = body_shape(body), b = body_shape(body_at(world, other));
-            Vec2 normal = shapes_separation(a, b).normal;
-            visit(context, shapes_contact_point(a, b, normal), normal);
+            Convex a = body_convex(body), b = body_convex(body_at(world, other));
+            Vec2 normal = convex_separation(a, b).normal;
+            visit(context, convex_contact_point(a, b, normal), normal);
         }
     }
 }

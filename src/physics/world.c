@@ -1,7 +1,7 @@
+#include "physics/dynamics/pipeline.h"
+#include "physics/dynamics/sleep.h"
 #include "physics/events.h"
-#include "physics/sleep.h"
 #include "physics/state.h"
-#include "physics/step.h"
 
 /* Thick enough to act as a half-plane, and thin enough to keep its face exact to 1e-9 px. */
 #define BOUND_THICKNESS 0x1p22
@@ -49,13 +49,13 @@ void world_destroy(World *world) {
                           &world->retired, &world->found,  &world->jammed};
     for (size_t i = 0; i < sizeof lists / sizeof(IndexList *); i++) array_free(pool, lists[i]);
     for (BodyId id = 0; id < world->bodies.count; id++)
-        figure_destroy(pool, body_figure(body_at(world, id)));
+        geometry_destroy(pool, body_geometry(body_at(world, id)));
     array_free(pool, &world->bodies);
     array_free(pool, &world->old_events);
     array_free(pool, &world->events);
     array_free(pool, &world->keys);
     hash_free(&world->hash, pool);
-    touches_free(&world->touches, pool);
+    contacts_free(&world->touches, pool);
     step_destroy(world->step, pool);
     arena_free(pool->arena, world);
 }

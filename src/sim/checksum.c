@@ -12,8 +12,8 @@
 #include "bindings/environment.h"
 #include "bindings/host.h"
 #include "bindings/physics/inspect.h"
-#include "bindings/physics/physics.h"
 
+#include <lauxlib.h>
 #include <string.h>
 
 typedef struct Walk {
@@ -111,47 +111,26 @@ static uint64_t hash_thread(Walk *walk) {
     return hash;
 }
 
-typedef struct WorldWalk {
+typedef struct PhysicsHash {
+    StateVisitor visitor;
     Walk *walk;
-    const World *world;
-    int index;
     uint64_t hash;
-} WorldWalk;
+} PhysicsHash;
 
-static void hash_body(void *context, BodyId id) {
-    WorldWalk *each = context;
-    const BodyDef *def = body_def(each->world, id);
-    const double numbers[] = {def->position.x,
-                              def->position.y,
-                              def->size.x,
-                              def->size.y,
-                              def->velocity.x,
-                              def->velocity.y,
-                              body_draw_angle(each->world, id, 1)};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        each->hash = mix_number(each->hash, numbers[i]);
-    lua_State *L = each->walk->L;
-    push_body(L, each->index, id);
-    lua_getiuservalue(L, -1, HANDLE_DATA);
-    each->hash = mix(each->hash, take(each->walk));
-    lua_pop(L, 1);
+static void hash_physics_number(StateVisitor *visitor, double number) {
+    PhysicsHash *physics = (PhysicsHash *)visitor;
+    physics->hash = mix_number(physics->hash, number);
 }
 
-/* A body leads to its world, which counts for all its bodies. */
+static void hash_physics_value(StateVisitor *visitor) {
+    PhysicsHash *physics = (PhysicsHash *)visitor;
+    physics->hash = mix(physics->hash, take(physics->walk));
+}
+
+/* A body, part or joint leads to its world, whose hash covers all its members. */
 static uint64_t hash_userdata(Walk *walk) {
-    lua_State *L = walk->L;
-    if (luaL_getmetafield(L, walk->current, "__name") != LUA_TSTRING) return 0;
-    if (strcmp(lua_tostring(L, -1), "world") != 0 && strcmp(lua_tostring(L, -1), "body") != 0)
-        return 0;
-    push_core_value(L, walk->current, CORE_WORLD);
-    if (!lua_rawequal(L, -1, walk->current)) {
-        take(walk);
-        return 0;
-    }
-    const Handle *handle = lua_touserdata(L, walk->current);
-    WorldWalk each = {walk, handle->core->world, walk->current, 0};
-    if (each.world) world_visit_bodies(each.world, hash_body, &each);
-    return each.hash;
+    PhysicsHash physics = {{hash_physics_number, hash_physics_value}, walk, 0};
+    return inspect_state(walk->L, walk->current, &physics.visitor) ? physics.hash : 0;
 }
 
 uint64_t checksum_game(lua_State *L) {

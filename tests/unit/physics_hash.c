@@ -1,6 +1,6 @@
 /* The spatial hash and the step's grid, against looking at every box. */
-#include "physics/grid.h"
-#include "physics/hash.h"
+#include "physics/collision/grid.h"
+#include "physics/collision/hash.h"
 #include "physics/scene.h"
 #include "suite.h"
 
@@ -34,7 +34,7 @@ static void count_visit(Probe *probe, uint32_t item) {
 
 static bool path_meets(const Probe *probe, Aabb box) {
     double enter = 0, leave = 1;
-    Aabb gap = rounded_difference(box_shape(probe->box), box_shape(box)).core;
+    Aabb gap = rounded_difference(convex_box(probe->box), convex_box(box)).core;
     return slab_clip(gap.min.x, gap.max.x, probe->delta.x, &enter, &leave) &&
            slab_clip(gap.min.y, gap.max.y, probe->delta.y, &enter, &leave);
 }
@@ -71,7 +71,7 @@ START_TEST(the_hash_agrees_with_brute_force) {
         HashItem *item = &truth[index];
         if (item->kind && round % 2) {
             Vec2 nudge = {between(&scene, -20, 20), between(&scene, -20, 20)};
-            item->box = shape_moved(box_shape(item->box), nudge).core;
+            item->box = convex_moved(convex_box(item->box), nudge).core;
         } else {
             item->box = random_box(&scene);
             item->kind = (uint8_t)random_up_to(&scene.random, 2);
@@ -82,7 +82,7 @@ START_TEST(the_hash_agrees_with_brute_force) {
         found += check_search(&scene, &hash, truth);
     }
     ck_assert_int_gt(found, 10000);
-    ck_assert_int_eq(hash.strays != 0, _i);
+    ck_assert_int_eq(hash.overflow != 0, _i);
     for (uint32_t i = 0; i < ITEM_COUNT; i++) hash_remove(&hash, i);
     ck_assert_uint_eq(hash.cells.count, 0);
     hash_free(&hash, &pool);
@@ -193,7 +193,7 @@ START_TEST(the_grid_finds_each_pair_once) {
         boxes[i] = random_box(&scene);
         /* Some runs have no far boxes, so that the cells do not wrap around. */
         while (_i % 2 && vec2_extent(boxes[i].min) > 1000) boxes[i] = random_box(&scene);
-        grid_add(&grid, i, twin_load(&boxes[i].min), twin_load(&boxes[i].max));
+        grid_add(&grid, i, f64x2_load(&boxes[i].min), f64x2_load(&boxes[i].max));
     }
     ck_assert(grid_build(&grid, &pool));
     memset(&counting, 0, sizeof counting);

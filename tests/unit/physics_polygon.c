@@ -1,5 +1,5 @@
 /* Polygons and turning bodies, against slow and obvious geometry and the laws of motion. */
-#include "physics/manifold.h"
+#include "physics/collision/manifold.h"
 #include "physics/scene.h"
 #include "physics/state.h"
 #include "suite.h"
@@ -8,10 +8,10 @@ START_TEST(the_axis_of_an_angle_is_its_cosine_and_sine) {
     Scene scene = scene_open(1, (WorldDef){0});
     for (int i = 0; i < 2000; i++) {
         double angle = between(&scene, -1, 1) * pow(10, i % 5);
-        ck_assert_double_eq_tol(axis_at(angle).x, cos(angle), 4e-16 * (1 + fabs(angle)));
-        ck_assert_double_eq_tol(axis_at(angle).y, sin(angle), 4e-16 * (1 + fabs(angle)));
+        ck_assert_double_eq_tol(rotation_at(angle).x, cos(angle), 4e-16 * (1 + fabs(angle)));
+        ck_assert_double_eq_tol(rotation_at(angle).y, sin(angle), 4e-16 * (1 + fabs(angle)));
     }
-    ck_assert(axis_at(PI / 2).x == 0 && axis_at(-PI).y == 0 && axis_at(-PI).x == -1);
+    ck_assert(rotation_at(PI / 2).x == 0 && rotation_at(-PI).y == 0 && rotation_at(-PI).x == -1);
     scene_close(&scene);
 }
 END_TEST
@@ -76,10 +76,10 @@ START_TEST(the_separating_axis_test_agrees_with_brute_force) {
         BodyId first = body_create(scene.world, &a);
         BodyDef b = random_polygon(&scene);
         BodyId second = body_create(scene.world, &b);
-        Shape p = body_shape(body_at(scene.world, first));
-        Shape q = body_shape(body_at(scene.world, second));
+        Convex p = body_convex(body_at(scene.world, first));
+        Convex q = body_convex(body_at(scene.world, second));
         if (!p.hull || !q.hull) ck_abort();
-        Separation gap = shapes_separation(p, q);
+        Separation gap = convex_separation(p, q);
         Manifold manifold;
         manifold_find(&(Outline){*p.hull, p.core.min, 0}, &(Outline){*q.hull, q.core.min, 0}, 0,
                       &manifold);
@@ -114,8 +114,9 @@ static double angular_momentum_of(World *world) {
     for (uint32_t i = 0; i < all.count; i++) {
         const BodyDef *def = body_def(world, all.ids[i]);
         Vec2 centre;
-        double gyration = gyration_of(def, &centre);
-        sum += def->mass * (vec2_cross(centre, def->velocity) + gyration * def_extras(def)->spin);
+        double unit_inertia = gyration_of(def, &centre);
+        sum +=
+            def->mass * (vec2_cross(centre, def->velocity) + unit_inertia * def_extras(def)->spin);
     }
     return sum;
 }

@@ -1,7 +1,10 @@
-/* A body's methods, and its coming into and going out of a world. */
+#include "bindings/physics/body.h"
+
 #include "bindings/args.h"
 #include "bindings/host.h"
-#include "bindings/physics/physics.h"
+#include "bindings/physics/fields.h"
+#include "bindings/physics/names.h"
+#include "bindings/physics/results.h"
 
 void push_new_body(lua_State *L) {
     *(Handle *)lua_newuserdatauv(L, sizeof(Handle), HANDLE_VALUE_COUNT) = (Handle){NULL, NO_BODY};
@@ -186,3 +189,52 @@ const luaL_Reg body_methods[] = {{"move", l_move},
                                  {"draw_angle", l_draw_angle},
                                  {"remove", l_remove},
                                  {0}};
+
+static int l_index(lua_State *L) {
+    const char *where = "body";
+    lua_pushvalue(L, 2);
+    int type = lua_rawget(L, BODY_KEYS);
+    if (type == LUA_TFUNCTION) return 1;
+    if (type == LUA_TNIL) fail_unknown_key(L, 2, where, body_fields, body_methods, NULL);
+    Field field = (Field)lua_tointeger(L, -1);
+    if (field <= FIELD_SHAPE) {
+        push_field(L, 1, def_of(L, 1, where), field);
+        return 1;
+    }
+    const Handle *handle = check_any_body(L, 1, where);
+    if (field == FIELD_REMOVED || handle->id == NO_BODY) {
+        lua_pushboolean(L, field == FIELD_REMOVED && handle->id == NO_BODY);
+    } else {
+        lua_pushboolean(L, body_is_asleep(check_core(L, handle, where)->world, handle->id));
+    }
+    return 1;
+}
+
+static int l_newindex(lua_State *L) {
+    const char *where = "body";
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, BODY_KEYS) != LUA_TNUMBER)
+        fail_unknown_key(L, 2, where, body_fields, NULL, NULL);
+    Field field = (Field)lua_tointeger(L, -1);
+    lua_settop(L, 3);
+    if (check_any_body(L, 1, where)->id == NO_BODY) {
+        fail(L, where, "cannot set '%s': the body has been removed", body_fields[field]);
+    }
+    BodyRef body = check_body(L, 1, where);
+    if (body.id < BOUND_COUNT) {
+        fail(L, where, "cannot set '%s' of the bounds; assign world.bounds", body_fields[field]);
+    }
+    Fields fields;
+    fields_copy(&fields, body_def(body.world, body.id));
+    read_field(L, 1, &fields, field, where);
+    if (field == FIELD_NAME) {
+        rename_body(L, 1);
+    } else if (field == FIELD_DATA) {
+        lua_setiuservalue(L, 1, HANDLE_DATA);
+    } else {
+        body_set(body.world, body.id, &fields.def);
+    }
+    return finish_call(L, body.core, where, 0);
+}
+
+const luaL_Reg body_metamethods[] = {{"__index", l_index}, {"__newindex", l_newindex}, {0}};

@@ -1,6 +1,8 @@
-/* A body's fields, which are also the options that it is made with. */
+#include "bindings/physics/fields.h"
+
 #include "bindings/args.h"
-#include "bindings/physics/physics.h"
+#include "bindings/physics/names.h"
+#include "bindings/physics/points.h"
 
 #include <string.h>
 
@@ -46,15 +48,6 @@ static double number_in(const BodyDef *def, Field field) {
     size_t offset = numbers[field].offset;
     if (field < FIELD_ANGLE) return *(const double *)((const char *)def + offset);
     return *(const double *)((const char *)def_extras(def) + (offset - offsetof(Fields, extras)));
-}
-
-void fields_copy(Fields *fields, const BodyDef *def) {
-    fields->def = *def;
-    fields->extras = *def_extras(def);
-    for (int i = 0; i < fields->extras.point_count; i++)
-        fields->points[i] = fields->extras.points[i];
-    fields->def.extras = &fields->extras;
-    fields->extras.points = fields->points;
 }
 
 bool field_is_size(Field field) {
@@ -215,52 +208,3 @@ void fail_unknown_key(lua_State *L, int index, const char *where, const char *co
     for (; more && more->name; more++) names[count++] = more->name;
     fail_unknown(L, index, where, "field", names);
 }
-
-static int l_index(lua_State *L) {
-    const char *where = "body";
-    lua_pushvalue(L, 2);
-    int type = lua_rawget(L, BODY_KEYS);
-    if (type == LUA_TFUNCTION) return 1;
-    if (type == LUA_TNIL) fail_unknown_key(L, 2, where, body_fields, body_methods, NULL);
-    Field field = (Field)lua_tointeger(L, -1);
-    if (field <= FIELD_SHAPE) {
-        push_field(L, 1, def_of(L, 1, where), field);
-        return 1;
-    }
-    const Handle *handle = check_any_body(L, 1, where);
-    if (field == FIELD_REMOVED || handle->id == NO_BODY) {
-        lua_pushboolean(L, field == FIELD_REMOVED && handle->id == NO_BODY);
-    } else {
-        lua_pushboolean(L, body_is_asleep(check_core(L, handle, where)->world, handle->id));
-    }
-    return 1;
-}
-
-static int l_newindex(lua_State *L) {
-    const char *where = "body";
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, BODY_KEYS) != LUA_TNUMBER)
-        fail_unknown_key(L, 2, where, body_fields, NULL, NULL);
-    Field field = (Field)lua_tointeger(L, -1);
-    lua_settop(L, 3);
-    if (check_any_body(L, 1, where)->id == NO_BODY) {
-        fail(L, where, "cannot set '%s': the body has been removed", body_fields[field]);
-    }
-    BodyRef body = check_body(L, 1, where);
-    if (body.id < BOUND_COUNT) {
-        fail(L, where, "cannot set '%s' of the bounds; assign world.bounds", body_fields[field]);
-    }
-    Fields fields;
-    fields_copy(&fields, body_def(body.world, body.id));
-    read_field(L, 1, &fields, field, where);
-    if (field == FIELD_NAME) {
-        rename_body(L, 1);
-    } else if (field == FIELD_DATA) {
-        lua_setiuservalue(L, 1, HANDLE_DATA);
-    } else {
-        body_set(body.world, body.id, &fields.def);
-    }
-    return finish_call(L, body.core, where, 0);
-}
-
-const luaL_Reg body_metamethods[] = {{"__index", l_index}, {"__newindex", l_newindex}, {0}};

@@ -1,6 +1,8 @@
 #include "bindings/physics/inspect.h"
 
-#include "bindings/physics/physics.h"
+#include "bindings/physics/handle.h"
+
+#include <string.h>
 
 /* In the registry: every world, held weakly, by its Core. */
 static const char worlds_key = 0;
@@ -59,4 +61,44 @@ void inspect_push_body(lua_State *L, BodyPlace body) {
     }
     lua_replace(L, top + 1);
     lua_settop(L, top + 1);
+}
+
+typedef struct StateWalk {
+    lua_State *L;
+    int index;
+    const World *world;
+    StateVisitor *visitor;
+} StateWalk;
+
+static void visit_body(void *context, BodyId id) {
+    StateWalk *walk = context;
+    const BodyDef *def = body_def(walk->world, id);
+    const double numbers[] = {def->position.x,
+                              def->position.y,
+                              def->size.x,
+                              def->size.y,
+                              def->velocity.x,
+                              def->velocity.y,
+                              body_draw_angle(walk->world, id, 1)};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        walk->visitor->number(walk->visitor, numbers[i]);
+    push_body(walk->L, walk->index, id);
+    lua_getiuservalue(walk->L, -1, HANDLE_DATA);
+    walk->visitor->value(walk->visitor);
+    lua_pop(walk->L, 1);
+}
+
+bool inspect_state(lua_State *L, int index, StateVisitor *visitor) {
+    if (luaL_getmetafield(L, index, "__name") != LUA_TSTRING) return false;
+    if (strcmp(lua_tostring(L, -1), "world") != 0 && strcmp(lua_tostring(L, -1), "body") != 0)
+        return false;
+    push_core_value(L, index, CORE_WORLD);
+    if (!lua_rawequal(L, -1, index)) {
+        visitor->value(visitor);
+        return false;
+    }
+    const Handle *handle = lua_touserdata(L, index);
+    StateWalk walk = {L, index, handle->core->world, visitor};
+    if (walk.world) world_visit_bodies(walk.world, visit_body, &walk);
+    return true;
 }

@@ -24,5 +24,18 @@ Worlds inspect_worlds(lua_State *L);
 /* Within a run: pushes the body, or nil if its world is gone. */
 void inspect_push_body(lua_State *L, BodyPlace body);
 
+/* Receives the state of a world. `value` is called with a Lua value on top of the stack, and pops
+ * it. */
+typedef struct StateVisitor StateVisitor;
+struct StateVisitor {
+    void (*number)(StateVisitor *visitor, double number);
+    void (*value)(StateVisitor *visitor);
+};
+
+/* For checksums. If the userdata at `index` is a world, visits the state of all its members in
+ * creation order, and returns true. If it is a member, visits just its world, as a value. It may
+ * leave values on the stack. */
+bool inspect_state(lua_State *L, int index, StateVisitor *visitor);
+
 /* For a new world, which is on top of the stack. */
 void inspect_add_world(lua_State *L, const void *core);

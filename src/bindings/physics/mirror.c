@@ -1,8 +1,12 @@
 /* The reloader's view of worlds and bodies: as flat tables of plain values, which it can compare
  * across worlds and write back. Games never see it. The bounds have fields, but take no changes. */
 #include "bindings/args.h"
+#include "bindings/physics/body.h"
+#include "bindings/physics/fields.h"
+#include "bindings/physics/names.h"
 #include "bindings/physics/open.h"
-#include "bindings/physics/physics.h"
+#include "bindings/physics/query.h"
+#include "bindings/physics/results.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-/* The names of a world's layers and bodies. Nothing here but `push_layers` runs the collector. */
+#include "bindings/physics/names.h"
+
 #include "bindings/args.h"
-#include "bindings/physics/physics.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-/* A polygon's points, as a game writes them: {x1, y1, x2, y2, ...}. */
+#include "bindings/physics/points.h"
+
 #include "bindings/args.h"
-#include "bindings/physics/physics.h"
 
 void read_points(lua_State *L, Fields *fields, const char *where) {
     static const char *const faults[] = {

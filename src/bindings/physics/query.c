@@ -1,6 +1,9 @@
-/* What a game asks of a world: lists of bodies, rays and events. */
+#include "bindings/physics/query.h"
+
 #include "bindings/args.h"
-#include "bindings/physics/physics.h"
+#include "bindings/physics/body.h"
+#include "bindings/physics/names.h"
+#include "bindings/physics/results.h"
 
 #define EVENT_FIELD_COUNT 8
 

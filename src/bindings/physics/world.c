@@ -1,8 +1,12 @@
-/* Making a world and its bodies; its fields, stepping and drawing. */
+#include "bindings/physics/world.h"
+
 #include "bindings/args.h"
 #include "bindings/host.h"
+#include "bindings/physics/body.h"
+#include "bindings/physics/fields.h"
 #include "bindings/physics/inspect.h"
-#include "bindings/physics/physics.h"
+#include "bindings/physics/names.h"
+#include "bindings/physics/query.h"
 #include "os/clock.h"
 
 enum { WORLD_GRAVITY, WORLD_BOUNDS, WORLD_SLEEP };

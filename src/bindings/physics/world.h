@@ -1,0 +1,8 @@
+/* rt.physics.world, and a world's own fields and methods. */
+#pragma once
+
+#include "bindings/physics/handle.h"
+
+extern const luaL_Reg world_methods[], world_metamethods[];
+extern const char *const world_fields[];
+int l_new_world(lua_State *L);

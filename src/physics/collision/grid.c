@@ -1,0 +1,367 @@
+#include "physics/collision/grid.h"
+
+#include "physics/prefetch.h"
+#include "physics/simd.h"
+
+#include <limits.h>
+
+#define BLOCK 8
+/* A box with this many neighbours is put on a budget. */
+#define MANY 16
+#define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * BLOCK)
+/* How many boxes ahead records are fetched: more than a row of most grids. */
+#define LOOKAHEAD 768
+/* How many are fetched and scanned at a time. */
+#define STRETCH 32
+/* How many entries ahead the sort fetches. */
+#define SORT_LOOKAHEAD 32
+
+bool grid_begin(Grid *grid, Pool *pool, uint32_t count) {
+    grid->entries.count = grid->level_count = 0;
+    grid->corners = (Aabb){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    memset(grid->classes, 0, sizeof grid->classes);
+    for (int i = 0; i < 4; i++) {
+        if (!array_reserve(pool, &grid->sides[i], count + BLOCK)) return false;
+    }
+    return array_reserve(pool, &grid->entries, count) &&
+           array_reserve(pool, &grid->ids, count + BLOCK + 1) &&
+           array_reserve(pool, &grid->sources, count) && array_reserve(pool, &grid->cells, count);
+}
+
+/* Counted from the grid's corner, and never negative for an entry. */
+static uint64_t cell_along(double offset, double inverse) {
+    return (uint64_t)(int64_t)(offset * inverse);
+}
+
+static void shape_level(const Grid *grid, GridLevel *level) {
+    Vec2 span = vec2_sub(grid->corners.max, grid->corners.min);
+    /* Room for the rounding of sizes to floats, and of far places to doubles. */
+    level->cell = level->cell * 1.0001 + vec2_extent(span) * 0x1p-48;
+    level->inverse = 1 / level->cell;
+    double columns = floor(span.x / level->cell) + 3, rows = floor(span.y / level->cell) + 2;
+    double wanted = lesser(columns * rows, 2.0 * level->count);
+    uint32_t size = 32, root = 5;
+    for (; size < wanted; size *= 2) root += root * 2 / 5;
+    level->mask = size - 1;
+    /* An odd stride spreads a column over every cell. */
+    level->stride = (columns <= size / 4.0 ? (uint32_t)columns : root) | 1;
+}
+
+/* Sets up the levels and fills `level_of`, by class. */
+static uint32_t choose_levels(Grid *grid, uint8_t *level_of) {
+    uint32_t cells = 0, first = 0;
+    for (uint32_t i = 0; i < GRID_CLASS_COUNT; i++) {
+        if (!grid->classes[i].count) continue;
+        float largest;
+        memcpy(&largest, &grid->classes[i].largest, sizeof largest);
+        if (grid->level_count == 0 || i >= first + 3) {
+            grid->levels[grid->level_count++] = (GridLevel){0};
+            first = i;
+        }
+        level_of[i] = (uint8_t)(grid->level_count - 1);
+        grid->levels[level_of[i]].count += grid->classes[i].count;
+        grid->levels[level_of[i]].cell = largest;
+    }
+    for (uint32_t i = 0; i < grid->level_count; i++) {
+        shape_level(grid, &grid->levels[i]);
+        grid->levels[i].first_cell = cells;
+        cells += grid->levels[i].mask + 1;
+    }
+    return cells;
+}
+
+/* Fills the sorted lists from `sources`. Reading at random is quicker than writing so. */
+static void copy_sorted(Grid *grid) {
+    const GridEntry *entries = grid->entries.items;
+    const uint32_t *sources = grid->sources.items, count = grid->entries.count;
+    uint32_t *ids = grid->ids.items, *cells = grid->cells.items;
+    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
+                      grid->sides[3].items};
+    for (uint32_t at = 0; at < count; at++) {
+        if (at + SORT_LOOKAHEAD < count) prefetch(&entries[sources[at + SORT_LOOKAHEAD]]);
+        const GridEntry *entry = &entries[sources[at]];
+        F64x2 corner = f64x2_load(&entry->corner);
+        float box[4];
+        /* Rounding keeps order, so boxes that meet as doubles meet as floats. */
+        f64x2_narrow(box, corner);
+        f64x2_narrow(box + 2, corner + f64x2_widen(entry->size));
+        for (int i = 0; i < 4; i++) sides[i][at] = box[i];
+        ids[at] = entry->id;
+        cells[at] = entry->cell;
+    }
+}
+
+bool grid_build(Grid *grid, Pool *pool) {
+    uint8_t level_of[GRID_CLASS_COUNT];
+    uint32_t cells = choose_levels(grid, level_of), count = grid->entries.count;
+    if (!array_reserve(pool, &grid->starts, cells + 2)) {
+        grid->level_count = 0;
+        return false;
+    }
+    uint32_t *starts = grid->starts.items;
+    memset(starts, 0, (cells + 2) * sizeof *starts);
+    GridEntry *entries = grid->entries.items;
+    F64x2 origin = f64x2_load(&grid->corners.min);
+    for (uint32_t i = 0; i < count; i++) {
+        const GridLevel *level = &grid->levels[level_of[entries[i].cell]];
+        F64x2 place = (f64x2_load(&entries[i].corner) - origin) * level->inverse;
+        uint64_t cell = (uint64_t)(int64_t)place[1] * level->stride + (uint64_t)(int64_t)place[0];
+        entries[i].cell = level->first_cell + (uint32_t)(cell & level->mask);
+        starts[entries[i].cell + 2]++;
+    }
+    for (uint32_t i = 0, sum = 0; i < cells + 2; i++) starts[i] = sum += starts[i];
+    uint32_t *sources = grid->sources.items;
+    for (uint32_t i = 0; i < count; i++) sources[starts[entries[i].cell + 1]++] = i;
+    copy_sorted(grid);
+    memset(grid->ids.items + count, 0, (BLOCK + 1) * sizeof(uint32_t));
+    for (int i = 0; i < 4; i++) memset(grid->sides[i].items + count, 0, BLOCK * sizeof(float));
+    return true;
+}
+
+/* The search for one box's neighbours, and the pairs that wait to be reported. */
+typedef struct Scan {
+    const Grid *grid;
+    GridSearch *search;
+    SimdRecords box; /* Its left, top, right and bottom, in every lane. */
+    uint32_t id;
+    int budget;
+    uint32_t count, first_own; /* Pairs before `first_own` are of earlier boxes. */
+    GridPair pairs[GRID_PAIR_LIMIT];
+} Scan;
+
+static void flush(Scan *scan) {
+    GridSearch *search = scan->search;
+    search->budget = INT_MAX;
+    if (scan->first_own) search->found(search, scan->pairs, scan->first_own);
+    search->budget = scan->budget;
+    if (scan->count > scan->first_own) {
+        search->found(search, scan->pairs + scan->first_own, scan->count - scan->first_own);
+    }
+    scan->budget = search->budget;
+    scan->count = scan->first_own = 0;
+}
+
+static inline void end_scan(Scan *scan) {
+    scan->first_own = scan->count;
+    if (scan->count > FLUSH_AT) flush(scan);
+}
+
+static const uint8_t first_bits[BLOCK + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
+
+/* A bit for each of the BLOCK boxes from `from` that meets `box`. */
+SIMD_INLINE unsigned test_block(float *const *sides, const SimdRecords *box, uint32_t from) {
+    unsigned bits = 0;
+    for (uint32_t i = 0; i < BLOCK; i += SIMD_WIDTH) {
+        size_t at = (size_t)from + i;
+        bits |=
+            simd_bits((simd_load(sides[0] + at) <= box->z) & (simd_load(sides[1] + at) <= box->w) &
+                      (simd_load(sides[2] + at) >= box->x) & (simd_load(sides[3] + at) >= box->y))
+            << i;
+    }
+    return bits;
+}
+
+/* Writes a pair for each bit, two at a time and whether or not they are there: a branch for each
+ * would be a guess. Returns the end. */
+SIMD_INLINE GridPair *write_pairs(GridPair *pair, uint32_t id, const uint32_t *ids, unsigned bits) {
+    do {
+        for (int i = 0; i < 2; i++) {
+            *pair = (GridPair){id, ids[__builtin_ctz(bits | 1U << BLOCK)]};
+            pair += bits != 0;
+            bits &= bits - 1;
+        }
+    } while (bits);
+    return pair;
+}
+
+static void scan_run(Scan *scan, uint32_t from, uint32_t to) {
+    const Grid *grid = scan->grid;
+    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
+                      grid->sides[3].items};
+    for (; from < to && scan->budget > 0; from += BLOCK) {
+        unsigned bits =
+            test_block(sides, &scan->box, from) & first_bits[to - from < BLOCK ? to - from : BLOCK];
+        GridPair *end =
+            write_pairs(scan->pairs + scan->count, scan->id, grid->ids.items + from, bits);
+        scan->count = (uint32_t)(end - scan->pairs);
+        if (scan->count - scan->first_own >= MANY) flush(scan);
+    }
+}
+
+/* Scans `count` cells, at most the whole level, less the first `skip` boxes. */
+static void scan_cells(Scan *scan, const GridLevel *level, uint64_t first, uint32_t count,
+                       uint32_t skip) {
+    const uint32_t *starts = scan->grid->starts.items + level->first_cell;
+    uint32_t from = (uint32_t)(first & level->mask), to = from + count, size = level->mask + 1;
+    scan_run(scan, starts[from] + skip, starts[to < size ? to : size]);
+    if (to > size) scan_run(scan, starts[0], starts[to - size]);
+}
+
+static void scan_box(Scan *scan, const GridLevel *level, Aabb box) {
+    Aabb corners = scan->grid->corners;
+    box.min = vec2_sub(box.min, (Vec2){level->cell, level->cell});
+    if (!aabb_meets(box, corners)) return;
+    uint64_t left = cell_along(greater(box.min.x - corners.min.x, 0), level->inverse);
+    uint64_t top = cell_along(greater(box.min.y - corners.min.y, 0), level->inverse);
+    uint64_t right = cell_along(lesser(box.max.x, corners.max.x) - corners.min.x, level->inverse);
+    uint64_t bottom = cell_along(lesser(box.max.y, corners.max.y) - corners.min.y, level->inverse);
+    uint64_t columns = right - left + 1, first = top * level->stride + left;
+    double span = (double)(bottom - top) * level->stride + (double)columns;
+    if (span > level->mask || columns >= level->stride) {
+        /* Its rows would run into each other, and report boxes twice. */
+        scan_cells(scan, level, first, (uint32_t)lesser(span, level->mask + 1), 0);
+        return;
+    }
+    for (uint64_t row = 0; row <= bottom - top && scan->budget > 0; row++) {
+        scan_cells(scan, level, first + row * level->stride, (uint32_t)columns, 0);
+    }
+}
+
+SIMD_INLINE SimdRecords spread(float left, float top, float right, float bottom) {
+    return (SimdRecords){simd_all(left), simd_all(top), simd_all(right), simd_all(bottom)};
+}
+
+static void aim(Scan *scan, uint32_t at, double budget) {
+    const Grid *grid = scan->grid;
+    scan->box = spread(grid->sides[0].items[at], grid->sides[1].items[at], grid->sides[2].items[at],
+                       grid->sides[3].items[at]);
+    scan->id = grid->ids.items[at];
+    scan->budget = (int)lesser(budget, INT_MAX);
+}
+
+/* In its own level a box looks only ahead: at the rest of its cell, the next, and three below. */
+static void scan_ahead(Scan *scan, const GridLevel *level, uint32_t at) {
+    uint32_t cell = scan->grid->cells.items[at], skip = at + 1 - scan->grid->starts.items[cell];
+    aim(scan, at, GRID_BUDGET);
+    scan_cells(scan, level, cell - level->first_cell, 2, skip);
+    scan_cells(scan, level, cell - level->first_cell + level->stride - 1, 3, 0);
+    end_scan(scan);
+}
+
+/* A box's neighbours: a bit for each of the BLOCK boxes after it, then for those from `below`. */
+typedef struct Neighbours {
+    uint32_t at, below, bits;
+} Neighbours;
+
+/* Writes a pair for each bit, three at a time, as `write_pairs` does. */
+static void write_neighbours(Scan *scan, const Neighbours *boxes, uint32_t count) {
+    const uint32_t *ids = scan->grid->ids.items;
+    GridPair *pair = scan->pairs + scan->count;
+    for (const Neighbours *box = boxes; box < boxes + count; box++) {
+        uint32_t id = ids[box->at], bits = box->bits,
+                 firsts[] = {box->at + 1, box->below - BLOCK, box->below - BLOCK};
+        do {
+            for (int i = 0; i < 3; i++) {
+                uint32_t bit = (uint32_t)__builtin_ctz(bits | 1U << 2 * BLOCK);
+                *pair = (GridPair){id, ids[firsts[bit / BLOCK] + bit]};
+                pair += bits != 0;
+                bits &= bits - 1;
+            }
+        } while (bits);
+        if (pair <= scan->pairs + FLUSH_AT) continue;
+        scan->count = (uint32_t)(pair - scan->pairs);
+        end_scan(scan);
+        pair = scan->pairs;
+    }
+    scan->count = (uint32_t)(pair - scan->pairs);
+    end_scan(scan);
+}
+
+/* Does as `scan_ahead` from `at` on, for at most STRETCH boxes and while each run is one block that
+ * does not wrap around, which is nearly always. Returns where it stopped. */
+static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t at, uint32_t end) {
+    const Grid *grid = scan->grid;
+    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
+                      grid->sides[3].items};
+    const uint32_t *cells = grid->cells.items, *starts = grid->starts.items;
+    const uint32_t *below = starts + level->stride - 1;
+    uint32_t last_cell = level->first_cell + level->mask - level->stride - 1, count = 0;
+    Neighbours boxes[STRETCH];
+    for (; at < end && cells[at] <= last_cell; at++) {
+        size_t cell = cells[at];
+        uint32_t beside = starts[cell + 2] - at - 1, from = below[cell],
+                 under = below[cell + 3] - from;
+        if ((beside > BLOCK) | (under > BLOCK)) break;
+        SimdRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
+        uint32_t bits = (test_block(sides, &box, at + 1) & first_bits[beside]) |
+                        (test_block(sides, &box, from) & first_bits[under]) << BLOCK;
+        boxes[count] = (Neighbours){at, from, bits};
+        count += bits != 0;
+    }
+    write_neighbours(scan, boxes, count);
+    return at;
+}
+
+/* A box looks all around it in the levels of smaller boxes. */
+static void scan_lower_levels(Scan *scan, const GridLevel *level, uint32_t at) {
+    const Grid *grid = scan->grid;
+    const GridEntry *entry = &grid->entries.items[grid->sources.items[at]];
+    Vec2 far = vec2_add(entry->corner, (Vec2){entry->size[0], entry->size[1]});
+    for (const GridLevel *lower = grid->levels; lower < level; lower++) {
+        aim(scan, at, GRID_BUDGET * level->cell * lower->inverse);
+        scan_box(scan, lower, (Aabb){entry->corner, far});
+        end_scan(scan);
+    }
+}
+
+static void begin_scan(Scan *scan, const Grid *grid, GridSearch *search, int budget) {
+    scan->grid = grid;
+    scan->search = search;
+    scan->budget = budget;
+    scan->id = scan->count = scan->first_own = 0;
+}
+
+void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records,
+                     size_t record_size) {
+    Scan scan;
+    begin_scan(&scan, grid, search, 0);
+    uint32_t at = 0, fetched = 0;
+    for (const GridLevel *level = grid->levels; level < grid->levels + grid->level_count; level++) {
+        uint32_t first = at, end = at + level->count;
+        while (at < end) {
+            for (; fetched < at + LOOKAHEAD && fetched < grid->entries.count; fetched++) {
+                prefetch((const char *)records + grid->ids.items[fetched] * record_size);
+            }
+            uint32_t stop = end - at > STRETCH ? at + STRETCH : end;
+            uint32_t reached = scan_ahead_quickly(&scan, level, at, stop);
+            if (reached == at) scan_ahead(&scan, level, reached++);
+            at = reached;
+        }
+        for (; level > grid->levels && first < end; first++) scan_lower_levels(&scan, level, first);
+    }
+    flush(&scan);
+}
+
+void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search) {
+    Scan scan;
+    begin_scan(&scan, grid, search, budget);
+    scan.box = spread((float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y);
+    for (uint32_t i = 0; i < grid->level_count; i++) scan_box(&scan, &grid->levels[i], box);
+    flush(&scan);
+}
+
+void grid_visit_cells(const Grid *grid, Aabb area,
+                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context) {
+    uint32_t at = 0;
+    for (const GridLevel *level = grid->levels; level < grid->levels + grid->level_count; level++) {
+        Vec2 size = {level->cell, level->cell}, last = {NAN, NAN};
+        for (uint32_t end = at + level->count; at < end; at++) {
+            Vec2 offset =
+                vec2_sub(grid->entries.items[grid->sources.items[at]].corner, grid->corners.min);
+            Vec2 cell = {floor(offset.x * level->inverse), floor(offset.y * level->inverse)};
+            Vec2 corner = vec2_add(grid->corners.min, vec2_scale(cell, level->cell));
+            if (vec2_differ(cell, last) && aabb_meets((Aabb){corner, vec2_add(corner, size)}, area))
+                visit(context, corner, size);
+            last = cell;
+        }
+    }
+}
+
+void grid_free(Grid *grid, Pool *pool) {
+    array_free(pool, &grid->entries);
+    array_free(pool, &grid->starts);
+    array_free(pool, &grid->ids);
+    array_free(pool, &grid->sources);
+    array_free(pool, &grid->cells);
+    for (int i = 0; i < 4; i++) array_free(pool, &grid->sides[i]);
+}

@@ -1,0 +1,98 @@
+/* Finds the overlapping pairs among many moving boxes. The grid is rebuilt in each step with a
+ * counting sort, which is faster than updating the spatial hash when everything moves. A zeroed
+ * Grid is empty.
+ *
+ * Boxes of similar size share a level, whose cells are as large as its largest box. Cells are
+ * numbered row by row and the numbers wrap around, so a level covers any area, and the boxes of a
+ * row lie together in memory. */
+#pragma once
+
+#include "physics/array.h"
+#include "physics/collision/convex.h"
+#include "physics/f64x2.h"
+
+#define GRID_LEVEL_LIMIT 48
+/* Sizes are classed by half octaves, from 2^-16 up. A level takes up to three classes. */
+#define GRID_CLASS_COUNT (3 * GRID_LEVEL_LIMIT)
+
+typedef struct GridEntry {
+    Vec2 corner;
+    float size[2];
+    uint32_t id, cell; /* Until the grid is built, the cell is its class. */
+} GridEntry;
+
+typedef struct GridLevel {
+    double cell, inverse;
+    uint32_t stride, mask; /* Cells in a row, and one less than the cells in all. */
+    uint32_t first_cell;   /* In `starts`. */
+    uint32_t count;
+} GridLevel;
+
+typedef struct Grid {
+    ARRAY(GridEntry) entries;
+    Aabb corners; /* Of the entries. */
+    struct {
+        uint32_t count, largest; /* The bits of a float, which are in the same order. */
+    } classes[GRID_CLASS_COUNT];
+    GridLevel levels[GRID_LEVEL_LIMIT];
+    uint32_t level_count;
+    IndexList starts; /* Where each cell begins in the sorted lists. */
+    /* Sorted by level and cell: each box's id, entry and cell, and its left, top, right and bottom.
+     */
+    IndexList ids, sources, cells;
+    ARRAY(float) sides[4];
+} Grid;
+
+typedef struct GridPair {
+    uint32_t a, b;
+} GridPair;
+
+#define GRID_PAIR_LIMIT 160
+#define GRID_BUDGET 64
+
+/* Receives pairs, at most GRID_PAIR_LIMIT at a time, and may overwrite them. When one box has many
+ * neighbours they come by themselves, with a `budget` that is higher the more of them could fit
+ * around it, and the search for that box ends once `found` has used that up. */
+typedef struct GridSearch GridSearch;
+struct GridSearch {
+    void (*found)(GridSearch *search, GridPair *pairs, uint32_t count);
+    int budget;
+};
+
+/* Empties the grid, with room for `count` boxes. False if there is no memory. */
+bool grid_begin(Grid *grid, Pool *pool, uint32_t count);
+
+static inline void grid_add(Grid *restrict grid, uint32_t id, F64x2 low, F64x2 high) {
+    float size = (float)f64x2_extent(high - low);
+    uint32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    int size_class = (int)(bits >> 22) - (127 - 16) * 2;
+    size_class = size_class < 0                  ? 0
+                 : size_class < GRID_CLASS_COUNT ? size_class
+                                                 : GRID_CLASS_COUNT - 1;
+    uint32_t largest = grid->classes[size_class].largest;
+    grid->classes[size_class].largest = bits > largest ? bits : largest;
+    grid->classes[size_class].count++;
+    f64x2_store(&grid->corners.min, f64x2_min(f64x2_load(&grid->corners.min), low));
+    f64x2_store(&grid->corners.max, f64x2_max(f64x2_load(&grid->corners.max), low));
+    GridEntry *entry = &grid->entries.items[grid->entries.count++];
+    f64x2_store(&entry->corner, low);
+    f64x2_narrow(entry->size, high - low);
+    entry->id = id;
+    entry->cell = (uint32_t)size_class;
+}
+
+/* Sorts what was added. False if there is no memory. */
+bool grid_build(Grid *grid, Pool *pool);
+
+/* Reports once each pair of boxes that meet, and perhaps some that nearly do. `records` is the
+ * array, by id, that `found` will read; it is fetched into the cache ahead of need. */
+void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records, size_t record_size);
+
+/* Reports the boxes that meet `box`, each as the `b` of a pair. */
+void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search);
+
+/* Visits the cells that hold a box and meet `area`. */
+void grid_visit_cells(const Grid *grid, Aabb area,
+                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context);
+void grid_free(Grid *grid, Pool *pool);
