@@ -1,4 +1,5 @@
-/* runtime new: copies out the starter game, and the annotations for the editor. */
+/* `runtime new`: writes out lua/starter, and lua/meta as annotations for the author's editor. Both
+ * are embedded in the executable. */
 #include "app/commands.h"
 #include "assets/file.h"
 #include "script/embedded.h"
@@ -11,7 +12,7 @@
 #define STARTER "starter/"
 #define ANNOTATIONS "meta/"
 
-/* False for a file that is no part of a new game. */
+/* Works out where an embedded file goes. False if it does not belong in a new game. */
 static bool path_for(const EmbeddedFile *file, const char *folder, char path[static PATH_MAX]) {
     const char *name = strchr(file->name, '/');
     bool starter = strncmp(file->name, STARTER, strlen(STARTER)) == 0;

@@ -1,4 +1,5 @@
-/* runtime pack. The game is tried from the pack itself, before that takes the output's name. */
+/* `runtime pack`. The pack is written under a temporary name, and the game is loaded from it as a
+ * check. Only if that works is it renamed to the output. */
 #include "app/commands.h"
 #include "assets/file.h"
 #include "assets/packer.h"
@@ -13,29 +14,30 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct Tally {
+/* What went into the pack. It is printed, so that the author sees what they are giving away. */
+typedef struct Summary {
     int files;
-    char tops[400]; /* What the folder holds at its top, so that the author sees what is given away.
-                     */
+    char tops[400]; /* The names of the files and folders at the top level, with spaces between. */
     char last_top[NAME_MAX + 2];
-} Tally;
+} Summary;
 
 static void count(void *context, const char *name, const char *why_left_out) {
-    Tally *tally = context;
+    Summary *summary = context;
     if (why_left_out) {
         fprintf(stderr, "%s: left out: %s\n", name, why_left_out);
         return;
     }
-    tally->files++;
-    char top[sizeof tally->last_top];
+    summary->files++;
+    char top[sizeof summary->last_top];
     snprintf(top, sizeof top, "%.*s", (int)strcspn(name, "/") + 1, name);
-    if (strcmp(top, tally->last_top) == 0) return;
-    memcpy(tally->last_top, top, sizeof top);
-    size_t used = strlen(tally->tops), room = sizeof tally->tops - used;
+    if (strcmp(top, summary->last_top) == 0) return;
+    memcpy(summary->last_top, top, sizeof top);
+    size_t used = strlen(summary->tops), room = sizeof summary->tops - used;
     const char *shown = strlen(top) + sizeof "  ..." < room ? top : "...";
-    if (!strstr(tally->tops, " ...")) snprintf(tally->tops + used, room, " %.300s", shown);
+    if (!strstr(summary->tops, " ...")) snprintf(summary->tops + used, room, " %.300s", shown);
 }
 
+/* An existing file may be overwritten only if it is empty or is an earlier pack. */
 static bool check_output(const char *path, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0) return true;
@@ -43,17 +45,17 @@ static bool check_output(const char *path, Error *error) {
            error_set(error, "%s: it exists and is not a packed game, so it is left as it is", path);
 }
 
-static bool write_pack(const Folder *folder, const char *output, const char *draft, Tally *tally,
-                       Error *error) {
+static bool write_pack(const Folder *folder, const char *output, const char *temporary,
+                       Summary *summary, Error *error) {
     const char *dot = strrchr(output, '.');
     bool bare = dot && strcasecmp(dot, ".zip") == 0;
     Bytes pieces[2] = {0};
     Error cause;
-    bool good = packer_zip(folder, count, tally, &pieces[1], error);
+    bool good = packer_zip(folder, count, summary, &pieces[1], error);
     if (good) {
         good = ((bare || pack_make_head(pieces[1].size, &pieces[0], &cause)) &&
                 file_make_folders(output, &cause) &&
-                file_replace(draft, pieces, 2, bare ? 0666 : 0777, &cause)) ||
+                file_replace(temporary, pieces, 2, bare ? 0666 : 0777, &cause)) ||
                error_set(error, "%s: %s", output, cause.message);
     }
     bytes_free(&pieces[0]);
@@ -85,25 +87,25 @@ static bool try_to_load(const Options *given, const char *path, Error *error) {
 
 int command_pack(const Options *options) {
     const char *output = options->output;
-    char draft[PATH_MAX];
-    snprintf(draft, sizeof draft, "%.*s.pack-%d", file_folder_length(output), output,
+    char temporary[PATH_MAX];
+    snprintf(temporary, sizeof temporary, "%.*s.pack-%d", file_folder_length(output), output,
              (int)getpid());
     Folder folder;
-    Tally tally = {0};
+    Summary summary = {0};
     Error error;
     bool good =
         folder_open(&folder, options->game.path, &error) &&
         (!folder.pack || error_set(&error, "%s: it is packed already", options->game.path)) &&
-        check_output(output, &error) && write_pack(&folder, output, draft, &tally, &error) &&
-        try_to_load(options, draft, &error) &&
-        (rename(draft, output) == 0 || error_set(&error, "%s: %s", output, strerror(errno)));
+        check_output(output, &error) && write_pack(&folder, output, temporary, &summary, &error) &&
+        try_to_load(options, temporary, &error) &&
+        (rename(temporary, output) == 0 || error_set(&error, "%s: %s", output, strerror(errno)));
     folder_close(&folder);
     if (!good) {
-        unlink(draft);
+        unlink(temporary);
         fprintf(stderr, "%s\n", error.message);
         return EXIT_GAME_FAILED;
     }
-    fprintf(stderr, "Packed %d file%s into %s:%s\n", tally.files, tally.files == 1 ? "" : "s",
-            output, tally.tops);
+    fprintf(stderr, "Packed %d file%s into %s:%s\n", summary.files, summary.files == 1 ? "" : "s",
+            output, summary.tops);
     return 0;
 }

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From the executable's folder: where it was installed, then where it was built. */
+/* Looks for walls.lua relative to the executable: first as in an installed tree, then as in the
+ * source tree. */
 static bool find_examples(char examples[static PATH_MAX]) {
     static const char *const places[] = {RUNTIME_EXAMPLES, "../games"};
     char self[PATH_MAX], guess[2 * PATH_MAX];

@@ -1,13 +1,17 @@
-/* What the command line asks for once a game has stopped. */
+/* The work that the command line asks for after a game has stopped: --screenshot and --eval.
+ *
+ * Each function does nothing if its option was not given. If it fails, it prints the reason to
+ * standard error and returns false. */
 #pragma once
 
 #include "app/options.h"
 #include "render/screenshot.h"
 #include "sim/game.h"
 
-/* Saves --screenshot of `frame`, with `overlay` if it is not NULL. False after a message. */
+/* Saves `frame` as a PNG file. If `more` is not NULL, it is called with `context` to paint over the
+ * frame first. */
 bool finish_screenshot(Game *game, const Options *options, const DrawList *frame, PaintMore *more,
                        void *context);
 
-/* Runs --eval. False after a message. */
+/* Runs the Lua code of --eval in the game's scope. */
 bool finish_eval(Game *game, const Options *options);

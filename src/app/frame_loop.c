@@ -1,6 +1,7 @@
-/* Runs a game in a window: input, saved files, ticks, a frame, and a rest. */
+#include "app/frame_loop.h"
+
 #include "app/finish.h"
-#include "app/run.h"
+#include "core/assert.h"
 #include "os/clock.h"
 #include "sim/pacer.h"
 #include "tools/tools.h"
@@ -13,12 +14,12 @@ typedef struct Loop {
     Session session;
     Tools *tools;
     Window window;
-    Renderer *renderer;
+    Renderer *renderer; /* NULL until it is first needed, and after the device is lost. */
     Pacer pacer;
-    double last_frame, next_frame;
+    double last_frame, next_frame; /* When one began and the next is due, by clock_now. */
 } Loop;
 
-static void obey(Loop *loop, unsigned commands) {
+static void handle_commands(Loop *loop, unsigned commands) {
     if (commands & COMMAND_CLOSE) loop->session.over = true;
     if (commands & COMMAND_REPAINT) {
         renderer_destroy(loop->renderer);
@@ -30,32 +31,36 @@ static bool out_of_ticks(const Loop *loop) {
     return loop->game->steps == loop->options->ticks;
 }
 
-/* Watching the past ends where the past does. */
+/* While the timeline is open, ticks only replay logged input, so they stop at the newest one. */
 static bool may_tick(const Loop *loop) {
     bool watching = timeline_is_open(&loop->tools->timeline);
     return !out_of_ticks(loop) && !loop->session.just_edited &&
            !(watching && loop->game->steps == loop->session.newest);
 }
 
-static void advance(Loop *loop) {
+/* Runs the ticks that are due, then has the game fill its draw list. */
+static void update_and_draw(Loop *loop) {
     Timeline *timeline = &loop->tools->timeline;
     timeline_update(timeline, &loop->session);
     double now = clock_now(), speed = timeline_speed(timeline);
     int ticks =
         pacer_advance(&loop->pacer, now - loop->last_frame, loop->game->config.tick_rate * speed);
     loop->last_frame = now;
-    /* As when headless, the first frame follows an update. */
+    /* rt.update always runs once before the first rt.draw, as it does headless. */
     if (ticks == 0 && speed > 0 && loop->game->steps == 0) ticks = 1;
     if (ticks > 0) loop->game->host.text_wanted = false;
-    /* A game too slow for its rate slows down, rather than falling ever further behind. */
+    /* Ticks that do not fit in LONGEST_FRAME are dropped. A game that cannot keep up with its tick
+     * rate then runs slowly, rather than falling further behind with every frame. */
     for (; ticks > 0 && may_tick(loop) && clock_now() < now + LONGEST_FRAME; ticks--)
         session_tick(&loop->session);
     double alpha = out_of_ticks(loop) || speed == 0 ? 1 : loop->pacer.owed;
+    ASSERT(alpha >= 0 && alpha <= 1);
     session_draw(&loop->session, alpha);
     if (out_of_ticks(loop) && session_is_running(&loop->session)) loop->session.over = true;
     tools_update(loop->tools, alpha);
 }
 
+/* Opens the window, or brings it up to date with rt.config. */
 static bool show_window(Loop *loop, Error *error) {
     const Config *config = &loop->game->config;
     bool shown = window_show(&loop->window, config->title, config->width, config->height,
@@ -64,7 +69,9 @@ static bool show_window(Loop *loop, Error *error) {
     return shown;
 }
 
-static void follow_typing(const Loop *loop) {
+/* Turns text input on while the console or the game wants it, and tells the system's input method
+ * where the caret is. */
+static void update_text_input(const Loop *loop) {
     const Host *host = &loop->game->host;
     const Tools *tools = loop->tools;
     bool game_types = host->text_wanted && !timeline_is_open(&tools->timeline);
@@ -72,11 +79,12 @@ static void follow_typing(const Loop *loop) {
                      tools->console.open ? tools->caret : window_point(&loop->window, host->caret));
 }
 
+/* Renders the game's draw list and the tools, and shows the result. */
 static bool present(Loop *loop, Error *error) {
     Window *window = &loop->window;
     Host *host = &loop->game->host;
     if (!show_window(loop, error)) return false;
-    follow_typing(loop);
+    update_text_input(loop);
     window_show_pointer(loop->game->config.pointer || tools_want_pointer(loop->tools));
     if (!loop->renderer) loop->renderer = renderer_create(window->renderer, &host->fonts, error);
     if (!loop->renderer) return false;
@@ -90,9 +98,13 @@ static bool present(Loop *loop, Error *error) {
     return true;
 }
 
-/* Holds frames to a shade over the display's rate. Where vsync works it is the slower of the two,
- * so this never sleeps; where it is missing, or only claimed, this keeps the loop from spinning. */
-static void rest(Loop *loop) {
+/* Uses the rest of the frame for snapshots and garbage collection, then sleeps until the next frame
+ * is due or a file is saved.
+ *
+ * Without --fps, the limit is 2% above the display's refresh rate. Where vsync works, presenting
+ * has already waited longer than that, so this never sleeps. Where vsync is missing or the driver
+ * ignores it, this keeps the loop from spinning. */
+static void wait_for_next_frame(Loop *loop) {
     double fps = loop->options->fps;
     double now = clock_now(), period = fps ? 1 / fps : 0.98 * window_frame_time(&loop->window);
     loop->next_frame = fmin(fmax(loop->next_frame + period, now - period), now + period);
@@ -105,26 +117,28 @@ static void rest(Loop *loop) {
     }
 }
 
+/* False if the window or the renderer failed. An error in the game is not such a failure. */
 static bool play(Loop *loop, Error *error) {
     session_start(&loop->session);
     if (!loop->session.over && !show_window(loop, error)) return false;
     loop->last_frame = loop->next_frame = clock_now();
     while (!loop->session.over) {
-        obey(loop, window_poll(&loop->window));
+        handle_commands(loop, window_poll(&loop->window));
         if (!loop->session.over) session_follow_files(&loop->session);
-        advance(loop);
+        update_and_draw(loop);
         audio_sync_pause(&loop->session.audio_sync, !session_is_running(&loop->session) ||
                                                         timeline_is_open(&loop->tools->timeline));
         audio_sync_follow(&loop->session.audio_sync, loop->game);
         if (!present(loop, error)) return false;
-        if (!loop->session.over) rest(loop);
+        if (!loop->session.over) wait_for_next_frame(loop);
     }
     return true;
 }
 
+/* Ends the recording, and does --screenshot and --eval. Returns the exit status. */
 static int finish(Loop *loop) {
     Session *session = &loop->session;
-    SDL_FlushEvent(SDL_QUIT); /* Or it would stop a long --eval. */
+    SDL_FlushEvent(SDL_QUIT); /* Left in the queue, it would interrupt a long --eval. */
     bool failed = session->notices.trouble >= TROUBLE_PAUSED;
     if (session->loaded && !failed && !session->detached)
         replay_session_finish(&session->replay_session);

@@ -1,6 +1,6 @@
-/* Runs ticks as fast as they go, with no window, and stops at the first error. */
+#include "app/headless.h"
+
 #include "app/finish.h"
-#include "app/run.h"
 #include "sim/replay_session.h"
 
 typedef struct Run {
@@ -8,9 +8,10 @@ typedef struct Run {
     const Options *options;
     ReplaySession replay_session;
     DrawList frame;
-    double frames_owed;
+    double frames_owed; /* With --fps: the fraction of a frame that is due and not yet drawn. */
 } Run;
 
+/* Prints any message about the replay or the recording, after the game's own output so far. */
 static void print_news(Run *run) {
     if (!run->replay_session.news[0]) return;
     fflush(stdout);
@@ -18,7 +19,7 @@ static void print_news(Run *run) {
     run->replay_session.news[0] = '\0';
 }
 
-/* Draws what a display at the rate of --fps would show until the next tick. */
+/* Draws the frames that a display running at --fps would show between this tick and the next. */
 static Outcome draw_frames(Run *run) {
     Game *game = run->game;
     double per_tick = run->options->fps / game->config.tick_rate;
@@ -31,6 +32,7 @@ static Outcome draw_frames(Run *run) {
     return outcome;
 }
 
+/* `ticks` is the number of ticks to run, or -1 for no limit. */
 static Outcome play(Run *run, int64_t ticks) {
     Game *game = run->game;
     Outcome outcome = game_start(game);

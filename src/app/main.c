@@ -1,5 +1,7 @@
+/* The entry point: parses the command line, and runs the task that it names. */
 #include "app/commands.h"
-#include "app/run.h"
+#include "app/frame_loop.h"
+#include "app/headless.h"
 #include "platform/window.h"
 #include "script/watchdog.h"
 
@@ -8,7 +10,7 @@
 #include <string.h>
 
 static int play(const Options *options) {
-    static Game game; /* Too large for comfort on the stack that Lua shares. */
+    static Game game; /* Static because it is large, and Lua needs the C stack for recursion. */
     Error error;
     int status = EXIT_GAME_FAILED;
     WatchdogPoll *poll = options->game.headless ? NULL : window_wants_to_close;

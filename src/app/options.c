@@ -6,10 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
+/* In MiB. */
 #define LEAST_MEMORY 4
-#define DEFAULT_HISTORY 256
-#define MOST_FPS 1000
 #define MOST_MEMORY 65536
+#define DEFAULT_HISTORY 256
+
+#define MOST_FPS 1000
 
 static const char usage[] =
     "Usage: runtime GAME [options] [-- arguments]\n"
@@ -52,7 +54,7 @@ typedef enum Flag {
     FLAG_HEADLESS,
     FLAG_HELP,
     FLAG_VERSION,
-    FLAG_TICKS, /* From here on they take a value. */
+    FLAG_TICKS, /* This flag and all that follow it take a value. */
     FLAG_SEED,
     FLAG_REPLAY,
     FLAG_RECORD,
@@ -131,6 +133,7 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
     return true;
 }
 
+/* Refuses flags that do not apply to the task, and checks that its required arguments are there. */
 static bool check_task(const Options *options, const char *const values[FLAG_COUNT], Error *error) {
     Task task = options->task;
     if (options->help || options->version || task == TASK_WELCOME) return true;

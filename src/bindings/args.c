@@ -1,6 +1,7 @@
 #include "bindings/args.h"
 
 #include "bindings/host.h"
+#include "core/assert.h"
 #include "core/text.h"
 
 #include <lauxlib.h>
@@ -12,7 +13,8 @@
 /* The most field names that are compared with a misspelt one. */
 #define MOST_FIELDS 64
 
-/* The caller's level, passing over the parts of `rt` that are written in Lua. */
+/* The stack level of the game's code that made the call. It skips the parts of `rt` that are
+ * written in Lua, so that an error never points into the runtime's own files. */
 static int game_level(lua_State *L) {
     lua_Debug frame;
     int level = 1;
@@ -71,7 +73,10 @@ void fail_unknown(lua_State *L, int index, const char *where, const char *kind,
 void fail_missing_field(lua_State *L, const char *where, const char *const *more) {
     const char *names[MOST_FIELDS + 1] = {0};
     int count = 0;
-    while (*more) names[count++] = *more++;
+    for (; *more; more++) {
+        ASSERT(count < MOST_FIELDS);
+        names[count++] = *more;
+    }
     luaL_checktype(L, 1, LUA_TTABLE);
     for (lua_pushnil(L); count < MOST_FIELDS && lua_next(L, 1); lua_pop(L, 1)) {
         if (lua_type(L, -2) == LUA_TSTRING) names[count++] = lua_tostring(L, -2);
@@ -92,6 +97,7 @@ double check_number(lua_State *L, int index, const char *where, const char *name
 
 double check_range(lua_State *L, int index, const char *where, const char *name, double low,
                    double high) {
+    ASSERT(low <= high);
     double value = check_any_number(L, index, where, name);
     if (value >= low && value <= high) return value;
     char expected[80];
@@ -126,7 +132,8 @@ static Color check_color_table(lua_State *L, int index, const char *where, const
     for (int i = 0; good && i < (int)count; i++) {
         double value = lua_rawgeti(L, index, i + 1) == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
         lua_pop(L, 1);
-        /* A fade may overshoot a little and is clamped; more means channels of 0 to 255. */
+        /* A tween may overshoot a little, so values near the range are clamped. A value of 2 or
+         * more probably means that the author counts from 0 to 255, so it is refused. */
         good = value > -1 && value < 2;
         if (good) channels[i] = (uint8_t)(fmin(fmax(value, 0), 1) * 255 + 0.5);
     }
@@ -171,6 +178,7 @@ int check_choice(lua_State *L, int index, const char *where, const char *name,
 }
 
 int next_option(lua_State *L, int index, const char *where, const char *const *names) {
+    ASSERT(index > 0 && lua_istable(L, index));
     lua_pop(L, 1);
     if (!lua_next(L, index)) return -1;
     int found = find_name(L, -2, names);
@@ -181,8 +189,8 @@ int next_option(lua_State *L, int index, const char *where, const char *const *n
 int first_option(lua_State *L, int index, const char *where, const char *const *names) {
     if (lua_isnoneornil(L, index)) return -1;
     if (!lua_istable(L, index)) fail_value(L, index, where, "options", "a table");
-    lua_pushnil(L);
-    lua_pushnil(L);
+    lua_pushnil(L); /* The key with which lua_next starts. */
+    lua_pushnil(L); /* A value for next_option to pop. */
     return next_option(L, index, where, names);
 }
 
@@ -194,6 +202,7 @@ void check_options(lua_State *L, int index, const char *where, const char *const
 }
 
 bool push_option(lua_State *L, int index, const char *name) {
+    ASSERT(lua_istable(L, index));
     index = lua_absindex(L, index);
     lua_pushstring(L, name);
     if (lua_rawget(L, index) != LUA_TNIL) return true;

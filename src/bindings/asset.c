@@ -2,12 +2,14 @@
 
 #include "bindings/args.h"
 #include "bindings/host.h"
+#include "core/assert.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
 #include <string.h>
 
-#define VALUES "runtime.assets"
+/* The registry's table of handles, by AssetId. */
+#define HANDLES "runtime.assets"
 
 AssetId check_asset_path(lua_State *L, int index, const char *where, const AssetType *type,
                          uint32_t variant) {
@@ -18,6 +20,7 @@ AssetId check_asset_path(lua_State *L, int index, const char *where, const Asset
     Error error;
     watchdog_shield();
     AssetId id = assets_load(assets, type, path, variant, &error);
+    /* Decoding a new file may be slow, and that is not the game being stuck in a loop. */
     if (assets->count > known) watchdog_forgive();
     watchdog_unshield();
     if (!id) fail(L, where, "%s", error.message);
@@ -25,12 +28,14 @@ AssetId check_asset_path(lua_State *L, int index, const char *where, const Asset
 }
 
 void push_asset(lua_State *L, AssetId id, const char *metatable) {
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, VALUES);
+    ASSERT(id >= 1 && id <= host_of(L)->assets->count);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, HANDLES);
     if (lua_rawgeti(L, -1, id) == LUA_TNIL) {
         lua_pop(L, 1);
         AssetId *value = lua_newuserdatauv(L, sizeof id, 0);
         *value = id;
-        /* Below every stamp of a load, and above those that the runtime starts with. */
+        /* A stamp below STAMP_LOAD marks the handle as the runtime's object. Starting halfway keeps
+         * it clear of the stamps that the runtime used while it set the state up. */
         *arena_stamp(host_arena(L), value) = STAMP_LOAD / 2 + id;
         luaL_setmetatable(L, metatable);
         lua_pushvalue(L, -1);

@@ -9,7 +9,8 @@
 
 #define SOUND_META "rt.Sound"
 
-/* The registry also has the metatable under this address, which can be looked up with no string. */
+/* The registry also holds the metatable under this variable's address. Looking it up by name could
+ * allocate a string, which audio_voices must not do. */
 static const char sound_meta = 0;
 
 static int l_sound(lua_State *L) {
@@ -54,17 +55,19 @@ void open_host_audio(lua_State *L) {
     lua_setfield(L, -2, "sound_facts");
 }
 
-/* During lua_next. Looking up a name could allocate it; going through the keys cannot. */
+/* Tests the current key of a lua_next loop. Tables are read that way here because lua_getfield
+ * could allocate a string for the name. */
 static bool key_is(lua_State *L, const char *name) {
     return lua_type(L, -2) == LUA_TSTRING && strcmp(lua_tostring(L, -2), name) == 0;
 }
 
-/* A game can reach a record with `next`, so nothing in one is trusted. */
+/* Clamps the value on top of the stack. A game can reach a voice's record with `next` and change
+ * it, so no field of it is trusted. */
 static double number_within(lua_State *L, double low, double high) {
     return fmin(fmax(lua_tonumber(L, -1), low), high);
 }
 
-/* Reads the record on top of the stack. False if it has no sound. */
+/* Reads the voice's record that is on top of the stack. False if it names no sound. */
 static bool read_voice(lua_State *L, double since, Voice *voice) {
     *voice = (Voice){lua_topointer(L, -1), .pitch = 1};
     const Asset *asset = NULL;
@@ -98,6 +101,7 @@ size_t audio_voices(lua_State *L, double since, Voice voices[static MOST_VOICES]
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (key_is(L, "volume")) volume = lua_tonumber(L, -1);
         if (!key_is(L, "voices")) continue;
+        /* The records are this table's keys. */
         for (lua_pushnil(L); lua_next(L, -2);) {
             lua_pop(L, 1);
             if (count < MOST_VOICES && lua_istable(L, -1))

@@ -28,7 +28,8 @@ static int module_missing(lua_State *L) {
     fail_missing_field(L, lua_tostring(L, lua_upvalueindex(1)), (const char *const[]){NULL});
 }
 
-/* Guards the table on top of the stack against fields that it does not have. */
+/* Gives the table on top of the stack a metatable, which a game cannot see or replace, so that a
+ * misspelt field is an error rather than nil. */
 static void guard(lua_State *L, const char *name, lua_CFunction index, lua_CFunction newindex) {
     const luaL_Reg methods[] = {{"__index", index}, {"__newindex", newindex}, {0}};
     lua_newtable(L);

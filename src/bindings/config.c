@@ -42,7 +42,7 @@ void open_config(lua_State *L) {
 
 static void set_title(Config *config, const char *title) {
     size_t length = strnlen(title, sizeof config->title - 1);
-    while (length > 0 && (title[length] & 0xc0) == 0x80) length--; /* A whole character. */
+    while (length > 0 && (title[length] & 0xc0) == 0x80) length--; /* Cut between characters. */
     snprintf(config->title, sizeof config->title, "%.*s", (int)length, title);
 }
 
@@ -52,7 +52,7 @@ Config config_read(lua_State *L, const char *default_title) {
     set_title(&config, default_title);
     if (!L) return config;
     environment_push(L, ENVIRONMENT_CONFIG);
-    /* Looking up a name could allocate it; going through the keys cannot. */
+    /* lua_next never allocates, whereas lua_getfield could make a string for the name. */
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         const char *name = lua_tostring(L, -2);
         if (strcmp(name, "title") == 0) set_title(&config, lua_tostring(L, -1));

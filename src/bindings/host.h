@@ -1,4 +1,10 @@
-/* What the functions of `rt` see of the program that runs them. */
+/* The Host: all that the functions of `rt` can reach outside the Lua state.
+ *
+ * sim/game.h owns it and fills it in, and a binding gets it with host_of. It is not part of a
+ * snapshot, so it must hold nothing that a rewind should undo.
+ *
+ * The "host table" is a different thing: it is the Lua table of C functions that the runtime's own
+ * Lua gets from `require "host"`. lua/host.meta.lua describes it. */
 #pragma once
 
 #include "assets/assets.h"
@@ -7,7 +13,7 @@
 #include "render/text/fonts.h"
 #include "script/script.h"
 
-/* What rt.config has set. */
+/* The options of rt.config, which lua/meta/rt.lua describes. */
 typedef struct Config {
     char title[256];
     int width, height;
@@ -15,7 +21,8 @@ typedef struct Config {
     bool pixel_art, fullscreen, pointer;
 } Config;
 
-/* In seconds. `physics` is world:step, and `update` the rest of the ticks. */
+/* Real time in seconds. `physics` is the time in world:step, and `update` is the rest of the time
+ * in rt.update. */
 typedef struct Timing {
     double update, physics, draw;
 } Timing;
@@ -25,21 +32,21 @@ typedef struct Host {
     Assets *assets;
     Fonts fonts;
     Saves *saves;
-    Bytes inherited_saves; /* What the game wrote before rt.restart, as lua/saves.lua packs it. */
+    Bytes inherited_saves; /* Saves written before rt.restart, packed by lua/saves.lua. */
     DrawList *draw_list;   /* NULL outside rt.draw. */
     double alpha;          /* As given to rt.draw; 1 outside it. */
-    char **arguments;
+    char **arguments;      /* rt.args. */
     int argument_count;
-    bool reloadable; /* Loads are remembered, to be merged with later ones. */
+    bool reloadable; /* Whether to record what a load builds, which a later reload needs. */
 
-    Timing usual; /* Of one tick and one frame, averaged over about a second. */
+    Timing usual; /* The cost of one tick and one frame, averaged over about a second. */
 
-    /* Left by a run, for the frame loop. */
-    int quit_status;
-    double step_seconds;
-    bool restart_wanted;
-    bool text_wanted; /* rt.input.text has been called. */
-    Vec2 caret;       /* Where it said that the typing shows, in canvas pixels. */
+    /* Set by the bindings while the game runs, and read by the caller afterwards. */
+    int quit_status;     /* The argument of rt.quit. */
+    double step_seconds; /* Real time spent in world:step. */
+    bool restart_wanted; /* rt.restart has been called. */
+    bool text_wanted;    /* rt.input.text has been called. */
+    Vec2 caret;          /* The position that it was given, in canvas pixels. */
 } Host;
 
 static inline Host *host_of(lua_State *L) {

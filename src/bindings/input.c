@@ -26,7 +26,8 @@ static int to_key(lua_State *L, int index) {
     return key;
 }
 
-/* `actions` is the index of the table of actions, or 0 where only a key will do. */
+/* Raises an error for an unknown name, with a suggestion. `actions` is the stack index of the table
+ * of actions, or 0 if only the name of a key is allowed. */
 static _Noreturn void fail_key(lua_State *L, const char *name, const char *where, int actions) {
     Suggestion suggestion = key_suggest(name);
     if (actions) {
@@ -43,14 +44,14 @@ static double dead_zone_of(lua_State *L) {
     return config_read(L, "").dead_zone;
 }
 
-/* The state of a key or an action. */
-typedef struct State {
-    unsigned bits; /* As input_key gives them. */
+/* The state of a key, or the combined state of all the keys of an action. */
+typedef struct ButtonState {
+    unsigned bits; /* KEY_DOWN, KEY_PRESSED and KEY_RELEASED. */
     double strength;
-    bool held; /* One of its keys has stayed down. */
-} State;
+    bool held; /* Some key is down and was not released during this tick. */
+} ButtonState;
 
-static void add_key(lua_State *L, State *state, int key, int player) {
+static void add_key(lua_State *L, ButtonState *state, int key, int player) {
     unsigned bits = input_key(input_of(L), key, player);
     double dead_zone = key >= KEY_STICK ? dead_zone_of(L) : 0;
     state->bits |= bits;
@@ -58,9 +59,10 @@ static void add_key(lua_State *L, State *state, int key, int player) {
     state->held |= bits & KEY_DOWN && !(bits & KEY_RELEASED);
 }
 
-static State check_state(lua_State *L, int index, const char *where, const char *name, int player) {
+static ButtonState check_state(lua_State *L, int index, const char *where, const char *name,
+                               int player) {
     const char *text = check_string(L, index, where, name);
-    State state = {0};
+    ButtonState state = {0};
     environment_push(L, ENVIRONMENT_ACTIONS);
     int actions = lua_gettop(L);
     lua_pushvalue(L, index);

@@ -10,11 +10,13 @@
 enum { FIELD_TICK, FIELD_TIME, FIRST_CALLBACK };
 static const char *const fields[] = {"tick", "time", "init", "update", "draw", "reloaded", NULL};
 
+/* Returns the position in `fields` of the key at index 2, or raises an error. */
 static int check_field(lua_State *L) {
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
     for (int i = 0; fields[i]; i++) {
         if (strcmp(key, fields[i]) == 0) return i;
     }
+    /* LÖVE calls it love.load. */
     if (strcmp(key, "load") == 0) fail(L, "rt", "unknown field 'load' (did you mean 'init'?)");
     fail_missing_field(L, "rt", fields);
 }
@@ -43,7 +45,7 @@ bool loop_push_callback(lua_State *L, const char *name) {
     return found;
 }
 
-/* It is also os.exit, which takes true and false. */
+/* This is also the sandbox's os.exit, which is why it accepts true and false. */
 static int l_quit(lua_State *L) {
     int status = 0;
     if (lua_isboolean(L, 1)) {

@@ -11,7 +11,7 @@ static int l_first_save(lua_State *L) {
     const Save *save = saves_read(host_of(L)->saves, lua_tostring(L, 1), lua_tostring(L, 2));
     watchdog_unshield();
     if (!save) return luaL_error(L, "not enough memory");
-    Save found = *save; /* A finalizer may read another. */
+    Save found = *save; /* Pushing may run a finalizer that reads a save and so moves this one. */
     if (found.text.data) {
         lua_pushlstring(L, found.text.data, found.text.size);
     } else {

@@ -1,5 +1,7 @@
 #include "tools/console.h"
 
+#include "core/assert.h"
+
 #include <SDL_clipboard.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,23 +11,25 @@
 #define PAGE_POINTS 120
 #define GAP 4
 
-static bool continues(const Console *console, size_t at) {
+/* Whether the byte at `at` is in the middle of a UTF-8 character. */
+static bool is_continuation_byte(const Console *console, size_t at) {
     return (console->line[at] & 0xc0) == 0x80;
 }
 
 static size_t before_caret(const Console *console) {
     size_t at = console->caret;
-    while (at > 0 && continues(console, --at)) continue;
+    while (at > 0 && is_continuation_byte(console, --at)) continue;
     return at;
 }
 
 static size_t after_caret(const Console *console) {
     size_t at = console->caret;
-    while (console->line[at] && continues(console, ++at)) continue;
+    while (console->line[at] && is_continuation_byte(console, ++at)) continue;
     return at;
 }
 
 void console_type(Console *console, const char *text) {
+    ASSERT(console->caret <= strlen(console->line));
     size_t length = strlen(text);
     char *at = console->line + console->caret;
     console->composing[0] = '\0';
@@ -37,33 +41,36 @@ void console_type(Console *console, const char *text) {
 }
 
 static void erase(Console *console, size_t from, size_t to) {
+    ASSERT(from <= to && to <= strlen(console->line));
     memmove(console->line + from, console->line + to, strlen(console->line + to) + 1);
     console->caret = from;
 }
 
-static unsigned remembered(const Console *console) {
-    return console->count < CONSOLE_MEMORY ? console->count : CONSOLE_MEMORY;
+static unsigned history_length(const Console *console) {
+    return console->count < CONSOLE_HISTORY_SIZE ? console->count : CONSOLE_HISTORY_SIZE;
 }
 
-/* 1 is the newest. */
-static const Exchange *exchange_at(const Console *console, unsigned back) {
-    return &console->past[(console->count - back) % CONSOLE_MEMORY];
+/* `back` counts from 1, the newest entry. */
+static const ConsoleEntry *entry_at(const Console *console, unsigned back) {
+    ASSERT(back >= 1 && back <= history_length(console));
+    return &console->history[(console->count - back) % CONSOLE_HISTORY_SIZE];
 }
 
+/* Replaces the line with an earlier one, or clears it if `back` is 0. */
 static void recall(Console *console, unsigned back) {
-    if (back > remembered(console)) return;
+    if (back > history_length(console)) return;
     console->recalled = back;
     erase(console, 0, strlen(console->line));
-    if (back) console_type(console, exchange_at(console, back)->line);
+    if (back) console_type(console, entry_at(console, back)->line);
 }
 
 static void enter(Console *console, Session *session) {
     if (!console->line[0]) return;
-    Exchange *exchange = &console->past[console->count++ % CONSOLE_MEMORY];
-    memcpy(exchange->line, console->line, sizeof exchange->line);
-    fprintf(stderr, "> %s\n", exchange->line);
-    exchange->failed = !session_evaluate(session, exchange->line, &exchange->answer);
-    if (exchange->answer.text[0]) fprintf(stderr, "%s\n", exchange->answer.text);
+    ConsoleEntry *entry = &console->history[console->count++ % CONSOLE_HISTORY_SIZE];
+    memcpy(entry->line, console->line, sizeof entry->line);
+    fprintf(stderr, "> %s\n", entry->line);
+    entry->failed = !session_evaluate(session, entry->line, &entry->answer);
+    if (entry->answer.text[0]) fprintf(stderr, "%s\n", entry->answer.text);
     console->scroll = 0;
     recall(console, 0);
 }
@@ -94,7 +101,7 @@ void console_scroll(Console *console, double points) {
     console->scroll = fmax(console->scroll + points, 0);
 }
 
-/* Writes text that ends at `bottom`, and returns where it starts. */
+/* Writes wrapped text whose last line ends at `bottom`, and returns the y of its top. */
 static double write_above(const Panel *panel, const char *text, double x, double bottom,
                           Color color) {
     TextStyle style = {.size = TEXT_SIZE,
@@ -104,21 +111,22 @@ static double write_above(const Panel *panel, const char *text, double x, double
     return top;
 }
 
-static void paint_past(Console *console, const Panel *panel, double bottom) {
+static void paint_history(Console *console, const Panel *panel, double bottom) {
     double y = bottom + console->scroll;
     draw_list_clip(panel->draw_list, (Area){0, 0, panel->draw_list->width, bottom});
     unsigned back = 1;
-    for (; back <= remembered(console) && y > 0; back++) {
-        const Exchange *exchange = exchange_at(console, back);
-        y = write_above(panel, exchange->answer.text, PANEL_MARGIN + PROMPT_WIDTH, y,
-                        exchange->failed ? INK_PINK : INK_WHITE);
-        y = write_above(panel, exchange->line, PANEL_MARGIN, y, INK_GREY) - GAP;
+    for (; back <= history_length(console) && y > 0; back++) {
+        const ConsoleEntry *entry = entry_at(console, back);
+        y = write_above(panel, entry->answer.text, PANEL_MARGIN + PROMPT_WIDTH, y,
+                        entry->failed ? INK_PINK : INK_WHITE);
+        y = write_above(panel, entry->line, PANEL_MARGIN, y, INK_GREY) - GAP;
     }
     if (console->count == 0) {
         write_above(panel, "Type Lua: a variable's name, an expression or an assignment.",
                     PANEL_MARGIN, bottom, INK_GREY);
     }
-    if (back > remembered(console) && y > GAP) console_scroll(console, GAP - y);
+    /* Do not scroll past the oldest entry. */
+    if (back > history_length(console) && y > GAP) console_scroll(console, GAP - y);
 }
 
 double console_height(const Panel *panel) {
@@ -130,8 +138,9 @@ Vec2 console_paint(Console *console, const Panel *panel) {
     double height = console_height(panel), row = 2.0 * TEXT_SIZE;
     draw_list_rect(draw_list, 0, 0, draw_list->width, height, faded(INK_SLATE, 248));
     draw_list_rect(draw_list, 0, height - row, draw_list->width, 1, INK_DIM);
-    paint_past(console, panel, height - row - GAP);
+    paint_history(console, panel, height - row - GAP);
 
+    /* A line too long for the window slides left, to keep the caret in view. */
     char shown[CONSOLE_LINE_SIZE + EVENT_TEXT_SIZE];
     TextStyle style = {.size = TEXT_SIZE};
     snprintf(shown, sizeof shown, "%.*s%s", (int)console->caret, console->line, console->composing);

@@ -1,5 +1,8 @@
-/* F2: a line of Lua at a time, in the game's scope. Zero is a closed console.
- * Each line and its answer are also written to standard error. */
+/* The console (F2): a prompt that runs one line of Lua at a time in the game's scope.
+ *
+ * This module edits the line and shows the history; sim/session.h runs the code. Each line and its
+ * answer are also written to standard error. Text is UTF-8. A zeroed Console is closed and empty.
+ */
 #pragma once
 
 #include "sim/session.h"
@@ -7,30 +10,39 @@
 
 #include <SDL_keyboard.h>
 
-#define CONSOLE_LINE_SIZE 1024
-#define CONSOLE_MEMORY 64
+#define CONSOLE_LINE_SIZE 1024  /* In bytes, with the terminating zero. */
+#define CONSOLE_HISTORY_SIZE 64 /* How many entries are remembered. */
 
-/* A line that was entered. */
-typedef struct Exchange {
+/* A line that was entered, with its result or its error. */
+typedef struct ConsoleEntry {
     char line[CONSOLE_LINE_SIZE];
     Report answer;
     bool failed;
-} Exchange;
+} ConsoleEntry;
 
 typedef struct Console {
     bool open;
-    char line[CONSOLE_LINE_SIZE], composing[EVENT_TEXT_SIZE];
-    size_t caret; /* In bytes. */
-    Exchange past[CONSOLE_MEMORY];
-    unsigned count, recalled; /* Of all exchanges; and how far back the line is from, or 0. */
-    double scroll;            /* In points, back from the newest. */
+    char line[CONSOLE_LINE_SIZE];
+    char composing[EVENT_TEXT_SIZE];            /* What an input method has not yet committed. */
+    size_t caret;                               /* A byte offset in `line`. */
+    ConsoleEntry history[CONSOLE_HISTORY_SIZE]; /* A ring buffer. */
+    unsigned count;                             /* How many lines have ever been entered. */
+    unsigned recalled; /* How many entries back the Up key has gone; 0 for a new line. */
+    double scroll;     /* In points, back from the newest entry. */
 } Console;
 
+/* Inserts text at the caret, with spaces for control characters. If the text would not fit in the
+ * line, none of it is inserted. */
 void console_type(Console *console, const char *text);
+
+/* Handles an editing key. Enter runs the line. */
 void console_key(Console *console, Session *session, SDL_Keysym key);
+
+/* A positive distance scrolls towards older entries. */
 void console_scroll(Console *console, double points);
 
+/* How far down from the top of the window the open console reaches, in points. */
 double console_height(const Panel *panel);
 
-/* Returns where the caret is. */
+/* Returns the point below the caret, where an input method should offer its choices. */
 Vec2 console_paint(Console *console, const Panel *panel);

@@ -7,8 +7,9 @@
 #define GRAPH_HEIGHT 50
 #define BAR_WIDTH 2
 
-/* More would be a blur, and would slow the game that is being measured. */
-#define MOST_MARKS 60000
+/* The most draw commands that the overlay adds. More would be unreadable, and would slow the game
+ * that is being measured. */
+#define MOST_COMMANDS 60000
 
 void overlay_update(Overlay *overlay, Session *session, double alpha, Vec2 pointer, double reach) {
     overlay->frames[overlay->frame_count++ % GRAPH_FRAMES] = session->game->stats.last_frame;
@@ -20,79 +21,81 @@ void overlay_update(Overlay *overlay, Session *session, double alpha, Vec2 point
     session_describe(session, body, &overlay->fields);
 }
 
-typedef struct Survey {
+/* The context for painting the worlds, which also counts what is in them. */
+typedef struct WorldPainter {
     DrawList *draw_list;
     const World *world;
     double alpha, dt;
     uint32_t tick;
     int bodies, asleep, contacts;
-} Survey;
+} WorldPainter;
 
-static bool has_room(const Survey *survey) {
-    return survey->draw_list->command_count < MOST_MARKS;
+static bool has_room(const WorldPainter *painter) {
+    return painter->draw_list->command_count < MOST_COMMANDS;
 }
 
 static void paint_cell(void *context, Vec2 position, Vec2 size) {
-    const Survey *survey = context;
-    DrawList *draw_list = survey->draw_list;
-    if (draw_list->command_count > MOST_MARKS / 4) return;
+    const WorldPainter *painter = context;
+    DrawList *draw_list = painter->draw_list;
+    if (draw_list->command_count > MOST_COMMANDS / 4) return;
     draw_list_frame(draw_list, position.x, position.y, size.x, size.y, 1 / draw_list->view.zoom,
                     (Color){168, 85, 247, 90});
 }
 
 static void paint_body(void *context, BodyId id) {
-    Survey *survey = context;
-    const World *world = survey->world;
+    WorldPainter *painter = context;
+    const World *world = painter->world;
     const BodyDef *def = body_def(world, id);
     bool asleep = def->type == BODY_DYNAMIC && body_is_asleep(world, id);
-    survey->bodies++;
-    survey->asleep += asleep;
-    if (!has_room(survey)) return;
+    painter->bodies++;
+    painter->asleep += asleep;
+    if (!has_room(painter)) return;
     const Color by_type[] = {
         [BODY_STATIC] = INK_BLUE, [BODY_KINEMATIC] = INK_AMBER, [BODY_DYNAMIC] = INK_GREEN};
     Color color = def->sensor ? INK_PINK : asleep ? INK_GREY : by_type[def->type];
-    Outline shape = outline_of((BodyPlace){world, id}, survey->alpha);
-    outline_draw(survey->draw_list, &shape, 1, color);
+    Outline shape = outline_of((BodyPlace){world, id}, painter->alpha);
+    outline_draw(painter->draw_list, &shape, 1, color);
 
+    /* A body that the game moves itself may have no velocity set, so use how far it went. */
     Vec2 velocity = def->velocity;
     if (def->type != BODY_DYNAMIC) {
-        if (!body_was_moved(world, id, survey->tick)) return;
+        if (!body_was_moved(world, id, painter->tick)) return;
         Vec2 step = vec2_sub(body_draw_position(world, id, 1), body_draw_position(world, id, 0));
-        velocity = vec2_scale(step, 1 / survey->dt);
+        velocity = vec2_scale(step, 1 / painter->dt);
     }
     Vec2 ahead = vec2_add(shape.centre, vec2_scale(velocity, VELOCITY_SECONDS));
     if (vec2_length(velocity) > 1)
-        draw_list_line(survey->draw_list, shape.centre, ahead, 1 / survey->draw_list->view.zoom,
+        draw_list_line(painter->draw_list, shape.centre, ahead, 1 / painter->draw_list->view.zoom,
                        color);
 }
 
 static void paint_contact(void *context, Vec2 point, Vec2 normal) {
-    Survey *survey = context;
-    double unit = 1 / survey->draw_list->view.zoom;
-    survey->contacts++;
-    if (!has_room(survey)) return;
-    draw_list_circle(survey->draw_list, point.x, point.y, 2 * unit, INK_RED);
-    draw_list_line(survey->draw_list, point,
+    WorldPainter *painter = context;
+    double unit = 1 / painter->draw_list->view.zoom;
+    painter->contacts++;
+    if (!has_room(painter)) return;
+    draw_list_circle(painter->draw_list, point.x, point.y, 2 * unit, INK_RED);
+    draw_list_line(painter->draw_list, point,
                    vec2_add(point, vec2_scale(normal, NORMAL_POINTS * unit)), unit, INK_RED);
 }
 
-static Survey paint_worlds(const Game *game, DrawList *draw_list, double alpha) {
-    Survey survey = {draw_list, .alpha = alpha, .dt = 1 / game->config.tick_rate,
-                     .tick = (uint32_t)game->host.script.state->now.tick};
+static WorldPainter paint_worlds(const Game *game, DrawList *draw_list, double alpha) {
+    WorldPainter painter = {draw_list, .alpha = alpha, .dt = 1 / game->config.tick_rate,
+                            .tick = (uint32_t)game->host.script.state->now.tick};
     Worlds worlds = game_worlds(game);
     Area seen = draw_list_visible(draw_list);
     for (int i = 0; i < worlds.count; i++) {
-        survey.world = worlds.all[i];
-        world_visit_cells(survey.world, (Vec2){seen.left, seen.top},
+        painter.world = worlds.all[i];
+        world_visit_cells(painter.world, (Vec2){seen.left, seen.top},
                           (Vec2){seen.right - seen.left, seen.bottom - seen.top}, paint_cell,
-                          &survey);
-        world_visit_bodies(survey.world, paint_body, &survey);
-        world_visit_contacts(survey.world, paint_contact, &survey);
+                          &painter);
+        world_visit_bodies(painter.world, paint_body, &painter);
+        world_visit_contacts(painter.world, paint_contact, &painter);
     }
-    return survey;
+    return painter;
 }
 
-/* Its full height is one tick's time. */
+/* A stacked bar for each frame. The full height stands for the duration of one tick. */
 static void paint_graph(const Overlay *overlay, DrawList *draw_list, Vec2 at, double tick_rate) {
     draw_list_rect(draw_list, at.x, at.y, GRAPH_FRAMES * BAR_WIDTH, GRAPH_HEIGHT,
                    faded(INK_DIM, 90));
@@ -110,8 +113,8 @@ static void paint_graph(const Overlay *overlay, DrawList *draw_list, Vec2 at, do
     }
 }
 
-static void paint_figures(const Overlay *overlay, const Session *session, const Panel *panel,
-                          const Survey *survey) {
+static void paint_stats(const Overlay *overlay, const Session *session, const Panel *panel,
+                        const WorldPainter *painter) {
     enum { WIDTH = GRAPH_FRAMES * BAR_WIDTH, PADDING = 8, ROW = 17, ROWS = 6 };
     const Game *game = session->game;
     Vec2 at = {panel->draw_list->width - WIDTH - 2 * PADDING, 2 * PADDING};
@@ -128,8 +131,8 @@ static void paint_figures(const Overlay *overlay, const Session *session, const 
     snprintf(values[3], sizeof *values, "%.1f MiB, history %zu",
              (double)arena_used(game->host.script.arena) / MEBIBYTE,
              history_bytes(&session->rewind.history) / MEBIBYTE);
-    snprintf(values[4], sizeof *values, "%d, %d asleep", survey->bodies, survey->asleep);
-    snprintf(values[5], sizeof *values, "%d", survey->contacts);
+    snprintf(values[4], sizeof *values, "%d, %d asleep", painter->bodies, painter->asleep);
+    snprintf(values[5], sizeof *values, "%d", painter->contacts);
     const char *const names[ROWS] = {"update", "physics", "draw", "memory", "bodies", "contacts"};
     const Color colors[ROWS] = {INK_AMBER, INK_GREEN, INK_BLUE, INK_GREY, INK_GREY, INK_GREY};
     for (int row = 0; row < ROWS; row++, at.y += ROW) {
@@ -144,9 +147,9 @@ void overlay_paint(const Overlay *overlay, const Session *session, const Panel *
     if (!overlay->shown || !session->loaded || session->over) return;
     DrawList *draw_list = panel->draw_list;
     draw_list_look(draw_list, panel->world);
-    Survey survey = paint_worlds(session->game, draw_list, alpha);
+    WorldPainter painter = paint_worlds(session->game, draw_list, alpha);
     if (overlay->fields.text[0]) outline_draw(draw_list, &overlay->pointed, 2, INK_RED);
     draw_list_look(draw_list, PLAIN_VIEW);
-    paint_figures(overlay, session, panel, &survey);
+    paint_stats(overlay, session, panel, &painter);
     if (overlay->fields.text[0]) panel_card(panel, overlay->fields.text, (Vec2){8, 8});
 }

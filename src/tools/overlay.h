@@ -1,4 +1,6 @@
-/* F1: what the physics sees, and what each frame costs. Zero is a hidden overlay. */
+/* The debug overlay (F1). It outlines the physics bodies and their contacts, graphs the time that
+ * each frame took, and lists the fields of the body under the mouse pointer. A zeroed Overlay is
+ * hidden. */
 #pragma once
 
 #include "sim/session.h"
@@ -9,15 +11,15 @@
 
 typedef struct Overlay {
     bool shown;
-    Timing frames[GRAPH_FRAMES];
-    unsigned frame_count;
-    Outline pointed;
-    Report fields; /* Of the body under the pointer; empty if there is none. */
+    Timing frames[GRAPH_FRAMES]; /* A ring buffer. */
+    unsigned frame_count;        /* How many frames have ever been put in it. */
+    Outline pointed;             /* The body under the pointer. */
+    Report fields;               /* Its fields as text, or an empty string if there is no body. */
 } Overlay;
 
-/* Once a frame, shown or not. `pointer` is in the world, and `reach` is a few pixels there. */
+/* Call it once a frame, even while hidden, so that the graph is full when it appears. `pointer` and
+ * `reach` are as for body_under. `alpha` is the one that rt.draw was given for this frame. */
 void overlay_update(Overlay *overlay, Session *session, double alpha, Vec2 pointer, double reach);
 
-/* `alpha` is the frame's. */
 void overlay_paint(const Overlay *overlay, const Session *session, const Panel *panel,
                    double alpha);

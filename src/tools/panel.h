@@ -1,4 +1,8 @@
-/* What the runtime's own screens share: their colours, and the canvas over the whole window. */
+/* What the runtime's own tools draw on: a surface that covers the whole window, a palette, and
+ * helpers for text.
+ *
+ * Its unit is the window point, which is a pixel divided by the display's scale. So the tools have
+ * the same size on any display, whatever the size of the game's canvas or its camera's zoom. */
 #pragma once
 
 #include "render/draw_list.h"
@@ -16,20 +20,22 @@
 #define INK_MAROON ((Color){127, 29, 29, 240})
 
 #define PANEL_MARGIN 14
-#define PANEL_TEXT 13.0F
+#define PANEL_TEXT 13.0F /* The usual size of text. */
 
+/* The pointers are borrowed. */
 typedef struct Panel {
-    DrawList *draw_list; /* In the window's points. */
+    DrawList *draw_list;
     Fonts *fonts;
-    View world; /* Puts the game's world where its frame shows it. */
+    View world; /* The view in which the game's world lines up with the frame underneath. */
 } Panel;
 
 static inline Color faded(Color color, uint8_t alpha) {
     return (Color){color.r, color.g, color.b, alpha};
 }
 
+/* The width and height that the text would take. */
 Vec2 panel_measure(const Panel *panel, const char *text, TextStyle style);
 void panel_write(const Panel *panel, const char *text, Vec2 at, TextStyle style, Color color);
 
-/* Lines of small text on a dark card, kept within the window. */
+/* Writes small text on a dark card whose top left is `at`, or as near as fits in the window. */
 void panel_card(const Panel *panel, const char *text, Vec2 at);

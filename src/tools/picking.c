@@ -1,10 +1,13 @@
 #include "tools/picking.h"
 
+#include "core/assert.h"
+
 Worlds game_worlds(const Game *game) {
     return inspect_worlds(game->host.script.state->thread);
 }
 
 Outline outline_of(BodyPlace body, double alpha) {
+    ASSERT(body.world);
     Outline shape;
     shape.count = body_outline(body.world, body.id, alpha, shape.corners);
     shape.radius = shape.count ? 0 : body_def(body.world, body.id)->size.x;
@@ -35,6 +38,7 @@ static void consider(void *context, BodyId id) {
     Search *search = context;
     BodyPlace body = {search->world, id};
     Outline shape = outline_of(body, 1);
+    /* `size` is the perimeter, and `outside` is how far the point lies beyond the outline. */
     double size = 2 * PI * shape.radius;
     double outside =
         shape.count ? -INFINITY : vec2_distance(search->point, shape.centre) - shape.radius;

@@ -1,21 +1,28 @@
-/* A game's bodies, as the overlay and the trails need them. None of this changes the game. */
+/* Finds the physics body at a point, and gives the outlines of bodies, for the overlay and the
+ * trails. Nothing here changes the game or runs Lua. Positions are in the game's world. */
 #pragma once
 
 #include "bindings/physics/inspect.h"
 #include "sim/game.h"
 
-/* A body's outline in the world, apart from the body. */
+/* A copy of a body's shape at one position. It stays valid after the body has moved or gone. */
 typedef struct Outline {
     Vec2 centre, corners[POINT_LIMIT];
-    int count; /* 0 for a circle. */
-    double radius;
+    int count;     /* Of corners; 0 for a circle. */
+    double radius; /* 0 unless it is a circle. */
 } Outline;
 
+/* The worlds that the game has used most recently. They are valid until Lua next runs. */
 Worlds game_worlds(const Game *game);
+
+/* `alpha` interpolates between the body's position at the last tick (0) and at this one (1). */
 Outline outline_of(BodyPlace body, double alpha);
 
-/* Draws a line of `points` on the screen, whatever the canvas's zoom. */
+/* `points` is the thickness of the line on the screen, whatever the zoom of the draw list's view.
+ */
 void outline_draw(DrawList *draw_list, const Outline *outline, double points, Color color);
 
-/* The smallest body at a point of the world, or within `reach` of it. */
+/* Of the bodies within `reach` of `point`, returns the one with the shortest perimeter, so that a
+ * small body can be picked in front of a large one. If there is none, the result's world is NULL.
+ */
 BodyPlace body_under(const Game *game, Vec2 point, double reach);

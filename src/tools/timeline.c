@@ -1,42 +1,50 @@
 #include "tools/timeline.h"
 
+#include "core/assert.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 #define SLOW_SPEED 0.25
-#define PICK_POINTS 3
+#define PICK_POINTS 3 /* A click picks a body within this many points. */
 
-/* The seconds that one frame may spend. */
+/* The most real seconds that one frame may spend on seeking and on tracing trails. The quick trace
+ * is used while the user moves through time, and the full one once they have stopped. */
 #define SEEK_TIME 0.05
 #define QUICK_TRACE_TIME 0.012
 #define FULL_TRACE_TIME 0.4
 
 double timeline_speed(const Timeline *timeline) {
-    return timeline->pace == PACE_PLAYING ? 1 : timeline->pace == PACE_PAUSED ? 0 : SLOW_SPEED;
+    return timeline->mode == TIMELINE_PLAYING  ? 1
+           : timeline->mode == TIMELINE_PAUSED ? 0
+                                               : SLOW_SPEED;
 }
 
+/* Starts a seek to the reachable tick that is nearest to `goal`. */
 static void pause_at(Timeline *timeline, const Session *session, int64_t goal) {
     int64_t oldest = rewind_oldest(&session->rewind);
-    timeline->pace = PACE_PAUSED;
+    ASSERT(oldest <= session->newest);
+    timeline->mode = TIMELINE_PAUSED;
     timeline->goal = goal < oldest ? oldest : goal > session->newest ? session->newest : goal;
     timeline->seeking |= timeline->goal != session->game->steps;
 }
 
-static void resume(Timeline *timeline, Session *session, Pace pace) {
+static void resume(Timeline *timeline, Session *session, TimelineMode mode) {
     if (timeline->seeking) session_seek(session, timeline->goal, INFINITY);
     session_resume(session);
-    *timeline = (Timeline){.pace = pace};
+    *timeline = (Timeline){.mode = mode};
 }
 
 void timeline_toggle(Timeline *timeline, Session *session) {
     if (timeline_is_open(timeline)) {
-        resume(timeline, session, PACE_PLAYING);
+        resume(timeline, session, TIMELINE_PLAYING);
     } else if (session->loaded) {
-        timeline->pace = PACE_PAUSED;
+        timeline->mode = TIMELINE_PAUSED;
     }
 }
 
 bool timeline_key(Timeline *timeline, Session *session, SDL_Keysym key) {
+    ASSERT(timeline_is_open(timeline));
     int64_t at = timeline->seeking ? timeline->goal : session->game->steps;
     int64_t stride = key.mod & KMOD_SHIFT ? llround(session->game->config.tick_rate) : 1;
     switch (key.scancode) {
@@ -44,8 +52,9 @@ bool timeline_key(Timeline *timeline, Session *session, SDL_Keysym key) {
         pause_at(timeline, session, at - stride);
         return true;
     case SDL_SCANCODE_RIGHT:
+        /* A single tick is run rather than sought, so that it can go past the newest one. */
         if (stride == 1 && !timeline->seeking) {
-            timeline->pace = PACE_PAUSED;
+            timeline->mode = TIMELINE_PAUSED;
             session_tick(session);
         } else {
             pause_at(timeline, session, at + stride);
@@ -56,10 +65,10 @@ bool timeline_key(Timeline *timeline, Session *session, SDL_Keysym key) {
         pause_at(timeline, session, key.scancode == SDL_SCANCODE_HOME ? 0 : session->newest);
         return true;
     case SDL_SCANCODE_SPACE:
-        timeline->pace = timeline->pace == PACE_PAUSED ? PACE_REVIEWING : PACE_PAUSED;
+        timeline->mode = timeline->mode == TIMELINE_PAUSED ? TIMELINE_REVIEWING : TIMELINE_PAUSED;
         return true;
     case SDL_SCANCODE_RETURN:
-        resume(timeline, session, PACE_SLOW);
+        resume(timeline, session, TIMELINE_SLOW_MOTION);
         return true;
     default:
         return false;
@@ -90,7 +99,7 @@ void timeline_press(Timeline *timeline, const Session *session, const Panel *pan
 void timeline_update(Timeline *timeline, Session *session) {
     if (timeline->seeking) timeline->seeking = !session_seek(session, timeline->goal, SEEK_TIME);
     bool ended = session->game->steps == session->newest || !session_is_running(session);
-    if (timeline->pace == PACE_REVIEWING && ended) timeline->pace = PACE_PAUSED;
+    if (timeline->mode == TIMELINE_REVIEWING && ended) timeline->mode = TIMELINE_PAUSED;
 }
 
 void timeline_trace(Timeline *timeline, Session *session) {
@@ -98,7 +107,7 @@ void timeline_trace(Timeline *timeline, Session *session) {
     bool same_tick = timeline->traced && timeline->traced_steps == session->game->steps;
     bool unchanged = same_tick && timeline->traced_changes == session->changes;
     bool edited = same_tick && timeline->traced_code != session->code;
-    bool settled = timeline->pace == PACE_PAUSED && !timeline->seeking && (unchanged || edited);
+    bool settled = timeline->mode == TIMELINE_PAUSED && !timeline->seeking && (unchanged || edited);
     if (unchanged && (timeline->traced_fully || !settled)) return;
     if (edited) timeline->earlier = timeline->trails;
     if (!same_tick) timeline->earlier.count = 0;
@@ -120,6 +129,7 @@ static void paint_track(const Timeline *timeline, const Session *session, const 
     double reached = (double)(session->game->steps - oldest) * tick;
     draw_list_rect(draw_list, PANEL_MARGIN, y - 2, width, 4, INK_DIM);
     draw_list_rect(draw_list, PANEL_MARGIN, y - 2, reached, 4, INK_BLUE);
+    /* Mark the edits and restarts. */
     for (size_t i = 1; i < history->count; i++) {
         double x = PANEL_MARGIN + (double)(history->all[i].steps - oldest) * tick;
         if (history->all[i].fixed) draw_list_rect(draw_list, x - 1, y - 6, 2, 12, INK_AMBER);
@@ -151,7 +161,7 @@ static void paint_bar(const Timeline *timeline, const Session *session, const Pa
 }
 
 void timeline_paint(const Timeline *timeline, const Session *session, const Panel *panel) {
-    if (timeline->pace == PACE_SLOW)
+    if (timeline->mode == TIMELINE_SLOW_MOTION)
         panel_card(panel, "Slow motion. F6 pauses.", (Vec2){8, panel->draw_list->height - 40});
     if (!timeline_is_open(timeline)) return;
     if (session_is_running(session)) {

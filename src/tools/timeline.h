@@ -1,51 +1,63 @@
-/* F6: pauses the game, and moves it through its past. Zero is a game that plays. */
+/* The timeline (F6): pauses the game, and moves it back and forth through the ticks that have been
+ * played. It is the user interface; sim/session.h does the rewinding.
+ *
+ * Ticks are counted as in `Game.steps`, and positions are in window points. A zeroed Timeline is
+ * closed, with the game playing normally. */
 #pragma once
 
 #include "tools/trails.h"
 
 #include <SDL_keyboard.h>
 
+/* The height of the bar at the bottom of the window. */
 #define TIMELINE_HEIGHT 62
 
-typedef enum Pace {
-    PACE_PLAYING,
-    PACE_SLOW,      /* The player is in control, in slow motion. */
-    PACE_PAUSED,    /* From here on the timeline shows, and has the keyboard and the mouse. */
-    PACE_REVIEWING, /* The logged input plays slowly. */
-} Pace;
+/* In the last two modes the timeline is open: its bar shows, and it takes the keys and the mouse.
+ */
+typedef enum TimelineMode {
+    TIMELINE_PLAYING,
+    TIMELINE_SLOW_MOTION, /* The player is in control, at a quarter speed. */
+    TIMELINE_PAUSED,
+    TIMELINE_REVIEWING, /* The logged input plays, at a quarter speed. */
+} TimelineMode;
 
 typedef struct Timeline {
-    Pace pace;
-    bool seeking, dragging;
+    TimelineMode mode;
+    bool seeking;  /* The game has yet to reach the tick `goal`, which can take several frames. */
+    bool dragging; /* A mouse button went down on the bar, and is still held. */
     int64_t goal;
-    BodyPlace chosen;
+    BodyPlace chosen; /* The body that the user clicked on, if any. */
 
-    Trails trails, earlier; /* `earlier` is from before the last edit. */
-    bool traced, traced_fully;
+    Trails trails, earlier; /* `earlier` is from before the last edit, for comparison. */
+
+    /* What `trails` was traced from, to tell when it is out of date. */
+    bool traced;
+    bool traced_fully; /* It was given the long time limit, not the one used while seeking. */
     int64_t traced_steps;
     unsigned traced_changes, traced_code;
 } Timeline;
 
 static inline bool timeline_is_open(const Timeline *timeline) {
-    return timeline->pace >= PACE_PAUSED;
+    return timeline->mode >= TIMELINE_PAUSED;
 }
 
-/* Game seconds to a real one. */
+/* How many seconds of game time pass in one real second. */
 double timeline_speed(const Timeline *timeline);
 
-/* Pauses, or resumes from the tick that shows. */
+/* Opens the timeline; or closes it and plays on from the tick shown, discarding the later ones. */
 void timeline_toggle(Timeline *timeline, Session *session);
 
-/* For an open one. False if the key is not its own. */
+/* Handles a key while the timeline is open. Returns false if the key means nothing to it. */
 bool timeline_key(Timeline *timeline, Session *session, SDL_Keysym key);
 
-/* `at` is in the window's points. A press outside the bar chooses a body. */
+/* Handle the mouse. A press on the bar starts a drag; one elsewhere chooses the body to trace. */
 void timeline_press(Timeline *timeline, const Session *session, const Panel *panel, Vec2 at);
 void timeline_drag(Timeline *timeline, const Session *session, const Panel *panel, Vec2 at);
 
-/* Once a frame, before it is drawn: seeks. */
+/* Moves the game towards `goal`. Call it once a frame, before rt.draw. */
 void timeline_update(Timeline *timeline, Session *session);
 
-/* Once a frame, after it is drawn: brings the trails up to date. */
+/* Traces the trails again if they are out of date. Call it once a frame, after rt.draw. */
 void timeline_trace(Timeline *timeline, Session *session);
+
 void timeline_paint(const Timeline *timeline, const Session *session, const Panel *panel);

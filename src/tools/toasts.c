@@ -14,11 +14,12 @@ typedef struct Paragraph {
 
 typedef enum Edge { EDGE_TOP, EDGE_BOTTOM, EDGE_ALL } Edge;
 
-static void paint_sheet(const Panel *panel, Area room, Edge edge, Color background,
-                        const Paragraph *paragraphs, int count) {
+/* Paints paragraphs on a background that lies along one edge of `room`, or fills it. */
+static void paint_box(const Panel *panel, Area room, Edge edge, Color background,
+                      const Paragraph *paragraphs, int count) {
     double margin = edge == EDGE_ALL ? 2 * PANEL_MARGIN : PANEL_MARGIN;
     double gap = edge == EDGE_ALL ? 2 * GAP : GAP;
-    /* The first pass only measures. */
+    /* The first pass measures the text and paints the background. The second writes the text. */
     for (int pass = 0; pass < 2; pass++) {
         Vec2 at = {margin, room.top + margin};
         for (const Paragraph *each = paragraphs; each < paragraphs + count; each++) {
@@ -40,7 +41,7 @@ void toasts_paint(const Notices *notices, const Panel *panel, Area room) {
     if (notices->trouble == TROUBLE_STOPPED) {
         const Paragraph page[] = {{"The game has stopped because of an error.", 19, INK_WHITE},
                                   {failure->message, 14, INK_GREY}};
-        paint_sheet(panel, room, EDGE_ALL, faded(INK_SLATE, 255), page, 2);
+        paint_box(panel, room, EDGE_ALL, faded(INK_SLATE, 255), page, 2);
     } else if (notices->trouble == TROUBLE_PAUSED) {
         const Paragraph page[] = {
             {"Paused. Fix this and save to play on. F2 opens the console, F5 restarts, F6 rewinds.",
@@ -48,12 +49,12 @@ void toasts_paint(const Notices *notices, const Panel *panel, Area room) {
             {failure->message, 19, INK_PINK},
             {failure->source, 16, INK_WHITE},
             {failure->traceback, 14, INK_GREY}};
-        paint_sheet(panel, room, EDGE_ALL, INK_SLATE, page, 4);
+        paint_box(panel, room, EDGE_ALL, INK_SLATE, page, 4);
     } else if (notices->trouble == TROUBLE_BANNER) {
         const Paragraph banner[] = {{failure->message, 15, INK_WHITE},
                                     {failure->source, 14, INK_WHITE},
                                     {"The last good version is still running.", 13, INK_PINK}};
-        paint_sheet(panel, room, EDGE_TOP, INK_MAROON, banner, 3);
+        paint_box(panel, room, EDGE_TOP, INK_MAROON, banner, 3);
     }
     if (clock_now() < notices->report_until) {
         Report report = notices->report;
@@ -61,6 +62,6 @@ void toasts_paint(const Notices *notices, const Panel *panel, Area room) {
         if (*notes) *notes++ = '\0';
         const Paragraph lines[] = {{report.text, 14, notices->warns ? INK_AMBER : INK_WHITE},
                                    {notes, 13, INK_AMBER}};
-        paint_sheet(panel, room, EDGE_BOTTOM, INK_SLATE, lines, 2);
+        paint_box(panel, room, EDGE_BOTTOM, INK_SLATE, lines, 2);
     }
 }

@@ -1,9 +1,10 @@
-/* Draws a session's notices over the game: the error screen, the banner that says that the source
- * does not load, and the toast that says what a reload did. */
+/* Paints a session's notices (sim/notices.h) over the game. There are three kinds: an error screen
+ * that covers the game, a banner at the top while the source does not load, and a toast, which is a
+ * short-lived message at the bottom, such as what a reload changed. */
 #pragma once
 
 #include "sim/notices.h"
 #include "tools/panel.h"
 
-/* `room` is the part of the panel that the other tools leave free. */
+/* `room` is the part of the panel that the console and the timeline leave free. */
 void toasts_paint(const Notices *notices, const Panel *panel, Area room);

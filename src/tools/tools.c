@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define POINTER_REACH 3
-#define WHEEL_POINTS 40
+#define POINTER_REACH 3 /* The overlay picks a body within this many points of the pointer. */
+#define WHEEL_POINTS 40 /* How far one notch of the wheel scrolls the console. */
 
 Tools *tools_create(Session *session, Window *window) {
     Tools *tools = calloc(1, sizeof *tools);
@@ -33,8 +33,9 @@ void tools_log_input(void *context, InputEvent event) {
         input_log_add(&game->log, game->steps + 1, event);
 }
 
-/* Gives the game what the player holds now, in place of what it had at its tick. */
-static void hand_over(Tools *tools) {
+/* After a restart or a rewind, the keys that the game thinks are down are not those that the player
+ * is holding. This logs the presses and releases that make the two agree. */
+static void sync_held_input(Tools *tools) {
     const Game *game = tools->session->game;
     Input next = game->host.script.state->now.input;
     input_log_play(&game->log, game->steps + 1, &next);
@@ -44,10 +45,11 @@ static void hand_over(Tools *tools) {
 static void restart(Tools *tools) {
     if (!session_start(tools->session)) return;
     tools->timeline = (Timeline){0};
-    hand_over(tools);
+    sync_held_input(tools);
     notices_say(&tools->session->notices, "restarted", false);
 }
 
+/* Uses the first free name of screenshot-1.png, screenshot-2.png and so on. */
 static void save_screenshot(Session *session) {
     char path[40];
     int number = 0;
@@ -92,7 +94,7 @@ static bool take_key(Tools *tools, const SDL_KeyboardEvent *event) {
         return true;
     }
     taken = taken || (was_paused && timeline_key(timeline, tools->session, event->keysym));
-    if (was_paused && !timeline_is_open(timeline)) hand_over(tools);
+    if (was_paused && !timeline_is_open(timeline)) sync_held_input(tools);
     return taken;
 }
 
@@ -145,7 +147,7 @@ void tools_update(Tools *tools, double alpha) {
                    POINTER_REACH / tools->panel.world.zoom);
 }
 
-static void begin(Tools *tools, Viewport area) {
+static void begin_draw_list(Tools *tools, Viewport area) {
     draw_list_begin(&tools->draw_list, (int)ceilf((float)area.width / area.scale),
                     (int)ceilf((float)area.height / area.scale));
 }
@@ -154,9 +156,10 @@ void tools_paint(Tools *tools, Renderer *renderer, Viewport area, Viewport viewp
     const Session *session = tools->session;
     Panel *panel = &tools->panel;
     View scene = session->frame.scene_view;
+    /* The size of the letterbox bars, in the units of the game's world. */
     Vec2 bars = vec2_scale((Vec2){viewport.x, viewport.y}, 1 / (viewport.scale * scene.zoom));
     panel->world = (View){vec2_sub(scene.corner, bars), scene.zoom * viewport.scale / area.scale};
-    begin(tools, area);
+    begin_draw_list(tools, area);
     overlay_paint(&tools->overlay, session, panel, tools->alpha);
     Area room = {0, 0, tools->draw_list.width, tools->draw_list.height};
     if (timeline_is_open(&tools->timeline)) room.bottom -= TIMELINE_HEIGHT;
@@ -169,7 +172,7 @@ void tools_paint(Tools *tools, Renderer *renderer, Viewport area, Viewport viewp
 
 void tools_paint_notices(void *context, Renderer *renderer, Viewport area) {
     Tools *tools = context;
-    begin(tools, area);
+    begin_draw_list(tools, area);
     toasts_paint(&tools->session->notices, &tools->panel, (Area){0, 0, area.width, area.height});
     renderer_overlay(renderer, &tools->draw_list, area);
 }

@@ -1,5 +1,10 @@
-/* The author's tools in a window: which of them has the keyboard and the mouse, and what shows over
- * the game. */
+/* The tools that an author uses while a game runs in a window: the overlay (F1), the console (F2),
+ * restarting (F5), the timeline (F6) and screenshots (F12).
+ *
+ * This module decides whether an input event goes to a tool or to the game, and paints the tools
+ * over the game's frame. A packed game has no tools, and shows only its notices.
+ *
+ * Positions are in window points (see tools/panel.h) unless a comment says otherwise. */
 #pragma once
 
 #include "platform/window.h"
@@ -11,34 +16,39 @@
 typedef struct Tools {
     Session *session;
     Window *window;
-    DrawList draw_list;
-    Panel panel; /* As it was last painted. */
+    DrawList draw_list; /* The tools' own, painted after the game's. */
+    Panel panel;        /* As it was last painted, which is what a click must be tested against. */
     Overlay overlay;
     Console console;
     Timeline timeline;
-    Vec2 caret;   /* The console's, in the window's points. */
-    double alpha; /* Of the frame that shows. */
+    Vec2 caret;   /* Where the console's caret was last painted. */
+    double alpha; /* How far between two ticks the frame on the screen is, from 0 to 1. */
 } Tools;
 
-/* NULL if malloc fails. */
+/* `session` and `window` are borrowed, and need not be open yet, but `session->game` must be set.
+ * Returns NULL if memory runs out. */
 Tools *tools_create(Session *session, Window *window);
+
+/* `tools` may be NULL. */
 void tools_destroy(Tools *tools);
 
-/* An EventFilter, for the Tools at `context`. */
+/* The window's EventFilter; `context` is the Tools. Returns true if a tool used the event, in which
+ * case the game does not get it. */
 bool tools_take_event(void *context, const SDL_Event *event);
 
-/* Logs input for the game's next tick, unless a replay or the timeline is in control. An InputSink,
- * for the Tools at `context`. */
+/* The window's InputSink; `context` is the Tools. Adds the event to the input log for the game's
+ * next tick. It is dropped while a replay is playing or the timeline is open. */
 void tools_log_input(void *context, InputEvent event);
 
-/* Whether something shows for which the user needs the pointer, whatever the game wishes. */
+/* Whether the mouse pointer must show even if the game has hidden it. */
 bool tools_want_pointer(const Tools *tools);
 
-/* Once a frame, after it is drawn with `alpha`. */
+/* Call it once a frame, after rt.draw has been called with `alpha`. */
 void tools_update(Tools *tools, double alpha);
 
-/* Paints the tools and the notices over the frame, which is in `viewport`. */
+/* Paints the tools and the notices. `area` is the whole window, and `viewport` is the part of it
+ * that the game's frame covers. */
 void tools_paint(Tools *tools, Renderer *renderer, Viewport area, Viewport viewport);
 
-/* A PaintMore for a screenshot: the notices alone. */
+/* Paints only the notices, for --screenshot. It is a PaintMore; `context` is the Tools. */
 void tools_paint_notices(void *context, Renderer *renderer, Viewport area);

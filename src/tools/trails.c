@@ -1,89 +1,94 @@
 #include "tools/trails.h"
 
+#include "core/assert.h"
 #include "os/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_PLACES 2000000 /* Of all bodies over all ticks. */
+#define MOST_POSITIONS 2000000 /* The most cells in a Trace's table. */
 #define TICKS_TO_A_DOT 6
-#define UNMOVED 1e-9
+#define UNMOVED 1e-9 /* Positions that are closer than this count as the same. */
 
-/* The bodies that can move, as they were at the start, and a place for each in every tick. */
-typedef struct Cast {
+/* A table of the position of every body at every tick, with a column for each body and a row for
+ * each tick. A position is NaN where the body does not exist. */
+typedef struct Trace {
     Session *session;
-    Worlds worlds;
-    size_t first[MOST_WORLDS + 1]; /* Where each world's bodies begin in a row; they go by id. */
-    Vec2 *rows; /* One for each tick, and one to spare. NaN where there is none. */
+    Worlds worlds;                 /* As they were at the first tick. */
+    size_t first[MOST_WORLDS + 1]; /* The column of body `id` of world `w` is first[w] + id. */
+    Vec2 *rows;                    /* Rows 0 to `ticks`, and one more as scratch space. */
     int ticks;
     BodyPlace chosen;
 
-    /* Of the visit under way. */
+    /* For the callbacks of world_visit_bodies: the world being visited, and the row to fill. */
     int world;
     Vec2 *row;
-} Cast;
+} Trace;
 
-static size_t row_length(const Cast *cast) {
-    return cast->first[cast->worlds.count];
+static size_t row_length(const Trace *trace) {
+    return trace->first[trace->worlds.count];
 }
 
-static Vec2 *row_at(const Cast *cast, int tick) {
-    return cast->rows + (size_t)tick * row_length(cast);
+static Vec2 *row_at(const Trace *trace, int tick) {
+    ASSERT(tick >= 0 && tick <= trace->ticks + 1);
+    return trace->rows + (size_t)tick * row_length(trace);
 }
 
-static BodyPlace body_at(const Cast *cast, size_t column) {
+static BodyPlace body_at(const Trace *trace, size_t column) {
+    ASSERT(column < row_length(trace));
     int world = 0;
-    while (column >= cast->first[world + 1]) world++;
-    return (BodyPlace){cast->worlds.all[world], (BodyId)(column - cast->first[world])};
+    while (column >= trace->first[world + 1]) world++;
+    return (BodyPlace){trace->worlds.all[world], (BodyId)(column - trace->first[world])};
 }
 
-static bool is_chosen(const Cast *cast, BodyPlace body) {
-    return body.world == cast->chosen.world && body.id == cast->chosen.id;
+static bool is_chosen(const Trace *trace, BodyPlace body) {
+    return body.world == trace->chosen.world && body.id == trace->chosen.id;
 }
 
-static void widen(void *context, BodyId id) {
-    Cast *cast = context;
-    size_t end = cast->first[cast->world] + id + 1;
-    if (end > cast->first[cast->world + 1]) cast->first[cast->world + 1] = end;
+static void add_column(void *context, BodyId id) {
+    Trace *trace = context;
+    size_t end = trace->first[trace->world] + id + 1;
+    if (end > trace->first[trace->world + 1]) trace->first[trace->world + 1] = end;
 }
 
-static void place(void *context, BodyId id) {
-    Cast *cast = context;
-    BodyPlace body = {cast->worlds.all[cast->world], id};
-    size_t column = cast->first[cast->world] + id;
-    if (column < cast->first[cast->world + 1]) cast->row[column] = outline_of(body, 1).centre;
+static void store_position(void *context, BodyId id) {
+    Trace *trace = context;
+    BodyPlace body = {trace->worlds.all[trace->world], id};
+    size_t column = trace->first[trace->world] + id;
+    if (column < trace->first[trace->world + 1]) trace->row[column] = outline_of(body, 1).centre;
 }
 
-/* A world that the game no longer uses may have been freed. */
-static void fill_row(Cast *cast, Vec2 *row) {
-    for (size_t i = 0; i < row_length(cast); i++) row[i] = (Vec2){NAN, NAN};
-    cast->row = row;
-    Worlds now = game_worlds(cast->session->game);
-    for (cast->world = 0; cast->world < cast->worlds.count; cast->world++) {
+/* Visits only the worlds that the game still has, since the others may have been freed. */
+static void fill_row(Trace *trace, Vec2 *row) {
+    for (size_t i = 0; i < row_length(trace); i++) row[i] = (Vec2){NAN, NAN};
+    trace->row = row;
+    Worlds now = game_worlds(trace->session->game);
+    for (trace->world = 0; trace->world < trace->worlds.count; trace->world++) {
         for (int i = 0; i < now.count; i++) {
-            if (now.all[i] == cast->worlds.all[cast->world])
-                world_visit_bodies(now.all[i], place, cast);
+            if (now.all[i] == trace->worlds.all[trace->world])
+                world_visit_bodies(now.all[i], store_position, trace);
         }
     }
 }
 
-static bool open_cast(Cast *cast) {
-    const Session *session = cast->session;
-    cast->worlds = game_worlds(session->game);
-    for (cast->world = 0; cast->world < cast->worlds.count; cast->world++) {
-        cast->first[cast->world + 1] = cast->first[cast->world];
-        world_visit_bodies(cast->worlds.all[cast->world], widen, cast);
+/* Sizes and allocates the table. False if there are no bodies, or no memory. */
+static bool open_table(Trace *trace) {
+    const Session *session = trace->session;
+    trace->worlds = game_worlds(session->game);
+    for (trace->world = 0; trace->world < trace->worlds.count; trace->world++) {
+        trace->first[trace->world + 1] = trace->first[trace->world];
+        world_visit_bodies(trace->worlds.all[trace->world], add_column, trace);
     }
-    if (row_length(cast) == 0) return false;
-    cast->ticks = (int)fmin(fmin((double)(session->newest - session->game->steps), TRAIL_TICKS),
-                            MOST_PLACES / (double)row_length(cast));
-    cast->rows = calloc(((size_t)cast->ticks + 2) * row_length(cast), sizeof(Vec2));
-    return cast->rows;
+    if (row_length(trace) == 0) return false;
+    trace->ticks = (int)fmin(fmin((double)(session->newest - session->game->steps), TRAIL_TICKS),
+                             MOST_POSITIONS / (double)row_length(trace));
+    trace->rows = calloc(((size_t)trace->ticks + 2) * row_length(trace), sizeof(Vec2));
+    return trace->rows;
 }
 
-/* False where the future ends. */
-static bool advance(Session *session, Trails *trails) {
+/* Runs one tick. False if the game fails, quits or restarts, which ends every trail. */
+static bool run_tick(Session *session, Trails *trails) {
     const Host *host = &session->game->host;
     Outcome outcome = rewind_tick(&session->rewind);
     if (outcome == OUTCOME_CLOSED) session->over = true;
@@ -94,36 +99,40 @@ static bool advance(Session *session, Trails *trails) {
     return outcome == OUTCOME_DONE && !host->restart_wanted;
 }
 
-static void play_as_logged(Cast *cast, Trails *trails, double deadline) {
-    int most = cast->ticks;
-    fill_row(cast, row_at(cast, 0));
-    for (cast->ticks = 0; cast->ticks < most && clock_now() < deadline; cast->ticks++) {
-        if (!advance(cast->session, trails)) break;
-        fill_row(cast, row_at(cast, cast->ticks + 1));
+/* Fills the table, and leaves `ticks` at the number that there was time to run. */
+static void play_as_logged(Trace *trace, Trails *trails, double deadline) {
+    int most = trace->ticks;
+    fill_row(trace, row_at(trace, 0));
+    for (trace->ticks = 0; trace->ticks < most && clock_now() < deadline; trace->ticks++) {
+        if (!run_tick(trace->session, trails)) break;
+        fill_row(trace, row_at(trace, trace->ticks + 1));
     }
-    rewind_restore_draft(&cast->session->rewind);
+    rewind_restore_draft(&trace->session->rewind);
 }
 
-static void follow(Trails *trails, const Cast *cast, size_t column) {
-    Vec2 start = row_at(cast, 0)[column];
+/* Adds the trail of one body, unless a trail already starts at the same point. */
+static void add_trail(Trails *trails, const Trace *trace, size_t column) {
+    Vec2 start = row_at(trace, 0)[column];
     if (trails->count == MOST_TRAILS || isnan(start.x)) return;
     for (int i = 0; i < trails->count; i++) {
         if (vec2_distance(trails->all[i].points[0], start) == 0) return;
     }
+    ASSERT(trace->ticks <= TRAIL_TICKS);
     Trail *trail = &trails->all[trails->count++];
-    for (trail->count = 0; trail->count <= cast->ticks; trail->count++) {
-        Vec2 point = row_at(cast, trail->count)[column];
+    for (trail->count = 0; trail->count <= trace->ticks; trail->count++) {
+        Vec2 point = row_at(trace, trail->count)[column];
         if (isnan(point.x)) break;
         trail->points[trail->count] = point;
     }
-    trail->end = outline_of(body_at(cast, column), 1);
+    trail->end = outline_of(body_at(trace, column), 1);
     Vec2 shift = vec2_sub(trail->points[trail->count - 1], start);
     trail->end.centre = vec2_add(trail->end.centre, shift);
     for (int i = 0; i < trail->end.count; i++)
         trail->end.corners[i] = vec2_add(trail->end.corners[i], shift);
 }
 
-/* Lets go of what the player holds, and gives the game a log without their events. */
+/* Releases the player's keys and sticks, and replaces the game's log with one that lacks their
+ * events. The caller must keep the old log, and put it back. */
 static void take_input_away(Game *game, int player, int ticks) {
     InputLog others = {0};
     size_t end = input_log_find(&game->log, game->steps + ticks + 1);
@@ -137,55 +146,59 @@ static void take_input_away(Game *game, int player, int ticks) {
     input->pads[player] = (Pad){.plugged = input->pads[player].plugged};
 }
 
-/* What chases the player changes its path in the same tick, but by less. */
-static void follow_moved_by(Trails *trails, Cast *cast, int player, double deadline) {
-    Game *game = cast->session->game;
+/* Runs ahead without one player's input, up to the first tick at which some body is off its traced
+ * path, and adds the trails of the bodies that are furthest off. An enemy that chases the player
+ * leaves its path in the same tick, but by less, so bodies within half that distance are left out.
+ */
+static void add_trails_moved_by(Trails *trails, Trace *trace, int player, double deadline) {
+    Game *game = trace->session->game;
     InputLog log = game->log;
-    take_input_away(game, player, cast->ticks);
-    Vec2 *idle = row_at(cast, cast->ticks + 1);
+    take_input_away(game, player, trace->ticks);
+    Vec2 *idle = row_at(trace, trace->ticks + 1);
     double furthest = UNMOVED;
     int tick = 0;
-    while (furthest == UNMOVED && tick < cast->ticks && clock_now() < deadline &&
-           advance(cast->session, NULL)) {
-        const Vec2 *played = row_at(cast, ++tick);
-        fill_row(cast, idle);
-        for (size_t i = 0; i < row_length(cast); i++) {
-            if (isnan(row_at(cast, 0)[i].x)) idle[i].x = NAN;
+    while (furthest == UNMOVED && tick < trace->ticks && clock_now() < deadline &&
+           run_tick(trace->session, NULL)) {
+        const Vec2 *played = row_at(trace, ++tick);
+        fill_row(trace, idle);
+        for (size_t i = 0; i < row_length(trace); i++) {
+            if (isnan(row_at(trace, 0)[i].x)) idle[i].x = NAN;
             furthest = fmax(furthest, vec2_distance(played[i], idle[i]));
         }
     }
     input_log_free(&game->log);
     game->log = log;
-    rewind_restore_draft(&cast->session->rewind);
-    for (size_t i = 0; furthest > UNMOVED && i < row_length(cast); i++) {
-        if (vec2_distance(row_at(cast, tick)[i], idle[i]) > furthest / 2) follow(trails, cast, i);
+    rewind_restore_draft(&trace->session->rewind);
+    for (size_t i = 0; furthest > UNMOVED && i < row_length(trace); i++) {
+        if (vec2_distance(row_at(trace, tick)[i], idle[i]) > furthest / 2)
+            add_trail(trails, trace, i);
     }
 }
 
-static bool is_moving_character(const Cast *cast, size_t column) {
-    Vec2 start = row_at(cast, 0)[column];
-    BodyPlace body = body_at(cast, column);
+static bool is_moving_character(const Trace *trace, size_t column) {
+    Vec2 start = row_at(trace, 0)[column];
+    BodyPlace body = body_at(trace, column);
     if (isnan(start.x) || body_def(body.world, body.id)->type != BODY_KINEMATIC) return false;
-    for (int tick = 1; tick <= cast->ticks; tick++) {
-        if (vec2_distance(row_at(cast, tick)[column], start) > UNMOVED) return true;
+    for (int tick = 1; tick <= trace->ticks; tick++) {
+        if (vec2_distance(row_at(trace, tick)[column], start) > UNMOVED) return true;
     }
     return false;
 }
 
-static void choose(Trails *trails, Cast *cast, double deadline) {
-    for (size_t i = 0; cast->chosen.world && i < row_length(cast); i++) {
-        if (is_chosen(cast, body_at(cast, i))) follow(trails, cast, i);
+static void choose_trails(Trails *trails, Trace *trace, double deadline) {
+    for (size_t i = 0; trace->chosen.world && i < row_length(trace); i++) {
+        if (is_chosen(trace, body_at(trace, i))) add_trail(trails, trace, i);
     }
     if (trails->count) return;
-    const Input *input = &cast->session->game->host.script.state->now.input;
-    for (int player = 0; player < PLAYER_COUNT && !cast->session->over; player++) {
+    const Input *input = &trace->session->game->host.script.state->now.input;
+    for (int player = 0; player < PLAYER_COUNT && !trace->session->over; player++) {
         if (player == 0 || input->pads[player].plugged)
-            follow_moved_by(trails, cast, player, deadline);
+            add_trails_moved_by(trails, trace, player, deadline);
     }
     if (trails->count) return;
-    /* In the middle of a jump, the input may have done its work already. */
-    for (size_t i = 0; i < row_length(cast); i++) {
-        if (is_moving_character(cast, i)) follow(trails, cast, i);
+    /* In the middle of a jump, taking the input away may change nothing. */
+    for (size_t i = 0; i < row_length(trace); i++) {
+        if (is_moving_character(trace, i)) add_trail(trails, trace, i);
     }
 }
 
@@ -193,13 +206,13 @@ void trails_trace(Trails *trails, Session *session, BodyPlace chosen, double sec
     trails->count = 0;
     trails->ending[0] = '\0';
     if (!session_is_running(session) || session->game->steps == session->newest) return;
-    Cast cast = {.session = session, .chosen = chosen};
+    Trace trace = {.session = session, .chosen = chosen};
     double start = clock_now();
-    if (open_cast(&cast) && rewind_keep_draft(&session->rewind)) {
-        play_as_logged(&cast, trails, start + seconds / 2);
-        choose(trails, &cast, clock_now() + seconds / 2);
+    if (open_table(&trace) && rewind_keep_draft(&session->rewind)) {
+        play_as_logged(&trace, trails, start + seconds / 2);
+        choose_trails(trails, &trace, clock_now() + seconds / 2);
     }
-    free(cast.rows);
+    free(trace.rows);
 }
 
 void trails_paint(const Trails *trails, DrawList *draw_list, Color color) {

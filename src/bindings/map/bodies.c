@@ -11,10 +11,11 @@
 #include <lauxlib.h>
 #include <string.h>
 
-_Static_assert(CONVEX_MOST_CORNERS <= POINT_LIMIT, "the physics must take every piece");
+_Static_assert(CONVEX_MOST_CORNERS <= POINT_LIMIT, "every convex piece must fit in one body");
 
-/* The call's fixed places on the stack. */
-enum { MAP = 1, WORLD, BODIES, KNOWN, OPTIONS };
+/* Positions on the Lua stack: the two arguments, the list of bodies to return, the current layer's
+ * cache of `data` tables, and the options of the body being made. */
+enum { MAP = 1, WORLD, BODIES, DATA_CACHE, OPTIONS };
 
 static const char *const where = "map:add_to";
 
@@ -31,20 +32,21 @@ static void push_data(lua_State *L, const SolidSource *source) {
     set_properties(L, shape ? shape->properties : NULL, source->tile->properties);
 }
 
-/* The bodies of one object, or of like cells in one layer, share a table. */
+/* Sets the option `data`. The bodies of one object share a table, and so do those that come from
+ * cells of one layer that have the same class and properties. */
 static void set_data(lua_State *L, const SolidSource *source) {
     lua_Integer key =
         source->object ? source->object - source->layer->objects : (lua_Integer)source->likeness;
-    if (lua_rawgeti(L, KNOWN, key) == LUA_TNIL) {
+    if (lua_rawgeti(L, DATA_CACHE, key) == LUA_TNIL) {
         lua_pop(L, 1);
         push_data(L, source);
         lua_pushvalue(L, -1);
-        lua_rawseti(L, KNOWN, key);
+        lua_rawseti(L, DATA_CACHE, key);
     }
     lua_setfield(L, OPTIONS, "data");
 }
 
-static void set_traits(lua_State *L, const SolidSource *source) {
+static void set_options(lua_State *L, const SolidSource *source) {
     static const char *const passed[] = {"friction", "restitution", "layer"};
     for (size_t i = 0; i < sizeof passed / sizeof *passed; i++) {
         const MapProperty *property = solid_property(source, passed[i]);
@@ -82,8 +84,9 @@ static void set_shape(lua_State *L, const Solid *solid, const MapSolids *solids)
     }
 }
 
-/* A map is added whole or not at all. The error is on top of the stack. */
-_Noreturn static void give_up(lua_State *L, const Map *map, const SolidSource *source) {
+/* Removes the bodies made so far, so that a map is added whole or not at all. Then raises the error
+ * that is on top of the stack, naming the part of the map that caused it. */
+_Noreturn static void undo_and_fail(lua_State *L, const Map *map, const SolidSource *source) {
     const char *cause = lua_isstring(L, -1) ? lua_tostring(L, -1) : "a body could not be made";
     Error error;
     solid_explain(map, source, cause, &error);
@@ -103,7 +106,7 @@ static void check_is_world(lua_State *L) {
 }
 
 int l_map_add_to(lua_State *L) {
-    static const char *const makers[] = {"box", "circle", "polygon"};
+    static const char *const constructors[] = {"box", "circle", "polygon"};
     Map *map = check_map(L, where);
     lua_settop(L, WORLD);
     check_is_world(L);
@@ -120,15 +123,15 @@ int l_map_add_to(lua_State *L) {
     for (size_t i = 0; i < solids->count; i++) {
         const Solid *solid = &solids->all[i];
         bool same_layer = i > 0 && solid->source.layer == solid[-1].source.layer;
-        lua_settop(L, same_layer ? KNOWN : BODIES);
+        lua_settop(L, same_layer ? DATA_CACHE : BODIES);
         if (!same_layer) lua_newtable(L);
         lua_createtable(L, 0, 8);
         set_shape(L, solid, solids);
-        set_traits(L, &solid->source);
-        lua_getfield(L, WORLD, makers[solid->kind]);
+        set_options(L, &solid->source);
+        lua_getfield(L, WORLD, constructors[solid->kind]);
         lua_pushvalue(L, WORLD);
         lua_pushvalue(L, OPTIONS);
-        if (lua_pcall(L, 2, 1, 0) != LUA_OK) give_up(L, map, &solid->source);
+        if (lua_pcall(L, 2, 1, 0) != LUA_OK) undo_and_fail(L, map, &solid->source);
         lua_rawseti(L, BODIES, (lua_Integer)i + 1);
     }
     lua_settop(L, BODIES);

@@ -7,85 +7,88 @@
 
 #include <string.h>
 
-/* What stays the same across a layer. */
-typedef struct Brush {
+/* What stays the same while one layer is drawn. */
+typedef struct DrawContext {
     DrawList *draw_list;
     const Map *map;
-    double time;
-    Vec2 shift; /* By parallax. */
+    double time; /* rt.time, which chooses the frames of animated tiles. */
+    Vec2 shift;  /* How far parallax moves the layer. */
     Color tint;
-} Brush;
+} DrawContext;
 
-/* Columns and rows, from `left` and `top` up to but not including the others. */
-typedef struct Cells {
+/* A range of columns and rows. `right` and `bottom` are one past the end. */
+typedef struct CellRange {
     int left, top, right, bottom;
-} Cells;
+} CellRange;
 
 static Color fade(Color color, double opacity) {
     color.a = (uint8_t)(color.a * opacity + 0.5);
     return color;
 }
 
-static void draw_tile(const Brush *brush, const MapTile *tile, MapBox box, Color tint) {
-    tile = tile_at_time(tile, brush->time);
+static void draw_tile(const DrawContext *context, const MapTile *tile, MapBox box, Color tint) {
+    tile = tile_at_time(tile, context->time);
     MapQuad quad = map_quad(box, tile);
     Picture picture = {tile->image, tile->x,  tile->y,
-                       tile->w,     tile->h,  vec2_add(quad.origin, brush->shift),
+                       tile->w,     tile->h,  vec2_add(quad.origin, context->shift),
                        quad.right,  quad.down};
-    draw_list_image(brush->draw_list, &picture, tint);
+    draw_list_image(context->draw_list, &picture, tint);
 }
 
+/* Clamps first, since converting a huge number to int is undefined. */
 static int to_cell(double cells) {
     const double farthest = MAP_FARTHEST_CELL + MAP_LARGEST_SIDE;
     return (int)fmin(fmax(cells, -farthest), farthest);
 }
 
-/* The cells of `w` by `h` from `origin` that come within `margin` of what shows. */
-static Cells visible_cells(const Brush *brush, Vec2 origin, int w, int h, double margin) {
-    Area area = draw_list_visible(brush->draw_list);
-    origin = vec2_add(origin, brush->shift);
-    return (Cells){to_cell(floor((area.left - origin.x - margin) / w)),
-                   to_cell(floor((area.top - origin.y - margin) / h)),
-                   to_cell(ceil((area.right - origin.x + margin) / w)),
-                   to_cell(ceil((area.bottom - origin.y + margin) / h))};
+/* For a grid of `w` by `h` pixel cells that starts at `origin`: the cells that are in view, or
+ * within `margin` pixels of it. */
+static CellRange visible_cells(const DrawContext *context, Vec2 origin, int w, int h,
+                               double margin) {
+    Area area = draw_list_visible(context->draw_list);
+    origin = vec2_add(origin, context->shift);
+    return (CellRange){to_cell(floor((area.left - origin.x - margin) / w)),
+                       to_cell(floor((area.top - origin.y - margin) / h)),
+                       to_cell(ceil((area.right - origin.x + margin) / w)),
+                       to_cell(ceil((area.bottom - origin.y + margin) / h))};
 }
 
-static void draw_strip(const Brush *brush, const MapLayer *layer, const TileStrip *strip,
-                       Cells cells) {
+static void draw_strip(const DrawContext *context, const MapLayer *layer, const TileStrip *strip,
+                       CellRange cells) {
     int end = strip->column + strip->count;
     int left = cells.left > strip->column ? cells.left : strip->column;
     int right = cells.right < end ? cells.right : end;
     for (int step = 0; step < right - left; step++) {
-        int column = brush->map->paints_leftward ? right - 1 - step : left + step;
+        int column = context->map->paints_leftward ? right - 1 - step : left + step;
         uint32_t cell = strip->cells[column - strip->column];
         if (!(cell & TILE_ID_MASK)) continue;
-        const MapTile *tile = map_tile(brush->map, cell);
-        MapBox box = map_cell_box(brush->map, tile, cell, column, strip->row, layer->offset);
-        draw_tile(brush, tile, box, brush->tint);
+        const MapTile *tile = map_tile(context->map, cell);
+        MapBox box = map_cell_box(context->map, tile, cell, column, strip->row, layer->offset);
+        draw_tile(context, tile, box, context->tint);
     }
 }
 
-static void draw_row(const Brush *brush, const MapLayer *layer, int row, Cells cells) {
+static void draw_row(const DrawContext *context, const MapLayer *layer, int row, CellRange cells) {
     size_t first = layer_find_strip(layer, cells.left, row), end = first;
     while (end < layer->strip_count && layer->strips[end].row == row &&
            layer->strips[end].column < cells.right) {
         end++;
     }
     for (size_t step = 0; step < end - first; step++) {
-        size_t index = brush->map->paints_leftward ? end - 1 - step : first + step;
-        draw_strip(brush, layer, &layer->strips[index], cells);
+        size_t index = context->map->paints_leftward ? end - 1 - step : first + step;
+        draw_strip(context, layer, &layer->strips[index], cells);
     }
 }
 
-static void draw_cells(const Brush *brush, const MapLayer *layer) {
-    const Map *map = brush->map;
-    Cells cells =
-        visible_cells(brush, layer->offset, map->tile_width, map->tile_height, layer->overhang);
+static void draw_cells(const DrawContext *context, const MapLayer *layer) {
+    const Map *map = context->map;
+    CellRange cells =
+        visible_cells(context, layer->offset, map->tile_width, map->tile_height, layer->overhang);
     size_t first = layer_find_strip(layer, INT_MIN, cells.top);
     size_t end = layer_find_strip(layer, INT_MIN, cells.bottom);
-    while (first < end && !brush->draw_list->overflowed) {
+    while (first < end && !context->draw_list->overflowed) {
         int row = layer->strips[map->paints_upward ? end - 1 : first].row;
-        draw_row(brush, layer, row, cells);
+        draw_row(context, layer, row, cells);
         if (map->paints_upward) {
             end = layer_find_strip(layer, INT_MIN, row);
         } else {
@@ -94,62 +97,62 @@ static void draw_cells(const Brush *brush, const MapLayer *layer) {
     }
 }
 
-static void draw_image(const Brush *brush, const MapLayer *layer) {
+static void draw_image(const DrawContext *context, const MapLayer *layer) {
     int w = layer->image.width, h = layer->image.height;
-    Cells copies = visible_cells(brush, layer->offset, w, h, 0);
-    if (!layer->repeats_x) copies = (Cells){0, copies.top, 1, copies.bottom};
-    if (!layer->repeats_y) copies = (Cells){copies.left, 0, copies.right, 1};
+    CellRange copies = visible_cells(context, layer->offset, w, h, 0);
+    if (!layer->repeats_x) copies = (CellRange){0, copies.top, 1, copies.bottom};
+    if (!layer->repeats_y) copies = (CellRange){copies.left, 0, copies.right, 1};
     if ((double)(copies.right - copies.left) * (copies.bottom - copies.top) >
         DRAW_LIST_COMMAND_LIMIT) {
-        brush->draw_list->overflowed = true;
+        context->draw_list->overflowed = true;
         return;
     }
     Picture picture = {layer->image.id, .w = w, .h = h, .right = {w, 0}, .down = {0, h}};
-    Vec2 origin = vec2_add(layer->offset, brush->shift);
+    Vec2 origin = vec2_add(layer->offset, context->shift);
     for (int row = copies.top; row < copies.bottom; row++) {
         for (int column = copies.left; column < copies.right; column++) {
             picture.origin = (Vec2){origin.x + (double)column * w, origin.y + (double)row * h};
-            draw_list_image(brush->draw_list, &picture, brush->tint);
+            draw_list_image(context->draw_list, &picture, context->tint);
         }
     }
 }
 
-static void draw_objects(const Brush *brush, const MapLayer *layer) {
+static void draw_objects(const DrawContext *context, const MapLayer *layer) {
     for (size_t i = 0; i < layer->object_count; i++) {
         const MapObject *object = layer->paint_order[i];
         if (object->tile && object->visible)
-            draw_tile(brush, object->tile, object->box, fade(brush->tint, object->opacity));
+            draw_tile(context, object->tile, object->box, fade(context->tint, object->opacity));
     }
 }
 
-/* What is asked for by name is drawn even if Tiled hides it. */
+/* A layer that the game asks for by name is drawn even if it is hidden in Tiled. */
 static bool is_drawn(const MapLayer *layer, const char *name) {
     if (name && strcmp(layer->name, name) == 0) return true;
     if (!layer->visible || layer->kind == LAYER_OBJECTS) return false;
     return layer->group ? is_drawn(layer->group, name) : !name;
 }
 
-static Brush check_brush(lua_State *L, const char *where) {
+static DrawContext check_context(lua_State *L, const char *where) {
     const Map *map = check_map(L, where);
-    return (Brush){check_draw_list(L, where), map, .time = script_of(L)->state->now.time};
+    return (DrawContext){check_draw_list(L, where), map, .time = script_of(L)->state->now.time};
 }
 
 int l_map_draw(lua_State *L) {
     const char *where = "map:draw";
-    Brush brush = check_brush(L, where);
-    const char *name = check_layer_name(L, 2, where, brush.map);
-    DrawList *draw_list = brush.draw_list;
+    DrawContext context = check_context(L, where);
+    const char *name = check_layer_name(L, 2, where, context.map);
+    DrawList *draw_list = context.draw_list;
     if (!draw_list->commands) return 0;
     Vec2 centre =
         view_to_world(draw_list->view, (Vec2){draw_list->width / 2.0, draw_list->height / 2.0});
-    Vec2 away = vec2_sub(centre, brush.map->parallax_origin);
-    for (const MapLayer *layer = brush.map->layers; layer; layer = layer->next) {
+    Vec2 away = vec2_sub(centre, context.map->parallax_origin);
+    for (const MapLayer *layer = context.map->layers; layer; layer = layer->next) {
         if (!is_drawn(layer, name)) continue;
-        brush.shift = (Vec2){away.x * (1 - layer->parallax.x), away.y * (1 - layer->parallax.y)};
-        brush.tint = fade(layer->tint, layer->opacity);
-        draw_cells(&brush, layer);
-        draw_objects(&brush, layer);
-        if (layer->image.id) draw_image(&brush, layer);
+        context.shift = (Vec2){away.x * (1 - layer->parallax.x), away.y * (1 - layer->parallax.y)};
+        context.tint = fade(layer->tint, layer->opacity);
+        draw_cells(&context, layer);
+        draw_objects(&context, layer);
+        if (layer->image.id) draw_image(&context, layer);
     }
     return 0;
 }
@@ -164,24 +167,25 @@ static uint32_t flip_field(lua_State *L, const char *where, const char *name, ui
 
 int l_map_draw_tile(lua_State *L) {
     const char *where = "map:draw_tile";
-    Brush brush = check_brush(L, where);
+    DrawContext context = check_context(L, where);
     lua_settop(L, 4);
     if (!lua_istable(L, 2) || !push_option(L, 2, "tile"))
         fail_value(L, 2, where, "tile", "a tile object, or a table such as {tile = 5}");
     int id = check_whole(L, -1, where, "tile", 1, TILE_ID_MASK);
-    const MapTile *tile = map_tile(brush.map, (uint32_t)id);
-    if (!tile) fail(L, where, "%s has no tile %d", brush.map->name, id);
+    const MapTile *tile = map_tile(context.map, (uint32_t)id);
+    if (!tile) fail(L, where, "%s has no tile %d", context.map->name, id);
     MapBox box = {0};
     box.x = lua_isnil(L, 3) ? number_field(L, where, "x", 0) : check_number(L, 3, where, "x");
     box.y = lua_isnil(L, 4) ? number_field(L, where, "y", 0) : check_number(L, 4, where, "y");
     box.flips = flip_field(L, where, "flip_x", TILE_FLIP_X);
     box.flips |= flip_field(L, where, "flip_y", TILE_FLIP_Y);
     box.flips |= flip_field(L, where, "flip_diagonal", TILE_FLIP_DIAGONAL);
-    bool lying = box.flips & TILE_FLIP_DIAGONAL;
-    box.w = number_field(L, where, "w", lying ? tile->h : tile->w);
-    box.h = number_field(L, where, "h", lying ? tile->w : tile->h);
+    /* A diagonal flip swaps the width and the height. */
+    bool transposed = box.flips & TILE_FLIP_DIAGONAL;
+    box.w = number_field(L, where, "w", transposed ? tile->h : tile->w);
+    box.h = number_field(L, where, "h", transposed ? tile->w : tile->h);
     box.angle = number_field(L, where, "angle", 0);
     double opacity = fmin(fmax(number_field(L, where, "opacity", 1), 0), 1);
-    draw_tile(&brush, tile, box, fade((Color){255, 255, 255, 255}, opacity));
+    draw_tile(&context, tile, box, fade((Color){255, 255, 255, 255}, opacity));
     return 0;
 }

@@ -132,6 +132,7 @@ static const luaL_Reg methods[] = {{"draw", l_map_draw},
                                    {"tile_at", l_tile_at},
                                    {0}};
 
+/* The fields before FIELD_CLASS are whole numbers. */
 enum { FIELD_CLASS = 8, FIELD_BACKGROUND, FIELD_PROPERTIES, FIELD_COUNT };
 static const char *const fields[FIELD_COUNT] = {
     "x",          "y",           "width", "height",     "columns",   "rows",
@@ -155,7 +156,7 @@ static void push_field(lua_State *L, const Map *map, int field) {
     if (field == FIELD_PROPERTIES) push_properties(L, map->properties, NULL);
 }
 
-/* Its upvalue gives a field's number, or a method, by name. */
+/* The maps' __index. Its upvalue is a table from each name to a method, or to a field's number. */
 static int l_index(lua_State *L) {
     const Map *map = check_map(L, "map");
     lua_pushvalue(L, 2);

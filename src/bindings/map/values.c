@@ -1,6 +1,8 @@
 
 #include "bindings/map/values.h"
 
+#include "core/assert.h"
+
 #include <lauxlib.h>
 
 void set_text(lua_State *L, const char *name, const char *text) {
@@ -66,7 +68,9 @@ void push_property(lua_State *L, const MapProperty *property) {
 void push_properties(lua_State *L, const MapProperty *own, const MapProperty *inherited) {
     const MapProperty *const chains[] = {own, inherited};
     lua_newtable(L);
-    /* An unset property hides those that it overrides, so it holds its place until the end. */
+    /* Passes 0 and 1 add the properties of each list, and the first with a given name wins. An
+     * unset property must hide those that it overrides, so a light userdata stands in for it.
+     * Passes 2 and 3 turn those stand-ins into nil. */
     for (int pass = 0; pass < 4; pass++) {
         for (const MapProperty *property = chains[pass % 2]; property; property = property->next) {
             int held = lua_getfield(L, -1, property->name);
@@ -155,6 +159,7 @@ void push_map_object(lua_State *L, const MapLayer *layer, const MapObject *objec
 void push_map_cell(lua_State *L, const Map *map, const MapLayer *layer, int column, int row) {
     uint32_t cell = layer_cell(layer, column, row);
     const MapTile *tile = map_tile(map, cell);
+    ASSERT(tile);
     MapBox box = map_cell_box(map, tile, cell, column, row, layer->offset);
     lua_createtable(L, 0, 16);
     set_tile(L, tile, cell);
