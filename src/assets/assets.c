@@ -1,5 +1,8 @@
 #include "assets/assets.h"
 
+#include "assets/cache.h"
+#include "core/list.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +13,9 @@ static void forget_files(Asset *asset) {
     asset->file_count = 0;
 }
 
-static void destroy(Asset *asset) {
+static void destroy(Assets *assets, Asset *asset) {
     if (!asset) return;
+    assets_evict(assets, asset);
     if (asset->data) asset->type->destroy(asset->data);
     forget_files(asset);
     free(asset->problem);
@@ -35,30 +39,57 @@ bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Er
     return read || error_set(error, "%s: %s", name, cause.message);
 }
 
+/* The slot of `by_name` that holds this asset, or the free one where it would go. */
+static AssetId *find_slot(const Assets *assets, const AssetType *type, const char *name,
+                          uint32_t variant) {
+    for (uint64_t at = bytes_hash(name, strlen(name));; at++) {
+        AssetId *slot = &assets->by_name[at % assets->slot_count];
+        if (!*slot) return slot;
+        const Asset *known = assets_at(assets, *slot);
+        if (known->type == type && known->variant == variant && !strcmp(known->name, name))
+            return slot;
+    }
+}
+
+static void index_asset(Assets *assets, AssetId id) {
+    const Asset *asset = assets_at(assets, id);
+    *find_slot(assets, asset->type, asset->name, asset->variant) = id;
+}
+
+static bool make_room_for_one(Assets *assets) {
+    Asset **all = list_grown(assets->all, assets->count, sizeof(Asset *));
+    if (!all) return false;
+    assets->all = all;
+    size_t needed = 2 * ((size_t)assets->count + 1);
+    if (needed <= assets->slot_count) return true;
+    AssetId *slots = calloc(2 * needed, sizeof *slots);
+    if (!slots) return false;
+    free(assets->by_name);
+    assets->by_name = slots;
+    assets->slot_count = 2 * needed;
+    for (AssetId id = 1; id <= assets->count; id++) index_asset(assets, id);
+    return true;
+}
+
 AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uint32_t variant,
                     Error *error) {
     char clean[PATH_MAX];
     Error cause;
     if (!folder_clean_name(name, clean, &cause))
         return error_set(error, "%s: %s", name, cause.message);
-    for (AssetId id = 1; id <= assets->count; id++) {
-        const Asset *known = assets_at(assets, id);
-        if (known->type == type && known->variant == variant && !strcmp(known->name, clean))
-            return id;
-    }
+    AssetId known = assets->count ? *find_slot(assets, type, clean, variant) : 0;
+    if (known) return known;
     error_set(error, "%s: out of memory", name);
     Asset *asset = malloc(sizeof *asset);
     if (asset) *asset = (Asset){type, strdup(clean), variant, .version = 1};
     if (asset && asset->name) asset->data = type->decode(assets, asset, error);
-    Asset **all =
-        asset && asset->data ? realloc(assets->all, (assets->count + 1) * sizeof(Asset *)) : NULL;
-    if (!all) {
-        destroy(asset);
+    if (!asset || !asset->data || !make_room_for_one(assets)) {
+        destroy(assets, asset);
         return 0;
     }
-    assets->all = all;
-    all[assets->count] = asset;
-    return ++assets->count;
+    assets->all[assets->count++] = asset;
+    index_asset(assets, assets->count);
+    return assets->count;
 }
 
 static bool has_changed(const Assets *assets, const Asset *asset) {
@@ -99,7 +130,8 @@ void assets_refresh(Assets *assets) {
 }
 
 void assets_free(Assets *assets) {
-    for (AssetId id = 1; id <= assets->count; id++) destroy(assets_at(assets, id));
+    for (AssetId id = 1; id <= assets->count; id++) destroy(assets, assets_at(assets, id));
     free(assets->all);
+    free(assets->by_name);
     *assets = (Assets){0};
 }

@@ -1,7 +1,10 @@
 /* Images, fonts, sounds and maps: what is decoded from the game's files and kept outside the arena.
  *
  * An id is good until the store is freed, so any snapshot may name one. What it stands for is
- * replaced when its files change; so hold ids, and pointers only until the next assets_refresh. */
+ * replaced when its files change; so hold ids, and pointers only until the next assets_refresh.
+ *
+ * Everything that a game can learn of an asset is in its `data`, which stays in memory. Bulk that
+ * only affects what is shown, such as an image's pixels, may go in the cache: see cache.h. */
 #pragma once
 
 #include "assets/folder.h"
@@ -33,6 +36,13 @@ struct Asset {
     size_t file_count;
     char *problem;   /* Why its files no longer decode, so that `data` is stale; or NULL. */
     bool unreported; /* It was replaced, and the author has not been told. */
+
+    /* These belong to cache.c. */
+    void *cached; /* NULL if it has none, or it was evicted. */
+    size_t cached_size;
+    uint64_t used_frame; /* When it was last cached or drawn. */
+    bool drawn;          /* Since it was cached. A renderer then holds a copy. */
+    bool evicted;
 };
 
 /* Set `folder`, and leave the rest zero. */
@@ -40,6 +50,13 @@ struct Assets {
     const Folder *folder;
     Asset **all;
     AssetId count;
+    AssetId *by_name; /* A hash table with linear probing, at most half full. 0 is a free slot. */
+    size_t slot_count;
+
+    size_t cache_budget; /* In bytes. 0 means DEFAULT_CACHE_BUDGET. */
+    size_t cache_size;
+    uint64_t frame;     /* Counts painted frames. */
+    uint64_t evictions; /* Grows when an asset is evicted. */
 };
 
 /* Decodes it the first time, and finds it after that. 0 on failure. */

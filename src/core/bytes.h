@@ -9,3 +9,9 @@ static inline uint32_t big_endian(const unsigned char *bytes, int count) {
     while (count-- > 0) value = value << 8 | *bytes++;
     return value;
 }
+
+static inline uint32_t little_endian(const unsigned char *bytes, int count) {
+    uint32_t value = 0;
+    while (count-- > 0) value = value << 8 | bytes[count];
+    return value;
+}

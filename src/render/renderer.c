@@ -138,6 +138,7 @@ static bool aim_at_small_frame(Renderer *renderer, const DrawList *draw_list) {
 
 void renderer_draw(Renderer *renderer, const DrawList *draw_list, Viewport viewport,
                    bool pixel_art) {
+    textures_begin_frame(&renderer->textures, &renderer->batch);
     bool enlarged = pixel_art && viewport.scale != 1 && aim_at_small_frame(renderer, draw_list);
     clear(renderer, draw_list->background);
     Viewport actual_size = {0, 0, draw_list->width, draw_list->height, 1};

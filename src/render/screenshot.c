@@ -1,17 +1,15 @@
 #include "render/screenshot.h"
 
-#include <SDL_image.h>
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
+#include "render/image_codec.h"
+
+#include <SDL.h>
 
 static bool write_png(const char *path, SDL_Surface *picture, Error *error) {
-    FILE *file = fopen(path, "wb");
-    if (!file) return error_set(error, "%s: %s", path, strerror(errno));
-    bool encoded = IMG_SavePNG_RW(picture, SDL_RWFromFP(file, SDL_FALSE), 1) == 0;
-    bool written = !ferror(file);
-    if (fclose(file) != 0 || !written) return error_set(error, "%s: %s", path, strerror(errno));
-    return encoded || error_set(error, "%s: %s", path, SDL_GetError());
+    SDL_Surface *rgba = SDL_ConvertSurfaceFormat(picture, SDL_PIXELFORMAT_RGBA32, 0);
+    bool written = rgba ? image_write_png(path, rgba->pixels, rgba->w, rgba->h, error)
+                        : error_set(error, "%s: %s", path, SDL_GetError());
+    SDL_FreeSurface(rgba);
+    return written;
 }
 
 bool screenshot_save(const char *path, Fonts *fonts, const DrawList *draw_list, bool pixel_art,

@@ -158,7 +158,7 @@ test("a bad image or font is refused by name and cause", function()
   local jpeg = shell.capture("pgmnoise -randomseed 1 64 64 | pnmtojpeg")
   for _, case in ipairs {
     { "image", "", "it is empty" },
-    { "image", "GIF89a", "it is not a PNG or JPEG image" },
+    { "image", "<svg/>", "it is not a PNG, JPEG, WebP, GIF, BMP, TGA or QOI image" },
     { "image", FLAG:sub(1, -30), "it is cut short" },
     { "image", jpeg:sub(1, #jpeg // 2), "it is cut short" },
     { "image", png.claiming(100000, 100000, ""), "it is 100000 by 100000 pixels; the limit is" },

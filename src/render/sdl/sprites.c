@@ -28,17 +28,33 @@ void textures_free(Textures *textures, Batch *batch) {
     free(textures->all);
 }
 
-static SDL_Texture *upload(const Batch *batch, SDL_Surface *pixels) {
-    SDL_Texture *texture = SDL_CreateTexture(batch->sdl, SDL_PIXELFORMAT_ARGB8888,
-                                             SDL_TEXTUREACCESS_STATIC, pixels->w, pixels->h);
-    SDL_Surface *copy = batch->blend == BLEND_MULTIPLY ? SDL_DuplicateSurface(pixels) : NULL;
-    if (copy) {
-        SDL_PremultiplyAlpha(pixels->w, pixels->h, SDL_PIXELFORMAT_ARGB8888, pixels->pixels,
-                             pixels->pitch, SDL_PIXELFORMAT_ARGB8888, copy->pixels, copy->pitch);
-        pixels = copy;
+void textures_begin_frame(Textures *textures, Batch *batch) {
+    Assets *assets = textures->assets;
+    assets_begin_frame(assets);
+    if (textures->evictions == assets->evictions) return;
+    textures->evictions = assets->evictions;
+    for (AssetId id = 1; id < textures->count && id <= assets->count; id++) {
+        if (assets_at(assets, id)->evicted) batch_drop(batch, &textures->all[id].pair);
     }
-    if (texture) SDL_UpdateTexture(texture, NULL, pixels->pixels, pixels->pitch);
-    SDL_FreeSurface(copy);
+}
+
+/* SDL's software renderer has its quickest paths for ARGB8888. */
+static SDL_Texture *upload(const Batch *batch, const Image *image, const Color *pixels) {
+    int w = image->width, h = image->height, pitch = w * 4;
+    SDL_Texture *texture =
+        SDL_CreateTexture(batch->sdl, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC, w, h);
+    uint32_t converted[IMAGE_LARGEST_SIDE];
+    int rows_at_once = IMAGE_LARGEST_SIDE / w;
+    for (int y = 0; texture && y < h; y += rows_at_once) {
+        SDL_Rect band = {0, y, w, SDL_min(rows_at_once, h - y)};
+        const Color *from = pixels + (ptrdiff_t)y * w;
+        for (int i = 0; i < w * band.h; i++) {
+            uint32_t r = from[i].r, g = from[i].g, b = from[i].b, a = from[i].a;
+            if (batch->blend == BLEND_MULTIPLY) r = r * a / 255, g = g * a / 255, b = b * a / 255;
+            converted[i] = a << 24 | r << 16 | g << 8 | b;
+        }
+        SDL_UpdateTexture(texture, &band, converted, pitch);
+    }
     return texture;
 }
 
@@ -52,6 +68,7 @@ static SDL_Texture *texture_of(const Target *target, Textures *textures, AssetId
         textures->all = all;
         textures->count = count;
     }
+    assets_use(textures->assets, id);
     Texture *kept = &textures->all[id];
     const Asset *asset = assets_at(textures->assets, id);
     if (kept->version != asset->version || kept->smooth == target->hard_edges) {
@@ -60,7 +77,9 @@ static SDL_Texture *texture_of(const Target *target, Textures *textures, AssetId
     }
     SDL_Texture **texture = batch_choose(target->batch, &kept->pair);
     if (*texture || kept->refused) return *texture;
-    *texture = upload(target->batch, image_of(textures->assets, id)->pixels);
+    const Color *pixels = image_pixels(textures->assets, id);
+    if (!pixels) return NULL;
+    *texture = upload(target->batch, image_of(textures->assets, id), pixels);
     kept->refused = !*texture;
     if (kept->refused) {
         fprintf(stderr, "%s: it cannot be shown: %s\n", asset->name, SDL_GetError());
@@ -96,19 +115,19 @@ static void crop(const Target *target, Placed *placed) {
 }
 
 /* For an image so enlarged that only a few texels show. */
-static void paint_texels(Target target, const SDL_Surface *pixels, const Placed *placed,
+static void paint_texels(Target target, Assets *assets, AssetId id, const Placed *placed,
                          Color tint) {
+    const Color *pixels = image_pixels(assets, id);
+    if (!pixels) return;
+    assets_use(assets, id);
     target.scale = 1;
     target.hard_edges = true;
     for (int y = 0; y < placed->region.h; y++) {
-        const char *row =
-            (char *)pixels->pixels + (ptrdiff_t)(placed->region.y + y) * pixels->pitch;
+        const Color *row = pixels + (ptrdiff_t)(placed->region.y + y) * image_of(assets, id)->width;
         for (int x = 0; x < placed->region.w; x++) {
-            uint32_t texel = ((const uint32_t *)row)[placed->region.x + x];
-            Color color = {(uint8_t)((texel >> 16 & 255) * tint.r / 255),
-                           (uint8_t)((texel >> 8 & 255) * tint.g / 255),
-                           (uint8_t)((texel & 255) * tint.b / 255),
-                           (uint8_t)((texel >> 24) * tint.a / 255)};
+            Color texel = row[placed->region.x + x];
+            Color color = {(uint8_t)(texel.r * tint.r / 255), (uint8_t)(texel.g * tint.g / 255),
+                           (uint8_t)(texel.b * tint.b / 255), (uint8_t)(texel.a * tint.a / 255)};
             Vec2 corners[] = {corner_of(placed, x, y), corner_of(placed, x + 1, y),
                               corner_of(placed, x + 1, y + 1), corner_of(placed, x, y + 1)};
             paint_polygon(&target, corners, 4, color);
@@ -159,7 +178,7 @@ void paint_image(const Target *target, Textures *textures, const DrawCommand *co
     if (wide * region->w + tall * region->h > target->width + target->height) crop(target, &placed);
     if (wide * region->w > LARGEST_COPY + target->width ||
         tall * region->h > LARGEST_COPY + target->height) {
-        paint_texels(*target, image->pixels, &placed, command->color);
+        paint_texels(*target, textures->assets, command->image, &placed, command->color);
         return;
     }
     SDL_Texture *texture = texture_of(target, textures, command->image);

@@ -5,10 +5,14 @@
 
 /* Set `assets`, and leave the rest zero. */
 typedef struct Textures {
-    const Assets *assets;
+    Assets *assets;
     struct Texture *all; /* By asset id. */
     size_t count;
+    uint64_t evictions; /* The asset cache's count, when it was last looked at. */
 } Textures;
 
 void textures_free(Textures *textures, Batch *batch);
+
+/* Drops the textures of images that the asset cache has evicted. */
+void textures_begin_frame(Textures *textures, Batch *batch);
 void paint_image(const Target *target, Textures *textures, const DrawCommand *command);

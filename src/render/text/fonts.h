@@ -6,7 +6,7 @@
 
 /* Set `assets`, and leave the rest zero. */
 typedef struct Fonts {
-    const Assets *assets;
+    Assets *assets;
     struct SystemFonts *system;
 } Fonts;
 
