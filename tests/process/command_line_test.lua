@@ -64,8 +64,8 @@ test("with no display it suggests --headless", function()
   local folder <close> = shell.folder "print 'loaded'"
   folder.environment = "-u DISPLAY -u WAYLAND_DISPLAY SDL_VIDEODRIVER=x11"
   check_refused(folder:run("main.lua"), 1, "use --headless")
-  if os.execute("test -e /dev/dri") then return end -- SDL could take over the console.
-  folder.environment = "-u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER"
+  -- With a graphics card, SDL could take over the text console, so it is given one that is not there.
+  folder.environment = "-u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER SDL_KMSDRM_DEVICE_INDEX=99"
   check_refused(folder:run("main.lua"), 1, "use --headless")
 end)
 

@@ -61,7 +61,9 @@ test("the .tar.gz and the .deb play, and the .deb names what it needs", function
   inside(folder, "cpack -B . --config " .. shell.quote(BUILD .. "/CPackConfig.cmake"))
   inside(folder, "mkdir tar && tar -xzf runtime-*.tar.gz -C tar --strip-components 1")
   check_prefix(folder, "tar")
-  if select(2, shell.capture("command -v dpkg")) ~= 0 then return end
+  local has_dpkg = select(2, shell.capture("command -v dpkg")) == 0
+  check.equal(inside(folder, "ls"):find("%.deb") ~= nil, has_dpkg, "a .deb is made where dpkg is")
+  if not has_dpkg then return print("This system has no dpkg, and so no .deb to test.") end
   inside(folder, "dpkg-deb -x runtime_*.deb deb")
   check_prefix(folder, "deb/usr")
   local needs = inside(folder, "dpkg-deb -f runtime_*.deb Depends")
