@@ -1,7 +1,11 @@
--- Each folder of src may include only the folders and libraries that lie below it.
+-- Holds the includes in src to the architecture that docs/architecture.md describes. Each rule is
+-- also tried on a few made-up files that break it, to show that it can fail.
 local check = require "check"
+local includes = require "includes"
 local shell = require "shell"
 
+-- The folders and libraries that each folder may include, directly or through other headers. A
+-- subfolder follows the rule of the folder that it is in.
 local MAY_USE = {
   os = "",
   core = "os",
@@ -18,47 +22,87 @@ local MAY_USE = {
   app = "os core physics assets tilemap audio render platform script bindings sim tools Lua SDL",
 }
 
--- The folders and libraries that a file brings in, through its own headers too.
-local function uses(path, found)
-  for opening, name in
-    shell.read(shell.project .. "/src/" .. path):gmatch('#include ([<"])([^>"]+)')
-  do
-    if opening == "<" then
-      local library = name:match("^SDL")
-        or name:match("^fontconfig")
-        or (name:find("^lua") or name:find("^laux")) and "Lua"
-      if library then found[library] = name end
-    elseif not found[name] then
-      found[name], found[assert(
-        name:match("^(%a+)/"),
-        path .. " includes " .. name .. " without its folder"
-      )] =
-        true, name
-      uses(name, found)
+local function lists(words, word)
+  return (" " .. words:gsub("%s", " ") .. " "):find(" " .. word .. " ", 1, true) ~= nil
+end
+
+local function layer_of(path)
+  return path:match("^([^/]+)/")
+end
+
+local function library_of(name)
+  return name:match("^SDL")
+    or name:match("^fontconfig")
+    or (name:find("^lua") or name:find("^laux")) and "Lua"
+end
+
+-- Each rule takes the files, and a function to call with each fault that it finds.
+
+local function layers_point_down(files, report)
+  for _, file in ipairs(files) do
+    local layer = layer_of(file.path)
+    local allowed = layer .. " " .. assert(MAY_USE[layer], "no rule for src/" .. layer)
+    for _, name in ipairs(file.own) do
+      if not files[name] then report(file.path .. " must give the path from src of " .. name) end
+    end
+    for _, used in ipairs(includes.closure(files, file)) do
+      if not lists(allowed, layer_of(used.path)) then
+        report(file.path .. " may not use " .. used.path)
+      end
+      for _, name in ipairs(used.foreign) do
+        local library = library_of(name)
+        if library and not lists(allowed, library) then
+          report(file.path .. " may not use " .. name)
+        end
+      end
     end
   end
-  return found
+end
+
+-- Two headers of one module could still include each other.
+local function files_form_no_circle(files, report)
+  for _, circle in ipairs(includes.circles(files, function(path) return path end)) do
+    report(circle)
+  end
+end
+
+local function faults(rule, files)
+  local lines, seen = {}, {}
+  rule(files, function(line)
+    if not seen[line] then lines[#lines + 1] = line end
+    seen[line] = true
+  end)
+  return table.concat(lines, "\n")
+end
+
+local function faults_in(rule, texts)
+  local folder <close> = shell.folder(texts)
+  return faults(rule, includes.read(folder.path))
+end
+
+local sources = includes.read(shell.project .. "/src")
+assert(#sources > 50, "the sources were not found")
+
+local function hold(rule)
+  local found = faults(rule, sources)
+  assert(found == "", "\n" .. found)
 end
 
 check.test("no file includes from a layer above its own", function()
-  local count = 0
-  for path, layer in
-    shell.must("cd " .. shell.quote(shell.project) .. "/src && find * -name '*.[ch]'"):gmatch("((%a+)/%S+)")
-  do
-    local allowed = " "
-      .. layer
-      .. " "
-      .. assert(MAY_USE[layer], "no rule for src/" .. layer)
-      .. " "
-    for used, through in pairs(uses(path, {})) do
-      assert(
-        through == true or allowed:find(" " .. used .. " ", 1, true),
-        path .. " may not use " .. tostring(through)
-      )
-    end
-    count = count + 1
-  end
-  assert(count > 50, "the sources were not found")
+  hold(layers_point_down)
+  local found = faults_in(layers_point_down, {
+    ["physics/deep/down/a.c"] = '#include "sim/b.h"\n#include "b.h"',
+    ["sim/b.h"] = "#include <lua.h>",
+  })
+  check.contains(found, "physics/deep/down/a.c may not use sim/b.h")
+  check.contains(found, "physics/deep/down/a.c may not use lua.h")
+  check.contains(found, "must give the path from src of b.h")
+end)
+
+check.test("no headers include each other in a circle", function()
+  hold(files_form_no_circle)
+  local pair = { ["core/a.h"] = '#include "core/b.h"', ["core/b.h"] = '#include "core/a.h"' }
+  check.contains(faults_in(files_form_no_circle, pair), "core/b.h includes core/a.h")
 end)
 
 check.done()
