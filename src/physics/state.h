@@ -1,13 +1,17 @@
-/* The structs behind World and BodyId. Only files under src/physics include this. */
+/* What a world holds, for the files of this folder only.
+ *
+ * A body has a position and a mass. What collides is its shapes, each of which is convex: a box is
+ * one shape, a concave polygon several, and a chain has one for each segment. The body's own
+ * outline and each of its parts make one or more shapes. The spatial hash holds shapes. */
 #pragma once
 
-#include "physics/collision/distance.h"
+#include "physics/collision/convex.h"
 #include "physics/collision/hash.h"
-#include "physics/dynamics/contact_table.h"
-#include "physics/geometry.h"
-#include "physics/physics.h"
+#include "physics/dynamics/state.h"
 
-/* How the hash files bodies, so that a search reads only those it can use. */
+#define NO_SHAPE UINT32_MAX
+
+/* How the hash files shapes, so that a search reads only those that it can use. */
 enum {
     KIND_STATIC = 1,
     KIND_KINEMATIC = 2,
@@ -19,32 +23,84 @@ enum {
     KINDS_DYNAMIC = KIND_ASLEEP | KIND_AWAKE,
 };
 
+/* An edge for the vectorised narrow phase: its start, and its outward normal. */
+typedef struct FloatEdge {
+    float x, y, nx, ny;
+} FloatEdge;
+
+/* The core of a shape, in a block of its own. An off-centre circle has one corner, whose normal is
+ * zero. A capsule or a chain's segment has two, and so two edges that face opposite ways. */
+typedef struct Geometry {
+    Hull local;  /* From the body's pivot, unturned. */
+    Hull turned; /* What the shape's `convex` points to. */
+    uint32_t cuts; /* Bit i is set if edge i lies against another shape of the same outline. */
+    uint32_t bytes;
+    /* As `local`, but from the body's centre of mass, and with the first edge again at the end.
+     * The edges of the two hulls follow in the same block. */
+    FloatEdge edges[];
+} Geometry;
+
+typedef struct Shape {
+    Convex convex; /* In world coordinates. Stale unless the body `is_placed`. */
+    /* NULL for a body's own circle if that is its only shape, and for its own box while the body is
+     * unturned and not dynamic. */
+    Geometry *geometry;
+    uint64_t ignore;
+    BodyId body;
+    PartId part;  /* NO_PART for the body's own outline. */
+    ShapeId next; /* Of the same body, or NO_SHAPE. */
+    uint8_t layer;
+    bool sensor : 1, one_way : 1;
+    bool is_piece : 1; /* Its outline has other shapes too. */
+    bool removed : 1;  /* It keeps its `body` and `part` until its contacts have ended. */
+    bool changed;      /* It is in `Dynamics.changed`. */
+    float friction, restitution;
+    float min_extent; /* Its least width. For a chain's segment, that is its length. */
+    float reach;      /* From the body's centre of mass to its farthest point. */
+    /* For a dynamic body: a box around all that the shape may touch, with room to move. Its
+     * contacts are looked for again only when it leaves this box. */
+    Aabb fat;
+} Shape;
+
 typedef struct Body {
     BodyDef def;
-    /* Kinematic: its moves since the last step. Dynamic: its path in the last step. */
+    /* For a kinematic body, its moves since the last step. For a dynamic one, the path of its
+     * centre of mass in the last step. */
     Vec2 motion;
-    float back[2]; /* The way to where it was at the start of `moved_tick`. */
+    double turn;   /* The change of angle that goes with `motion`. */
+    Vec2 rotation; /* The cosine and sine of its angle. */
+    Vec2 centroid; /* From the pivot to the centre of mass, unturned. */
+    float unit_inertia; /* Its moment of inertia about the centre of mass, for each unit of mass. */
+    float reach;        /* The largest `reach` of its shapes. */
+    float min_extent;   /* The smallest `min_extent` of its solid shapes. */
+    /* For drawing between ticks: its position and angle at the start of `moved_tick`, less the
+     * present ones. */
+    float back[2], back_turn;
     uint32_t moved_tick;
-    uint32_t order;      /* Its place in `World.order`, where it stays until its id is reclaimed. */
+    float force[2], torque; /* For the next step. */
+    float rest;             /* Seconds for which it has been still. */
+    float load; /* How hard its contacts and joints have lately been pressed. See islands.h. */
+    ShapeId first_shape;
+    JointId first_joint; /* Or NO_JOINT. */
     uint32_t list_index; /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
-    uint32_t slot; /* Of a moved kinematic body in the solver, during a step; otherwise zero. */
-    uint32_t first_touch; /* Or NO_INDEX. */
-    BodyId carrier;       /* What has carried it since the last step, or NO_BODY. */
-    float rest;           /* Seconds for which it has been still. */
+    BodyId carrier;      /* What has carried it since the last step, or NO_BODY. */
     bool removed : 1;
-    bool reported : 1;  /* An event has named it. */
+    bool reported : 1;  /* An event has named it, or a contact may yet make one that does. */
     bool unsensed : 1;  /* It is in `World.unsensed`. */
     bool unfiled : 1;   /* It is in `World.unfiled`. */
-    bool supported : 1; /* A contact bore on it at the end of the last step. */
+    bool is_placed : 1; /* The `convex` of each of its shapes is where the body is. */
+    bool is_compound : 1; /* It has more than one shape. */
+    bool supported : 1; /* A contact bore its weight at the end of the last step. */
     bool rode : 1;      /* It was carried before the last step. */
     bool dropping : 1;  /* It is on its way through a one-way platform. */
     bool pusher : 1;    /* It has been pushed, so it is a platform, which a crowd cannot shove. */
     bool marked : 1;    /* For use within one call. */
     bool jammed : 1;    /* Likewise. */
+    uint32_t order;     /* Its place in `World.order`, where it stays until its id is reclaimed. */
+    /* These two are set as it falls asleep, and mean nothing otherwise. */
+    BodyId next_in_island;  /* The bodies of a sleeping island form a ring. */
+    uint32_t first_contact; /* In `Dynamics.sleeping`, or NO_INDEX. */
 } Body;
-
-typedef ARRAY(ContactEvent) EventList;
-typedef struct Step Step;
 
 /* The first seven lists always have room for every body, so adding to them cannot fail. */
 struct World {
@@ -62,7 +118,8 @@ struct World {
     WorldDef def;
     Pool pool;
     ARRAY(Body) bodies;
-    uint32_t dynamic_count, sensor_count, geometry_count;
+    ARRAY(Shape) shapes; /* The shape of each bound has the id of its body. */
+    uint32_t dynamic_count, sensor_count;
     uint32_t tick;
     double last_dt;
 
@@ -70,138 +127,95 @@ struct World {
     /* Steps and moves leave entries behind, until a search needs them. */
     bool hash_is_stale; /* For the awake bodies. */
     uint64_t unfiled_layers;
-    Contacts touches;
-    EventList old_events, events; /* Of the last tick, and of this. */
-    IndexList found;              /* The last list handed out; a stack during a call. */
-    IndexList jammed;             /* The bodies marked so, during a push. */
-    ARRAY(uint64_t) keys;         /* For sorting. */
-    Step *step;
+    IndexList found;      /* The last list handed out; a stack during a call. */
+    IndexList jammed;     /* The bodies marked so, during a push. */
+    ARRAY(uint64_t) keys; /* For sorting. */
+    Dynamics dynamics;
 };
 
 static inline Body *body_at(const World *world, BodyId id) {
     return &world->bodies.items[id];
 }
 
-/* NULL if it has no extras. */
-static inline Geometry *body_geometry(const Body *body) {
-    return def_geometry(&body->def);
+static inline Shape *shape_at(const World *world, ShapeId id) {
+    return &world->shapes.items[id];
 }
 
-/* Neither a polygon nor a turned box. */
-static inline bool body_is_upright(const Body *body) {
-    return !body->def.extras || !body_geometry(body)->hull.count;
+static inline Joint *joint_at(const World *world, JointId id) {
+    return &world->dynamics.joints.items[id];
+}
+
+/* The joint of `body` after this one, or NO_JOINT. */
+static inline JointId joint_next_of(const Joint *joint, BodyId body) {
+    return joint->next[joint->bodies[1] == body];
 }
 
 static inline bool body_rotates(const Body *body) {
     return body->def.rotates && body->def.type == BODY_DYNAMIC;
 }
 
-static inline double body_turn(const Body *body) {
-    return body->def.extras ? body_geometry(body)->turn : 0;
+static inline bool body_sleeps(const Body *body) {
+    return body->def.type == BODY_DYNAMIC && body->list_index == NO_INDEX;
 }
 
-/* Whether it is a box or polygon that may turn in this step. */
-static inline bool body_swings(const Body *body) {
-    return body->def.extras && body->def.shape != SHAPE_CIRCLE &&
-           (body_rotates(body) || body_turn(body) != 0);
+/* The point that the body's angle turns it about. */
+static inline Vec2 body_pivot(const Body *body) {
+    bool is_centred = body->def.shape == SHAPE_BOX || body->def.shape == SHAPE_CAPSULE;
+    return is_centred ? vec2_add(body->def.position, vec2_scale(body->def.size, 0.5))
+                      : body->def.position;
 }
 
-static inline void body_forget_motion(Body *body) {
-    body->motion = (Vec2){0, 0};
-    if (body->def.extras) body_geometry(body)->turn = 0;
-}
-
-/* How far turning by `turn` takes any part of a shape from the box around it. */
-static inline double swing_for(double turn, double reach) {
-    return lesser(fabs(turn), 1.5) * reach;
-}
-
-/* Good until the body is next turned, set or removed. */
-static inline Convex body_convex(const Body *body) {
-    Vec2 at = body->def.position;
-    if (body->def.shape == SHAPE_CIRCLE) return convex_circle(at, body->def.size.x);
-    if (body_is_upright(body)) return convex_box((Aabb){at, vec2_add(at, body->def.size)});
-    const Geometry *geometry = body_geometry(body);
-    return (Convex){
-        {vec2_add(at, geometry->box.min), vec2_add(at, geometry->box.max)}, 0, &geometry->hull};
-}
-
-static inline Aabb body_bounds(const Body *body) {
-    return convex_bounds(body_convex(body));
-}
-
-/* Its least width. */
-static inline double body_min_extent(const Body *body) {
-    Vec2 size = body->def.size;
-    if (body->def.shape == SHAPE_POLYGON) return body_geometry(body)->mass_data.min_extent;
-    return body->def.shape == SHAPE_CIRCLE ? 2 * size.x : lesser(size.x, size.y);
-}
-
-/* How deep the solver may leave a dynamic body in a surface that it rests on. */
-static inline double slop_for(double min_extent) {
-    return lesser(0.05, min_extent / 64);
-}
-
-static inline double body_slop(const Body *body) {
-    return slop_for(body_min_extent(body));
+/* Its centre of mass. */
+static inline Vec2 body_centre(const Body *body) {
+    return vec2_add(body_pivot(body), vec2_turned(body->centroid, body->rotation));
 }
 
 static inline Vec2 body_gravity(const World *world, const Body *body) {
     return vec2_scale(world->def.gravity, body->def.gravity_scale);
 }
 
-/* False if either ignores the other's layer. */
-static inline bool bodies_interact(const Body *a, const Body *b) {
-    return !((a->def.ignore >> b->def.layer | b->def.ignore >> a->def.layer) & 1);
+/* How deep the solver may leave a shape of that least width in a surface that it rests on. */
+static inline double slop_for(double min_extent) {
+    return lesser(0.05, min_extent / 64);
 }
 
-/* Sets the position, remembering for drawing where the body began this tick. */
+/* How far turning by `turn` can take a point that is `reach` from the centre. */
+static inline double swing_for(double turn, double reach) {
+    return lesser(fabs(turn), 1.5) * reach;
+}
+
+/* False if either ignores the other's layer. */
+static inline bool shapes_interact(const Shape *a, const Shape *b) {
+    return !((a->ignore >> b->layer | b->ignore >> a->layer) & 1);
+}
+
+static inline void body_forget_motion(Body *body) {
+    body->motion = (Vec2){0, 0};
+    body->turn = 0;
+}
+
+/* Adds to, or takes from, `World.awake` or `World.moved`. */
+static inline void body_enlist(World *world, IndexList *list, BodyId id) {
+    body_at(world, id)->list_index = list->count;
+    list->items[list->count++] = id;
+}
+
+static inline void body_delist(World *world, IndexList *list, BodyId id) {
+    Body *body = body_at(world, id);
+    BodyId last = list->items[--list->count];
+    list->items[body->list_index] = last;
+    body_at(world, last)->list_index = body->list_index;
+    body->list_index = NO_INDEX;
+    body_forget_motion(body);
+}
+
+/* Sets the position, remembering for drawing where the body began this tick. The caller places
+ * its shapes, or clears `is_placed`. */
 static inline void body_advance(const World *world, Body *body, Vec2 position) {
-    if (body->moved_tick != world->tick) {
-        body->back[0] = body->back[1] = 0;
-        if (body->def.extras) body_geometry(body)->back_turn = 0;
-    }
+    if (body->moved_tick != world->tick) body->back[0] = body->back[1] = body->back_turn = 0;
     position = vec2_within_limit(position);
     body->moved_tick = world->tick;
     body->back[0] += (float)(body->def.position.x - position.x);
     body->back[1] += (float)(body->def.position.y - position.y);
     body->def.position = position;
 }
-
-/* Adds to the angle, after `body_advance`. The body has a figure. */
-static inline void body_add_angle(Body *body, double turn) {
-    Geometry *geometry = body_geometry(body);
-    geometry->back_turn -= (float)turn;
-    geometry_set_angle(geometry, geometry->extras.angle + turn);
-}
-
-/* False if there is no memory. */
-bool body_give_geometry(World *world, BodyId id);
-
-/* Brings the body's entry in the hash up to date. */
-void body_rehash(World *world, BodyId id);
-
-/* Adds to or takes from `World.awake` or `World.moved`. */
-void body_enlist(World *world, IndexList *list, BodyId id);
-void body_delist(World *world, IndexList *list, BodyId id);
-
-/* Empties `World.unfiled`. */
-void world_file_movers(World *world);
-
-/* Packs `World.order`. */
-void world_close_order_holes(World *world);
-
-/* Takes a body to `position` as a move does: sensors on the way notice, and so will the solver. */
-void body_travel(World *world, BodyId id, Vec2 position);
-
-/* The same for a kinematic body that has a figure, and turns as well. */
-void body_swing(World *world, BodyId id, Vec2 position, double turn);
-
-/* As `hash_search`, but it also knows the bounds, and where awake bodies are now. */
-void world_search(World *world, Probe *probe);
-
-/* Appends to `World.found` the bodies of `kinds` whose bounding boxes meet `box` along `delta`. */
-void world_gather(World *world, unsigned kinds, Aabb box, Vec2 delta);
-
-/* Puts `World.found`, from `first` on, in creation order, without repeats. */
-void world_sort_found(World *world, uint32_t first);

@@ -1,20 +1,27 @@
-/* Lets groups of dynamic bodies sleep once they are all still, and wakes them. A sleeping body
- * costs a step nothing. */
+/* Puts islands of dynamic bodies to sleep, and wakes them. A sleeping body costs a step nothing.
+ * Waking never allocates, so it cannot fail. */
 #pragma once
 
-#include "physics/physics.h"
+#include "physics/types.h"
 
-/* Seconds for which a whole group must be still. */
+/* Seconds for which a whole island must be still. */
 #define SLEEP_DELAY 0.5F
 
-/* Wakes a dynamic body, and all that lean on it or that it leans on. Does nothing for others. */
+/* Wakes a dynamic body and its island, and restarts its time at rest. Does nothing for others. */
 void body_wake(World *world, BodyId id);
 
-/* Wakes a body of any type and whatever presses on it, before it changes or goes. */
+/* Wakes the island of a sleeping body without disturbing it: it may sleep again as soon as it is
+ * seen to be still. Does nothing for other bodies. */
+void body_rouse(World *world, BodyId id);
+
+/* Wakes a body of any type, and whatever touches it or is joined to it. Call it before the body or
+ * one of its shapes changes or goes, while its shapes are still in the hash. */
 void wake_touching(World *world, BodyId id);
 
-/* Wakes the sleepers within `margin` of a body on the path `delta` from where it is. */
+/* Wakes the sleepers within `margin` of a static or kinematic body, anywhere on the path `delta`
+ * from where it is, and those that are joined to it. */
 void wake_near(World *world, BodyId id, Vec2 delta, double margin);
 
-/* Puts to sleep each group that the step just made found still. */
-void sleep_still_groups(World *world);
+/* Puts to sleep each awake body that is `marked`, and clears the mark. The marked bodies must be
+ * whole islands, each linked into a ring by `next_in_island`. */
+void sleep_marked_bodies(World *world);

@@ -1,0 +1,67 @@
+/* What a world remembers from one step to the next, besides its bodies and shapes. All of it is in
+ * the world's arena. A zeroed Dynamics is an empty one. */
+#pragma once
+
+#include "physics/array.h"
+#include "physics/types.h"
+
+typedef uint32_t ShapeId;
+
+/* Two shapes whose fat boxes overlap, of which at least one belongs to a dynamic body. It lasts
+ * for as long as they do overlap, and carries the forces that warm-start the next step. */
+typedef struct Contact {
+    ShapeId a, b;          /* `a` is always a shape of a dynamic body. */
+    float normal_force[2]; /* At each point of the manifold. */
+    float tangent_force, rolling_torque;
+    uint32_t next; /* While it sleeps: the next contact of the same body `a`, or NO_INDEX. */
+    bool touching; /* It has had a begin event, and not yet the end. */
+} Contact;
+
+typedef ARRAY(Contact) ContactList;
+
+/* Finds the contacts of a body. It is built only when a game asks for some. */
+typedef struct ContactIndex {
+    IndexList firsts; /* By body: twice the index of a contact, plus 1 if the body is its `b`. */
+    IndexList nexts;  /* By such a number: the next one, or NO_INDEX. */
+    bool is_current;
+} ContactIndex;
+
+#define JOINT_FORCE_COUNT 6
+
+typedef struct Joint {
+    /* The solver's two bodies. The first is NO_BODY when `def.a` is joined to the world, and then
+     * the second is `def.a`. For a gear, they are the second bodies of its two joints. */
+    BodyId bodies[2];
+    float forces[JOINT_FORCE_COUNT]; /* Of the last step. Their meaning depends on the kind. */
+    float force;                     /* The size of the force between the two bodies. */
+    bool removed;
+    Vec2 anchors[2]; /* From each body's pivot, unturned; or from the world's origin. */
+    Vec2 axis;       /* Of unit length, on the first body when that is unturned. */
+    /* The relative angle that counts as zero; for a gear, the sum that it keeps constant. */
+    double reference;
+    JointDef def;
+    uint32_t next[2]; /* Among the joints of each body, or NO_JOINT. */
+    /* Its neighbours in creation order, or NO_JOINT. `newer` also chains removed and free ids. */
+    JointId older, newer;
+    uint32_t removed_tick;
+} Joint;
+
+typedef struct Dynamics {
+    ContactList contacts;    /* Those of awake bodies. */
+    ContactList sleeping;    /* Those of sleeping bodies that touch, with gaps. */
+    uint32_t first_free;     /* Gap in `sleeping`, plus 1; or 0. */
+    uint32_t sleeping_count; /* `contacts` always has room for these as well. */
+    ContactIndex indexes[2]; /* Of `contacts` and of `sleeping`. */
+    IndexList changed;       /* Static and kinematic shapes whose pairs are to be found again. */
+    bool has_ended_shapes;   /* Some contact may name a shape that is removed. */
+
+    ARRAY(Joint) joints;
+    uint32_t joint_count, gear_count;
+    /* The ends of three lists of joints. Each is an id plus 1, or 0 for an empty list. */
+    uint32_t oldest_joint, newest_joint, oldest_removed, newest_removed, first_free_joint;
+    IndexList awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
+    bool awake_joints_are_listed;
+
+    uint32_t serial;      /* Counts the steps. */
+    uint32_t path_choice; /* A VectorPath plus 1, or 0 for the fastest that the processor has. */
+} Dynamics;
