@@ -1,7 +1,14 @@
+#include "physics/body.h"
+
 #include "physics/dynamics/contact.h"
 #include "physics/dynamics/sleep.h"
 #include "physics/events.h"
-#include "physics/state.h"
+#include "physics/joint.h"
+#include "physics/mass.h"
+#include "physics/outline.h"
+#include "physics/part.h"
+#include "physics/sensors.h"
+#include "physics/shape.h"
 
 #include <string.h>
 
@@ -10,67 +17,86 @@ BodyDef body_defaults(ShapeKind shape) {
         .shape = (uint8_t)shape, .color = {0x94, 0xa3, 0xb8, 0xff}, .mass = 1, .gravity_scale = 1};
 }
 
-static unsigned kind_of(const Body *body) {
-    if (body->def.sensor) return KIND_SENSOR;
-    if (body->def.type == BODY_STATIC) return KIND_STATIC;
-    if (body->def.type == BODY_KINEMATIC) return KIND_KINEMATIC;
-    return body->list_index == NO_INDEX ? KIND_ASLEEP : KIND_AWAKE;
+const BodyDef *body_def(const World *world, BodyId id) {
+    return &body_at(world, id)->def;
 }
 
-void body_rehash(World *world, BodyId id) {
-    const Body *body = body_at(world, id);
-    unsigned kind = kind_of(body);
-    if (kind == KIND_AWAKE && world->hash_is_stale) {
-        hash_remove(&world->hash, id);
-    } else {
-        hash_put(&world->hash, &world->pool, id, kind, body->def.layer, body_bounds(body));
+/* Creation order */
+
+static void close_order_holes(World *world) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->order.count; i++) {
+        BodyId id = world->order.items[i];
+        if (id == NO_BODY) continue;
+        body_at(world, id)->order = kept;
+        world->order.items[kept++] = id;
     }
+    world->order.count = kept;
+    world->order_holes = 0;
 }
 
-void body_enlist(World *world, IndexList *list, BodyId id) {
-    body_at(world, id)->list_index = list->count;
-    list->items[list->count++] = id;
+BodyList world_bodies(World *world) {
+    if (!world->is_listed) {
+        world->listed.count = 0;
+        for (uint32_t i = BOUND_COUNT; i < world->order.count; i++) {
+            BodyId id = world->order.items[i];
+            if (id != NO_BODY && !body_at(world, id)->removed)
+                world->listed.items[world->listed.count++] = id;
+        }
+    }
+    world->is_listed = true;
+    return (BodyList){world->listed.items, world->listed.count};
 }
 
-void body_delist(World *world, IndexList *list, BodyId id) {
-    Body *body = body_at(world, id);
-    BodyId last = list->items[--list->count];
-    list->items[body->list_index] = last;
-    body_at(world, last)->list_index = body->list_index;
-    body->list_index = NO_INDEX;
-    body_forget_motion(body);
+bool world_reorder(World *world, BodyList list) {
+    if (list.count != world_bodies(world).count) return false;
+    uint32_t good = 0;
+    for (; good < list.count; good++) {
+        BodyId id = list.ids[good];
+        if (id < BOUND_COUNT || id >= world->bodies.count) break;
+        if (body_at(world, id)->removed || body_at(world, id)->marked) break;
+        body_at(world, id)->marked = true;
+    }
+    for (uint32_t i = 0; i < good; i++) body_at(world, list.ids[i])->marked = false;
+    if (good < list.count) return false;
+    for (uint32_t i = BOUND_COUNT, next = 0; next < list.count; i++) {
+        BodyId *place = &world->order.items[i];
+        if (*place != NO_BODY && !body_at(world, *place)->removed) *place = list.ids[next++];
+    }
+    close_order_holes(world);
+    world->is_listed = false;
+    return true;
 }
+
+bool body_is_older(const World *world, BodyId id, BodyId other) {
+    return body_at(world, id)->order < body_at(world, other)->order;
+}
+
+/* Coming and going */
 
 /* Enters the body in the lists and counts that its type calls for. */
 static void join(World *world, BodyId id) {
-    const BodyDef *def = body_def(world, id);
-    world->sensor_count += def->sensor;
-    if (def->type == BODY_DYNAMIC) {
-        world->dynamic_count++;
-        body_enlist(world, &world->awake, id);
-    }
+    if (body_def(world, id)->type != BODY_DYNAMIC) return;
+    world->dynamic_count++;
+    body_enlist(world, &world->awake, id);
 }
 
 static void leave(World *world, BodyId id) {
-    const Body *body = body_at(world, id);
+    Body *body = body_at(world, id);
     bool dynamic = body->def.type == BODY_DYNAMIC;
-    world->sensor_count -= body->def.sensor;
     world->dynamic_count -= dynamic;
+    /* The solver does not keep track of which static and kinematic bodies its events name. */
+    body->reported |= !dynamic;
     if (body->list_index != NO_INDEX)
         body_delist(world, dynamic ? &world->awake : &world->moved, id);
-}
-
-/* Tells the hash, sleepers and sensors of a body that has appeared where it is. */
-static void arrive(World *world, BodyId id) {
-    const Body *body = body_at(world, id);
-    body_rehash(world, id);
-    if (body->def.type != BODY_DYNAMIC) wake_near(world, id, (Vec2){0, 0}, 0);
-    sensors_defer(world, id);
+    if (body->character != NO_INDEX) characters_release(&world->characters, body->character);
+    body->character = NO_INDEX;
+    body->force[0] = body->force[1] = body->torque = 0;
 }
 
 static bool reserve_body(World *world) {
     Pool *pool = &world->pool;
-    if (world->order_holes > world->order.count / 2) world_close_order_holes(world);
+    if (world->order_holes > world->order.count / 2) close_order_holes(world);
     if (!array_reserve(pool, &world->order, world->order.count + 1)) return false;
     if (world->first_free != NO_BODY) return true;
     uint32_t count = world->bodies.count + 1;
@@ -79,58 +105,75 @@ static bool reserve_body(World *world) {
            array_reserve(pool, &world->unfiled, count) &&
            array_reserve(pool, &world->awake, count) && array_reserve(pool, &world->moved, count) &&
            array_reserve(pool, &world->unsensed, count) &&
-           array_reserve(pool, &world->retired, count) && hash_reserve(&world->hash, pool, count);
+           array_reserve(pool, &world->retired, count);
 }
 
 BodyId world_next_id(const World *world) {
     return world->first_free == NO_BODY ? world->bodies.count : world->first_free;
 }
 
-BodyId body_create(World *world, const BodyDef *def) {
-    if (!reserve_body(world)) return NO_BODY;
-    Geometry *geometry = NULL;
-    if (def_needs_geometry(def) && !(geometry = geometry_create(&world->pool, def))) return NO_BODY;
+static bool needs_extras(const BodyDef *def) {
+    const BodyExtras *extras = def_extras(def);
+    return extras->point_count || extras->rolling_friction != 0 || extras->density != 0 ||
+           extras->surface_speed != 0 || extras->max_slope != 0 || extras->step_height != 0;
+}
+
+BodyId body_create(World *world, const BodyDef *given) {
+    BodyDef def = *given; /* `given` may belong to a body, and so move as the array grows. */
+    def.mass = def_given_mass(given);
+    Extras *extras = NULL;
+    OutlineDef outline = outline_of_body(&def);
+    if (!reserve_body(world) ||
+        (needs_extras(&def) && !(extras = extras_create(&world->pool, def.extras))))
+        return NO_BODY;
+    if (!outline_prepare(world, &outline, def_is_plain(&def))) {
+        extras_free(&world->pool, extras);
+        return NO_BODY;
+    }
+    def.extras = (BodyExtras *)extras;
     BodyId id = world->first_free;
-    Body before = {0}; /* A reused id may still be in two lists. */
+    bool unsensed = false, unfiled = false; /* A reused id may still be in those two lists. */
     if (id == NO_BODY) {
         id = world->bodies.count++;
     } else {
         world->first_free = body_at(world, id)->list_index;
-        before = *body_at(world, id);
+        unsensed = body_at(world, id)->unsensed;
+        unfiled = body_at(world, id)->unfiled;
     }
-    *body_at(world, id) = (Body){.def = *def,
+    *body_at(world, id) = (Body){.def = def,
+                                 .rotation = rotation_at(def.angle),
                                  .moved_tick = world->tick - 1,
-                                 .order = world->order.count,
+                                 .first_shape = NO_SHAPE,
+                                 .first_joint = NO_JOINT,
                                  .list_index = NO_INDEX,
-                                 .first_touch = NO_INDEX,
                                  .carrier = NO_BODY,
-                                 .unsensed = before.unsensed,
-                                 .unfiled = before.unfiled};
-    body_at(world, id)->def.extras = (BodyExtras *)geometry;
-    world->geometry_count += geometry != NULL;
+                                 .unsensed = unsensed,
+                                 .unfiled = unfiled,
+                                 .order = world->order.count,
+                                 .first_overlap = NO_INDEX,
+                                 .character = NO_INDEX};
     world->order.items[world->order.count++] = id;
+    world->characters.has_belts |= def_extras(&def)->surface_speed != 0;
+    outline_install(world, id, NO_PART);
+    body_update_mass(world, id);
     if (id < BOUND_COUNT) return id;
     if (world->is_listed) world->listed.items[world->listed.count++] = id;
     join(world, id);
-    arrive(world, id);
+    body_announce(world, id);
     return id;
-}
-
-static void end_touches(World *world, BodyId id) {
-    while (body_at(world, id)->first_touch != NO_INDEX) {
-        contact_end(world, body_at(world, id)->first_touch);
-    }
 }
 
 void body_remove(World *world, BodyId id) {
     Body *body = body_at(world, id);
     wake_touching(world, id);
-    end_touches(world, id);
+    joints_remove_all(world, id);
+    sensors_forget_body(world, id);
+    body_place(world, id); /* The events that end its contacts need to know where it was. */
+    outline_remove(world, id, NO_PART);
+    parts_remove_all(world, id);
     leave(world, id);
-    hash_remove(&world->hash, id);
     world->is_listed = false;
-    world->geometry_count -= body->def.extras != NULL;
-    geometry_destroy(&world->pool, body_geometry(body));
+    extras_free(&world->pool, body_extras(body));
     body->def = body_defaults(SHAPE_BOX);
     body->removed = true;
     body->moved_tick = world->tick;
@@ -142,17 +185,19 @@ void body_remove(World *world, BodyId id) {
         world->retired_head = 0;
     }
     retired->items[retired->count++] = id;
+    /* Ending contacts reads them all, so it waits for a step unless enough bodies have gone. */
+    if (retired->count % (64 + world->dynamic_count / 4) == 0) contacts_end_removed(world);
 }
 
 BodyId world_reclaim(World *world) {
     IndexList *retired = &world->retired;
-    if (world->retired_head == retired->count) return NO_BODY;
+    if (world->retired_head == retired->count || world->dynamics.has_ended_shapes) return NO_BODY;
     BodyId id = retired->items[retired->count - 1];
-    if (!body_at(world, id)->reported || world->events.count + world->old_events.count == 0) {
+    if (!body_at(world, id)->reported || !events_may_name(world, body_at(world, id)->moved_tick)) {
         retired->count--;
     } else {
         id = retired->items[world->retired_head];
-        if (world->tick - body_at(world, id)->moved_tick < 2) return NO_BODY;
+        if (events_may_name(world, body_at(world, id)->moved_tick)) return NO_BODY;
         world->retired_head++;
     }
     world->order.items[body_at(world, id)->order] = NO_BODY;
@@ -162,135 +207,152 @@ BodyId world_reclaim(World *world) {
     return id;
 }
 
-const BodyDef *body_def(const World *world, BodyId id) {
-    return &body_at(world, id)->def;
+/* Changing */
+
+/* What differs between a body and the def that it is to have. */
+typedef struct Change {
+    bool outline; /* Its own shapes have to be made again. */
+    bool place, type, surface, mass, motion;
+} Change;
+
+static Change compare(const World *world, const Body *body, const BodyDef *def) {
+    const BodyDef *old = &body->def;
+    const BodyExtras *was = def_extras(old), *extras = def_extras(def);
+    OutlineDef old_outline = outline_of_body(old), outline = outline_of_body(def);
+    bool lacks_geometry = !body_first_shape(world, body)->geometry && !def_is_plain(def);
+    return (Change){.outline = !outlines_are_equal(&old_outline, &outline) ||
+                               old->sensor != def->sensor || lacks_geometry,
+                    .place = vec2_differ(old->position, def->position) || old->angle != def->angle,
+                    .type = old->type != def->type,
+                    .surface = old->layer != def->layer || old->ignore != def->ignore ||
+                               old->one_way != def->one_way || old->friction != def->friction ||
+                               old->restitution != def->restitution ||
+                               was->rolling_friction != extras->rolling_friction ||
+                               was->surface_speed != extras->surface_speed,
+                    .mass = old->mass != def->mass || was->given_mass != extras->given_mass ||
+                            was->density != extras->density,
+                    .motion = vec2_differ(old->velocity, def->velocity) || old->spin != def->spin ||
+                              old->drag != def->drag || old->gravity_scale != def->gravity_scale ||
+                              old->rotates != def->rotates};
 }
 
-static bool responds_alike(const BodyDef *a, const BodyDef *b) {
-    return !vec2_differ(a->velocity, b->velocity) && a->mass == b->mass && a->drag == b->drag &&
-           a->gravity_scale == b->gravity_scale && a->rotates == b->rotates &&
-           def_extras(a)->spin == def_extras(b)->spin;
-}
-
-static bool meets_alike(const BodyDef *a, const BodyDef *b) {
-    return defs_share_outline(a, b) && a->layer == b->layer && a->ignore == b->ignore &&
-           a->one_way == b->one_way && a->friction == b->friction &&
-           a->restitution == b->restitution &&
-           def_extras(a)->rolling_friction == def_extras(b)->rolling_friction;
-}
-
-/* The figure that a body is to have for `def`: its own if that will do. False if there is no
- * memory. A body keeps a figure that it has ceased to need, for it is likely to turn again. */
-static bool prepare_geometry(World *world, const Body *body, const BodyDef *def,
-                             Geometry **geometry) {
-    *geometry = body_geometry(body);
-    if (*geometry ? defs_share_outline(&body->def, def) : !def_needs_geometry(def)) return true;
-    *geometry = geometry_create(&world->pool, def);
-    return *geometry != NULL;
-}
-
-static void take_def(World *world, Body *body, const BodyDef *def, Geometry *geometry) {
-    Geometry *old = body_geometry(body);
-    BodyExtras extras = *def_extras(def);
-    body->def = *def;
-    body->def.extras = (BodyExtras *)geometry;
-    if (old && def->type == BODY_DYNAMIC && !def->rotates) old->turn = 0;
-    if (geometry != old) {
-        world->geometry_count += !old;
-        geometry_destroy(&world->pool, old);
-    } else if (geometry) {
-        geometry->extras.spin = extras.spin;
-        geometry->extras.rolling_friction = extras.rolling_friction;
-        geometry->extras.max_slope = extras.max_slope;
-        if (geometry->extras.angle != extras.angle) geometry_set_angle(geometry, extras.angle);
+/* Allocates what a change needs. `*extras` is left as the block that the body is to have, which may
+ * be its present one. False if there is no memory. */
+static bool prepare_change(World *world, const Body *body, const BodyDef *def, Change change,
+                           Extras **extras) {
+    Extras *old = *extras = body_extras(body);
+    bool has_points = def_extras(def)->point_count || def_extras(&body->def)->point_count;
+    if (old ? change.outline && has_points : needs_extras(def)) {
+        *extras = extras_create(&world->pool, def_extras(def));
+        if (!*extras) return false;
     }
+    OutlineDef outline = outline_of_body(def);
+    bool is_plain = def_is_plain(def) && !(old && old->part_count);
+    if (!change.outline || outline_prepare(world, &outline, is_plain)) return true;
+    if (*extras != old) extras_free(&world->pool, *extras);
+    return false;
 }
 
-bool body_give_geometry(World *world, BodyId id) {
-    BodyDef *def = &body_at(world, id)->def;
-    if (def->extras) return true;
-    def->extras = (BodyExtras *)geometry_create(&world->pool, def);
-    world->geometry_count += def->extras != NULL;
-    return def->extras != NULL;
+static void store_def(World *world, Body *body, const BodyDef *def, Extras *extras) {
+    Extras *old = body_extras(body);
+    BodyExtras settings = *def_extras(def);
+    double given_mass = def_given_mass(def);
+    body->def = *def;
+    body->def.extras = (BodyExtras *)extras;
+    if (!extras) {
+        body->def.mass = given_mass;
+        return;
+    }
+    settings.points = extras->points;
+    settings.point_count = extras->settings.point_count;
+    extras->settings = settings;
+    world->characters.has_belts |= settings.surface_speed != 0;
+    if (!old || old == extras) return;
+    extras->first_part = old->first_part;
+    extras->part_count = old->part_count;
+    extras_free(&world->pool, old);
+}
+
+/* Parts follow their body's `one_way`, and keep their places when a new size moves its pivot. */
+static void update_parts(World *world, const Body *body, Vec2 old_pivot) {
+    Vec2 shift = vec2_sub(old_pivot, outline_pivot(body->def.shape, body->def.size));
+    for (Shape *shape = body_first_shape(world, body); shape; shape = shape_next(world, shape)) {
+        shape->one_way = body->def.one_way;
+        if (shape->part != NO_PART && !vec2_is_zero(shift)) geometry_shift(shape->geometry, shift);
+    }
 }
 
 void body_set(World *world, BodyId id, const BodyDef *def) {
     Body *body = body_at(world, id);
-    Geometry *geometry;
-    if (!prepare_geometry(world, body, def, &geometry)) return;
-    bool teleported = vec2_differ(body->def.position, def->position) ||
-                      def_extras(&body->def)->angle != def_extras(def)->angle;
-    bool recast = body->def.type != def->type || body->def.sensor != def->sensor;
-    if (!teleported && !recast && meets_alike(&body->def, def)) {
-        if (def->type == BODY_DYNAMIC && !responds_alike(&body->def, def)) body_wake(world, id);
-        take_def(world, body, def, geometry);
-        return;
-    }
-
-    wake_touching(world, id);
-    if (recast) {
-        end_touches(world, id);
-        leave(world, id);
-    }
-    take_def(world, body, def, geometry);
-    if (recast) join(world, id);
-    if (teleported) {
-        body->moved_tick = world->tick - 1;
-        body_forget_motion(body);
-        body->carrier = NO_BODY;
-    }
-    arrive(world, id);
-}
-
-static inline void travel(World *world, BodyId id, Vec2 position, double turn) {
-    Body *body = body_at(world, id);
-    Vec2 from = body->def.position;
-    if (!vec2_differ(from, position) && turn == 0) return;
-    /* The solver is to feel one tick's moves, however long ago the last step was. */
-    if (body->moved_tick != world->tick) body_forget_motion(body);
-    body_advance(world, body, position);
-    if (turn != 0) {
-        body_add_angle(body, turn);
-        body_geometry(body)->turn += turn;
-    }
-    Vec2 delta = vec2_sub(body->def.position, from);
-    if (body->def.type == BODY_KINEMATIC) {
-        body->motion = vec2_add(body->motion, delta);
-        if (body->list_index == NO_INDEX) body_enlist(world, &world->moved, id);
-    } else {
+    Change change = compare(world, body, def);
+    Extras *extras;
+    if (!prepare_change(world, body, def, change, &extras)) return;
+    bool affects_others = change.outline || change.place || change.type || change.surface;
+    if (affects_others) {
+        wake_touching(world, id);
+    } else if (def->type == BODY_DYNAMIC && (change.mass || change.motion)) {
         body_wake(world, id);
     }
-    if (kind_of(body) == KIND_KINEMATIC) {
-        if (!body->unfiled) world->unfiled.items[world->unfiled.count++] = id;
-        body->unfiled = true;
-        world->unfiled_layers |= (uint64_t)1 << body->def.layer;
-    } else {
-        body_rehash(world, id);
+    if (change.outline) body_place(world, id);
+    if (change.type) leave(world, id);
+    Vec2 old_pivot = outline_pivot(body->def.shape, body->def.size);
+    store_def(world, body, def, extras);
+    if (body->def.type == BODY_DYNAMIC && !body->def.rotates) body->turn = 0;
+    if (change.type) {
+        join(world, id);
+        joints_note_type(world);
     }
-    if (world->sensor_count) sensors_sweep(world, id, delta);
+    if (change.place) {
+        body_set_angle(body, body->def.angle);
+        body_forget_motion(body);
+        body->moved_tick = world->tick - 1;
+        body->carrier = NO_BODY;
+    }
+    if (change.outline) outline_install(world, id, NO_PART);
+    if (change.surface) outline_refresh(world, id, NO_PART);
+    if (change.outline || change.surface) update_parts(world, body, old_pivot);
+    if (change.outline || change.mass) body_update_mass(world, id);
+    if (affects_others) body_announce(world, id);
 }
 
-void body_travel(World *world, BodyId id, Vec2 position) {
-    travel(world, id, position, 0);
+void body_set_velocity(World *world, BodyId id, Vec2 velocity, double spin) {
+    BodyDef *def = &body_at(world, id)->def;
+    if (def->type == BODY_DYNAMIC && (vec2_differ(def->velocity, velocity) || def->spin != spin))
+        body_wake(world, id);
+    def->velocity = velocity;
+    def->spin = spin;
 }
 
-void body_swing(World *world, BodyId id, Vec2 position, double turn) {
-    travel(world, id, position, turn);
+/* The sums stay far inside the range of a float, however many calls there are. */
+static float add_within_limit(float sum, double more) {
+    return (float)clamp(sum + more, -NUMBER_LIMIT * NUMBER_LIMIT, NUMBER_LIMIT * NUMBER_LIMIT);
+}
+
+void body_add_force(World *world, BodyId id, Vec2 force, double torque) {
+    Body *body = body_at(world, id);
+    if (!body_rotates(body)) torque = 0;
+    if (vec2_is_zero(force) && torque == 0) return;
+    body_wake(world, id);
+    body->force[0] = add_within_limit(body->force[0], force.x);
+    body->force[1] = add_within_limit(body->force[1], force.y);
+    body->torque = add_within_limit(body->torque, torque);
+}
+
+Vec2 body_centre_of_mass(const World *world, BodyId id) {
+    return body_centre(body_at(world, id));
+}
+
+double body_mass_of_dense_parts(const World *world, BodyId id) {
+    return body_dense_part_mass(world, id);
 }
 
 double body_spin_from(const World *world, BodyId id, Vec2 impulse, Vec2 point) {
     const Body *body = body_at(world, id);
     if (!body_rotates(body)) return 0;
-    const Geometry *geometry = body_geometry(body);
-    Vec2 arm = vec2_sub(vec2_sub(point, body->def.position), geometry->centre);
-    return vec2_cross(arm, impulse) / (body->def.mass * geometry->mass_data.unit_inertia);
+    return vec2_cross(vec2_sub(point, body_centre(body)), impulse) /
+           (body->def.mass * body->unit_inertia);
 }
 
 bool body_is_asleep(const World *world, BodyId id) {
-    const Body *body = body_at(world, id);
-    return body->def.type == BODY_DYNAMIC && body->list_index == NO_INDEX;
-}
-
-bool body_is_older(const World *world, BodyId id, BodyId other) {
-    return body_at(world, id)->order < body_at(world, other)->order;
+    return body_sleeps(body_at(world, id));
 }

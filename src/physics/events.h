@@ -1,27 +1,36 @@
-/* Records a world's begin and end events, and tracks which bodies are inside sensors. */
+/* Records a world's events. world.h has the functions that read them.
+ *
+ * Events are about outlines, not shapes: a ball that rolls along a chain has one begin and one end,
+ * however many segments it touches. Normals point from b to a, and the two may be in either order.
+ */
 #pragma once
 
-#include "physics/physics.h"
+#include "physics/state.h"
 
-/* `normal` points from b to a. The two may be in either order. */
-void events_add(World *world, bool begins, BodyId a, BodyId b, Vec2 point, Vec2 normal,
-                double speed);
+/* For two solid shapes that begin or cease to touch. At an end, either may be `removed`. The caller
+ * marks dynamic bodies as `reported`. */
+void events_begin(World *world, ShapeId a, ShapeId b, Vec2 point, Vec2 normal, double speed,
+                  double impulse);
+void events_end(World *world, ShapeId a, ShapeId b, Vec2 point, Vec2 normal);
 
-/* The same without a look at the bodies, which the caller marks as `reported`. */
-void events_push(World *world, bool begins, BodyId a, BodyId b, Vec2 point, Vec2 normal,
-                 double speed);
+void events_break(World *world, JointId joint, BodyId a, BodyId b, Vec2 point);
 
-/* Drops what is too old, now that `ticks` more have passed. */
+/* Appends an event as it is, and marks its bodies as `reported`. */
+void events_add(World *world, ContactEvent event);
+
+/* Drops the events that are too old, now that `ticks` more have passed. */
 void events_age(World *world, uint32_t ticks);
 
-/* Reports the sensors that a body entered and left as it came to where it is along `delta`; or, for
- * a sensor, the bodies. */
-void sensors_sweep(World *world, BodyId id, Vec2 delta);
+/* Whether an unread event may name something that was removed in `removed_tick`. */
+static inline bool events_may_name(const World *world, uint32_t removed_tick) {
+    return world->events.count + world->old_events.count > 0 && world->tick - removed_tick < 2;
+}
 
-/* The same for every awake body, which a step has just taken along its `motion`. */
-void sensors_follow_step(World *world);
+/* The slot for a pair of outlines, whichever way round they are, in a map that has room reserved.
+ * Its value is zero if the pair is absent. */
+static inline Cell *outline_pair_find(const CellMap *map, uint64_t a, uint64_t b) {
+    return cells_find(map, a < b ? a : b, a < b ? b : a);
+}
 
-/* Has `sensors_catch_up` look at a body that has jumped or changed. It waits because a script sets
- * x and y in turn, and the place in between is not real. */
-void sensors_defer(World *world, BodyId id);
-void sensors_catch_up(World *world);
+/* Finds or adds the slot. NULL if there is no memory. */
+Cell *outline_pair_claim(World *world, CellMap *map, uint64_t a, uint64_t b);

@@ -5,8 +5,9 @@
  * outline and each of its parts make one or more shapes. The spatial hash holds shapes. */
 #pragma once
 
-#include "physics/collision/convex.h"
+#include "physics/character/state.h"
 #include "physics/collision/hash.h"
+#include "physics/collision/hull.h"
 #include "physics/dynamics/state.h"
 
 #define NO_SHAPE UINT32_MAX
@@ -31,10 +32,15 @@ typedef struct FloatEdge {
 /* The core of a shape, in a block of its own. An off-centre circle has one corner, whose normal is
  * zero. A capsule or a chain's segment has two, and so two edges that face opposite ways. */
 typedef struct Geometry {
-    Hull local;  /* From the body's pivot, unturned. */
-    Hull turned; /* What the shape's `convex` points to. */
+    Hull local;    /* From the body's pivot, unturned. */
+    Hull turned;   /* What the shape's `convex` points to. */
     uint32_t cuts; /* Bit i is set if edge i lies against another shape of the same outline. */
     uint32_t bytes;
+    MassData mass; /* Its centroid is relative to the body's pivot, unturned. */
+    double radius;
+    Vec2 rotation;   /* The one that `turned` has. */
+    Aabb box;        /* Around `turned`, relative to the body's pivot. */
+    bool is_upright; /* While the body is unturned, `box` is the whole of the core. */
     /* As `local`, but from the body's centre of mass, and with the first edge again at the end.
      * The edges of the two hulls follow in the same block. */
     FloatEdge edges[];
@@ -70,9 +76,10 @@ typedef struct Body {
     double turn;   /* The change of angle that goes with `motion`. */
     Vec2 rotation; /* The cosine and sine of its angle. */
     Vec2 centroid; /* From the pivot to the centre of mass, unturned. */
-    float unit_inertia; /* Its moment of inertia about the centre of mass, for each unit of mass. */
-    float reach;        /* The largest `reach` of its shapes. */
-    float min_extent;   /* The smallest `min_extent` of its solid shapes. */
+    double
+        unit_inertia; /* Its moment of inertia about the centre of mass, for each unit of mass. */
+    float reach;      /* The largest `reach` of its shapes. */
+    float min_extent; /* The smallest `min_extent` of its solid shapes. */
     /* For drawing between ticks: its position and angle at the start of `moved_tick`, less the
      * present ones. */
     float back[2], back_turn;
@@ -85,22 +92,69 @@ typedef struct Body {
     uint32_t list_index; /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
     BodyId carrier;      /* What has carried it since the last step, or NO_BODY. */
     bool removed : 1;
-    bool reported : 1;  /* An event has named it, or a contact may yet make one that does. */
-    bool unsensed : 1;  /* It is in `World.unsensed`. */
-    bool unfiled : 1;   /* It is in `World.unfiled`. */
-    bool is_placed : 1; /* The `convex` of each of its shapes is where the body is. */
+    bool reported : 1;    /* An event has named it, or a contact may yet make one that does. */
+    bool unsensed : 1;    /* It is in `World.unsensed`. */
+    bool unfiled : 1;     /* It is in `World.unfiled`. */
+    bool is_placed : 1;   /* The `convex` of each of its shapes is where the body is. */
     bool is_compound : 1; /* It has more than one shape. */
-    bool supported : 1; /* A contact bore its weight at the end of the last step. */
-    bool rode : 1;      /* It was carried before the last step. */
-    bool dropping : 1;  /* It is on its way through a one-way platform. */
-    bool pusher : 1;    /* It has been pushed, so it is a platform, which a crowd cannot shove. */
-    bool marked : 1;    /* For use within one call. */
-    bool jammed : 1;    /* Likewise. */
-    uint32_t order;     /* Its place in `World.order`, where it stays until its id is reclaimed. */
+    bool supported : 1;   /* A contact bore its weight at the end of the last step. */
+    bool rode : 1;        /* It was carried before the last step. */
+    bool dropping : 1;    /* It is on its way through a one-way platform. */
+    bool pusher : 1;      /* It has been pushed, so it is a platform, which a crowd cannot shove. */
+    bool has_sensor : 1;  /* One of its shapes is a sensor. */
+    bool marked : 1;      /* For use within one call. */
+    bool jammed : 1;      /* Likewise. */
+    uint32_t order; /* Its place in `World.order`, where it stays until its id is reclaimed. */
     /* These two are set as it falls asleep, and mean nothing otherwise. */
     BodyId next_in_island;  /* The bodies of a sleeping island form a ring. */
     uint32_t first_contact; /* In `Dynamics.sleeping`, or NO_INDEX. */
+    uint32_t first_overlap; /* In `Overlaps.all`, or NO_INDEX. */
+    uint32_t character;     /* In `Characters.all` once it has been moved, or NO_INDEX. */
 } Body;
+
+/* The block that a body's `def.extras` points to. */
+typedef struct Extras {
+    BodyExtras settings;
+    PartId first_part; /* Or NO_PART. */
+    uint32_t part_count;
+    Vec2 points[];
+} Extras;
+
+typedef struct Part {
+    PartDef def; /* It owns its points. */
+    BodyId body; /* NO_BODY once it is removed. */
+    PartId next; /* Of the same body, or among the removed or free ones; or NO_PART. */
+    uint32_t removed_tick;
+} Part;
+
+/* A sensor and another outline that is inside it. The pair has had a begin, and awaits its end. */
+typedef struct Overlap {
+    BodyId bodies[2];
+    PartId parts[2];
+    ShapeId shapes[2];             /* Those that last overlapped. They may have gone since. */
+    uint32_t previous[2], next[2]; /* Among the overlaps of each body, or NO_INDEX. */
+    uint32_t seen;                 /* The last sweep that found it still overlapping. */
+} Overlap;
+
+/* A sensor's edge that a moving shape has crossed, until these have been put in order. */
+typedef struct Crossing {
+    double fraction; /* Of the path. */
+    uint32_t order;  /* That of the other body, which breaks ties. */
+    ShapeId shapes[2];
+    Vec2 point, normal;
+    double speed;
+    bool is_inside; /* The two overlap at the end of the path. */
+} Crossing;
+
+typedef struct Overlaps {
+    ARRAY(Overlap) all;
+    CellMap by_pair;     /* From the `outline_key`s of a pair to its index plus 1. */
+    uint32_t first_free; /* Plus 1, or 0. Free ones are chained through `next[0]`. */
+    uint32_t sweep;      /* Counts the sweeps. */
+    ARRAY(Crossing) crossings;
+} Overlaps;
+
+typedef ARRAY(ContactEvent) EventList;
 
 /* The first seven lists always have room for every body, so adding to them cannot fail. */
 struct World {
@@ -131,6 +185,21 @@ struct World {
     IndexList jammed;     /* The bodies marked so, during a push. */
     ARRAY(uint64_t) keys; /* For sorting. */
     Dynamics dynamics;
+
+    /* Lists of ids, chained through `next`. A removed shape or part waits in its list until nothing
+     * names it any more. */
+    ShapeId first_removed_shape, first_free_shape;
+    PartId oldest_removed_part, newest_removed_part, first_free_part;
+    ARRAY(Part) parts;
+    ARRAY(Geometry *) built; /* The pieces of an outline, between being made and becoming shapes. */
+    uint32_t static_version; /* Changes whenever a static shape comes, goes or moves. */
+    uint64_t kinematic_layers;    /* A bit for each layer that a kinematic shape has ever had. */
+    EventList old_events, events; /* Of the last tick, and of this one. */
+    /* For two outlines of which one has several shapes: how many pairs of their shapes touch. */
+    CellMap piece_touches;
+    Overlaps overlaps;
+    Characters characters;
+    ARRAY(Hit) hits; /* The last list of hits handed out. */
 };
 
 static inline Body *body_at(const World *world, BodyId id) {
@@ -139,6 +208,47 @@ static inline Body *body_at(const World *world, BodyId id) {
 
 static inline Shape *shape_at(const World *world, ShapeId id) {
     return &world->shapes.items[id];
+}
+
+static inline Part *part_at(const World *world, PartId id) {
+    return &world->parts.items[id];
+}
+
+/* NULL if it has none. */
+static inline Extras *body_extras(const Body *body) {
+    return (Extras *)body->def.extras;
+}
+
+/* For a loop over a body's shapes, whose own outline comes first. The second gives NULL at the end.
+ */
+static inline Shape *body_first_shape(const World *world, const Body *body) {
+    return shape_at(world, body->first_shape);
+}
+
+static inline Shape *shape_next(const World *world, const Shape *shape) {
+    return shape->next == NO_SHAPE ? NULL : shape_at(world, shape->next);
+}
+
+static inline ShapeId shape_id(const World *world, const Shape *shape) {
+    return (ShapeId)(shape - world->shapes.items);
+}
+
+/* A number that stands for a body's own outline, or for one of its parts. */
+static inline uint64_t outline_key(BodyId body, PartId part) {
+    return (uint64_t)body << 32 | part;
+}
+
+/* Settles ties between shapes by their bodies' creation order, so that results do not depend on the
+ * order in which a search finds them. */
+static inline bool shape_is_older(const World *world, const Shape *a, const Shape *b) {
+    if (a->body != b->body) return body_at(world, a->body)->order < body_at(world, b->body)->order;
+    return a->part != b->part ? a->part + 1 < b->part + 1 : a < b;
+}
+
+/* Notes that a step has been taken, for the conveyor belts that carry characters. */
+static inline void characters_note_step(World *world, double dt) {
+    world->characters.stepped_time += dt;
+    world->characters.stepped_tick = world->tick;
 }
 
 static inline Joint *joint_at(const World *world, JointId id) {

@@ -15,6 +15,9 @@
 #define LONGEST_STEP 10.0
 /* The most corners of one convex shape. A polygon with more is cut into several shapes. */
 #define POINT_LIMIT 16
+#define POLYGON_POINT_LIMIT 1024
+/* The most parts of one body. Each change to a part takes time in proportion to their number. */
+#define PART_LIMIT 1024
 
 typedef struct World World;
 typedef uint32_t BodyId;
@@ -38,7 +41,10 @@ typedef enum ShapeKind {
 /* The settings that most bodies leave at zero. They are kept apart so that bodies stay small. */
 typedef struct BodyExtras {
     double rolling_friction;
-    double density;       /* Mass for each square pixel, or zero if the mass is given. */
+    double density; /* Mass for each square pixel, or zero if the mass is given. */
+    /* While some density decides the body's `mass`, this is the mass that the game gave, which is
+     * spread over the outlines that have no density. Otherwise it is zero. */
+    double given_mass;
     double surface_speed; /* Of a conveyor belt, clockwise around the body. */
     double max_slope;     /* From 0 to a quarter turn. */
     double step_height;
@@ -58,7 +64,7 @@ typedef struct BodyDef {
     uint8_t layer;
     bool sensor : 1, one_way : 1, hidden : 1, rotates : 1;
     Color color;
-    double angle; /* About the centre of a box, capsule or circle, or else about the position. */
+    double angle;  /* About the centre of a box, capsule or circle, or else about the position. */
     Vec2 velocity; /* Of the centre of mass. */
     double spin;
     double mass, drag, gravity_scale, restitution, friction;
@@ -67,11 +73,13 @@ typedef struct BodyDef {
 /* All that a game can set on a part: a further outline that is added to a body. */
 typedef struct PartDef {
     Vec2 position, size; /* As for a body, but relative to the position of the unturned body. */
+    double angle;        /* Relative to the body, and about the same point as a body's. */
     const Vec2 *points;  /* Of a polygon. A world makes its own copy. */
     int point_count;
     uint8_t shape; /* ShapeKind, but not a chain. */
     uint8_t layer;
     bool sensor : 1, hidden : 1;
+    bool has_density : 1; /* Otherwise it has the density of its body. */
     Color color;
     uint64_t ignore;
     double restitution, friction, density;
@@ -104,13 +112,13 @@ typedef struct JointDef {
     uint8_t kind; /* JointKind */
     bool collide : 1, hidden : 1;
     Color color;
-    BodyId a, b;              /* `b` is NO_BODY if `a` is joined to the world. A gear has neither. */
+    BodyId a, b; /* `b` is NO_BODY if `a` is joined to the world. A gear has neither. */
     JointId joint_a, joint_b; /* A gear's hinges or sliders. */
     Pose pose_a, pose_b;
     /* A hinge, slider, weld or wheel has one point, so both are the same. A grab pulls `anchor_a`
      * towards `anchor_b`. */
     Vec2 anchor_a, anchor_b;
-    Vec2 axis;               /* Of a slider or wheel. It need not be of unit length, only not zero. */
+    Vec2 axis; /* Of a slider or wheel. It need not be of unit length, only not zero. */
     Vec2 ground_a, ground_b; /* The fixed points that a pulley's ropes pass over. */
     double length;           /* For a pulley, that of a's rope plus `ratio` times that of b's. */
     /* A gear keeps constant the coordinate of `joint_a` plus this times that of `joint_b`. */
@@ -136,12 +144,40 @@ typedef struct BodyList {
     uint32_t count;
 } BodyList;
 
+typedef struct Filter {
+    uint64_t layers; /* A bit for each layer to find. */
+    bool sensors;
+} Filter;
+
 typedef struct Hit {
     BodyId body;
     PartId part; /* NO_PART for the body's own outline. */
     Vec2 point, normal;
     double fraction;
 } Hit;
+
+typedef struct MoveResult {
+    BodyId blocked_x, blocked_y; /* NO_BODY for an axis that nothing blocked. */
+    Vec2 normal;                 /* Of the last block, or zero. */
+} MoveResult;
+
+/* The most events in one tick. When there are more, the older half is dropped. */
+#define EVENT_LIMIT (1U << 20)
+
+/* A begin or end of contact between two outlines, or a joint that broke. */
+typedef struct ContactEvent {
+    Vec2 point;
+    BodyId a, b; /* Either may have been removed. `b` is NO_BODY for a joint to the world. */
+    union {
+        PartId part_a;
+        JointId joint; /* If it `breaks`. */
+    };
+    PartId part_b;
+    float nx, ny;  /* From b to a. */
+    float speed;   /* How fast they were approaching, before any bounce. */
+    float impulse; /* How hard they met, as mass times speed. */
+    bool begins, breaks;
+} ContactEvent;
 
 /* The instruction sets that a step can run on. All give the same bits. */
 typedef enum VectorPath { PATH_PORTABLE, PATH_SSE2, PATH_AVX2, PATH_COUNT } VectorPath;
@@ -150,4 +186,14 @@ typedef enum VectorPath { PATH_PORTABLE, PATH_SSE2, PATH_AVX2, PATH_COUNT } Vect
 static inline const BodyExtras *def_extras(const BodyDef *def) {
     static const BodyExtras none = {0};
     return def->extras ? def->extras : &none;
+}
+
+/* The mass that the game gave, which `mass` does not show while a density decides it. */
+static inline double def_given_mass(const BodyDef *def) {
+    return def_extras(def)->given_mass > 0 ? def_extras(def)->given_mass : def->mass;
+}
+
+/* The point that an angle turns an outline about, relative to the outline's position. */
+static inline Vec2 outline_pivot(ShapeKind shape, Vec2 size) {
+    return shape == SHAPE_BOX || shape == SHAPE_CAPSULE ? vec2_scale(size, 0.5) : (Vec2){0, 0};
 }

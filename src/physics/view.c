@@ -1,5 +1,6 @@
-/* What drawing and debugging read of a world. Nothing here changes it. */
-#include "physics/dynamics/pipeline.h"
+#include "physics/view.h"
+
+#include "physics/geometry.h"
 
 Vec2 body_draw_position(const World *world, BodyId id, double alpha) {
     const Body *body = body_at(world, id);
@@ -10,29 +11,78 @@ Vec2 body_draw_position(const World *world, BodyId id, double alpha) {
 
 double body_draw_angle(const World *world, BodyId id, double alpha) {
     const Body *body = body_at(world, id);
-    const Geometry *geometry = body_geometry(body);
-    if (!geometry) return 0;
-    double back = body->moved_tick == world->tick ? geometry->back_turn : 0;
-    return geometry->extras.angle + back * (1 - alpha);
+    double back = body->moved_tick == world->tick ? body->back_turn : 0;
+    return body->def.angle + back * (1 - alpha);
 }
 
-int body_outline(const World *world, BodyId id, double alpha, Vec2 corners[POINT_LIMIT]) {
+/* Writes the points that stand for a box, circle or capsule, relative to its centre. */
+static int trace_simple(const OutlineDef *outline, Vec2 points[4], double *radius) {
+    Vec2 half = vec2_scale(outline->size, 0.5);
+    if (outline->kind == SHAPE_CIRCLE) {
+        *radius = outline->size.x;
+        points[0] = (Vec2){0, 0};
+        return 1;
+    }
+    if (outline->kind == SHAPE_CAPSULE) {
+        *radius = lesser(half.x, half.y);
+        points[1] = (Vec2){half.x - *radius, half.y - *radius};
+        points[0] = vec2_scale(points[1], -1);
+        return 2;
+    }
+    Edge edges[4];
+    box_edges((Aabb){vec2_scale(half, -1), half}, edges);
+    for (int i = 0; i < 4; i++) points[i] = edges[i].start;
+    return 4;
+}
+
+/* `drawn` has all but its geometry filled in. `pose` is that of the body. */
+static void visit_outline(const OutlineDef *outline, Pose pose, DrawnOutline drawn,
+                          OutlineVisitor *visit, void *context) {
+    Vec2 simple[4], placed[POLYGON_POINT_LIMIT];
+    const Vec2 *points = outline->point_count ? outline->points : simple;
+    int count =
+        outline->point_count ? outline->point_count : trace_simple(outline, simple, &drawn.radius);
+    Vec2 rotation = rotation_at(pose.angle),
+         origin = vec2_add(pose.pivot, vec2_turned(outline->offset, rotation));
+    if (outline->angle != 0) rotation = vec2_turned(rotation, rotation_at(outline->angle));
+    drawn.kind = outline->kind;
+    drawn.points = placed;
+    for (int i = 0; i < count + outline->loop; i++) {
+        if (drawn.count == POLYGON_POINT_LIMIT) {
+            visit(context, &drawn);
+            placed[0] = placed[drawn.count - 1];
+            drawn.count = 1;
+        }
+        placed[drawn.count++] = vec2_add(origin, vec2_turned(points[i < count ? i : 0], rotation));
+    }
+    visit(context, &drawn);
+}
+
+void body_visit_outlines(const World *world, BodyId id, double alpha, OutlineVisitor *visit,
+                         void *context) {
     const Body *body = body_at(world, id);
-    const Geometry *geometry = body_geometry(body);
-    Vec2 at = body_draw_position(world, id, alpha);
-    if (body->def.shape == SHAPE_CIRCLE) return 0;
-    if (!geometry) {
-        Edge edges[4];
-        box_edges((Aabb){at, vec2_add(at, body->def.size)}, edges);
-        for (int i = 0; i < 4; i++) corners[i] = edges[i].start;
-        return 4;
+    const BodyDef *own = &body->def;
+    Pose pose = {
+        vec2_add(body_draw_position(world, id, alpha), outline_pivot(own->shape, own->size)),
+        body_draw_angle(world, id, alpha)};
+    OutlineDef outline = outline_of_body(own);
+    DrawnOutline drawn = {.part = NO_PART,
+                          .color = own->color,
+                          .layer = own->layer,
+                          .hidden = own->hidden,
+                          .sensor = own->sensor};
+    visit_outline(&outline, pose, drawn, visit, context);
+    for (PartId part = own->extras ? body_extras(body)->first_part : NO_PART; part != NO_PART;
+         part = part_at(world, part)->next) {
+        const PartDef *def = &part_at(world, part)->def;
+        outline = outline_of_part(own, def);
+        drawn = (DrawnOutline){.part = part,
+                               .color = def->color,
+                               .layer = def->layer,
+                               .hidden = def->hidden,
+                               .sensor = def->sensor};
+        visit_outline(&outline, pose, drawn, visit, context);
     }
-    Vec2 axis = rotation_at(body_draw_angle(world, id, alpha));
-    for (int i = 0; i < geometry->unturned.count; i++) {
-        Vec2 out = vec2_turned(geometry->unturned.edges[i].start, axis);
-        corners[i] = vec2_add(at, vec2_add(geometry->pivot, out));
-    }
-    return geometry->unturned.count;
 }
 
 bool body_was_moved(const World *world, BodyId id, uint32_t tick) {
@@ -46,27 +96,4 @@ void world_visit_bodies(const World *world, void (*visit)(void *context, BodyId 
         BodyId id = world->order.items[i];
         if (id != NO_BODY && !body_at(world, id)->removed) visit(context, id);
     }
-}
-
-void world_visit_contacts(const World *world, void (*visit)(void *context, Vec2 point, Vec2 normal),
-                          void *context) {
-    const Contacts *touches = &world->touches;
-    for (BodyId id = 0; id < world->bodies.count; id++) {
-        const Body *body = body_at(world, id);
-        for (uint32_t index = body->first_touch; index != NO_INDEX && !body->def.sensor;
-             index = contact_next(touches, index, id)) {
-            BodyId other = contact_other(&touches->all.items[index], id);
-            if (body_def(world, other)->sensor || !body_is_older(world, id, other)) continue;
-            Convex a = body_convex(body), b = body_convex(body_at(world, other));
-            Vec2 normal = convex_separation(a, b).normal;
-            visit(context, convex_contact_point(a, b, normal), normal);
-        }
-    }
-}
-
-void world_visit_cells(const World *world, Vec2 position, Vec2 size,
-                       void (*visit)(void *context, Vec2 position, Vec2 size), void *context) {
-    Aabb area = {position, vec2_add(position, size)};
-    hash_visit_cells(&world->hash, ~(unsigned)KIND_AWAKE, area, visit, context);
-    if (world->awake.count) grid_visit_cells(&world->step->grid, area, visit, context);
 }

@@ -1,141 +1,164 @@
 #include "physics/character/mover.h"
 
+#include "physics/character/neighbours.h"
+#include "physics/character/seams.h"
+#include "physics/collision/distance.h"
+
 /* Radians by which a floor may be steeper than `max_slope`, for one that is meant to equal it. */
 #define SLOPE_TOLERANCE 1e-4
 /* No wall is floor. */
 #define STEEPEST_FLOOR (PI / 2 - 0.01)
+/* In pixels. One thin piece must not make every move of a body slow, and a chain has no width. */
+#define SHORTEST_COMPOUND_STRIDE 2
+#define LONGEST_CHAIN_STRIDE 8
 
-Mover mover_of(World *world, BodyId id) {
-    const Body *body = body_at(world, id);
-    double sunk = body->def.type == BODY_DYNAMIC ? body_slop(body) : 0;
-    Mover mover = {world, id, body_convex(body), NO_BODY, false, false, sunk, {0, 0}};
-    if (body->def.extras && body->def.extras->max_slope > 0) {
-        Vec2 axis =
-            rotation_at(lesser(body->def.extras->max_slope + SLOPE_TOLERANCE, STEEPEST_FLOOR));
-        mover.steepest = (Vec2){axis.y, -axis.x};
-    }
-    return mover;
+Vec2 body_steepest_floor(const Body *body) {
+    Vec2 axis = rotation_at(lesser(body->def.extras->max_slope + SLOPE_TOLERANCE, STEEPEST_FLOOR));
+    return (Vec2){axis.y, -axis.x};
 }
 
-static bool hits_difference(const Mover *mover, const Body *other, const Difference *gap,
-                            Vec2 delta, Impact *impact) {
-    double tolerance = tolerance_at(mover->shape.core.min);
-    bool one_way = other->def.one_way;
-    if (difference_cast(gap, delta, tolerance, impact)) {
-        /* A one-way slope can be walked up, but a ledge's corner does not catch what rises. */
-        return !one_way ||
-               (mover_can_stand_on(mover, impact->normal) &&
-                (delta.y > 0 || (gap->count && difference_has_face(gap, impact->normal))));
-    }
-    /* A body that is a little way into a solid gets no deeper, so that it does not fall through a
-     * floor. One that is buried may leave by any side. */
-    Separation start = difference_separation(gap, (Vec2){0, 0});
-    double depth = -start.distance, inward = -vec2_dot(delta, start.normal);
-    if (depth <= tolerance || inward <= tolerance) return false;
-    if (one_way ? depth > mover->sunk || start.normal.y > -0.7
-                : depth >= body_min_extent(body_at(mover->world, mover->id)) / 2) {
-        return false;
-    }
-    *impact = (Impact){0, start.normal};
-    return true;
+double body_stride(const Body *body) {
+    double stride = body->min_extent;
+    if (body->def.shape == SHAPE_CHAIN) stride = lesser(stride, LONGEST_CHAIN_STRIDE);
+    if (body->is_compound) return greater(stride, lesser(SHORTEST_COMPOUND_STRIDE, body->reach));
+    return body->def.shape == SHAPE_BOX ? lesser(body->def.size.x, body->def.size.y) : stride;
 }
 
-bool mover_hits(const Mover *mover, const Body *other, Vec2 delta, Impact *impact) {
-    Difference gap;
-    difference_of(&gap, mover->shape, body_convex(other));
-    return hits_difference(mover, other, &gap, delta, impact);
-}
-
+/* The cast of one of a mover's shapes. */
 typedef struct Cast {
     Probe probe;
-    const Mover *mover;
-    Hit hit;
+    Intruder intruder;
+    bool checks_seams; /* It is known to start inside something, which calls for more care. */
+    bool in_solid, in_platform; /* It starts inside a solid, or inside a one-way platform. */
+    Block block;
     bool on_face;
 } Cast;
 
-/* Of two blocks at one moment, as at a seam, a face counts before a corner, and then a slope's own
- * face before the ends of its pieces, which are the more glancing. */
-static bool comes_first(const Cast *cast, BodyId id, Vec2 normal, bool on_face) {
-    if (on_face != cast->on_face) return on_face;
-    Vec2 delta = cast->probe.delta, other = cast->hit.normal;
-    double sharper = vec2_dot(delta, other) - vec2_dot(delta, normal);
-    bool sloped = on_face && !(vec2_is_axis_aligned(normal) && vec2_is_axis_aligned(other));
-    if (sloped && sharper != 0) return sharper > 0;
-    return body_is_older(cast->mover->world, id, cast->hit.body);
+/* Whether `other`, which the shape starts inside, stops it from going any deeper. */
+static bool holds_back(Cast *cast, const Shape *other, Separation start, Impact *impact) {
+    const Mover *mover = cast->intruder.mover;
+    double tolerance = tolerance_at(cast->intruder.convex.core.min);
+    if (other->one_way) {
+        cast->in_platform = true;
+        if (-start.distance > mover->sunk || start.normal.y > -0.7) return false;
+    } else {
+        cast->in_solid = true;
+        if (!cast->checks_seams || !find_way_out(&cast->intruder, other, &start.normal))
+            return false;
+    }
+    *impact = (Impact){0, start.normal};
+    return -vec2_dot(cast->probe.delta, start.normal) > tolerance;
 }
 
-static void try_cast(Probe *probe, BodyId id) {
+static bool is_blocked_by(Cast *cast, const Shape *other, const Difference *difference,
+                          Impact *impact) {
+    Intruder intruder = cast->intruder;
+    Vec2 delta = cast->probe.delta;
+    double tolerance = tolerance_at(intruder.convex.core.min);
+    if (!difference_cast(difference, delta, tolerance, impact)) {
+        Separation start = difference_separation(difference, (Vec2){0, 0});
+        return start.distance < -tolerance && holds_back(cast, other, start, impact);
+    }
+    if (other->one_way) {
+        /* A one-way slope can be walked up, but a ledge's corner does not catch what rises. */
+        bool lands =
+            delta.y > 0 || (difference->count && difference_has_face(difference, impact->normal));
+        if (!lands || !mover_can_stand_on(intruder.mover, impact->normal)) return false;
+    }
+    if (!cast->checks_seams) return true;
+    intruder.convex = convex_moved(intruder.convex, vec2_scale(delta, impact->fraction));
+    return !is_seam(&intruder, other, impact->normal);
+}
+
+/* Of two blocks at one moment, as at a seam, a face counts before a corner, and then a slope's own
+ * face before the ends of its pieces, which are the more glancing. */
+static bool comes_first(const Cast *cast, const Shape *other, Vec2 normal, bool on_face) {
+    if (on_face != cast->on_face) return on_face;
+    Vec2 delta = cast->probe.delta, known = cast->block.normal;
+    double sharper = vec2_dot(delta, known) - vec2_dot(delta, normal);
+    bool sloped = on_face && !(vec2_is_axis_aligned(normal) && vec2_is_axis_aligned(known));
+    if (sloped && sharper != 0) return sharper > 0;
+    return shape_is_older(cast->intruder.mover->world, other, cast->block.other);
+}
+
+static void try_shape(Probe *probe, ShapeId id) {
     Cast *cast = (Cast *)probe;
-    const Body *other = body_at(cast->mover->world, id);
-    if (!mover_collides_with(cast->mover, id)) return;
-    Difference gap;
+    const Mover *mover = cast->intruder.mover;
+    const Shape *other = shape_at(mover->world, id);
+    if (!mover_collides_with(mover, cast->intruder.own, other)) return;
+    Difference difference;
     Impact impact;
-    difference_of(&gap, cast->mover->shape, body_convex(other));
-    if (!hits_difference(cast->mover, other, &gap, probe->delta, &impact)) return;
-    if (impact.fraction > probe->limit) return;
-    bool on_face = difference_has_face(&gap, impact.normal);
-    bool tied = cast->hit.body != NO_BODY && impact.fraction == probe->limit;
-    if (tied && !comes_first(cast, id, impact.normal, on_face)) return;
+    difference_of(&difference, cast->intruder.convex, other->convex);
+    if (!is_blocked_by(cast, other, &difference, &impact) || impact.fraction > probe->limit) return;
+    bool on_face = difference_has_face(&difference, impact.normal);
+    bool tied = cast->block.other && impact.fraction == probe->limit;
+    if (tied && !comes_first(cast, other, impact.normal, on_face)) return;
     probe->limit = impact.fraction;
-    cast->hit = (Hit){.body = id, .normal = impact.normal, .fraction = impact.fraction};
+    cast->block = (Block){cast->intruder.own, other, impact.normal, impact.fraction};
     cast->on_face = on_face;
 }
 
-bool mover_cast(const Mover *mover, Vec2 delta, Hit *hit) {
-    Probe probe = {convex_bounds(mover->shape),
-                   delta,
-                   1,
-                   KINDS_BLOCKING,
-                   try_cast,
-                   body_def(mover->world, mover->id)->ignore};
-    Cast cast = {probe, mover, {.body = NO_BODY}, false};
-    world_search(mover->world, &cast.probe);
-    *hit = cast.hit;
-    return hit->body != NO_BODY;
+bool mover_cast(const Mover *mover, Vec2 delta, Block *block) {
+    Cast cast = {.probe = {.delta = delta, .limit = 1, .visit = try_shape}};
+    for (const Shape *own = NULL; (own = mover_next_shape(mover, own));) {
+        cast.intruder = (Intruder){mover, own, mover_convex(mover, own)};
+        cast.probe.box = convex_bounds(cast.intruder.convex);
+        cast.probe.ignore = own->ignore;
+        Block before = cast.block;
+        bool was_on_face = cast.on_face;
+        cast.checks_seams = cast.in_solid = cast.in_platform = false;
+        neighbours_search(mover->world, mover->body, &cast.probe);
+        if (!cast.in_solid && !(cast.in_platform && cast.block.other)) continue;
+        cast.checks_seams = true;
+        cast.block = before;
+        cast.on_face = was_on_face;
+        cast.probe.limit = before.other ? before.fraction : 1;
+        neighbours_search(mover->world, mover->body, &cast.probe);
+    }
+    *block = cast.block;
+    return block->other != NULL;
 }
 
-/* Sets one axis of a core, `size` long, to end `radius` short of [low, high]. */
-static void snap_axis(double *min, double *max, double size, double radius, double low, double high,
+/* Sets one axis of a position so that its shape, which reaches from `before` to `after` around it,
+ * lies against [low, high]. */
+static void snap_axis(double *position, double before, double after, double low, double high,
                       double normal) {
-    double flush = normal < 0 ? low - radius - size : high + radius;
+    double flush = normal < 0 ? low - after : high - before;
     /* A body that started inside stays where it is, for it must never jump. */
-    if (fabs(flush - *min) > 4 * tolerance_at((Vec2){low, high})) return;
-    *min = flush;
-    *max = flush + size;
+    if (fabs(flush - *position) <= 4 * tolerance_at((Vec2){low, high})) *position = flush;
 }
 
-void mover_snap(Mover *mover, const Body *other, Vec2 normal) {
-    if (!vec2_is_axis_aligned(normal)) return;
-    const BodyDef *def = body_def(mover->world, mover->id);
-    Aabb *core = &mover->shape.core, box = body_bounds(other);
-    bool is_box = def->shape == SHAPE_BOX && !mover->shape.hull && mover->sunk == 0;
-    Vec2 size = is_box ? def->size : vec2_sub(core->max, core->min);
-    double radius = mover->shape.radius;
-    if (normal.x != 0) {
-        snap_axis(&core->min.x, &core->max.x, size.x, radius, box.min.x, box.max.x, normal.x);
+void mover_snap(Mover *mover, const Block *block) {
+    if (!vec2_is_axis_aligned(block->normal)) return;
+    Mover at_origin = *mover;
+    at_origin.position = (Vec2){0, 0};
+    Aabb own = convex_bounds(mover_convex(&at_origin, block->own));
+    Aabb box = convex_bounds(block->other->convex);
+    if (block->normal.x != 0) {
+        snap_axis(&mover->position.x, own.min.x, own.max.x, box.min.x, box.max.x, block->normal.x);
     } else {
-        snap_axis(&core->min.y, &core->max.y, size.y, radius, box.min.y, box.max.y, normal.y);
+        snap_axis(&mover->position.y, own.min.y, own.max.y, box.min.y, box.max.y, block->normal.y);
     }
 }
 
-bool mover_approach(Mover *mover, Vec2 *delta, Hit *hit) {
-    if (!mover_cast(mover, *delta, hit)) {
-        mover->shape = convex_moved(mover->shape, *delta);
+bool mover_approach(Mover *mover, Vec2 *delta, Block *block) {
+    if (!mover_cast(mover, *delta, block)) {
+        mover->position = vec2_add(mover->position, *delta);
         *delta = (Vec2){0, 0};
         return false;
     }
-    mover->shape = convex_moved(mover->shape, vec2_scale(*delta, hit->fraction));
-    mover_snap(mover, body_at(mover->world, hit->body), hit->normal);
-    *delta = vec2_scale(*delta, 1 - hit->fraction);
+    mover->position = vec2_add(mover->position, vec2_scale(*delta, block->fraction));
+    mover_snap(mover, block);
+    *delta = vec2_scale(*delta, 1 - block->fraction);
     return true;
 }
 
 /* Collide and slide (Fauerby, "Improved Collision Detection and Response", 2003). */
 void mover_advance(Mover *mover, Vec2 *delta, MoveResult *result) {
-    Hit hit;
-    if (!mover_approach(mover, delta, &hit)) return;
-    *delta = vec2_along(*delta, hit.normal);
+    Block block;
+    if (!mover_approach(mover, delta, &block)) return;
+    *delta = vec2_along(*delta, block.normal);
     /* Sliding along this surface would lead back into the last: the two make a corner. */
     if (vec2_dot(*delta, result->normal) < -1e-9 * vec2_extent(*delta)) *delta = (Vec2){0, 0};
-    move_result_note(result, hit.body, hit.normal);
+    move_result_note(result, &block);
 }

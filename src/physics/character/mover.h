@@ -1,76 +1,83 @@
 /* The shape casts under the character controller.
  *
- * A Mover is a copy of a body's shape that can be cast and slid through the world. Nothing here
- * moves the body itself: the caller does that afterwards, with `body_travel`. Only static and
- * kinematic solids block a mover. */
+ * A Mover stands for a body at a position of its own, and can be cast and slid through the world.
+ * Nothing here moves the body itself: the caller does that afterwards, with `body_travel`. Only
+ * static and kinematic solids block a mover, and only its own solid shapes are blocked. A Mover is
+ * good until a body or shape is created or removed. */
 #pragma once
 
-#include "physics/state.h"
+#include "physics/character/mover_types.h"
+#include "physics/shape.h"
 
-typedef struct Mover {
-    World *world;
-    BodyId id;
-    Convex shape;
-    BodyId passes; /* A body that does not block it, or NO_BODY. */
-    bool passes_one_way;
-    bool passes_moved; /* Kinematic bodies that have motion do not block it. */
-    double sunk;       /* How far into a one-way platform it may be and still stand on it. */
-    Vec2 steepest;     /* The normal of the steepest floor, or zero if it knows no floors. */
-} Mover;
+/* Whether the body tells floors from walls when it moves. */
+static inline bool body_walks(const Body *body) {
+    const BodyExtras *extras = body->def.extras;
+    return extras && (extras->max_slope > 0 || extras->step_height > 0);
+}
+
+/* The `steepest` of a body that walks. */
+Vec2 body_steepest_floor(const Body *body);
 
 /* The body as it is now. */
-Mover mover_of(World *world, BodyId id);
-
-/* The position that puts the body where the mover's shape is, which has not been shrunk. */
-static inline Vec2 mover_position(const Mover *mover) {
-    if (!mover->shape.hull) return mover->shape.core.min;
-    const Body *body = body_at(mover->world, mover->id);
-    return vec2_add(body->def.position,
-                    vec2_sub(mover->shape.core.min, body_convex(body).core.min));
+static inline Mover mover_of(World *world, BodyId id) {
+    const Body *body = body_at(world, id);
+    if (!body->is_placed) body_place(world, id);
+    return (Mover){.world = world,
+                   .body = body,
+                   .id = id,
+                   .passes = NO_BODY,
+                   .position = body->def.position,
+                   .sunk = body->def.type == BODY_DYNAMIC ? slop_for(body->min_extent) : 0,
+                   .steepest = body_walks(body) ? body_steepest_floor(body) : (Vec2){0, 0}};
 }
 
-static inline bool mover_is_floor(const Mover *mover, Vec2 normal) {
-    return normal.y < 0 && fabs(normal.x) < mover->steepest.x;
+/* Whether a body has any shape that is not a sensor. */
+static inline bool body_is_solid(const World *world, const Body *body) {
+    if (!body->has_sensor) return true;
+    const Shape *shape = body_first_shape(world, body);
+    while (shape && shape->sensor) shape = shape_next(world, shape);
+    return shape != NULL;
 }
 
-/* Whether it could stand on a surface. */
-static inline bool mover_can_stand_on(const Mover *mover, Vec2 normal) {
-    return -normal.y >= fabs(normal.x) - 1e-9 || mover_is_floor(mover, normal);
+/* The length of the parts that a body's long moves are made in: about its least width. */
+double body_stride(const Body *body);
+
+/* For a loop over the mover's solid shapes. Start with NULL, which is also returned at the end. */
+static inline const Shape *mover_next_shape(const Mover *mover, const Shape *shape) {
+    if (mover->only) return shape ? NULL : mover->only;
+    shape = shape ? shape_next(mover->world, shape) : body_first_shape(mover->world, mover->body);
+    while (shape && shape->sensor) shape = shape_next(mover->world, shape);
+    return shape;
 }
 
-/* Whether `other`, a static or kinematic solid, can block it at all. */
-static inline bool mover_collides_with(const Mover *mover, BodyId other) {
-    const Body *body = body_at(mover->world, other);
-    if (other == mover->id || other == mover->passes) return false;
-    if (mover->passes_one_way && body->def.one_way) return false;
-    if (mover->passes_moved && (!vec2_is_zero(body->motion) || body_turn(body) != 0)) return false;
-    return bodies_interact(body_at(mover->world, mover->id), body);
+/* One of its shapes, where the mover is. */
+static inline Convex mover_convex(const Mover *mover, const Shape *own) {
+    Vec2 offset = vec2_sub(mover->position, mover->body->def.position);
+    Convex convex = mover->stand_in                    ? convex_moved(*mover->stand_in, offset)
+                    : shape_is_plain(own, mover->body) ? plain_convex(mover->body, mover->position)
+                                                       : convex_moved(own->convex, offset);
+    return mover->shrink == 0 ? convex : convex_shrunk(convex, mover->shrink);
 }
 
-/* When `other` blocks it on the line `delta`. False if it does not. */
-bool mover_hits(const Mover *mover, const Body *other, Vec2 delta, Impact *impact);
+/* Finds the first block on the line `delta`. False if there is none. */
+bool mover_cast(const Mover *mover, Vec2 delta, Block *block);
 
-/* The first block on the line `delta`. False if there is none. The hit has no point. */
-bool mover_cast(const Mover *mover, Vec2 delta, Hit *hit);
+/* Moves the mover along `delta` to the first block, and leaves the rest of the way in `delta`.
+ * False if there is no block. */
+bool mover_approach(Mover *mover, Vec2 *delta, Block *block);
 
-/* Moves the mover's shape along `delta` to the first block, and leaves the rest in `delta`. False
- * if there is no block. */
-bool mover_approach(Mover *mover, Vec2 *delta, Hit *hit);
-
-/* Moves the mover's shape to the first block on the line `delta`, and turns what is left of `delta`
- * along that surface. `result` holds the blocks so far. */
+/* As `mover_approach`, but turns what is left of `delta` along the surface. `result` holds the
+ * blocks so far. */
 void mover_advance(Mover *mover, Vec2 *delta, MoveResult *result);
 
-/* The most surfaces that one move slides along. */
-#define SLIDE_LIMIT 8
+/* Puts the mover exactly against a level or upright surface that it has reached but for rounding.
+ */
+void mover_snap(Mover *mover, const Block *block);
 
-static inline void move_result_note(MoveResult *result, BodyId body, Vec2 normal) {
-    *(fabs(normal.y) >= fabs(normal.x) - 1e-9 ? &result->blocked_y : &result->blocked_x) = body;
+/* Enters a block under the axis that its normal is nearer to. */
+static inline void move_result_note(MoveResult *result, const Block *block) {
+    Vec2 normal = block->normal;
+    *(fabs(normal.y) >= fabs(normal.x) - 1e-9 ? &result->blocked_y : &result->blocked_x) =
+        block->other->body;
     result->normal = normal;
 }
-
-/* Puts the mover's shape exactly against a body that it has struck squarely. */
-void mover_snap(Mover *mover, const Body *other, Vec2 normal);
-
-/* As `body_move`, for a solid that has a `max_slope`. */
-MoveResult body_walk(World *world, BodyId id, Vec2 delta);

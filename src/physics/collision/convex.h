@@ -16,7 +16,8 @@ typedef struct Edge {
     Vec2 start, normal;
 } Edge;
 
-/* A convex polygon whose edges run clockwise on the screen. It does not own them. */
+/* A convex polygon whose edges run clockwise on the screen. It does not own them. With two edges it
+ * is a line segment. */
 typedef struct Hull {
     const Edge *edges;
     int count;

@@ -4,6 +4,16 @@
 
 int convex_edges(const Convex *shape, Vec2 origin, Edge *edges) {
     Vec2 low = vec2_sub(shape->core.min, origin), high = vec2_sub(shape->core.max, origin);
+    if (shape->hull && shape->hull->count == 2) {
+        /* A segment gets an edge of no length at each end, so that it has faces on all sides. */
+        for (int i = 0; i < 2; i++) {
+            Edge edge = shape->hull->edges[i];
+            Vec2 start = vec2_add(low, edge.start);
+            edges[2 * i] = (Edge){start, {edge.normal.y, -edge.normal.x}};
+            edges[2 * i + 1] = (Edge){start, edge.normal};
+        }
+        return 4;
+    }
     if (shape->hull) {
         for (int i = 0; i < shape->hull->count; i++) {
             Edge edge = shape->hull->edges[i];
@@ -34,7 +44,8 @@ bool hull_excludes_box(const Convex *shape, Aabb box) {
         Edge edge = shape->hull->edges[i];
         Vec2 corner = {edge.normal.x > 0 ? box.min.x : box.max.x,
                        edge.normal.y > 0 ? box.min.y : box.max.y};
-        if (vec2_dot(vec2_sub(vec2_sub(corner, shape->core.min), edge.start), edge.normal) > 0)
+        if (vec2_dot(vec2_sub(vec2_sub(corner, shape->core.min), edge.start), edge.normal) >
+            shape->radius)
             return true;
     }
     return false;

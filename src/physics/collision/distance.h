@@ -7,7 +7,7 @@
 #pragma once
 
 #include "physics/collision/convex.h"
-#include "physics/physics.h"
+#include "physics/types.h"
 
 typedef struct Difference {
     Convex box; /* Its bounds and radius. With no edges, this rounded box is the whole of it. */

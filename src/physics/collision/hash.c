@@ -371,6 +371,12 @@ void hash_visit_cells(const Hash *hash, unsigned kinds, Aabb area,
     }
 }
 
+Aabb hash_usual_cell(Aabb box) {
+    double side = power_of_two_above(loose_cell(tight_cell(box)).x);
+    Vec2 corner = {floor(box.min.x / side) * side, floor(box.min.y / side) * side};
+    return (Aabb){corner, {corner.x + side, corner.y + side}};
+}
+
 void hash_free(Hash *hash, Pool *pool) {
     array_free(pool, &hash->items);
     array_free(pool, &hash->grids);

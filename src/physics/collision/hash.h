@@ -71,4 +71,8 @@ void hash_search(const Hash *hash, Probe *probe);
 /* Visits the cells of grids of `kinds` that hold an item and meet `area`. */
 void hash_visit_cells(const Hash *hash, unsigned kinds, Aabb area,
                       void (*visit)(void *context, Vec2 position, Vec2 size), void *context);
+
+/* The cell that a box gets unless it is in a crowd. */
+Aabb hash_usual_cell(Aabb box);
+
 void hash_free(Hash *hash, Pool *pool);

@@ -1,6 +1,6 @@
 #include "physics/collision/hull.h"
 
-#include <string.h>
+#include <stdint.h>
 
 /* Taylor's series, within an eighth of a turn of the nearest quarter. */
 Vec2 rotation_at(double angle) {
@@ -18,119 +18,57 @@ Vec2 rotation_at(double angle) {
     return vec2_scale(axis, quarters & 2 ? -1 : 1);
 }
 
-/* Twice the area; positive if the points go clockwise on the screen. */
-static double signed_area(const Vec2 *points, int count) {
-    double area = 0;
-    for (int i = 2; i < count; i++) {
-        area += vec2_cross(vec2_sub(points[i - 1], points[0]), vec2_sub(points[i], points[0]));
-    }
-    return area;
-}
-
-/* Whether `point` is on the way from one of its neighbours to the other. */
-static bool is_on_the_way(Vec2 from, Vec2 point, Vec2 to) {
-    Vec2 way = vec2_sub(to, from), out = vec2_sub(point, from);
-    double along = clamp(vec2_dot(out, way) / (vec2_dot(way, way) + 1e-40), 0, 1);
-    return vec2_length(vec2_sub(out, vec2_scale(way, along))) <= tolerance_at(point);
-}
-
-static int keep_corners(const Vec2 *points, int count, Vec2 *corners) {
-    memcpy(corners, points, (size_t)count * sizeof *points);
-    for (int i = 0; i < count && count > 2; i++) {
-        if (!is_on_the_way(corners[(i + count - 1) % count], corners[i], corners[(i + 1) % count]))
-            continue;
-        memmove(corners + i, corners + i + 1, (size_t)(--count - i) * sizeof *corners);
-        i = -1;
-    }
-    return count;
-}
-
-int hull_trace(const Vec2 *points, int count, Edge *edges) {
-    Vec2 corners[POINT_LIMIT];
-    count = keep_corners(points, count, corners);
-    bool reversed = signed_area(corners, count) < 0;
-    for (int i = 0; i < count; i++) edges[i].start = corners[reversed ? count - 1 - i : i];
+void hull_trace(const Vec2 *corners, int count, Edge *edges) {
     for (int i = 0; i < count; i++) {
-        Vec2 way = vec2_sub(edges[(i + 1) % count].start, edges[i].start);
+        Vec2 way = vec2_sub(corners[(i + 1) % count], corners[i]);
         double length = greater(vec2_length(way), 1e-40);
-        edges[i].normal = (Vec2){way.y / length, -way.x / length};
-    }
-    return count;
-}
-
-/* How far the hull's corners lie beyond an edge, at most, and how far behind it. */
-static void measure_across(Hull hull, Edge edge, double *beyond, double *behind) {
-    *beyond = *behind = 0;
-    for (int i = 0; i < hull.count; i++) {
-        double out = vec2_dot(vec2_sub(hull.edges[i].start, edge.start), edge.normal);
-        *beyond = greater(*beyond, out);
-        *behind = greater(*behind, -out);
+        edges[i] = (Edge){corners[i], {way.y / length, -way.x / length}};
     }
 }
 
-static bool straddles(Edge edge, Vec2 a, Vec2 b, double tolerance) {
-    double first = vec2_dot(vec2_sub(a, edge.start), edge.normal);
-    double second = vec2_dot(vec2_sub(b, edge.start), edge.normal);
-    return lesser(first, second) < -tolerance && greater(first, second) > tolerance;
-}
-
-static bool has_crossing(Hull hull, double tolerance) {
-    const Edge *edges = hull.edges;
-    for (int i = 0; i < hull.count; i++) {
-        for (int j = 0; j < i; j++) {
-            if (straddles(edges[i], edges[j].start, hull_end(hull, j), tolerance) &&
-                straddles(edges[j], edges[i].start, hull_end(hull, i), tolerance)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-PolygonFault polygon_fault(const Vec2 *points, int count) {
-    Edge edges[POINT_LIMIT];
-    Hull hull = {edges, hull_trace(points, count, edges)};
-    double tolerance = 0, bulge = 0, min_extent = INFINITY;
-    int laps = 0;
-    for (int i = 0; i < hull.count; i++) {
-        double beyond, behind;
-        measure_across(hull, edges[i], &beyond, &behind);
-        tolerance = greater(tolerance, tolerance_at(edges[i].start));
-        bulge = greater(bulge, beyond);
-        min_extent = lesser(min_extent, beyond + behind);
-    }
-    if (hull.count < 3 || min_extent < greater(SMALLEST_SIZE, 4 * tolerance)) return POLYGON_FLAT;
-    if (has_crossing(hull, tolerance)) return POLYGON_CROSSED;
-    if (bulge > tolerance) return POLYGON_CONCAVE;
-    for (int i = 0; i < hull.count; i++) {
-        laps += bearing_of(edges[(i + 1) % hull.count].normal) + 1 < bearing_of(edges[i].normal);
-    }
-    return laps > 1 ? POLYGON_CROSSED : POLYGON_SOUND;
+/* How far the hull reaches behind one of its edges. */
+static double width_behind(Hull hull, Edge edge) {
+    double width = 0;
+    for (int i = 0; i < hull.count; i++)
+        width = greater(width, vec2_dot(vec2_sub(edge.start, hull.edges[i].start), edge.normal));
+    return width;
 }
 
 /* Sums over a fan of triangles, first from a corner and then from the centroid. */
 MassData hull_mass(Hull hull) {
     Vec2 first = hull.edges[0].start, moment = {0, 0};
-    double area = 0;
+    double doubled = 0;
     for (int i = 1; i < hull.count - 1; i++) {
         Vec2 a = vec2_sub(hull.edges[i].start, first), b = vec2_sub(hull_end(hull, i), first);
-        area += vec2_cross(a, b);
+        doubled += vec2_cross(a, b);
         moment = vec2_add(moment, vec2_scale(vec2_add(a, b), vec2_cross(a, b)));
     }
-    MassData mass_data = {vec2_add(first, (Vec2){moment.x / (3 * area), moment.y / (3 * area)}), 0,
-                          INFINITY, INFINITY, 0};
+    doubled = greater(doubled, 1e-40);
+    Vec2 offset = {moment.x / (3 * doubled), moment.y / (3 * doubled)};
+    MassData mass = {vec2_add(first, offset), doubled / 2, 0, INFINITY, INFINITY};
     for (int i = 0; i < hull.count; i++) {
-        Vec2 a = vec2_sub(hull.edges[i].start, mass_data.centroid);
-        Vec2 b = vec2_sub(hull_end(hull, i), mass_data.centroid);
-        double beyond, behind;
-        measure_across(hull, hull.edges[i], &beyond, &behind);
-        mass_data.unit_inertia +=
-            vec2_cross(a, b) * (vec2_dot(a, a) + vec2_dot(a, b) + vec2_dot(b, b)) / (6 * area);
-        mass_data.min_extent = lesser(mass_data.min_extent, behind);
-        mass_data.core = lesser(mass_data.core, vec2_dot(a, hull.edges[i].normal));
-        mass_data.reach = greater(mass_data.reach, vec2_length(a));
+        Vec2 a = vec2_sub(hull.edges[i].start, mass.centroid);
+        Vec2 b = vec2_sub(hull_end(hull, i), mass.centroid);
+        mass.unit_inertia +=
+            vec2_cross(a, b) * (vec2_dot(a, a) + vec2_dot(a, b) + vec2_dot(b, b)) / (6 * doubled);
+        mass.min_extent = lesser(mass.min_extent, width_behind(hull, hull.edges[i]));
+        mass.inner_radius = lesser(mass.inner_radius, vec2_dot(a, hull.edges[i].normal));
     }
-    return mass_data;
+    return mass;
+}
+
+MassData box_mass(Vec2 size) {
+    double least = lesser(size.x, size.y);
+    return (MassData){{0, 0}, size.x * size.y, vec2_dot(size, size) / 12, least, least / 2};
+}
+
+MassData capsule_mass(double length, double radius) {
+    double middle = 2 * radius * length, ends = PI * radius * radius;
+    /* The centroid of a half circle is 4r / 3π from its flat side. */
+    double of_ends = radius * radius / 2 + length * (length / 4 + 4 * radius / (3 * PI));
+    double of_middle = (length * length + 4 * radius * radius) / 12;
+    double unit_inertia = of_ends + (of_middle - of_ends) * (middle / (middle + ends));
+    return (MassData){{0, 0}, middle + ends, unit_inertia, 2 * radius, radius};
 }
 
 Aabb hull_turn(Hull hull, Vec2 axis, Edge *turned) {

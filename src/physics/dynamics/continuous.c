@@ -1,61 +1,17 @@
-/* A step's contacts cover the paths that it planned. A body that a collision sent elsewhere has the
- * rest of its path swept here, and stops at what it would have passed through. It keeps its
- * velocity, so the next step makes the bounce.
+/* A body that does not turn slides along the walls as a character does.
  *
- * A box or polygon that rotates is swept as the circle inside it, and then has its corners taken
- * out of the walls. Where there is no room for that, it goes only part of its way. */
+ * One that turns is swept as the circles inside its shapes, and then has its corners taken out of
+ * the walls. Where there is no room for that, it goes only part of its way. */
+#include "physics/dynamics/continuous.h"
+
 #include "physics/character/mover.h"
-#include "physics/dynamics/pipeline.h"
+#include "physics/collision/distance.h"
+#include "physics/search.h"
 
 /* How many walls a corner is taken out of. */
 #define WALL_LIMIT 4
 /* How often the way is halved to find how much of it is clear. */
 #define HALVINGS 8
-
-typedef struct ContinuousSearch {
-    GridSearch search;
-    Probe probe;
-    World *world;
-    BodyId id;
-    Convex start;
-    double fraction;
-} ContinuousSearch;
-
-static void watch_body(ContinuousSearch *lookout, BodyId id) {
-    const Body *body = body_at(lookout->world, lookout->id);
-    const Body *other = body_at(lookout->world, id);
-    if (other == body || other->def.one_way || !bodies_interact(body, other)) return;
-    Convex other_start = convex_moved(body_convex(other), vec2_scale(other->motion, -1));
-    /* Only a deep hit counts: the solver mends a shallow one, and made the grazes itself. */
-    double depth = lesser(body_min_extent(body), body_min_extent(other)) / 4;
-    Impact impact;
-    if (convex_cast(lookout->start, other_start, vec2_sub(body->motion, other->motion), depth,
-                    &impact)) {
-        lookout->fraction = lesser(lookout->fraction, impact.fraction);
-    }
-}
-
-static void watch_awake(GridSearch *search, GridPair *pairs, uint32_t count) {
-    ContinuousSearch *lookout = (ContinuousSearch *)search;
-    for (uint32_t i = 0; i < count; i++)
-        watch_body(lookout, lookout->world->awake.items[pairs[i].b]);
-    search->budget -= (int)count;
-}
-
-static void watch_asleep(Probe *probe, BodyId id) {
-    watch_body((ContinuousSearch *)((char *)probe - offsetof(ContinuousSearch, probe)), id);
-}
-
-/* The fraction of its path that a body can go before it runs into a dynamic one. */
-static double clear_fraction(World *world, BodyId id, Convex start) {
-    Vec2 path = body_at(world, id)->motion;
-    Aabb box = convex_bounds(start);
-    Probe probe = {box, path, 1, KIND_ASLEEP, watch_asleep, 0};
-    ContinuousSearch lookout = {{watch_awake, 0}, probe, world, id, start, 1};
-    grid_search(&world->step->grid, aabb_swept(box, path), 16 * GRID_BUDGET, &lookout.search);
-    world_search(world, &lookout.probe);
-    return lookout.fraction;
-}
 
 /* A body held back from falling as far as it would have must not keep the speed of that fall. */
 static void repay_height(const World *world, Body *body, Vec2 lost) {
@@ -65,122 +21,158 @@ static void repay_height(const World *world, Body *body, Vec2 lost) {
     body->def.velocity = vec2_scale(body->def.velocity, sqrt(greater(1 - owed / squared, 0)));
 }
 
-/* The part of a body that is there at any angle. */
-static Convex steady_shape(const Body *body) {
-    if (!body_swings(body)) return body_convex(body);
-    const Geometry *geometry = body_geometry(body);
-    return convex_circle(vec2_add(body->def.position, geometry->centre), geometry->mass_data.core);
-}
-
 /* Returns how far the mover gets. `blocked` is set if that is not the whole way. */
 static Vec2 slide(Mover *mover, Vec2 left, bool *blocked) {
-    Vec2 from = mover->shape.core.min;
+    Vec2 from = mover->position;
     MoveResult result = {NO_BODY, NO_BODY, {0, 0}};
     for (int i = 0; i < SLIDE_LIMIT && !vec2_is_zero(left); i++)
         mover_advance(mover, &left, &result);
     *blocked |= !vec2_is_zero(result.normal);
-    return vec2_sub(mover->shape.core.min, from);
+    return vec2_sub(mover->position, from);
 }
 
-typedef struct Sounding {
+typedef struct WallSearch {
     Probe probe;
     const Mover *mover;
-    Convex shape;
+    const Shape *own;
+    Convex convex;
     Separation deepest;
-} Sounding;
+} WallSearch;
 
-static void sound(Probe *probe, BodyId id) {
-    Sounding *sounding = (Sounding *)probe;
-    const Body *other = body_at(sounding->mover->world, id);
-    if (other->def.one_way || !mover_collides_with(sounding->mover, id)) return;
-    Separation gap = convex_separation(sounding->shape, body_convex(other));
-    if (gap.distance < sounding->deepest.distance) sounding->deepest = gap;
+static void try_wall(Probe *probe, ShapeId id) {
+    WallSearch *search = (WallSearch *)probe;
+    const Shape *other = shape_at(search->mover->world, id);
+    if (other->one_way || !mover_collides_with(search->mover, search->own, other)) return;
+    Separation gap = convex_separation(search->convex, other->convex);
+    if (gap.distance < search->deepest.distance) search->deepest = gap;
 }
 
-/* The deepest that `shape` is in any wall that blocks the mover, if that is more than `least`.
- * Otherwise there is no normal. */
-static Separation deepest_wall(const Mover *mover, Convex shape, double least) {
-    Probe probe = {convex_bounds(shape), {0, 0}, 1, KINDS_BLOCKING, sound, 0};
-    Sounding sounding = {probe, mover, shape, {-least, {0, 0}}};
-    world_search(mover->world, &sounding.probe);
-    return sounding.deepest;
+/* The deepest that the body would be in any wall if it were `offset` away, if that is more than
+ * `least`. Otherwise there is no normal. */
+static Separation deepest_wall(const Mover *mover, Vec2 offset, double least) {
+    WallSearch search = {.mover = mover, .deepest = {-least, {0, 0}}};
+    for (const Shape *own = body_first_shape(mover->world, mover->body); own;
+         own = shape_next(mover->world, own)) {
+        if (own->sensor) continue;
+        search.own = own;
+        search.convex = convex_moved(own->convex, offset);
+        search.probe =
+            (Probe){convex_bounds(search.convex), {0, 0}, 1, KINDS_BLOCKING, try_wall, own->ignore};
+        world_search(mover->world, &search.probe);
+    }
+    return search.deepest;
 }
 
-/* Moves `core` until `shape`, which is around it, is out of the walls, but no farther than `most`.
- * Returns how far that was. */
-static Vec2 free_corners(Mover *core, Convex shape, double most, bool *moved) {
-    Vec2 gone = {0, 0};
+/* Moves the mover until the body's own shapes would be out of the walls there, but no farther than
+ * `most`. */
+static void free_corners(Mover *mover, double most, bool *moved) {
     for (int i = 0; i < WALL_LIMIT && most > 0; i++) {
-        Separation wall = deepest_wall(core, convex_moved(shape, gone), 4 * core->sunk);
+        Vec2 offset = vec2_sub(mover->position, mover->body->def.position);
+        Separation wall = deepest_wall(mover, offset, 4 * mover->sunk);
         if (vec2_is_zero(wall.normal)) break;
-        double length = lesser(-wall.distance - 2 * core->sunk, most);
-        gone = vec2_add(gone, slide(core, vec2_scale(wall.normal, length), moved));
+        double length = lesser(-wall.distance - 2 * mover->sunk, most);
+        slide(mover, vec2_scale(wall.normal, length), moved);
         most -= length;
         *moved = true;
     }
-    return gone;
 }
 
-/* Puts a body that has made all of `path` and `turn` where it was after `share` of them. */
-static void take_back(const World *world, Body *body, Vec2 path, double turn, double share) {
-    Geometry *geometry = body_geometry(body);
-    Vec2 motion = vec2_scale(path, share), centre = geometry->centre;
-    body_add_angle(body, turn * share - geometry->turn);
-    Vec2 way = vec2_add(vec2_sub(motion, body->motion), vec2_sub(centre, geometry->centre));
+/* Puts the body where it is after `path` and `turn` from the start of the step. */
+static void retrace(World *world, BodyId id, Vec2 path, double turn) {
+    Body *body = body_at(world, id);
+    Vec2 way = vec2_sub(path, body->motion);
+    if (turn != body->turn) {
+        Vec2 centre = vec2_turned(body->centroid, body->rotation);
+        body_add_angle(body, turn - body->turn);
+        way = vec2_add(way, vec2_sub(centre, vec2_turned(body->centroid, body->rotation)));
+    }
     body_advance(world, body, vec2_add(body->def.position, way));
-    body->motion = motion;
-    geometry->turn = turn * share;
+    body->motion = path;
+    body->turn = turn;
+    body->is_placed = false;
+    body_place(world, id);
+}
+
+/* The circle inside a shape that is there at any angle, about the shape's own centroid. */
+static Convex inner_circle(const Body *body, const Shape *shape) {
+    MassData mass = shape->geometry->mass;
+    return convex_circle(vec2_add(body_pivot(body), vec2_turned(mass.centroid, body->rotation)),
+                         mass.inner_radius);
+}
+
+/* The share of the body's motion and turn after which the first of its inner circles meets a wall,
+ * with each taken along the straight line between its two places. */
+static double share_before_wall(Mover mover) {
+    const Body *body = mover.body;
+    Vec2 first_rotation = rotation_at(body->def.angle - body->turn);
+    double share = 1;
+    for (const Shape *own = body_first_shape(mover.world, body); own;
+         own = shape_next(mover.world, own)) {
+        if (own->sensor) continue;
+        Vec2 arm = vec2_sub(own->geometry->mass.centroid, body->centroid);
+        Vec2 path = vec2_add(body->motion, vec2_sub(vec2_turned(arm, body->rotation),
+                                                    vec2_turned(arm, first_rotation)));
+        /* In a body of several shapes, contacts hold the surface, so only a deep hit counts. */
+        Convex circle = inner_circle(body, own);
+        if (body->is_compound) circle.radius /= 2;
+        mover.only = own;
+        mover.stand_in = &circle;
+        mover.shrink = lesser(mover.sunk, circle.radius) / 2;
+        mover.position = vec2_sub(body->def.position, path);
+        Block block;
+        if (mover_cast(&mover, path, &block)) share = lesser(share, block.fraction);
+    }
+    return share;
 }
 
 /* Leaves a body no deeper in the walls than it began, or than is slight. */
-static void stop_short(const Mover *mover, Body *body) {
-    double allowed = 8 * mover->sunk, depth = -deepest_wall(mover, body_convex(body), 0).distance;
+static void stop_short(const Mover *mover) {
+    const Vec2 here = {0, 0}, path = mover->body->motion;
+    double allowed = 8 * mover->sunk, depth = -deepest_wall(mover, here, 0).distance;
     if (depth <= allowed) return;
-    Vec2 path = body->motion;
-    double turn = body_turn(body), clear = 0, share = 1;
-    take_back(mover->world, body, path, turn, 0);
-    allowed = -deepest_wall(mover, body_convex(body), allowed).distance;
+    /* The inner circles must not have met a wall either, or the body could be beyond one. */
+    double turn = mover->body->turn, clear = 0, share = share_before_wall(*mover);
+    retrace(mover->world, mover->id, here, 0);
+    allowed = -deepest_wall(mover, here, allowed).distance;
     if (depth <= allowed) clear = 1;
-    /* The circle inside it must not have met a wall either, or it could be beyond one. */
-    Mover core = *mover;
-    Hit hit;
-    core.shape = convex_shrunk(steady_shape(body), mover->sunk / 2);
-    if (clear == 0 && mover_cast(&core, path, &hit)) share = hit.fraction;
     for (int i = 0; i < HALVINGS && clear < 1; i++) {
         share /= 2;
-        take_back(mover->world, body, path, turn, clear + share);
-        if (vec2_is_zero(deepest_wall(mover, body_convex(body), allowed).normal)) clear += share;
+        retrace(mover->world, mover->id, vec2_scale(path, clear + share), turn * (clear + share));
+        if (vec2_is_zero(deepest_wall(mover, here, allowed).normal)) clear += share;
     }
-    take_back(mover->world, body, path, turn, clear);
+    retrace(mover->world, mover->id, vec2_scale(path, clear), turn * clear);
 }
 
-static void guard(World *world, FastBody stray) {
-    Body *body = body_at(world, stray.id);
-    Mover mover = mover_of(world, stray.id);
-    Convex start = convex_moved(steady_shape(body), vec2_scale(body->motion, -1));
-    double fraction = stray.far ? clear_fraction(world, stray.id, start) : 1;
-
-    /* Smaller, so that what it rests on does not count. */
-    mover.shape = convex_shrunk(start, body_slop(body) / 2);
+void continuous_sweep(World *world, BodyId id, double fraction) {
+    Mover mover = mover_of(world, id);
+    Body *body = body_at(world, id);
+    if (!body_is_solid(world, body)) return;
+    const Shape *own = body_first_shape(world, body);
+    bool swings = body_rotates(body) && own->geometry, held = fraction < 1;
+    Vec2 whole = body->motion;
+    Convex circle;
+    mover.shrink = mover.sunk / 2; /* So that what it rests on does not count. */
     mover.passes_moved = true;
-    bool held = fraction < 1;
-    Vec2 path = slide(&mover, vec2_scale(body->motion, fraction), &held);
-    if (body_swings(body)) {
-        Convex shape = convex_moved(body_convex(body), vec2_sub(path, body->motion));
-        double most = 2 * (vec2_length(body->motion) +
-                           swing_for(body_turn(body), body_geometry(body)->mass_data.reach));
-        path = vec2_add(path, free_corners(&mover, shape, most, &held));
+    if (swings && body->is_compound) {
+        fraction = lesser(fraction, share_before_wall(mover));
+        held = fraction < 1;
+        if (held) retrace(world, id, vec2_scale(whole, fraction), body->turn * fraction);
+        mover.position = body->def.position;
+    } else {
+        if (swings) {
+            circle = inner_circle(body, own);
+            mover.only = own;
+            mover.stand_in = &circle;
+        }
+        mover.position = vec2_sub(body->def.position, whole);
+        slide(&mover, vec2_scale(whole, fraction), &held);
     }
+    if (swings)
+        free_corners(&mover, 2 * (vec2_length(whole) + swing_for(body->turn, body->reach)), &held);
     if (!held) return;
 
-    Vec2 whole = body->motion;
-    body_advance(world, body, vec2_sub(body->def.position, vec2_sub(whole, path)));
-    body->motion = path;
-    if (body_swings(body)) stop_short(&mover, body);
+    retrace(world, id, vec2_add(body->motion, vec2_sub(mover.position, body->def.position)),
+            body->turn);
+    if (swings) stop_short(&mover);
     repay_height(world, body, vec2_sub(whole, body->motion));
-}
-
-void solve_continuous(World *world) {
-    const Step *step = world->step;
-    for (uint32_t i = 0; i < step->strays.count; i++) guard(world, step->strays.items[i]);
 }

@@ -1,0 +1,63 @@
+#include "physics/character/neighbours.h"
+
+/* An area reaches ahead by this many moves like the present one, and aside by this many. */
+#define MOVES_AHEAD 12
+#define MOVES_ASIDE 3
+/* A move longer than this many times the character's own size will not be made in one area often.
+ */
+#define LONGEST_MOVE 2
+
+static const Aabb nowhere = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+
+typedef struct Listing {
+    Probe probe;
+    const Hash *hash;
+    Character *character;
+} Listing;
+
+static void list_shape(Probe *probe, ShapeId id) {
+    const Listing *listing = (Listing *)probe;
+    Character *character = listing->character;
+    if (character->count < NEIGHBOUR_LIMIT)
+        character->neighbours[character->count] =
+            neighbour_at(character, listing->hash->items.items[id].box, id);
+    character->count++;
+}
+
+/* NULL if there is no memory. */
+static Character *character_of(World *world, Body *body) {
+    Characters *characters = &world->characters;
+    if (body->character != NO_INDEX) return &characters->all.items[body->character];
+    if (characters->first_free) {
+        body->character = characters->first_free - 1;
+        characters->first_free = characters->all.items[body->character].count;
+    } else if (array_reserve(&world->pool, &characters->all, characters->all.count + 1)) {
+        body->character = characters->all.count++;
+    } else {
+        return NULL;
+    }
+    Character *character = &characters->all.items[body->character];
+    *character = (Character){
+        .area = nowhere, .version = world->static_version, .belt_tick = world->tick - 2};
+    return character;
+}
+
+void neighbours_update(World *world, Body *body, Aabb needed, Vec2 delta) {
+    Character *character = character_of(world, body);
+    if (!character || neighbours_cover(world, character, needed)) return;
+    /* While the walls keep changing, a list would be out of date before it was used again. */
+    if (character->version != world->static_version) {
+        character->version = world->static_version;
+        character->area = nowhere;
+        return;
+    }
+    double speed = vec2_extent(delta), size = vec2_extent(vec2_sub(needed.max, needed.min)) - speed;
+    if (speed > LONGEST_MOVE * size) return;
+    Aabb area = aabb_grown(needed, lesser(MOVES_ASIDE * speed + size / 4, size));
+    character->area =
+        aabb_swept(area, vec2_scale(delta, lesser(MOVES_AHEAD, 3 * size / (speed + 1e-40))));
+    character->count = 0;
+    Listing listing = {
+        {character->area, {0, 0}, 1, KIND_STATIC, list_shape, 0}, &world->hash, character};
+    hash_search(&world->hash, &listing.probe);
+}

@@ -1,0 +1,48 @@
+/* Keeps for each character a list of the static shapes around it.
+ *
+ * A character takes many small moves through one place, and a search of the spatial hash has to
+ * look in a grid for every size of wall. So the hash is searched once, for an area with room to
+ * move in, and later searches within that area read the short list. Any change to any static shape
+ * puts all the lists out of date. The lists only save time: they never change a result. */
+#pragma once
+
+#include "physics/search.h"
+
+/* Makes the list of a kinematic body cover `needed`, if that is likely to pay. `delta` is the move
+ * that it is about to make. */
+void neighbours_update(World *world, Body *body, Aabb needed, Vec2 delta);
+
+static inline bool neighbours_cover(const World *world, const Character *character, Aabb box) {
+    Aabb area = character->area;
+    return (character->version == world->static_version) & (area.min.x <= box.min.x) &
+           (area.min.y <= box.min.y) & (box.max.x <= area.max.x) & (box.max.y <= area.max.y);
+}
+
+/* Rounding to floats keeps the order of numbers, so boxes that meet still do. */
+static inline Neighbour neighbour_at(const Character *character, Aabb box, ShapeId shape) {
+    Vec2 low = vec2_sub(box.min, character->area.min),
+         high = vec2_sub(box.max, character->area.min);
+    return (Neighbour){(float)low.x, (float)low.y, (float)high.x, (float)high.y, shape};
+}
+
+/* As `world_search` for KINDS_BLOCKING, on behalf of `body`. It may also visit static shapes of the
+ * layers that the probe ignores. */
+static inline void neighbours_search(World *world, const Body *body, Probe *probe) {
+    const Character *character =
+        body->character == NO_INDEX ? NULL : &world->characters.all.items[body->character];
+    Aabb whole = aabb_swept(probe->box, probe->delta);
+    probe->kinds = KINDS_BLOCKING;
+    if (character && character->count <= NEIGHBOUR_LIMIT &&
+        neighbours_cover(world, character, whole)) {
+        Neighbour path = neighbour_at(character, whole, NO_SHAPE);
+        for (uint32_t i = 0; i < character->count; i++) {
+            const Neighbour *near = &character->neighbours[i];
+            if ((near->left <= path.right) & (path.left <= near->right) &
+                (near->top <= path.bottom) & (path.top <= near->bottom))
+                probe->visit(probe, near->shape);
+        }
+        probe->kinds = (world->def.bounded ? KIND_BOUNDS : 0) |
+                       (world->kinematic_layers & ~probe->ignore ? KIND_KINEMATIC : 0);
+    }
+    if (probe->kinds) world_search(world, probe);
+}
