@@ -1,6 +1,9 @@
--- rt.audio's voices. Playing a sound only makes a record in the environment, and the speaker plays
--- what the records say once a frame. So a snapshot includes what is playing, a reload merges it,
--- and a tick that is undone or run again is never heard.
+-- The Lua half of rt.audio: the methods of sounds, and voices. A voice is one playing of a sound.
+--
+-- Playing a sound makes no noise by itself. It adds a record to a table in the game's environment,
+-- and once a frame src/sim/audio_sync.c makes the mixer match those records. Because they are
+-- ordinary Lua tables, a snapshot includes what is playing and a reload merges it, and a tick that
+-- is undone or run again is never heard. Times and positions are in seconds.
 local class = require "helpers.class"
 local host = require "host"
 local sandbox = require "sandbox"
@@ -10,17 +13,19 @@ local check = host.check
 local audio = {}
 
 local MOST_VOICES = { sound = 64, music = 4 }
+-- The sound device lags behind the game, so the record of a voice that has ended is kept for this
+-- long, or its tail would be cut off. If more than MOST_ENDED are being kept, they are all dropped.
+local ENDED_SECONDS = 0.25
 local MOST_ENDED = 64
-local ENDED_SECONDS = 0.25 -- The device lags the game, so a record outlasts its sound.
 local RANGES = { volume = { 0, 16 }, pan = { -1, 1 }, pitch = { 1 / 16, 16 } }
 local OPTIONS = { "volume", "pan", "pitch", "loop" }
-local RECORD = "(voice)"
+local RECORD = "(voice)" -- The key under which a game's voice object holds its record.
 
----src/bindings/audio.c reads these too.
+---src/bindings/audio.c reads these fields by name.
 ---@class VoiceRecord
 ---@field sound rt.Sound
----@field began number The time at which it started, or last jumped.
----@field position number Where it was at the time `since`.
+---@field began number The rt.time at which it started, or `position` was last assigned.
+---@field position number How far into the sound it was when rt.time was `since`.
 ---@field since number
 ---@field volume number
 ---@field pan number
@@ -32,9 +37,10 @@ local RECORD = "(voice)"
 ---@field volume number
 ---@field voices table<VoiceRecord, true>
 
+---Works out where a voice is now.
 ---@param record VoiceRecord
 ---@return number position
----@return number? ended How many seconds ago.
+---@return number? ended How long ago it reached its end, if it has.
 local function progress(record)
   local duration = host.sound_facts(record.sound)
   local position = record.position
@@ -83,8 +89,10 @@ function voice_meta.__newindex(self, name, value)
     value = check_setting(value, "voice", name)
   end
   if name ~= "volume" and name ~= "pan" then
+    -- These fields change how the position advances, so measure it from now on. A voice that has
+    -- ended is dropped first, or the change could bring it back.
     local position = position_of(record)
-    if not position then sandbox.current.audio.voices[record] = nil end -- Or it might come back.
+    if not position then sandbox.current.audio.voices[record] = nil end
     record.position, record.since = position or 0.0, now
   end
   if name == "position" then record.began = now end
@@ -96,10 +104,11 @@ function voice_methods.stop(self)
   sandbox.current.audio.voices[self[RECORD]] = nil
 end
 
----Forgets what has ended, and frees a voice of this kind if all are in use.
+---Drops the records of voices that have ended. If all the voices of this kind are still in use, it
+---stops the oldest one that does not loop.
 ---@param voices table<VoiceRecord, true>
 ---@param kind "sound"|"music"
----@return boolean room False if they all loop.
+---@return boolean room False if they are all in use and all loop.
 local function make_room(voices, kind)
   local count, spent, oldest = 0, {}, nil
   for record in next, voices do

@@ -1,14 +1,17 @@
--- The `os` library: clocks that give the same game every time, and `exit`.
+-- The sandbox's `os` library. os.time and os.date follow rt.time rather than the real clock, so
+-- that a replay or a rewind sees the same values. os.exit is rt.quit.
 local host = require "host"
 
 local clocks = {}
 
--- A load on the side must read the processor clock as the first load did, or a game that seeds
--- from it would change at every save.
+-- The values that os.clock returns during the first load are recorded, and a reload's shadow load
+-- gets the same ones in the same order. Otherwise a game that seeds its random numbers from the
+-- clock would build a different level at every save. Past the recorded readings, the clock runs on
+-- from the last of them.
 local MOST_READINGS = 1000
 local readings = {} ---@type number[]
-local position ---@type integer? Set during a load.
-local lag = 0.0
+local position ---@type integer? How many readings this load has taken; nil outside a load.
+local lag = 0.0 -- How far the real clock is ahead of the last reading.
 
 ---@param loading boolean
 function clocks.set_loading(loading)
@@ -31,7 +34,8 @@ end
 local function time(date)
   if date == nil then return host.time() end
   if type(date) ~= "table" then error("os.time: the date must be a table", 2) end
-  -- Lua's own reads and writes the fields itself, which could run the game's metamethods.
+  -- Lua's os.time reads and writes the table's fields, which could run the game's metamethods
+  -- while the watchdog is held off. So it is given a plain copy.
   local plain = {}
   for _, key in ipairs { "year", "month", "day", "hour", "min", "sec", "isdst" } do
     plain[key] = date[key]

@@ -1,10 +1,13 @@
--- `io` and `rt.fs`. An open file is its whole text and a position, so that a snapshot holds it.
+-- The sandbox's `io` library, and rt.fs. Both can only read, and only inside the game's folder.
+--
+-- Opening a file reads all of it into a Lua string. An open file is then just that string and a
+-- position, with no handle of the operating system, so a snapshot includes it.
 local host = require "host"
 
 local files = {}
 
 ---@class File
----@field text? string Absent from an output.
+---@field text? string The whole content. Nil for stdout and stderr, and once closed.
 ---@field position integer The bytes read so far.
 ---@field closed? boolean
 ---@field to_stderr? boolean
@@ -177,6 +180,7 @@ function io.open(path, mode)
   end
   local text, problem, missing = host.read(path)
   if not text then return nil, problem, missing and 2 or 13 end
+  -- Text mode skips a UTF-8 byte order mark.
   local position = mode ~= "rb" and string.find(text, "^\u{feff}") and 3 or 0
   local file = setmetatable({ text = text, position = position }, meta)
   return file

@@ -5,7 +5,7 @@
 ---@field rt table The table of which each environment gets a copy.
 ---@field main_file string
 ---@field reloadable boolean
----@field inherited_saves string What saves.bequeath gave before rt.restart.
+---@field inherited_saves string What saves.carry_over gave before rt.restart.
 ---@field STAMP_LOAD integer Objects with a lower stamp are the runtime's.
 ---@field STAMP_PLAY integer Objects with this stamp or higher were made in play.
 ---@field sound_meta table The metatable of sounds, for lua/audio.lua to fill.

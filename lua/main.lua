@@ -65,6 +65,6 @@ function main.command(source) return require("eval").command(source) end
 ---@return string
 function main.describe(body) return body and require("describe").body(body) or "" end
 
-main.check_id, main.bequeath_saves = saves.check_id, saves.bequeath
+main.check_id, main.carry_over_saves = saves.check_id, saves.carry_over
 
 return main

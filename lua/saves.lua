@@ -1,5 +1,9 @@
--- rt.save. What a game has written is kept in its arena, over the saves as the run found them: so a
--- rewind takes the writes back, and a load on the side sees what the first load saw.
+-- rt.save.
+--
+-- A write goes to the disk, and also to a Lua table. A read looks in that table first, and then at
+-- the save as it was when the process started; it never sees later changes on the disk. The table
+-- is part of the game's state, so a rewind takes writes back. A reload's shadow load starts with a
+-- table of its own, so it reads what the first load read.
 local host = require "host"
 local sandbox = require "sandbox"
 local serial = require "serial"
@@ -10,7 +14,7 @@ local LONGEST_NAME = 200
 
 ---@alias Writes table<string, string|false> The text of each save; false once it is deleted.
 
-local inherited = {} ---@type Writes From before rt.restart.
+local inherited = {} ---@type Writes What the game wrote before its last rt.restart.
 local at = 1
 while at <= #host.inherited_saves do
   local name, text
@@ -18,7 +22,7 @@ while at <= #host.inherited_saves do
   inherited[name] = text ~= "" and text
 end
 
----Of each environment that has used saves.
+---The writes of each environment that has used rt.save.
 ---@type table<Environment, Writes>
 local writes = setmetatable({}, { __mode = "k" })
 
@@ -79,7 +83,7 @@ function saves.api.read(name)
   return value
 end
 
----For rt.config.
+---Checks the option `id` for rt.config.
 ---@param id any
 function saves.check_id(id)
   check_name(id, "rt.config", "id")
@@ -88,8 +92,9 @@ function saves.check_id(id)
   end
 end
 
----@return string writes For host.inherited_saves.
-function saves.bequeath()
+---Packs the writes into a string, which rt.restart carries over to the new Lua state.
+---@return string writes It becomes host.inherited_saves.
+function saves.carry_over()
   local parts = {}
   for name, text in pairs(writes[sandbox.current] or inherited) do
     parts[#parts + 1] = string.pack("zs4", name, text or "")

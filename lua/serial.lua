@@ -1,4 +1,5 @@
--- Plain values as text, and back, exactly: the text of a save. docs/formats.md describes it.
+-- Serializes booleans, numbers, strings and tables of them, for saves. Decoding gives back exactly
+-- what was encoded, and never runs the text as code. docs/formats.md describes the format.
 local host = require "host"
 
 local find, format, gsub, match = string.find, string.format, string.gsub, string.match
@@ -20,7 +21,7 @@ local function unescape(digits) return string.char(tonumber(digits, 16)) end
 
 ---@param value boolean|number|string
 ---@return string
-local function spell(value)
+local function encode_plain(value)
   if type(value) == "string" then return '"' .. gsub(value, '[\0-\31"\\\127]', escape) .. '"' end
   if math.type(value) ~= "float" then return tostring(value) end
   if value ~= value then return "nan" end
@@ -35,14 +36,15 @@ end
 function serial.encode(value)
   local parts, size, path, open = {}, 0, {}, {}
 
+  ---Prefixes a problem with the path to the value at fault, such as "value.items[2]".
   ---@param problem string
   ---@return string
-  local function blame(problem)
+  local function locate(problem)
     local place = "value"
     for i = 1, math.min(#path, 12) do
       local key = path[i]
       local is_name = type(key) == "string" and find(key, "^[%a_][%w_]*$")
-      place = place .. (is_name and "." .. key or "[" .. spell(key) .. "]")
+      place = place .. (is_name and "." .. key or "[" .. encode_plain(key) .. "]")
     end
     return place .. " " .. problem
   end
@@ -56,20 +58,20 @@ function serial.encode(value)
   ---@return string? problem
   local function write(item)
     if PLAIN[type(item)] then
-      put(spell(item) .. "\n")
+      put(encode_plain(item) .. "\n")
     elseif type(item) ~= "table" then
-      return blame("is a " .. (host.physics.kind(item) or type(item)) .. ", which cannot be saved")
+      return locate("is a " .. (host.physics.kind(item) or type(item)) .. ", which cannot be saved")
     elseif open[item] then
-      return blame("is a table that it is itself inside: a cycle cannot be saved")
+      return locate("is a table that it is itself inside: a cycle cannot be saved")
     elseif #path == DEEPEST then
       return format("the value is more than %d tables deep", DEEPEST)
     else
       open[item] = true
       put("{\n")
       for key, field in pairs(debug.getmetatable(item) and host.copy(item) or item) do
-        if not PLAIN[type(key)] then return blame("has a " .. type(key) .. " as a key") end
+        if not PLAIN[type(key)] then return locate("has a " .. type(key) .. " as a key") end
         path[#path + 1] = key
-        put(spell(key) .. " ")
+        put(encode_plain(key) .. " ")
         local problem = write(field)
         if problem then return problem end
         path[#path] = nil

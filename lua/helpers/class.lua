@@ -1,5 +1,7 @@
--- The metatables of the helpers' objects. An object is a plain table, which a reload merges like
--- any other; reading or writing a field that its class lacks is an error.
+-- Makes the metatables of the objects that `rt` implements in Lua, such as timers and cameras.
+--
+-- Such an object is a plain table, so a reload merges it like any other. Its metatable makes it an
+-- error to read or assign a field that the class lacks, and suggests the nearest name.
 local check = require("host").check
 
 local class = {}
@@ -7,9 +9,9 @@ local class = {}
 ---@class Class
 ---@field name string
 ---@field methods table<string, function>
----@field fields string[] What a game may read and assign. A field may be nil.
----@field computed? table<string, fun(self: any): any> What it may only read.
----@field defaults? table<string, fun(self: any): any> What a field reads as while it is nil.
+---@field fields string[] The fields that a game may read and assign, even while they are nil.
+---@field computed? table<string, fun(self: any): any> Getters for the read-only fields.
+---@field defaults? table<string, fun(self: any): any> Getters for fields that are nil.
 
 ---@param definition Class
 ---@return table metatable
@@ -48,10 +50,10 @@ function class.define(definition)
   }
 end
 
----Catches a method that is called with a dot.
+---Raises an error if `self` is not of the class, as when a method is called with a dot.
 ---@param self any
 ---@param where string Such as "camera:follow".
----@param name string Of the class.
+---@param name string The class's name.
 function class.check_self(self, where, name)
   if getmetatable(self) ~= name then
     check.wrong(self, where, "self", "the " .. name .. " (call it with a colon)")

@@ -1,4 +1,5 @@
--- The curves of tweens. Each maps the share of the time that has passed to a share of the way.
+-- The easing curves of tweens. Each takes the fraction of the tween's time that has passed, from
+-- 0 to 1, and returns the fraction of the distance covered. `back` and `elastic` overshoot 1.
 
 ---@type table<string, fun(t: number): number>
 local easing = {}

@@ -1,4 +1,4 @@
--- rt.scenes: a stack of scenes, of which the top one is played and all are drawn.
+-- rt.scenes: a stack of scenes, in which the top one is updated and all are drawn.
 local check = require("host").check
 local class = require "helpers.class"
 
@@ -10,10 +10,11 @@ local meta = class.define {
   computed = { current = function(self) return self.stack[#self.stack] end },
 }
 
+---Calls one of a scene's methods, if it has it.
 ---@param scene? rt.Scene
 ---@param name string
 ---@param ... any
-local function tell(scene, name, ...)
+local function call(scene, name, ...)
   if scene and scene[name] then scene[name](scene, ...) end
 end
 
@@ -28,13 +29,13 @@ end
 function methods.push(self, scene, ...)
   check_scene(self, scene, "scenes:push")
   self.stack[#self.stack + 1] = scene
-  tell(scene, "enter", ...)
+  call(scene, "enter", ...)
 end
 
 function methods.pop(self)
   class.check_self(self, "scenes:pop", "scenes")
   if not self.stack[1] then error("scenes:pop: there is no scene", 2) end
-  tell(table.remove(self.stack), "leave")
+  call(table.remove(self.stack), "leave")
 end
 
 function methods.switch(self, scene, ...)
@@ -47,13 +48,13 @@ end
 
 function methods.update(self, dt)
   class.check_self(self, "scenes:update", "scenes")
-  tell(self.current, "update", dt)
+  call(self.current, "update", dt)
 end
 
 function methods.draw(self, alpha)
   class.check_self(self, "scenes:draw", "scenes")
   for _, scene in ipairs(self.stack) do
-    tell(scene, "draw", alpha)
+    call(scene, "draw", alpha)
   end
 end
 

@@ -1,4 +1,4 @@
--- rt.gfx.sheet: an image cut into equal frames, and animations of them.
+-- rt.gfx.sheet: a sprite sheet, which is an image cut into equal frames, and its animations.
 local class = require "helpers.class"
 local host = require "host"
 
@@ -8,7 +8,7 @@ local SHEET_OPTIONS = { "margin", "spacing" }
 local ANIMATION_OPTIONS = { "frames", "fps", "loop" }
 local LARGEST_SIDE = 16384
 
----Counted at each use, since a saved image may have another size.
+---The count is not cached, because the image's size can change when its file is saved.
 ---@param sheet table
 ---@return integer count
 ---@return integer columns
@@ -32,7 +32,7 @@ local function draw_frame(where, sheet, frame, ...)
   host.draw_part(where, sheet.image, left, top, width, height, ...)
 end
 
----How many frames have been shown to their end. The nudge keeps a sum of ticks from falling short.
+---How many frames have finished showing. The 1e-9 allows for rounding in the sum of the ticks.
 ---@param animation table
 ---@return integer
 local function frames_past(animation) return math.floor(animation.time * animation.fps + 1e-9) end

@@ -1,5 +1,7 @@
--- rt.timers: delays, repeats and tweens. Each keeps its length apart from the time that it has run,
--- so that an edit to the one leaves the other alone.
+-- rt.timers: delays, repeating timers and tweens. Times are in seconds.
+--
+-- A timer stores its duration and its elapsed time in separate fields, rather than a deadline. A
+-- reload can then apply an edit to the duration and keep the progress.
 local class = require "helpers.class"
 local easing = require "helpers.easing"
 local host = require "host"
@@ -9,7 +11,7 @@ local check = host.check
 local EASINGS = { "linear", "in", "out", "in_out", "back", "elastic", "bounce" }
 local TWEEN_OPTIONS = { "ease", "delay", "done" }
 local SHORTEST_REPEAT = 0.001
-local SLACK = 1e-9 -- Sixty sixtieths can fall just short of one.
+local EPSILON = 1e-9 -- Allows for rounding: 1/60 added 60 times can be just under 1.
 
 local timer_methods, methods = {}, {}
 local timer_meta =
@@ -79,15 +81,15 @@ end
 ---@return boolean
 local function is_removed(object) return host.physics.kind(object) == "body" and object.removed end
 
----Starts the tweens that fall due within `dt`. Each takes its fields from any that had them, which
----would otherwise pull them back.
+---Starts the tweens whose delay ends within `dt`. If a running tween is already changing one of the
+---same fields, that field is taken away from it, so that the two do not fight.
 ---@param list table[]
 ---@param dt number
 local function start_tweens(list, dt)
   local owners ---@type table<any, table<any, table>>?
   for _, timer in ipairs(list) do
     local waiting = rawget(timer, "object") and not rawget(timer, "starts") and not timer.over
-    if waiting and timer.elapsed + dt - timer.delay >= -SLACK then
+    if waiting and timer.elapsed + dt - timer.delay >= -EPSILON then
       rawset(timer, "starts", {})
       owners = owners or {}
       owners[timer.object] = owners[timer.object] or {}
@@ -113,7 +115,7 @@ local function advance_tween(tween)
   local object, goals, time = tween.object, tween.goals, tween.elapsed - tween.delay
   local starts = rawget(tween, "starts")
   if not starts then return false end
-  local arrived = time >= tween.seconds - SLACK
+  local arrived = time >= tween.seconds - EPSILON
   local share = arrived and 1
     or (easing[tween.ease] or tween.ease)(math.max(time, 0) / tween.seconds)
   for key, goal in pairs(goals) do
@@ -126,7 +128,7 @@ end
 ---@param timer table
 local function advance(timer)
   if rawget(timer, "repeats") then
-    while not timer.over and timer.elapsed >= timer.seconds - SLACK do
+    while not timer.over and timer.elapsed >= timer.seconds - EPSILON do
       timer.elapsed = timer.elapsed - math.max(timer.seconds, SHORTEST_REPEAT)
       timer.action()
     end
@@ -136,7 +138,7 @@ local function advance(timer)
   if object and is_removed(object) then
     timer.over = true
   elseif
-    object and advance_tween(timer) or not object and timer.elapsed >= timer.seconds - SLACK
+    object and advance_tween(timer) or not object and timer.elapsed >= timer.seconds - EPSILON
   then
     timer.over = true
     if action then action() end
@@ -148,7 +150,7 @@ function methods.update(self, dt)
   check.number(dt, "timers:update", "dt", 0)
   local list = self.list
   start_tweens(list, dt)
-  -- What an action adds waits for the next update.
+  -- A timer that an action adds is past the end of this loop, and waits for the next update.
   for i = 1, #list do
     local timer = list[i]
     if timer and not timer.over then

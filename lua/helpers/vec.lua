@@ -1,4 +1,4 @@
--- rt.vec: vectors. No operation changes its operands.
+-- rt.vec: 2D vectors. No operation changes its operands.
 local check = require("host").check
 local class = require "helpers.class"
 
@@ -12,12 +12,12 @@ local meta = class.define { name = "vec", methods = methods, fields = { "x", "y"
 ---@return rt.Vec
 local function new(x, y) return setmetatable({ x = x, y = y }, meta) end
 
----Anything with an x and a y will do, such as a body.
+---Returns the x and y of a vector, or of anything else that has them, such as a body.
 ---@param value any
 ---@param where string
 ---@return number x
 ---@return number y
-local function parts(value, where)
+local function coordinates(value, where)
   local kind = type(value)
   if kind == "table" or kind == "userdata" then
     local x, y = value.x, value.y
@@ -27,14 +27,14 @@ local function parts(value, where)
 end
 
 function meta.__add(a, b)
-  local x, y = parts(a, "vec +")
-  local dx, dy = parts(b, "vec +")
+  local x, y = coordinates(a, "vec +")
+  local dx, dy = coordinates(b, "vec +")
   return new(x + dx, y + dy)
 end
 
 function meta.__sub(a, b)
-  local x, y = parts(a, "vec -")
-  local dx, dy = parts(b, "vec -")
+  local x, y = coordinates(a, "vec -")
+  local dx, dy = coordinates(b, "vec -")
   return new(x - dx, y - dy)
 end
 
@@ -57,54 +57,54 @@ function meta.__eq(a, b) return getmetatable(a) == getmetatable(b) and a.x == b.
 
 function meta.__tostring(a) return string.format("(%.14g, %.14g)", a.x, a.y) end
 
-function methods.unpack(self) return parts(self, "vec:unpack") end
+function methods.unpack(self) return coordinates(self, "vec:unpack") end
 
 function methods.length(self)
-  local x, y = parts(self, "vec:length")
+  local x, y = coordinates(self, "vec:length")
   return sqrt(x * x + y * y)
 end
 
 function methods.angle(self)
-  local x, y = parts(self, "vec:angle")
+  local x, y = coordinates(self, "vec:angle")
   return atan(y, x)
 end
 
 function methods.normalized(self)
-  local x, y = parts(self, "vec:normalized")
+  local x, y = coordinates(self, "vec:normalized")
   local length = sqrt(x * x + y * y)
   return length > 0 and new(x / length, y / length) or new(0, 0)
 end
 
 function methods.limited(self, most)
-  local x, y = parts(self, "vec:limited")
+  local x, y = coordinates(self, "vec:limited")
   local length = sqrt(x * x + y * y)
   if length <= check.number(most, "vec:limited", "length", 0) then return new(x, y) end
   return new(x / length * most, y / length * most)
 end
 
 function methods.rotated(self, angle)
-  local x, y = parts(self, "vec:rotated")
+  local x, y = coordinates(self, "vec:rotated")
   local c, s = cos(check.number(angle, "vec:rotated", "angle")), sin(angle)
   return new(x * c - y * s, x * s + y * c)
 end
 
 function methods.dot(self, other)
-  local x, y = parts(other, "vec:dot")
+  local x, y = coordinates(other, "vec:dot")
   return self.x * x + self.y * y
 end
 
 function methods.cross(self, other)
-  local x, y = parts(other, "vec:cross")
+  local x, y = coordinates(other, "vec:cross")
   return self.x * y - self.y * x
 end
 
 function methods.distance(self, other)
-  local x, y = parts(other, "vec:distance")
+  local x, y = coordinates(other, "vec:distance")
   return sqrt((x - self.x) ^ 2 + (y - self.y) ^ 2)
 end
 
 function methods.lerp(self, other, share)
-  local x, y = parts(other, "vec:lerp")
+  local x, y = coordinates(other, "vec:lerp")
   check.number(share, "vec:lerp", "share")
   return new(self.x + (x - self.x) * share, self.y + (y - self.y) * share)
 end
@@ -113,6 +113,6 @@ end
 ---@param y? number
 ---@return rt.Vec
 return function(x, y)
-  if y == nil and x ~= nil and type(x) ~= "number" then return new(parts(x, "rt.vec")) end
+  if y == nil and x ~= nil and type(x) ~= "number" then return new(coordinates(x, "rt.vec")) end
   return new(check.number(x, "rt.vec", "x"), check.number(y, "rt.vec", "y"))
 end

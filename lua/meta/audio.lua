@@ -3,12 +3,14 @@
 ---@class rt.audio
 rt.audio = {}
 
----Loads an effect, or finds it again: WAV, Ogg Vorbis or MP3. It is decoded at once.
+---Loads a sound effect from a WAV, Ogg Vorbis or MP3 file, and decodes all of it at once. Loading
+---the same path again returns the same value.
 ---@param path string
 ---@return rt.Sound
 function rt.audio.sound(path) end
 
----Loads music, or finds it again. It is decoded as it plays, and effects never take its voice.
+---Loads music, which is decoded as it plays. Music has voices of its own, so effects never cut it
+---off. Loading the same path again returns the same value.
 ---@param path string
 ---@return rt.Sound
 function rt.audio.music(path) end
@@ -16,15 +18,15 @@ function rt.audio.music(path) end
 ---Stops every voice.
 function rt.audio.stop() end
 
----The volume of everything, which starts at 1.
----@param volume? number Sets it, from 0 to 16.
+---Returns the master volume, which starts at 1.
+---@param volume? number If given, sets it first. From 0 to 16.
 ---@return number
 function rt.audio.volume(volume) end
 
 ---An effect or music. It changes when its file is saved.
 ---@class rt.Sound
 ---@field duration number In seconds.
----@field playing boolean Whether any voice of it is.
+---@field playing boolean Whether any of its voices is playing.
 local sound = {}
 
 ---@class rt.PlayOptions
@@ -38,7 +40,7 @@ local sound = {}
 ---@return rt.Voice
 function sound:play(options) end
 
----Stops every voice of it.
+---Stops every voice that is playing this sound.
 function sound:stop() end
 
 ---One playing of a sound. All fields but `playing` can be assigned.
@@ -49,7 +51,7 @@ function sound:stop() end
 ---@field loop boolean
 ---@field paused boolean
 ---@field position number Seconds into the sound; 0 once it is over.
----@field playing boolean It has neither ended nor been stopped. It may be paused.
+---@field playing boolean True until it ends or is stopped, even while it is paused.
 local voice = {}
 
 function voice:stop() end

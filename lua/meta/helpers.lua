@@ -3,8 +3,8 @@
 ---Anything with an x and a y, such as a vector or a body.
 ---@alias rt.Point rt.Vec|rt.Body|{ x: number, y: number }
 
----A vector. It has + and - with a point, * and / with a number, == and tostring. No operation
----changes its operands.
+---A 2D vector. You can add or subtract any rt.Point, multiply or divide by a number, negate it,
+---compare it with == and pass it to tostring. No operation changes its operands.
 ---@class rt.Vec
 ---@field x number
 ---@field y number
@@ -15,7 +15,7 @@
 ---@operator unm: rt.Vec
 local vec = {}
 
----@param x number|rt.Point A point is copied.
+---@param x number|rt.Point Given a point and no `y`, it copies the point.
 ---@param y? number
 ---@return rt.Vec
 function rt.vec(x, y) end
@@ -55,20 +55,20 @@ function vec:cross(other) end
 ---@return number
 function vec:distance(other) end
 
----The point that is `share` of the way to `other`.
+---Interpolates: a `share` of 0 gives this point, and 1 gives `other`.
 ---@param other rt.Point
 ---@param share number
 ---@return rt.Vec
 function vec:lerp(other, share) end
 
----A group of timers and tweens. They run only as it is updated, so a paused scene's stand still.
+---A group of timers and tweens. They advance only when you call the group's `update`.
 ---@class rt.Timers
 local timers = {}
 
 ---@return rt.Timers
 function rt.timers() end
 
----One delay, repeat or tween.
+---One delay, repeating timer or tween.
 ---@class rt.Timer
 ---@field seconds number
 ---@field elapsed number
@@ -94,8 +94,8 @@ function timers:every(seconds, action) end
 ---@field delay? number Seconds before it starts.
 ---@field done? fun()
 
----Takes fields of a table or a body to their goals. Removing the body cancels it. As it starts, it
----takes those fields over from the group's other running tweens.
+---Moves numeric fields of a table or a body smoothly to the values in `goals`. When it starts, the
+---group's other tweens stop changing those fields. Removing the body cancels it.
 ---@param seconds number
 ---@param object table|rt.Body
 ---@param goals table<any, number>
@@ -103,19 +103,19 @@ function timers:every(seconds, action) end
 ---@return rt.Timer
 function timers:tween(seconds, object, goals, options) end
 
----Cancels all of them.
+---Cancels every timer and tween in the group.
 function timers:clear() end
 
 ---A screen of the game: any table, with any of these methods.
 ---@class rt.Scene
----@field enter? fun(self: any, ...: any) It has been put on the stack.
----@field leave? fun(self: any) It has been taken off.
+---@field enter? fun(self: any, ...: any) Called when it is put on the stack.
+---@field leave? fun(self: any) Called when it is taken off the stack.
 ---@field update? fun(self: any, dt: number)
 ---@field draw? fun(self: any, alpha: number)
 
 ---A stack of scenes.
 ---@class rt.Scenes
----@field current? rt.Scene The top one.
+---@field current? rt.Scene The scene on top of the stack.
 local scenes = {}
 
 ---@return rt.Scenes

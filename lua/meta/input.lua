@@ -3,30 +3,31 @@
 ---@class rt.input
 rt.input = {}
 
+---Whether a key or an action is held down.
 ---@param name string A key or an action.
 ---@param player? integer From 1 to 4. Any player by default.
 ---@return boolean
 function rt.input.down(name, player) end
 
----Whether it went down since the last tick.
+---Whether a key or an action went down since the last tick.
 ---@param name string A key or an action.
 ---@param player? integer
 ---@return boolean
 function rt.input.pressed(name, player) end
 
----Whether it went up since the last tick.
+---Whether a key or an action went up since the last tick.
 ---@param name string A key or an action.
 ---@param player? integer
 ---@return boolean
 function rt.input.released(name, player) end
 
----How far it is down. Only sticks and triggers lie between 0 and 1.
+---How far a key or an action is pushed, from 0 to 1. Only sticks and triggers give values between.
 ---@param name string A key or an action.
 ---@param player? integer
 ---@return number
 function rt.input.strength(name, player) end
 
----The strength of one key or action, less that of another.
+---The strength of the key or action `positive`, minus that of `negative`.
 ---@param negative string
 ---@param positive string
 ---@param player? integer
@@ -39,23 +40,25 @@ function rt.input.axis(negative, positive, player) end
 ---@return number dy
 function rt.input.direction(player) end
 
----In canvas pixels.
+---The pointer's position, in canvas pixels.
 ---@return number x
 ---@return number y
 function rt.input.mouse() end
 
----Notches turned since the last tick: right, and down or towards the player.
+---How many notches the wheel has turned since the last tick. dx is positive to the right, and dy
+---is positive downwards, which is towards the player.
 ---@return number dx
 ---@return number dy
 function rt.input.wheel() end
 
----A pad's stick, past its dead zone, as a vector no longer than 1.
+---The position of a pad's stick, as a vector no longer than 1. It is 0, 0 within the dead zone.
 ---@param side "left"|"right"
 ---@param player? integer
 ---@return number dx
 ---@return number dy
 function rt.input.stick(side, player) end
 
+---Whether a player has a pad plugged in.
 ---@param player? integer
 ---@return boolean
 function rt.input.has_pad(player) end
@@ -65,9 +68,9 @@ function rt.input.has_pad(player) end
 ---@param x? number With `y`, the point of the canvas at which the input method offers its choices.
 ---@param y? number
 ---@return string typed UTF-8.
----@return string composing What the input method has so far, for the game to show.
+---@return string composing Text that the input method has not committed yet, for the game to show.
 function rt.input.text(x, y) end
 
----Names actions, each for a key or a list of keys.
+---Defines actions: each name in the table stands for a key or a list of keys.
 ---@param actions table<string, string|string[]>
 function rt.input.bind(actions) end

@@ -4,7 +4,7 @@
 ---@class rt.map
 rt.map = {}
 
----Loads an orthogonal Tiled map, in XML or JSON, or finds it again.
+---Loads an orthogonal Tiled map, in XML or JSON. Loading a path again returns the same value.
 ---@param path string
 ---@return rt.Map
 function rt.map.load(path) end
@@ -13,7 +13,8 @@ function rt.map.load(path) end
 ---folder, an object is its id, and a class or a list is a table.
 ---@alias rt.Properties table<string, any>
 
----It changes when its files are saved. Each table that it gives is a new one, for the game to keep.
+---A Tiled map. It changes when its files are saved. Its methods and fields return new tables each
+---time, which the game may keep and change.
 ---@class rt.Map
 ---@field x integer 0, except in an infinite map, whose size is that of the box around its tiles.
 ---@field y integer
@@ -34,8 +35,8 @@ local map = {}
 ---@field class? string
 ---@field group? string The name of the group that it is in.
 ---@field visible boolean
----@field opacity number With its groups'.
----@field x number Its offset, with its groups'.
+---@field opacity number Multiplied by that of the groups that it is in.
+---@field x number Its offset, plus that of the groups that it is in.
 ---@field y number
 ---@field properties rt.Properties
 
@@ -69,7 +70,7 @@ local map = {}
 ---@class rt.MapObject: rt.TilePicture
 ---@field id integer
 ---@field name? string
----@field class? string Its own, its template's or its tile's.
+---@field class? string Its own, or else its template's, or else its tile's.
 ---@field layer string
 ---@field shape "rect"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"text"|"tile"
 ---@field x number The top-left corner when unturned, also of a tile object.
@@ -78,12 +79,12 @@ local map = {}
 ---@field h number
 ---@field angle number
 ---@field visible boolean
----@field opacity number With its layer's.
+---@field opacity number Multiplied by that of its layer.
 ---@field points? number[] Of a polygon or a polyline: x, y, x, y and so on, from its own x, y.
 ---@field text? string
 ---@field tileset? string
 ---@field index? integer
----@field properties rt.Properties With its template's and its tile's.
+---@field properties rt.Properties Including those inherited from its template and its tile.
 
 ---Paints the visible tile and image layers.
 ---@param layer? string Only this layer or group, even if hidden. An object layer paints its tiles.
@@ -91,17 +92,18 @@ function map:draw(layer) end
 
 ---Paints one tile, such as a tile object that the game has moved.
 ---@param tile rt.TilePicture
----@param x? number In place of its own.
+---@param x? number Used in place of the tile's own x, as `y` is for its y.
 ---@param y? number
 function map:draw_tile(tile, x, y) end
 
 ---Makes static bodies of collision shapes, and of layers, tiles and objects marked `solid`,
----`one_way` or `sensor`. A body's `data` is its object, or its tiles' layer, class and properties.
+---`one_way` or `sensor`. A body's `data` is its object's table; for tiles, it is a table of their
+---`layer`, `class` and `properties`.
 ---@param world rt.World
 ---@return rt.Body[]
 function map:add_to(world) end
 
----From back to front. What a group holds follows it.
+---Lists the layers from back to front. Each group is followed by the layers that are in it.
 ---@return rt.MapLayer[]
 function map:layers() end
 
@@ -109,7 +111,7 @@ function map:layers() end
 ---@return rt.MapLayer?
 function map:layer(name) end
 
----@param layer? string Only those of this layer or group.
+---@param layer? string List only the objects of this layer or group.
 ---@return rt.MapObject[]
 function map:objects(layer) end
 

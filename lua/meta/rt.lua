@@ -4,25 +4,25 @@
 ---@alias rt.Color string|number[]
 
 ---@class rt
----@field tick integer 0 while loading, 1 in the first update.
+---@field tick integer Counts the updates: 0 while loading, and 1 in the first.
 ---@field time number Seconds of play: tick × dt.
 ---@field args string[] What follows `--` on the command line.
----@field init? fun() Called once, after the top level.
+---@field init? fun() Called once, after the main file's top level has run.
 ---@field update? fun(dt: number) Called each tick.
----@field draw? fun(alpha: number) Called each frame, `alpha` of the way from the tick before.
+---@field draw? fun(alpha: number) Called each frame. `alpha` goes from 0 (last tick) to 1 (this).
 ---@field reloaded? fun() Called after each reload.
 ---@field physics rt.physics
 rt = {}
 
 ---@class rt.Config
 ---@field title? string The window's title. The main file's name by default.
----@field width? integer Of the canvas. 800 by default.
----@field height? integer Of the canvas. 600 by default.
+---@field width? integer The canvas's width in pixels. 800 by default.
+---@field height? integer The canvas's height in pixels. 600 by default.
 ---@field tick_rate? number Ticks a second. 60 by default.
 ---@field pixel_art? boolean Scale the canvas by whole numbers, with no smoothing.
----@field fullscreen? boolean F11 also turns it on and off.
+---@field fullscreen? boolean Fill the screen. F11 also turns it on and off.
 ---@field pointer? boolean False hides the mouse pointer over the window.
----@field dead_zone? number The share of a stick's or trigger's travel that reads 0. 0.2 by default.
+---@field dead_zone? number The fraction of a stick's or trigger's travel that reads 0. Default 0.2.
 ---@field id? string Names the game's saves. The name of its folder or file by default.
 
 ---Changes the options that are given, and leaves the rest.
@@ -36,29 +36,31 @@ function rt.quit(status) end
 ---Starts the game from scratch once this callback has returned.
 function rt.restart() end
 
----Inside rt.draw: the seconds that the game takes, averaged over about a second.
----@return number update A tick, without its physics.
----@return number physics A tick's calls of world:step.
----@return number draw A frame.
+---How long the game's work takes, in seconds, averaged over about a second. It works only inside
+---rt.draw, because the result differs from run to run.
+---@return number update One tick, not counting world:step.
+---@return number physics One tick's calls of world:step.
+---@return number draw One frame.
 function rt.timing() end
 
----Returns `build(...)`. While the result is in use, each reload builds it again and merges.
+---Calls `build(...)` and returns its result. For as long as the game holds that result, each reload
+---calls the edited function with the same arguments, and merges the differences into it.
 ---@generic T
 ---@param build fun(...): T It builds a table or a world from its arguments alone.
 ---@param ... any
 ---@return T
 function rt.build(build, ...) end
 
----The game's folder.
+---Reads the files in the game's folder.
 ---@class rt.fs
 rt.fs = {}
 
----The file's bytes. It is an error if they cannot be read.
+---Returns the whole content of a file. It is an error if the file cannot be read.
 ---@param path string
 ---@return string
 function rt.fs.read(path) end
 
----The names in a folder, sorted, without hidden ones.
----@param folder? string The game's own by default.
+---Lists the names in a folder, sorted, without those that start with a dot.
+---@param folder? string The game's own folder by default.
 ---@return string[]
 function rt.fs.list(folder) end

@@ -1,15 +1,16 @@
 ---@meta
 
----Values that outlast the run, in the player's data folder.
+---Values that are kept from one run to the next, in the player's data folder.
 ---@class rt.save
 rt.save = {}
 
----Once it returns, the save is on the disk. If it raises an error, the old save is still whole.
+---Stores a value under a name. Once it returns, the save is on the disk. If it raises an error, the
+---old save is still whole.
 ---@param name string With no slash, and no dot at its start.
 ---@param value boolean|number|string|table Tables may hold these, with no cycles.
 function rt.save.write(name, value) end
 
----It is an error if the save is damaged.
+---Returns the value stored under a name. It is an error if the save is damaged.
 ---@param name string
 ---@return any value A new copy of what was written, without metatables; nil if nothing was.
 function rt.save.read(name) end

@@ -48,9 +48,9 @@ Outcome game_start(Game *game) {
     return load(game);
 }
 
-static int bequeath_job(lua_State *L) {
+static int carry_over_job(lua_State *L) {
     Bytes *saves = lua_touserdata(L, 1);
-    script_push_entry(L, "bequeath_saves");
+    script_push_entry(L, "carry_over_saves");
     lua_call(L, 0, 1);
     watchdog_shield();
     *saves = bytes_copy(lua_tostring(L, -1), lua_rawlen(L, -1));
@@ -61,7 +61,7 @@ static int bequeath_job(lua_State *L) {
 Outcome game_restart(Game *game) {
     Input held = game->host.script.state->now.input;
     input_begin_tick(&held);
-    Outcome outcome = run(game, NULL, bequeath_job, &game->host.inherited_saves);
+    Outcome outcome = run(game, NULL, carry_over_job, &game->host.inherited_saves);
     if (outcome == OUTCOME_DONE) outcome = load(game);
     bytes_free(&game->host.inherited_saves);
     if (outcome == OUTCOME_DONE) game->host.script.state->now.input = held;
