@@ -3,6 +3,7 @@
 #include "app/commands.h"
 #include "assets/file.h"
 #include "assets/packer.h"
+#include "os/process.h"
 #include "script/watchdog.h"
 #include "sim/game.h"
 
@@ -10,15 +11,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* What went into the pack. It is printed, so that the author sees what they are giving away. */
 typedef struct Summary {
     int files;
     char tops[400]; /* The names of the files and folders at the top level, with spaces between. */
-    char last_top[NAME_MAX + 2];
+    char last_top[NAME_SIZE + 1];
 } Summary;
 
 static void count(void *context, const char *name, const char *why_left_out) {
@@ -39,23 +37,23 @@ static void count(void *context, const char *name, const char *why_left_out) {
 
 /* An existing file may be overwritten only if it is empty or is an earlier pack. */
 static bool check_output(const char *path, Error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) return true;
-    return (S_ISREG(status.st_mode) && (status.st_size == 0 || folder_is_packed_game(path))) ||
+    FileInfo info = file_info(path);
+    if (info.kind == FILE_NONE) return true;
+    return (info.kind == FILE_REGULAR && (info.size == 0 || folder_is_packed_game(path))) ||
            error_set(error, "%s: it exists and is not a packed game, so it is left as it is", path);
 }
 
 static bool write_pack(const Folder *folder, const char *output, const char *temporary,
                        Summary *summary, Error *error) {
     const char *dot = strrchr(output, '.');
-    bool bare = dot && strcasecmp(dot, ".zip") == 0;
+    bool bare = dot && text_equal_ignoring_case(dot, ".zip");
     Bytes pieces[2] = {0};
     Error cause;
     bool good = packer_zip(folder, count, summary, &pieces[1], error);
     if (good) {
         good = ((bare || pack_make_head(pieces[1].size, &pieces[0], &cause)) &&
                 file_make_folders(output, &cause) &&
-                file_replace(temporary, pieces, 2, bare ? 0666 : 0777, &cause)) ||
+                file_replace(temporary, pieces, 2, !bare, &cause)) ||
                error_set(error, "%s: %s", output, cause.message);
     }
     bytes_free(&pieces[0]);
@@ -87,9 +85,9 @@ static bool try_to_load(const Options *given, const char *path, Error *error) {
 
 int command_pack(const Options *options) {
     const char *output = options->output;
-    char temporary[PATH_MAX];
+    char temporary[PATH_SIZE];
     snprintf(temporary, sizeof temporary, "%.*s.pack-%d", file_folder_length(output), output,
-             (int)getpid());
+             process_id());
     Folder folder;
     Summary summary = {0};
     Error error;
@@ -98,10 +96,10 @@ int command_pack(const Options *options) {
         (!folder.pack || error_set(&error, "%s: it is packed already", options->game.path)) &&
         check_output(output, &error) && write_pack(&folder, output, temporary, &summary, &error) &&
         try_to_load(options, temporary, &error) &&
-        (rename(temporary, output) == 0 || error_set(&error, "%s: %s", output, strerror(errno)));
+        (file_rename(temporary, output) || error_set(&error, "%s: %s", output, strerror(errno)));
     folder_close(&folder);
     if (!good) {
-        unlink(temporary);
+        file_remove(temporary);
         fprintf(stderr, "%s\n", error.message);
         return EXIT_GAME_FAILED;
     }

@@ -1,20 +1,20 @@
 #include "app/commands.h"
-#include "assets/pack.h"
+#include "os/file.h"
+#include "os/process.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Looks for walls.lua relative to the executable: first as in an installed tree, then as in the
  * source tree. */
-static bool find_examples(char examples[static PATH_MAX]) {
+static bool find_examples(char examples[static PATH_SIZE]) {
     static const char *const places[] = {RUNTIME_EXAMPLES, "../games"};
-    char self[PATH_MAX], guess[2 * PATH_MAX];
-    if (!realpath(OWN_EXECUTABLE, self)) return false;
+    char self[PATH_SIZE], guess[2 * PATH_SIZE];
+    if (!file_resolve_path(process_executable(), self)) return false;
     *strrchr(self, '/') = '\0';
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         snprintf(guess, sizeof guess, "%s/%s/walls.lua", self, places[i]);
-        if (realpath(guess, examples)) return true;
+        if (file_resolve_path(guess, examples)) return true;
     }
     return false;
 }
@@ -26,7 +26,7 @@ int command_welcome(const Options *options) {
             "you play.\n\n"
             "Start a game of your own:\n    %s new my-game\n    %s my-game\n\n",
             self, self);
-    char example[PATH_MAX];
+    char example[PATH_SIZE];
     if (find_examples(example))
         fprintf(stderr, "Or play one of the examples:\n    %s %s\n\n", self, example);
     fprintf(stderr, "%s --help lists the options.\n", self);

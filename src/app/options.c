@@ -2,6 +2,7 @@
 
 #include "assets/pack.h"
 #include "core/arena.h"
+#include "os/process.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -167,7 +168,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
                          .program = count ? words[0] : "runtime",
                          .ticks = -1,
                          .watchdog = 2,
-                         .game = {.path = pack_is_attached() ? OWN_EXECUTABLE : NULL,
+                         .game = {.path = pack_is_attached() ? process_executable() : NULL,
                                   .memory = ARENA_DEFAULT_CAPACITY,
                                   .history = DEFAULT_HISTORY * MEBIBYTE}};
     const char *values[FLAG_COUNT] = {0};

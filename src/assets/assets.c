@@ -1,6 +1,7 @@
 #include "assets/assets.h"
 
 #include "assets/cache.h"
+#include "core/hash.h"
 #include "core/list.h"
 
 #include <stdlib.h>
@@ -26,7 +27,7 @@ static void destroy(Assets *assets, Asset *asset) {
 bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Error *error) {
     Error cause;
     bool read = folder_read(assets->folder, name, bytes, &cause) == READ_OK;
-    AssetFile file = {strdup(name), read ? bytes_hash(bytes->data, bytes->size) : 0};
+    AssetFile file = {strdup(name), read ? hash_bytes(bytes->data, bytes->size) : 0};
     AssetFile *files =
         file.name ? realloc(asset->files, (asset->file_count + 1) * sizeof file) : NULL;
     if (!files) {
@@ -73,7 +74,7 @@ static bool make_room_for_one(Assets *assets) {
 
 AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uint32_t variant,
                     Error *error) {
-    char clean[PATH_MAX];
+    char clean[PATH_SIZE];
     Error cause;
     if (!folder_clean_name(name, clean, &cause))
         return error_set(error, "%s: %s", name, cause.message);
@@ -97,7 +98,7 @@ static bool has_changed(const Assets *assets, const Asset *asset) {
         Bytes bytes;
         Error ignored;
         bool read = folder_read(assets->folder, asset->files[i].name, &bytes, &ignored) == READ_OK;
-        uint64_t hash = read ? bytes_hash(bytes.data, bytes.size) : 0;
+        uint64_t hash = read ? hash_bytes(bytes.data, bytes.size) : 0;
         bytes_free(&bytes);
         if (hash != asset->files[i].hash) return true;
     }

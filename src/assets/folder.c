@@ -1,26 +1,20 @@
 #include "assets/folder.h"
 
 #include "assets/file.h"
+#include "core/list.h"
+#include "os/process.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-
-static bool has_type(const char *path, mode_t type) {
-    struct stat status;
-    return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
-}
 
 /* Names the game after a file or folder, without the dots that hide it or its extension. */
 static void name_game(Manifest *game, const char *start, bool has_extension) {
     start += strspn(start, ".");
     const char *dot = has_extension ? strrchr(start, '.') : NULL;
     int length = dot ? (int)(dot - start) : (int)strcspn(start, "/");
-    snprintf(game->name, sizeof game->name, "%.*s", length ? length : NAME_MAX,
+    snprintf(game->name, sizeof game->name, "%.*s", length ? length : NAME_SIZE - 1,
              length ? start : "game");
 }
 
@@ -41,19 +35,21 @@ static bool open_pack(Folder *folder, const char *path, const char *game, Error 
 
 bool folder_open(Folder *folder, const char *game, Error *error) {
     *folder = (Folder){0};
-    char main[PATH_MAX];
-    bool is_folder = has_type(game, S_IFDIR);
+    char main[PATH_SIZE];
+    bool is_folder = file_info(game).kind == FILE_DIRECTORY;
     snprintf(main, sizeof main, is_folder ? "%s/main.lua" : "%s", game);
-    if (!realpath(main, folder->root)) {
-        if (is_folder && errno == ENOENT) return error_set(error, "%s: it has no main.lua", game);
+    if (!file_resolve_path(main, folder->root)) {
+        if (is_folder && file_error_is_missing())
+            return error_set(error, "%s: it has no main.lua", game);
         return error_set(error, "%s: %s", game, strerror(errno));
     }
-    if (!has_type(folder->root, S_IFREG)) return error_set(error, "%s: it is not a file", main);
+    if (file_info(folder->root).kind != FILE_REGULAR)
+        return error_set(error, "%s: it is not a file", main);
     char *name = strrchr(folder->root, '/') + 1;
     snprintf(folder->game.main, sizeof folder->game.main, "%s", name);
     name_game(&folder->game, name, true);
     if (pack_may_be(main)) {
-        bool is_self = strcmp(game, OWN_EXECUTABLE) == 0;
+        bool is_self = strcmp(game, process_executable()) == 0;
         return open_pack(folder, main, is_self ? name : game, error);
     }
     *name = '\0';
@@ -81,9 +77,9 @@ static bool outside(Error *error) {
     return error_set(error, "it is outside the game's folder");
 }
 
-bool folder_clean_name(const char *name, char clean[static PATH_MAX], Error *error) {
+bool folder_clean_name(const char *name, char clean[static PATH_SIZE], Error *error) {
     if (name[0] == '/') return outside(error);
-    if (strlen(name) >= PATH_MAX) return error_set(error, "%s", strerror(ENAMETOOLONG));
+    if (strlen(name) >= PATH_SIZE) return file_name_too_long(error);
     size_t length = 0;
     while (*name) {
         size_t part = strcspn(name, "/");
@@ -101,32 +97,41 @@ bool folder_clean_name(const char *name, char clean[static PATH_MAX], Error *err
     return true;
 }
 
+/* One part of a path, which is being looked for in its directory. */
+typedef struct CaseSearch {
+    char name[NAME_SIZE];
+    bool found;
+} CaseSearch;
+
+static void adopt_case(void *context, const char *name) {
+    CaseSearch *search = context;
+    if (search->found || !text_equal_ignoring_case(name, search->name)) return;
+    snprintf(search->name, sizeof search->name, "%s", name);
+    search->found = true;
+}
+
 /* Corrects the letter case of each part of `name` to that of an entry which exists. False if some
  * part has none. A game made on Windows may have got its names wrong without ever failing. */
 static bool correct_case(const Folder *folder, char *name) {
     for (char *part = name; *part;) {
         size_t length = strcspn(part, "/");
-        char parent[2 * PATH_MAX];
+        char parent[2 * PATH_SIZE];
         snprintf(parent, sizeof parent, "%s%.*s", folder->root, (int)(part - name), name);
-        DIR *entries = opendir(parent);
-        bool found = false;
-        for (const struct dirent *entry; entries && !found && (entry = readdir(entries));) {
-            found =
-                strlen(entry->d_name) == length && strncasecmp(entry->d_name, part, length) == 0;
-            if (found) memcpy(part, entry->d_name, length);
-        }
-        if (entries) closedir(entries);
-        if (!found) return false;
+        if (length >= NAME_SIZE) return false;
+        CaseSearch search = {0};
+        memcpy(search.name, part, length);
+        if (!directory_visit(parent, adopt_case, &search) || !search.found) return false;
+        memcpy(part, search.name, length);
         part += length + (part[length] == '/');
     }
     return true;
 }
 
 static ReadResult resolve(const Folder *folder, const char *clean, char *path, Error *error) {
-    char joined[2 * PATH_MAX];
+    char joined[2 * PATH_SIZE];
     snprintf(joined, sizeof joined, "%s%s", folder->root, clean);
-    if (!realpath(joined, path)) {
-        bool missing = errno == ENOENT || errno == ENOTDIR;
+    if (!file_resolve_path(joined, path)) {
+        bool missing = file_error_is_missing() || file_error_is_not_a_directory();
         error_set(error, "%s", strerror(errno));
         snprintf(joined, sizeof joined, "%s", clean);
         if (missing && correct_case(folder, joined) && strcmp(joined, clean) != 0) {
@@ -143,21 +148,21 @@ static ReadResult resolve(const Folder *folder, const char *clean, char *path, E
 }
 
 bool folder_holds(const Folder *folder, const char *name) {
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
     Error ignored;
     return resolve(folder, name, path, &ignored) == READ_OK;
 }
 
 ReadResult folder_read(const Folder *folder, const char *name, Bytes *bytes, Error *error) {
-    char clean[PATH_MAX], path[PATH_MAX];
+    char clean[PATH_SIZE], path[PATH_SIZE];
     *bytes = (Bytes){0};
     if (!folder_clean_name(name, clean, error)) return READ_FAILED;
     ReadResult result = folder->pack ? pack_read(folder->pack, clean, bytes, error)
                                      : resolve(folder, clean, path, error);
     if (result == READ_OK && !folder->pack) {
         /* A pipe or a device could block for ever. */
-        bool read = has_type(path, S_IFREG) ? file_read(path, bytes, error)
-                                            : error_set(error, "it is not a file");
+        bool read = file_info(path).kind == FILE_REGULAR ? file_read(path, bytes, error)
+                                                         : error_set(error, "it is not a file");
         if (!read) result = READ_FAILED;
     }
     if (folder->listener) {
@@ -166,30 +171,46 @@ ReadResult folder_read(const Folder *folder, const char *name, Bytes *bytes, Err
     return result;
 }
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
+typedef struct Listing {
+    char (*names)[NAME_SIZE];
+    size_t count;
+    bool out_of_memory;
+} Listing;
+
+static void list_if_visible(void *context, const char *name) {
+    Listing *listing = context;
+    if (name[0] == '.' || listing->out_of_memory) return;
+    char(*names)[NAME_SIZE] = list_grown(listing->names, listing->count, sizeof *names);
+    listing->out_of_memory = !names;
+    if (!names) return;
+    listing->names = names;
+    snprintf(names[listing->count++], NAME_SIZE, "%s", name);
 }
 
-static int by_bytes(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
+static int compare_names(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+static bool join_in_order(Listing *listing, Bytes *names, Error *error) {
+    names->data = listing->out_of_memory ? NULL : calloc(listing->count + 1, NAME_SIZE);
+    if (!names->data) return error_set(error, "out of memory");
+    if (listing->count) qsort(listing->names, listing->count, NAME_SIZE, compare_names);
+    for (size_t i = 0; i < listing->count; i++) {
+        names->size += (size_t)sprintf(names->data + names->size, "%s", listing->names[i]) + 1;
+    }
+    return true;
 }
 
 bool folder_list(const Folder *folder, const char *name, Bytes *names, Error *error) {
-    char clean[PATH_MAX], path[PATH_MAX];
+    char clean[PATH_SIZE], path[PATH_SIZE];
     *names = (Bytes){0};
     if (!folder_clean_name(name, clean, error)) return false;
     if (folder->pack) return pack_list(folder->pack, clean, names, error);
     if (resolve(folder, clean, path, error) != READ_OK) return false;
-    struct dirent **entries;
-    int count = scandir(path, &entries, is_visible, by_bytes);
-    if (count < 0) return error_set(error, "%s", strerror(errno));
-    names->data = calloc((size_t)count + 1, NAME_MAX + 1);
-    for (int i = 0; i < count; i++) {
-        if (names->data) {
-            names->size += (size_t)sprintf(names->data + names->size, "%s", entries[i]->d_name) + 1;
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return names->data || error_set(error, "out of memory");
+    Listing listing = {0};
+    bool good = directory_visit(path, list_if_visible, &listing)
+                    ? join_in_order(&listing, names, error)
+                    : error_set(error, "%s", strerror(errno));
+    free(listing.names);
+    return good;
 }

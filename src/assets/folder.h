@@ -10,9 +10,9 @@
 typedef void FolderListener(void *context, const char *name, const Bytes *content);
 
 typedef struct Folder {
-    char root[PATH_MAX]; /* Absolute, with links resolved and a slash at the end. */
-    Pack *pack;          /* If it is set, the files are there, and `root` is empty. */
-    Manifest game;       /* Its `name` is that of its script, or for main.lua of its folder. */
+    char root[PATH_SIZE]; /* Absolute, with links resolved and a slash at the end. */
+    Pack *pack;           /* If it is set, the files are there, and `root` is empty. */
+    Manifest game;        /* Its `name` is that of its script, or for main.lua of its folder. */
     FolderListener *listener;
     void *listener_context;
 } Folder;
@@ -26,7 +26,7 @@ void folder_close(Folder *folder);
 bool folder_is_packed_game(const char *path);
 
 /* Writes `name` without `.`, `..` and doubled slashes. */
-bool folder_clean_name(const char *name, char clean[static PATH_MAX], Error *error);
+bool folder_clean_name(const char *name, char clean[static PATH_SIZE], Error *error);
 
 /* False for a link that leaves the folder. */
 bool folder_holds(const Folder *folder, const char *name);

@@ -1,15 +1,12 @@
 #include "assets/pack.h"
 
 #include "assets/file.h"
+#include "os/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zip.h>
 
 #define SIGN_SIZE 32
@@ -23,8 +20,7 @@ typedef struct Marker {
 static const volatile Marker own_marker = {"\x01runtime: the game starts at:\x01", 0, 0};
 
 struct Pack {
-    char *file;
-    size_t file_size;
+    MappedFile file;
     zip_t *zip;
 };
 
@@ -33,7 +29,7 @@ bool pack_is_attached(void) {
 }
 
 /* The sign is never written out whole, so that an executable holds it once. */
-static char *find_marker(char *file, size_t size) {
+static const char *find_marker(const char *file, size_t size) {
     char sign[SIGN_SIZE];
     for (int i = 0; i < SIGN_SIZE; i++) sign[i] = own_marker.sign[i];
     for (size_t at = 0; at + sizeof(Marker) <= size; at += sizeof(uint64_t)) {
@@ -43,10 +39,11 @@ static char *find_marker(char *file, size_t size) {
 }
 
 bool pack_make_head(size_t size, Bytes *executable, Error *error) {
-    if (!file_read(OWN_EXECUTABLE, executable, error)) return false;
-    char *marker = find_marker(executable->data, executable->size);
+    if (!file_read(process_executable(), executable, error)) return false;
+    const char *marker = find_marker(executable->data, executable->size);
     uint64_t place[] = {executable->size, size};
-    if (marker) memcpy(marker + SIGN_SIZE, place, sizeof place);
+    if (marker)
+        memcpy(executable->data + (marker - executable->data) + SIGN_SIZE, place, sizeof place);
     return marker || error_set(error, "this runtime has been altered, and cannot be copied");
 }
 
@@ -56,38 +53,30 @@ static bool is_executable(const char *start) {
 
 bool pack_may_be(const char *path) {
     char start[4];
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool whole = file >= 0 && read(file, start, sizeof start) == sizeof start;
-    if (file >= 0) close(file);
+    /* Opening a pipe could block for ever. */
+    FILE *file = file_info(path).kind == FILE_REGULAR ? file_open_stream(path, "r") : NULL;
+    bool whole = file && fread(start, sizeof start, 1, file) == 1;
+    if (file) fclose(file);
     return whole && (is_executable(start) || memcmp(start, "PK\3\4", 4) == 0);
 }
 
 static bool map_file(Pack *pack, const char *path, Error *error) {
-    struct stat status;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file >= 0 && fstat(file, &status) == 0) {
-        void *mapped = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        pack->file = mapped == MAP_FAILED ? NULL : mapped; // NOLINT(performance-no-int-to-ptr)
-        pack->file_size = (size_t)status.st_size;
-    }
-    if (!pack->file) error_set(error, "%s", strerror(errno));
-    if (file >= 0) close(file);
-    return pack->file;
+    return file_map(path, &pack->file) || error_set(error, "%s", strerror(errno));
 }
 
 static bool open_zip(Pack *pack, Error *error) {
-    Marker place = {.size = pack->file_size};
-    if (is_executable(pack->file)) {
-        const char *marker = find_marker(pack->file, pack->file_size);
+    Marker place = {.size = pack->file.size};
+    if (is_executable(pack->file.data)) {
+        const char *marker = find_marker(pack->file.data, pack->file.size);
         if (marker) memcpy(&place, marker, sizeof place);
         if (!marker || !place.size) return error_set(error, "it is a program that holds no game");
-        if (place.start > pack->file_size || place.size > pack->file_size - place.start)
+        if (place.start > pack->file.size || place.size > pack->file.size - place.start)
             return error_set(error, "it is cut short");
     }
     zip_error_t cause;
     zip_error_init(&cause);
     zip_source_t *source =
-        zip_source_buffer_create(pack->file + place.start, place.size, 0, &cause);
+        zip_source_buffer_create(pack->file.data + place.start, place.size, 0, &cause);
     pack->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (!pack->zip) {
         zip_source_free(source);
@@ -97,17 +86,17 @@ static bool open_zip(Pack *pack, Error *error) {
     return pack->zip;
 }
 
-static bool read_setting(const char **at, const char *key, char value[static NAME_MAX + 1]) {
+static bool read_setting(const char **at, const char *key, char value[static NAME_SIZE]) {
     size_t skipped = strlen(key), length = strcspn(*at, "\n");
-    if (strncmp(*at, key, skipped) != 0 || length <= skipped || length - skipped > NAME_MAX)
+    if (strncmp(*at, key, skipped) != 0 || length <= skipped || length - skipped >= NAME_SIZE)
         return false;
-    snprintf(value, NAME_MAX + 1, "%.*s", (int)(length - skipped), *at + skipped);
+    snprintf(value, NAME_SIZE, "%.*s", (int)(length - skipped), *at + skipped);
     *at += length + ((*at)[length] == '\n');
     return !strchr(value, '/');
 }
 
 static bool parse_manifest(const char *text, Manifest *manifest, Error *error) {
-    char digits[NAME_MAX + 1];
+    char digits[NAME_SIZE];
     int64_t version;
     bool good = read_setting(&text, "version ", digits) && text_to_integer(digits, &version);
     if (good && version > PACK_VERSION) {
@@ -136,7 +125,7 @@ Pack *pack_open(const char *path, Manifest *manifest, bool *has_manifest, Error 
 void pack_close(Pack *pack) {
     if (!pack) return;
     if (pack->zip) zip_discard(pack->zip);
-    if (pack->file) munmap(pack->file, pack->file_size);
+    file_unmap(&pack->file);
     free(pack);
 }
 
@@ -167,7 +156,7 @@ ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error) {
     if (name[0] && zip_stat(pack->zip, name, ZIP_FL_NOCASE, &entry) == 0) {
         file_wrong_case(entry.name, error);
     } else {
-        error_set(error, "%s", strerror(ENOENT));
+        file_not_found(error);
     }
     return READ_MISSING;
 }
@@ -209,5 +198,5 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
         names->size += parts[i].length + 1;
     }
     free(parts);
-    return names->data || error_set(error, "%s", strerror(exists ? ENOMEM : ENOENT));
+    return names->data || (exists ? error_set(error, "out of memory") : file_not_found(error));
 }

@@ -3,19 +3,17 @@
 #pragma once
 
 #include "core/text.h"
-
-#include <limits.h>
+#include "os/file.h"
 
 #define PACK_VERSION 1
 #define PACK_MANIFEST ".runtime-pack"
-#define OWN_EXECUTABLE "/proc/self/exe"
 
 typedef struct Pack Pack;
 
 /* What a pack says of its game. */
 typedef struct Manifest {
-    char main[NAME_MAX + 1]; /* The name of the main script. */
-    char name[NAME_MAX + 1];
+    char main[NAME_SIZE]; /* The name of the main script. */
+    char name[NAME_SIZE];
 } Manifest;
 
 /* Whether this process is a packed game. */

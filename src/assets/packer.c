@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <zip.h>
 
@@ -21,7 +20,7 @@ typedef struct Packer {
 /* The folders that are being packed, innermost first. */
 typedef struct Nest {
     const struct Nest *outer;
-    struct stat status;
+    FileInfo info;
 } Nest;
 
 /* A zip keeps local time, so this one reads the same in every zone. */
@@ -59,17 +58,17 @@ static bool add_file(Packer *packer, const char *name) {
 
 /* NULL if it is to be packed. It fills in the status of `nest`. */
 static const char *why_left_out(const Packer *packer, const char *name, Nest *nest) {
-    char path[2 * PATH_MAX];
+    char path[2 * PATH_SIZE];
     snprintf(path, sizeof path, "%s%s", packer->folder->root, name);
-    if (stat(path, &nest->status) != 0) return "it is a link to nothing";
+    nest->info = file_info(path);
+    if (nest->info.kind == FILE_NONE) return "it is a link to nothing";
     if (!folder_holds(packer->folder, name)) return "it is a link that leaves the game's folder";
     for (const Nest *outer = nest->outer; outer; outer = outer->outer) {
-        if (outer->status.st_dev == nest->status.st_dev &&
-            outer->status.st_ino == nest->status.st_ino)
+        if (outer->info.volume == nest->info.volume && outer->info.index == nest->info.index)
             return "it is a link to a folder that it is in";
     }
-    if (S_ISDIR(nest->status.st_mode)) return NULL;
-    if (!S_ISREG(nest->status.st_mode)) return "it is not a file";
+    if (nest->info.kind == FILE_DIRECTORY) return NULL;
+    if (nest->info.kind != FILE_REGULAR) return "it is not a file";
     return folder_is_packed_game(path) ? "it is a packed game" : NULL;
 }
 
@@ -81,15 +80,15 @@ static bool add_folder(Packer *packer, const char *name, const Nest *nest) {
                          cause.message);
     bool good = !name[0] || undate(packer, zip_dir_add(packer->zip, name, ZIP_FL_ENC_GUESS));
     for (const char *each = names.data; good && *each; each += strlen(each) + 1) {
-        char path[PATH_MAX];
+        char path[PATH_SIZE];
         snprintf(path, sizeof path, "%s%s%s", name, name[0] ? "/" : "", each);
         Nest inner = {.outer = nest};
         const char *why = why_left_out(packer, path, &inner);
         if (why) {
             packer->listener(packer->context, path, why);
         } else {
-            good = S_ISDIR(inner.status.st_mode) ? add_folder(packer, path, &inner)
-                                                 : add_file(packer, path);
+            good = inner.info.kind == FILE_DIRECTORY ? add_folder(packer, path, &inner)
+                                                     : add_file(packer, path);
         }
     }
     bytes_free(&names);
@@ -101,8 +100,7 @@ static bool add_all(Packer *packer) {
     char text[sizeof *game + 64];
     int length = snprintf(text, sizeof text, "version %d\nmain %s\nname %s\n", PACK_VERSION,
                           game->main, game->name);
-    Nest root = {0};
-    stat(packer->folder->root, &root.status);
+    Nest root = {.info = file_info(packer->folder->root)};
     return add(packer, PACK_MANIFEST, bytes_copy(text, (size_t)length)) &&
            add_folder(packer, "", &root);
 }

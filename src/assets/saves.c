@@ -1,38 +1,33 @@
 #include "assets/saves.h"
 
 #include "assets/file.h"
+#include "os/system.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #define SIGNATURE "runtime save "
 #define HEADER_SIZE 64
 
-typedef struct Place {
-    char folder[PATH_MAX], file[PATH_MAX + NAME_MAX];
-} Place;
+/* Larger than any path that the system accepts, so that one which is too long fails as such. */
+typedef struct SavePath {
+    char file[2 * PATH_SIZE];
+} SavePath;
 
-static Place place_of(const Saves *saves, const char *id, const char *name) {
-    Place place;
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    if (!id) id = saves->default_id;
+static SavePath path_of(const Saves *saves, const char *id, const char *name) {
+    SavePath path;
     if (saves->folder) {
-        snprintf(place.folder, sizeof place.folder, "%s", saves->folder);
-    } else if (data && data[0] == '/') {
-        snprintf(place.folder, sizeof place.folder, "%s/runtime-saves/%s", data, id);
+        snprintf(path.file, sizeof path.file, "%s/%s.save", saves->folder, name);
     } else {
-        const struct passwd *user = home && *home ? NULL : getpwuid(getuid());
-        home = user ? user->pw_dir : home && *home ? home : ".";
-        snprintf(place.folder, sizeof place.folder, "%s/.local/share/runtime-saves/%s", home, id);
+        char data[PATH_SIZE];
+        system_data_directory(data);
+        snprintf(path.file, sizeof path.file, "%s/runtime-saves/%s/%s.save", data,
+                 id ? id : saves->default_id, name);
     }
-    snprintf(place.file, sizeof place.file, "%s/%s.save", place.folder, name);
-    return place;
+    return path;
 }
 
 static size_t make_header(char header[static HEADER_SIZE], const char *text, size_t size) {
@@ -62,7 +57,7 @@ static bool unwrap(Bytes *file, Error *error) {
 /* A missing file is no failure, and leaves `text` empty. */
 static bool load(const char *path, Bytes *text, Error *error) {
     *text = (Bytes){0};
-    if (access(path, F_OK) != 0 && errno == ENOENT) return true;
+    if (file_info(path).kind == FILE_NONE && file_error_is_missing()) return true;
     Error cause;
     if (file_read(path, text, &cause) && unwrap(text, &cause)) return true;
     bytes_free(text);
@@ -83,9 +78,9 @@ static Save *find(Saves *saves, const char *id, const char *name) {
     }
     Save *save = add(saves, name);
     if (!save || !saves->on_disk) return save;
-    Place place = place_of(saves, id, name);
+    SavePath path = path_of(saves, id, name);
     Error error;
-    if (load(place.file, &save->text, &error)) return save;
+    if (load(path.file, &save->text, &error)) return save;
     save->problem = strdup(error.message);
     if (save->problem) return save;
     free(saves->known[--saves->count].name);
@@ -103,32 +98,32 @@ static bool keep_if_unreadable(const char *path, Error *error) {
     Error problem;
     bool readable = load(path, &text, &problem);
     bytes_free(&text);
-    if (readable || access(path, F_OK) != 0) return true;
-    char kept[sizeof(Place)];
+    if (readable || file_info(path).kind == FILE_NONE) return true;
+    char kept[sizeof(SavePath) + 32];
     int number = 0;
     do {
         snprintf(kept, sizeof kept, "%s.kept-%d", path, ++number);
-    } while (access(kept, F_OK) == 0);
-    if (rename(path, kept) != 0) return error_set(error, "%s", strerror(errno));
+    } while (file_name_is_taken(kept));
+    if (!file_rename(path, kept)) return error_set(error, "%s", strerror(errno));
     fprintf(stderr, "%s; it is kept as %s\n", problem.message, kept);
     return true;
 }
 
-static bool store(const Place *place, const Bytes *text, Error *error) {
-    if (!keep_if_unreadable(place->file, error)) return false;
-    if (!text) return file_delete(place->file, error);
+static bool store(const SavePath *path, const Bytes *text, Error *error) {
+    if (!keep_if_unreadable(path->file, error)) return false;
+    if (!text) return file_delete(path->file, error);
     char header[HEADER_SIZE];
     Bytes pieces[] = {{header, make_header(header, text->data, text->size)}, *text};
-    return file_make_folders(place->file, error) &&
-           file_replace(place->file, pieces, 2, 0666, error);
+    return file_make_folders(path->file, error) &&
+           file_replace(path->file, pieces, 2, false, error);
 }
 
 bool saves_write(Saves *saves, const char *id, const char *name, const Bytes *text, Error *error) {
     if (!saves->on_disk) return true;
     if (!find(saves, id, name)) return error_set(error, "out of memory");
-    Place place = place_of(saves, id, name);
+    SavePath path = path_of(saves, id, name);
     Error cause;
-    return store(&place, text, &cause) || error_set(error, "%s: %s", place.file, cause.message);
+    return store(&path, text, &cause) || error_set(error, "%s: %s", path.file, cause.message);
 }
 
 bool saves_assume(Saves *saves, const char *name, Bytes text) {

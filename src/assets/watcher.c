@@ -1,23 +1,18 @@
 #include "assets/watcher.h"
 
+#include "core/hash.h"
 #include "os/clock.h"
+#include "os/watch.h"
 
 #include <math.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/inotify.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define SETTLE_SECONDS 0.004 /* For the next file of a "save all". */
 #define PATIENCE_SECONDS 1.0
 #define SCAN_SECONDS 0.25
 #define MOST_WRITERS 64
-#define FOLDER_EVENTS                                                                              \
-    (IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO |            \
-     IN_EXCL_UNLINK)
 
 /* A name within a watched folder. */
 typedef struct Entry {
@@ -25,23 +20,16 @@ typedef struct Entry {
     uint64_t name_hash;
 } Entry;
 
-typedef struct Status {
-    bool exists;
-    ino_t inode;
-    off_t size;
-    struct timespec changed;
-} Status;
-
 typedef struct File {
     char *path;
     Entry entry;      /* Of the file itself, with links followed. */
-    Status status;    /* When it was last looked at. */
+    FileInfo info;    /* When it was last looked at. */
     bool had_content; /* When it was last read. */
 } File;
 
 struct Watcher {
     Folder *folder;
-    int inotify; /* -1 if the system has none to spare; the scan then does it all. */
+    Watch *watch;
     File *files;
     size_t count;
     Entry writers[MOST_WRITERS]; /* Written to and not yet closed, whether or not watched yet. */
@@ -54,25 +42,18 @@ static bool same_entry(Entry a, Entry b) {
     return a.folder == b.folder && a.name_hash == b.name_hash;
 }
 
-static Status status_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return (Status){0};
-    return (Status){true, status.st_ino, status.st_size, status.st_mtim};
-}
-
 /* Points the watch at where the file is now. True if the file is not as it was last seen. */
 static bool look_at(const Watcher *watcher, File *file) {
-    Status old = file->status, now = file->status = status_of(file->path);
-    bool changed = old.exists != now.exists || old.inode != now.inode || old.size != now.size ||
-                   old.changed.tv_sec != now.changed.tv_sec ||
-                   old.changed.tv_nsec != now.changed.tv_nsec;
+    FileInfo old = file->info, now = file->info = file_info(file->path);
+    bool changed = old.kind != now.kind || old.index != now.index || old.size != now.size ||
+                   old.modified != now.modified;
     if (!changed && file->entry.folder > 0) return false;
-    char path[PATH_MAX];
-    if (!realpath(file->path, path)) snprintf(path, sizeof path, "%s", file->path);
+    char path[PATH_SIZE];
+    if (!file_resolve_path(file->path, path)) snprintf(path, sizeof path, "%s", file->path);
     char *name = strrchr(path, '/') + 1;
-    file->entry.name_hash = bytes_hash(name, strlen(name));
+    file->entry.name_hash = hash_bytes(name, strlen(name));
     *name = '\0';
-    file->entry.folder = inotify_add_watch(watcher->inotify, path, FOLDER_EVENTS);
+    file->entry.folder = watch_add_directory(watcher->watch, path);
     return changed;
 }
 
@@ -101,13 +82,13 @@ static void set_being_written(Watcher *watcher, Entry entry, bool written) {
 
 static void on_read(void *context, const char *name, const Bytes *content) {
     Watcher *watcher = context;
-    char path[2 * PATH_MAX];
+    char path[2 * PATH_SIZE];
     snprintf(path, sizeof path, "%s%s", watcher->folder->root, name);
     size_t index = 0;
     while (index < watcher->count && strcmp(watcher->files[index].path, path) != 0) index++;
     if (index == watcher->count) {
         File *files =
-            strlen(path) < PATH_MAX ? realloc(watcher->files, (index + 1) * sizeof *files) : NULL;
+            strlen(path) < PATH_SIZE ? realloc(watcher->files, (index + 1) * sizeof *files) : NULL;
         if (!files) return;
         watcher->files = files;
         files[index] = (File){.path = strdup(path)};
@@ -125,7 +106,11 @@ Watcher *watcher_create(Folder *folder) {
     Watcher *watcher = calloc(1, sizeof *watcher);
     if (!watcher) return NULL;
     watcher->folder = folder;
-    watcher->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    watcher->watch = watch_create();
+    if (!watcher->watch) {
+        free(watcher);
+        return NULL;
+    }
     folder->listener = on_read;
     folder->listener_context = watcher;
     return watcher;
@@ -134,32 +119,27 @@ Watcher *watcher_create(Folder *folder) {
 void watcher_destroy(Watcher *watcher) {
     if (!watcher) return;
     watcher->folder->listener = NULL;
-    if (watcher->inotify >= 0) close(watcher->inotify);
+    watch_destroy(watcher->watch);
     for (size_t i = 0; i < watcher->count; i++) free(watcher->files[i].path);
     free(watcher->files);
     free(watcher);
 }
 
-static void on_event(Watcher *watcher, const struct inotify_event *event) {
-    if (event->mask & IN_Q_OVERFLOW) watcher->writer_count = 0; /* Their closes may be lost. */
-    if (event->len == 0) return;
-    Entry entry = {event->wd, bytes_hash(event->name, strlen(event->name))};
-    set_being_written(watcher, entry, event->mask & IN_MODIFY);
+static void on_event(void *context, WatchEvent event) {
+    Watcher *watcher = context;
+    if (event.kind == WATCH_EVENT_OVERFLOW) {
+        watcher->writer_count = 0; /* The events that close these files may have been lost. */
+        return;
+    }
+    Entry entry = {event.directory, hash_bytes(event.name, strlen(event.name))};
+    set_being_written(watcher, entry, event.kind == WATCH_EVENT_WRITING);
     for (size_t i = 0; i < watcher->count; i++) {
         if (same_entry(watcher->files[i].entry, entry)) touch(watcher, SETTLE_SECONDS);
     }
 }
 
 static void read_events(Watcher *watcher) {
-    _Alignas(struct inotify_event) char buffer[8192];
-    ssize_t size;
-    while ((size = read(watcher->inotify, buffer, sizeof buffer)) > 0) {
-        for (const char *at = buffer; at < buffer + size;) {
-            const struct inotify_event *event = (const struct inotify_event *)at;
-            on_event(watcher, event);
-            at += sizeof *event + event->len;
-        }
-    }
+    watch_read(watcher->watch, on_event, watcher);
 }
 
 static bool scan(Watcher *watcher) {
@@ -184,8 +164,8 @@ static bool all_whole(const Watcher *watcher, bool patient, Error *why) {
         if (is_being_written(watcher, file->entry)) {
             return error_set(why, "%s: waiting, as it is still open for writing", name);
         }
-        if (!file->had_content || file->status.size > 0) continue;
-        if (file->status.exists) {
+        if (!file->had_content || file->info.size > 0) continue;
+        if (file->info.kind != FILE_NONE) {
             return error_set(why, "%s: waiting, as it is empty (if it should be, add a blank line)",
                              name);
         }
@@ -226,8 +206,7 @@ void watcher_wait(Watcher *watcher, double seconds) {
         double end = start + seconds;
         if (watcher->pending && watcher->due > start) end = fmin(end, watcher->due);
         if (now >= end) return;
-        struct pollfd events = {.fd = watcher->inotify, .events = POLLIN};
-        if (poll(&events, 1, (int)ceil((end - now) * 1000)) > 0) read_events(watcher);
+        if (watch_wait(watcher->watch, end - now)) read_events(watcher);
         now = clock_now();
     }
 }

@@ -1,10 +1,10 @@
 #include "audio/mixer.h"
 
+#include "os/process.h"
+
 #include <SDL.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define RATE 48000
 #define BLOCK 512          /* Frames that are mixed, or decoded, at a time. */
@@ -106,7 +106,8 @@ static void on_device(void *context, Uint8 *bytes, int size) {
     }
 }
 
-static void open_device(Mixer *mixer) {
+static void open_device(void *context) {
+    Mixer *mixer = context;
     SDL_AudioSpec wanted = {
         RATE, AUDIO_S16SYS, 2, .samples = BLOCK, .callback = on_device, .userdata = mixer};
     SDL_AudioSpec given = wanted;
@@ -120,12 +121,7 @@ Mixer *mixer_open(void) {
     Mixer *mixer = calloc(1, sizeof *mixer);
     if (!mixer) return NULL;
     /* Where there is no device, ALSA fills standard error with its complaints. */
-    int errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (errors >= 0 && nowhere >= 0) dup2(nowhere, STDERR_FILENO);
-    open_device(mixer);
-    if (errors >= 0) dup2(errors, STDERR_FILENO);
-    if (errors >= 0) close(errors);
-    if (nowhere >= 0) close(nowhere);
+    process_call_silently(open_device, mixer);
     if (!mixer->device) {
         free(mixer);
         return NULL;

@@ -1,10 +1,11 @@
 #include "core/text.h"
 
+#include "core/hash.h"
 #include "core/vec2.h"
+#include "os/unicode.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,43 +24,35 @@ Bytes bytes_copy(const char *data, size_t size) {
     return (Bytes){copy, size};
 }
 
-/* FNV-1a. */
-uint64_t bytes_hash(const char *data, size_t size) {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++) hash = (hash ^ (unsigned char)data[i]) * 0x100000001b3;
-    return hash ? hash : 1;
-}
-
-/* Without a mark, UTF-16 shows by the zero half of its first character, which is ASCII. */
-static const char *utf16_encoding(const Bytes *text) {
-    if (text->size < 2) return NULL;
-    unsigned char first = (unsigned char)text->data[0], second = (unsigned char)text->data[1];
-    if ((first == 0xff && second == 0xfe) || (first && !second)) return "UTF-16LE";
-    if ((first == 0xfe && second == 0xff) || (!first && second)) return "UTF-16BE";
-    return NULL;
-}
-
-static bool convert_to_utf8(Bytes *text, const char *encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return false;
-    size_t in_left = text->size, out_left = text->size * 2;
-    char *in = text->data, *converted = malloc(out_left + 1), *out = converted;
-    bool whole = converted && iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
-    iconv_close(converter);
-    if (!whole) {
-        free(converted);
-        return false;
-    }
-    *out = '\0';
-    free(text->data);
-    *text = (Bytes){converted, (size_t)(out - converted)};
+bool bytes_append(Bytes *bytes, const char *data, size_t size) {
+    char *grown = realloc(bytes->data, bytes->size + size + 1);
+    if (!grown) return false;
+    memcpy(grown + bytes->size, data, size);
+    *bytes = (Bytes){grown, bytes->size + size};
+    grown[bytes->size] = '\0';
     return true;
 }
 
+uint64_t bytes_hash(const char *data, size_t size) {
+    return hash_fnv1a(data, size);
+}
+
+/* Whether a 16-bit unit can be the first of a text file: a byte order mark, or a character with a
+ * zero upper byte, which UTF-8 text never has. */
+static bool starts_utf16(char upper, char lower) {
+    return (upper == '\xfe' && lower == '\xff') || (!upper && lower);
+}
+
 bool text_decode(Bytes *text, Error *error) {
-    const char *encoding = utf16_encoding(text);
-    if (encoding && !convert_to_utf8(text, encoding)) {
-        return error_set(error, "it is not text, or is damaged UTF-16; save it as UTF-8");
+    const char *start = text->data;
+    bool big_endian = text->size >= 2 && starts_utf16(start[0], start[1]);
+    if (big_endian || (text->size >= 2 && starts_utf16(start[1], start[0]))) {
+        Bytes utf8;
+        utf8.data = unicode_from_utf16(text->data, text->size, big_endian, &utf8.size);
+        if (!utf8.data)
+            return error_set(error, "it is not text, or is damaged UTF-16; save it as UTF-8");
+        bytes_free(text);
+        *text = utf8;
     }
     if (text->size >= 3 && memcmp(text->data, "\xef\xbb\xbf", 3) == 0) {
         text->size -= 3;
@@ -134,6 +127,11 @@ static int smaller(int a, int b) {
 
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+bool text_equal_ignoring_case(const char *a, const char *b) {
+    for (; *a && same_letter(*a, *b); a++) b++;
+    return !*a && !*b;
 }
 
 /* Optimal string alignment: inserting, deleting, replacing and swapping letters each cost one. */

@@ -19,8 +19,14 @@ void bytes_free(Bytes *bytes);
 /* Its `data` is NULL if malloc fails. */
 Bytes bytes_copy(const char *data, size_t size);
 
-/* Never zero, which is left to mean "no content". */
+/* Appends `size` bytes. False, with `bytes` unchanged, if malloc fails. */
+bool bytes_append(Bytes *bytes, const char *data, size_t size);
+
+/* The same as hash_fnv1a in core/hash.h. */
 uint64_t bytes_hash(const char *data, size_t size);
+
+/* Whether two strings are equal but for the case of ASCII letters. */
+bool text_equal_ignoring_case(const char *a, const char *b);
 
 /* Drops a byte order mark, and turns UTF-16 into UTF-8. Other bytes stay as they are. */
 bool text_decode(Bytes *text, Error *error);

@@ -1,9 +1,10 @@
 #include "platform/window.h"
 
+#include "os/system.h"
+
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A pixel-art canvas opens enlarged until it is about this wide. */
 #define COMFORTABLE_WIDTH 1000
@@ -47,10 +48,7 @@ static Viewport natural_size(const Window *window) {
 /* Without a graphics card OpenGL is emulated, which takes several times as long to draw a frame as
  * SDL's own software does, and longer still to start. SDL_RENDER_DRIVER overrides this. */
 static void prefer_software_without_a_card(void) {
-    static const char *const cards[] = {"/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"};
-    for (size_t i = 0; i < sizeof cards / sizeof *cards; i++) {
-        if (access(cards[i], F_OK) == 0) return;
-    }
+    if (system_has_graphics_card()) return;
     SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
     /* Only X11 is sure to take plain pixels. */
     bool x11 = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;

@@ -166,7 +166,7 @@ static void explain_syntax_error(lua_State *L, const char *text, size_t size) {
 static int l_compile(lua_State *L) {
     lua_settop(L, 1);
     Error error;
-    char name[PATH_MAX];
+    char name[PATH_SIZE];
     ReadResult result = push_file(L, true, &error);
     if (result != READ_OK) return push_failure(L, lua_tostring(L, 1), &error, result);
     folder_clean_name(lua_tostring(L, 1), name, &error);

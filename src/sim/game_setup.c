@@ -3,6 +3,7 @@
 
 #include "assets/file.h"
 #include "bindings/config.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -24,9 +25,7 @@ bool game_read_replay(const char *path, Replay *replay, Error *error) {
 static int64_t choose_seed(const GameOptions *options, const Replay *replay) {
     if (options->has_seed) return options->seed;
     if (replay->has_seed) return replay->seed;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return options->headless ? 0 : now.tv_sec * 1000000 + now.tv_nsec / 1000;
+    return options->headless ? 0 : clock_calendar_microseconds();
 }
 
 /* Gives the game the arguments with which the replay was recorded. */

@@ -1,13 +1,13 @@
 #include "sim/replay_session.h"
 
 #include "assets/file.h"
+#include "core/hash.h"
 #include "core/list.h"
 #include "sim/eval.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
 
 PRINTF_LIKE(2, 3) static void tell(ReplaySession *replay_session, const char *format, ...) {
     size_t used = strlen(replay_session->news);
@@ -19,7 +19,7 @@ PRINTF_LIKE(2, 3) static void tell(ReplaySession *replay_session, const char *fo
 }
 
 static uint64_t hash_of(const Bytes *content) {
-    return content && content->data ? bytes_hash(content->data, content->size) : 0;
+    return content && content->data ? hash_fnv1a(content->data, content->size) : 0;
 }
 
 static void note_source(void *context, const char *name, const Bytes *content) {
@@ -44,8 +44,7 @@ static void note_source(void *context, const char *name, const Bytes *content) {
 
 /* A slip of the keyboard must not cost the user a script. */
 static bool may_overwrite(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    if (file_info(path).kind != FILE_REGULAR) return true;
     Replay replay = {0};
     Error ignored;
     bool is_replay = game_read_replay(path, &replay, &ignored);

@@ -1,11 +1,11 @@
 #include "tools/tools.h"
 
+#include "os/file.h"
 #include "render/screenshot.h"
 #include "tools/toasts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define POINTER_REACH 3 /* The overlay picks a body within this many points of the pointer. */
 #define WHEEL_POINTS 40 /* How far one notch of the wheel scrolls the console. */
@@ -55,7 +55,7 @@ static void save_screenshot(Session *session) {
     int number = 0;
     do {
         snprintf(path, sizeof path, "screenshot-%d.png", ++number);
-    } while (access(path, F_OK) == 0);
+    } while (file_name_is_taken(path));
     Game *game = session->game;
     Error result;
     bool saved = screenshot_save(path, &game->host.fonts, &session->frame, game->config.pixel_art,

@@ -1,5 +1,8 @@
 #include "sim/replay/lexer.h"
 
+#include "core/assert.h"
+#include "core/input.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,18 +92,33 @@ bool lexer_read_string(Lexer *lexer, Bytes *string, Error *error) {
     return false;
 }
 
-void lexer_write_string(FILE *file, const char *text, size_t size) {
-    fputs(" \"", file);
+/* An escaped byte takes up to four characters. Then come the space, the quotes and a zero. */
+#define QUOTED_SIZE(size) (4 * (size) + 4)
+
+/* Returns the length of what it wrote. */
+static size_t quote(const char *text, size_t size, char *quoted) {
+    char *out = quoted + sprintf(quoted, " \"");
     for (const char *end = text + size; text < end;) {
         const char *start = text;
         uint32_t code = utf8_next(&text, end);
         if (code == '"' || code == '\\' || code == '\n') {
-            fprintf(file, "\\%c", code == '\n' ? 'n' : (char)code);
+            out += sprintf(out, "\\%c", code == '\n' ? 'n' : (char)code);
         } else if (code < ' ' || code == 0x7f || code == UTF8_INVALID) {
-            while (start < text) fprintf(file, "\\x%02x", (unsigned char)*start++);
+            while (start < text) out += sprintf(out, "\\x%02x", (unsigned char)*start++);
         } else {
-            fwrite(start, 1, (size_t)(text - start), file);
+            while (start < text) *out++ = *start++;
         }
     }
-    fputc('"', file);
+    return (size_t)(out + sprintf(out, "\"") - quoted);
+}
+
+Bytes lexer_quote_string(const char *text, size_t size) {
+    char *quoted = malloc(QUOTED_SIZE(size));
+    return (Bytes){quoted, quoted ? quote(text, size, quoted) : 0};
+}
+
+void lexer_write_string(FILE *file, const char *text, size_t size) {
+    ASSERT(size < EVENT_TEXT_SIZE);
+    char quoted[QUOTED_SIZE(EVENT_TEXT_SIZE)];
+    fwrite(quoted, 1, quote(text, size, quoted), file);
 }

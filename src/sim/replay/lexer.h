@@ -23,5 +23,9 @@ bool lexer_expect_end(Lexer *lexer, Error *error);
 /* A string in double quotes, or else all that is before the comment. The caller frees `string`. */
 bool lexer_read_string(Lexer *lexer, Bytes *string, Error *error);
 
-/* Writes a space and a string, so that lexer_read_string reads the same bytes. */
+/* Returns a space and then `text` in quotes, escaped so that lexer_read_string reads the same
+ * bytes. The caller frees the result, whose `data` is NULL if malloc fails. */
+Bytes lexer_quote_string(const char *text, size_t size);
+
+/* Writes what lexer_quote_string would return, for a string of less than EVENT_TEXT_SIZE bytes. */
 void lexer_write_string(FILE *file, const char *text, size_t size);

@@ -1,68 +1,78 @@
 #include "sim/replay/recorder.h"
 
 #include "core/list.h"
+#include "os/file.h"
 #include "sim/replay/event_syntax.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
-#include <unistd.h>
 
 bool recorder_open(Recorder *recorder, const char *path, Error *error) {
-    *recorder = (Recorder){.edited = INT64_MAX};
-    recorder->header_fields = open_memstream(&recorder->header_text, &recorder->header_size);
-    if (recorder->header_fields) recorder->file = fopen(path, "we");
-    if (recorder->file) return true;
-    error_set(error, "%s", strerror(errno));
-    if (recorder->header_fields) fclose(recorder->header_fields);
-    free(recorder->header_text);
-    return false;
+    *recorder = (Recorder){.file = file_open_stream(path, "w"), .edited = INT64_MAX};
+    return recorder->file || error_set(error, "%s", strerror(errno));
 }
 
 static void expect(Recorder *recorder, bool success) {
     if (!success && !recorder->problem) recorder->problem = errno;
 }
 
+/* For short text only. */
+PRINTF_LIKE(2, 3) static void add_to_header(Recorder *recorder, const char *format, ...) {
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    expect(recorder, bytes_append(&recorder->header, text, strlen(text)));
+}
+
+static void add_string_to_header(Recorder *recorder, Bytes string) {
+    Bytes quoted = lexer_quote_string(string.data, string.size);
+    expect(recorder, quoted.data && bytes_append(&recorder->header, quoted.data, quoted.size));
+    bytes_free(&quoted);
+}
+
 static void flush(Recorder *recorder) {
-    expect(recorder, fflush(recorder->header_fields) == 0);
-    fwrite(recorder->header_text + recorder->header_written, 1,
-           recorder->header_size - recorder->header_written, recorder->file);
-    recorder->header_written = recorder->header_size;
+    size_t unwritten = recorder->header.size - recorder->header_written;
+    if (unwritten)
+        fwrite(recorder->header.data + recorder->header_written, 1, unwritten, recorder->file);
+    recorder->header_written = recorder->header.size;
     expect(recorder, fflush(recorder->file) == 0 && !ferror(recorder->file));
 }
 
 static void cut_at(Recorder *recorder, Bookmark place) {
-    expect(recorder, fseek(recorder->file, place.offset, SEEK_SET) == 0 &&
-                         ftruncate(fileno(recorder->file), place.offset) == 0);
+    expect(recorder, file_truncate(recorder->file, place.offset));
     recorder->header_written = place.header_size;
 }
 
 void recorder_begin(Recorder *recorder, const char *runtime, int64_t seed, int64_t time) {
-    if (recorder->header_size) cut_at(recorder, (Bookmark){0});
-    rewind(recorder->header_fields);
+    if (recorder->header.size) cut_at(recorder, (Bookmark){0});
+    bytes_free(&recorder->header);
     recorder->ticks = 0;
     recorder->edited = INT64_MAX;
     recorder->bookmark_count = 0;
-    fprintf(recorder->header_fields, "version %d\nruntime %s\nseed %" PRId64 "\ntime %" PRId64 "\n",
-            REPLAY_VERSION, runtime, seed, time);
+    add_to_header(recorder, "version %d\nruntime %s\nseed %" PRId64 "\ntime %" PRId64 "\n",
+                  REPLAY_VERSION, runtime, seed, time);
     flush(recorder);
 }
 
 void recorder_header_field(Recorder *recorder, const HeaderField *field) {
-    FILE *header_fields = recorder->header_fields;
-    fputs(header_field_names[field->kind], header_fields);
-    lexer_write_string(header_fields, field->name.data, field->name.size);
-    if (field->kind == HEADER_SOURCE) fprintf(header_fields, " %016" PRIx64, field->hash);
-    if (field->text.data) lexer_write_string(header_fields, field->text.data, field->text.size);
-    fputc('\n', header_fields);
+    add_to_header(recorder, "%s", header_field_names[field->kind]);
+    add_string_to_header(recorder, field->name);
+    if (field->kind == HEADER_SOURCE) add_to_header(recorder, " %016" PRIx64, field->hash);
+    if (field->text.data) add_string_to_header(recorder, field->text);
+    add_to_header(recorder, "\n");
     flush(recorder);
 }
 
 void recorder_edited(Recorder *recorder, int64_t tick) {
     if (tick >= recorder->edited) return;
     recorder->edited = tick;
-    fprintf(recorder->header_fields,
-            "edited %" PRId64 "  # After this tick, only the input can be reproduced.\n", tick);
+    add_to_header(recorder,
+                  "edited %" PRId64 "  # After this tick, only the input can be reproduced.\n",
+                  tick);
     flush(recorder);
 }
 
@@ -106,8 +116,7 @@ bool recorder_close(Recorder *recorder, Error *error) {
     if (recorder->ticks) fprintf(recorder->file, "%" PRId64 " end\n", recorder->ticks);
     flush(recorder);
     expect(recorder, fclose(recorder->file) == 0);
-    fclose(recorder->header_fields);
-    free(recorder->header_text);
+    bytes_free(&recorder->header);
     free(recorder->bookmarks);
     return !recorder->problem || error_set(error, "%s", strerror(recorder->problem));
 }

@@ -15,13 +15,11 @@ typedef struct Bookmark {
 
 typedef struct Recorder {
     FILE *file;
-    int problem;         /* The first errno, or 0. */
-    int64_t ticks;       /* The last one written. */
-    int64_t edited;      /* As in a Replay. */
-    FILE *header_fields; /* The lines that hold for any rewind, kept in `header_text` to write
-                            again. */
-    char *header_text;
-    size_t header_size, header_written;
+    int problem;    /* The first errno, or 0. */
+    int64_t ticks;  /* The last one written. */
+    int64_t edited; /* As in a Replay. */
+    Bytes header; /* The lines that hold for any rewind, kept so that they can be written again. */
+    size_t header_written; /* How many of those bytes are in the file. */
     Bookmark *bookmarks;
     size_t bookmark_count;
 } Recorder;

@@ -1,6 +1,7 @@
 /* Reads objects and their templates. */
 #include "tilemap/tiled/reader.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "tilemap/tiled/reader.h"
 
 #include <float.h>
+#include <limits.h>
 
 enum { STRING, INT, FLOAT, BOOL, COLOR, PATH, OBJECT, CLASS, LIST };
 static const char *const types[] = {"string", "int",    "float", "bool", "color",

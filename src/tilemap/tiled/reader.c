@@ -44,7 +44,7 @@ const char *reader_copy(Reader *reader, const char *text) {
 }
 
 const char *reader_try_path(Reader *reader, const char *path) {
-    char joined[PATH_MAX + 1], clean[PATH_MAX];
+    char joined[PATH_SIZE + 1], clean[PATH_SIZE];
     const char *file = reader->place.file;
     int folder = file_folder_length(file);
     snprintf(joined, sizeof joined, "%.*s%s", folder, file, path);

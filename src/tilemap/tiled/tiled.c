@@ -1,6 +1,7 @@
 /* Reads a map's own fields and its layers. */
 #include "tilemap/tiled/reader.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 

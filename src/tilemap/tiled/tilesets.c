@@ -1,6 +1,7 @@
 /* Reads tilesets: those cut from one image, and collections of images. */
 #include "tilemap/tiled/reader.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
