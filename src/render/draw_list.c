@@ -1,20 +1,24 @@
+/* A draw list's memory and state, and its images and text. The shapes are in draw_shapes.c. */
 #include "render/draw_list.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define FIRST_COMMANDS 1024
+#define FIRST_DATA 16384
+#define RECORD_ALIGNMENT 8
+
 bool draw_list_init(DrawList *draw_list) {
-    /* The system gives these pages only as they are touched. */
-    *draw_list = (DrawList){.commands = malloc(DRAW_LIST_COMMAND_LIMIT * sizeof(DrawCommand)),
-                            .points = malloc(DRAW_LIST_POINT_LIMIT * sizeof(Vec2)),
-                            .text = malloc(DRAW_LIST_TEXT_LIMIT)};
-    return draw_list->commands && draw_list->points && draw_list->text;
+    *draw_list = (DrawList){.commands = malloc(FIRST_COMMANDS * sizeof(DrawCommand)),
+                            .command_capacity = FIRST_COMMANDS,
+                            .data = malloc(FIRST_DATA),
+                            .data_capacity = FIRST_DATA};
+    return draw_list->commands && draw_list->data;
 }
 
 void draw_list_free(DrawList *draw_list) {
     free(draw_list->commands);
-    free(draw_list->points);
-    free(draw_list->text);
+    free(draw_list->data);
     *draw_list = (DrawList){0};
 }
 
@@ -26,248 +30,241 @@ void draw_list_begin(DrawList *draw_list, int width, int height) {
                             .scene_view = PLAIN_VIEW,
                             .clip = {0, 0, width, height},
                             .commands = draw_list->commands,
-                            .points = draw_list->points,
-                            .text = draw_list->text};
+                            .command_capacity = draw_list->command_capacity,
+                            .data = draw_list->data,
+                            .data_capacity = draw_list->data_capacity,
+                            .shield = draw_list->shield};
+    draw_list_update_transform(draw_list);
 }
 
-static void add(DrawList *draw_list, DrawKind kind, DrawCommand command) {
-    if (!draw_list->commands || (command.color.a == 0 && kind != DRAW_CLIP)) return;
-    if (draw_list->command_count == DRAW_LIST_COMMAND_LIMIT) {
-        draw_list->overflowed = true;
-        return;
+static void shield(const DrawList *draw_list, bool raised) {
+    if (draw_list->shield) draw_list->shield(raised);
+}
+
+static bool grow_commands(DrawList *draw_list) {
+    size_t capacity = 2 * draw_list->command_capacity;
+    if (capacity > DRAW_LIST_COMMAND_LIMIT) capacity = DRAW_LIST_COMMAND_LIMIT;
+    if (capacity == draw_list->command_capacity) return false;
+    shield(draw_list, true);
+    DrawCommand *commands = realloc(draw_list->commands, capacity * sizeof *commands);
+    if (commands) {
+        draw_list->commands = commands;
+        draw_list->command_capacity = capacity;
     }
-    command.kind = (uint8_t)kind;
-    command.blend = (uint8_t)draw_list->blend;
-    draw_list->commands[draw_list->command_count++] = command;
+    shield(draw_list, false);
+    return commands != NULL;
 }
 
-static void add_area(DrawList *draw_list, DrawKind kind, Area area, Color color) {
-    add(draw_list, kind,
-        (DrawCommand){.color = color,
-                      .x = (float)area.left,
-                      .y = (float)area.top,
-                      .x2 = (float)area.right,
-                      .y2 = (float)area.bottom});
+static bool grow_data(DrawList *draw_list, size_t more) {
+    if (more > DRAW_LIST_DATA_LIMIT - draw_list->data_size) return false;
+    size_t capacity = draw_list->data_capacity;
+    while (capacity < draw_list->data_size + more) capacity *= 2;
+    shield(draw_list, true);
+    char *data = realloc(draw_list->data, capacity);
+    if (data) {
+        draw_list->data = data;
+        draw_list->data_capacity = capacity;
+    }
+    shield(draw_list, false);
+    return data != NULL;
 }
 
-static Area overlap(Area a, Area b) {
-    return (Area){a.left > b.left ? a.left : b.left, a.top > b.top ? a.top : b.top,
-                  a.right < b.right ? a.right : b.right, a.bottom < b.bottom ? a.bottom : b.bottom};
+DrawCommand *draw_list_add(DrawList *draw_list, DrawKind kind, Color color) {
+    if (draw_list->command_count == draw_list->command_capacity) {
+        if (!draw_list->commands) return NULL;
+        if (!grow_commands(draw_list)) {
+            draw_list->overflowed = true;
+            return NULL;
+        }
+    }
+    DrawCommand *command = &draw_list->commands[draw_list->command_count++];
+    *command = (DrawCommand){(uint8_t)kind, (uint8_t)draw_list->blend, .color = color};
+    return command;
 }
 
-static bool is_empty(Area area) {
-    return area.left >= area.right || area.top >= area.bottom;
+void *draw_list_allocate(DrawList *draw_list, size_t size, uint32_t *start) {
+    if (!draw_list->data) return NULL;
+    if (size > draw_list->data_capacity - draw_list->data_size && !grow_data(draw_list, size)) {
+        draw_list->overflowed = true;
+        return NULL;
+    }
+    *start = (uint32_t)draw_list->data_size;
+    draw_list->data_size += (size + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+    return draw_list->data + *start;
 }
 
-static bool shows(const DrawList *draw_list, Area area) {
-    return !is_empty(overlap(area, draw_list->clip));
+void *draw_list_add_record(DrawList *draw_list, DrawKind kind, Color color, size_t size) {
+    uint32_t start;
+    void *record = draw_list_allocate(draw_list, size, &start);
+    DrawCommand *command = record ? draw_list_add(draw_list, kind, color) : NULL;
+    if (!command) return NULL;
+    command->start = start;
+    command->length = (uint32_t)size;
+    return record;
+}
+
+static void add_clipped(DrawList *draw_list, DrawKind kind, Color color) {
+    DrawCommand *command = draw_list_add(draw_list, kind, color);
+    if (!command) return;
+    command->blend = BLEND_ALPHA;
+    command->x = (float)draw_list->clip.left;
+    command->y = (float)draw_list->clip.top;
+    command->x2 = (float)draw_list->clip.right;
+    command->y2 = (float)draw_list->clip.bottom;
 }
 
 void draw_list_clear(DrawList *draw_list, Color color) {
     Area clip = draw_list->clip;
-    if (clip.right - clip.left == draw_list->width && clip.bottom - clip.top == draw_list->height) {
+    if (draw_list->target_depth == 0) color.a = 255;
+    if (draw_list->needs_gl) {
+        /* What came before may have painted a canvas or set a shader, so it has to stay. */
+        add_clipped(draw_list, DRAW_CLEAR, color);
+    } else if (clip.right - clip.left == draw_list->width &&
+               clip.bottom - clip.top == draw_list->height) {
         draw_list->background = color;
-        draw_list->command_count = draw_list->point_count = draw_list->text_size =
-            draw_list->view_start = 0;
-        return;
+        draw_list->command_count = draw_list->data_size = draw_list->view_start = 0;
+        draw_list->point_count = draw_list->text_size = 0;
+    } else {
+        add_clipped(draw_list, DRAW_RECT, color);
     }
-    Blend blend = draw_list->blend;
-    draw_list->blend = BLEND_ALPHA;
-    add_area(draw_list, DRAW_RECT, clip, (Color){color.r, color.g, color.b, 255});
-    draw_list->blend = blend;
+}
+
+void draw_list_update_transform(DrawList *draw_list) {
+    Transform total = IDENTITY_TRANSFORM, view = view_transform(draw_list->view);
+    for (int i = draw_list->first_push; i < draw_list->view_push; i++)
+        total = transform_combine(&total, &draw_list->pushes[i]);
+    total = transform_combine(&total, &view);
+    for (int i = draw_list->view_push; i < draw_list->push_count; i++)
+        total = transform_combine(&total, &draw_list->pushes[i]);
+
+    double wide = vec2_length(total.right), tall = vec2_length(total.down);
+    /* Scales multiply, and past this their products would overflow a command's floats. */
+    if (!(wide + tall < NUMBER_LIMIT)) {
+        total = (Transform){0};
+        wide = tall = 0;
+    }
+    const double slack = 1e-9; /* The sine of a half turn is not quite zero. */
+    draw_list->transform = total;
+    draw_list->scale = fmax(wide, tall);
+    draw_list->upright = fabs(total.right.y) <= slack * wide && fabs(total.down.x) <= slack * tall;
+    draw_list->keeps_shapes = fabs(wide - tall) <= slack * wide &&
+                              fabs(vec2_dot(total.right, total.down)) <= slack * wide * tall;
 }
 
 void draw_list_look(DrawList *draw_list, View view) {
     View last = draw_list->view;
     size_t drawn = draw_list->command_count - draw_list->view_start;
-    if ((last.corner.x != 0 || last.corner.y != 0 || last.zoom != 1) &&
-        drawn >= draw_list->scene_commands) {
+    bool plain = vec2_is_zero(last.corner) && last.zoom == 1 && last.angle == 0;
+    if (!plain && drawn >= draw_list->scene_commands) {
         draw_list->scene_view = last;
         draw_list->scene_commands = drawn;
     }
     draw_list->view = view;
     draw_list->view_start = draw_list->command_count;
+    draw_list->view_push = draw_list->push_count;
+    draw_list_update_transform(draw_list);
 }
 
-void draw_list_clip(DrawList *draw_list, Area area) {
-    draw_list->clip = overlap(area, (Area){0, 0, draw_list->width, draw_list->height});
-    if (is_empty(draw_list->clip)) draw_list->clip = (Area){0};
-    add_area(draw_list, DRAW_CLIP, draw_list->clip, (Color){0});
-}
-
-Area draw_list_visible(const DrawList *draw_list) {
-    Vec2 near = view_to_world(draw_list->view, (Vec2){draw_list->clip.left, draw_list->clip.top});
-    Vec2 far =
-        view_to_world(draw_list->view, (Vec2){draw_list->clip.right, draw_list->clip.bottom});
-    return (Area){near.x, near.y, far.x, far.y};
-}
-
-void draw_list_rect(DrawList *draw_list, double x, double y, double w, double h, Color color) {
-    Vec2 near = view_to_canvas(draw_list->view, (Vec2){x, y});
-    Vec2 far = view_to_canvas(draw_list->view, (Vec2){x + w, y + h});
-    /* Cut while still in doubles: a float could not hold the near edge of a huge shape. */
-    Area area = overlap((Area){near.x, near.y, far.x, far.y}, draw_list->clip);
-    if (!is_empty(area)) add_area(draw_list, DRAW_RECT, area, color);
-}
-
-void draw_list_frame(DrawList *draw_list, double x, double y, double w, double h, double thickness,
-                     Color color) {
-    double inner = h - 2 * thickness;
-    if (inner <= 0 || w <= 2 * thickness) {
-        draw_list_rect(draw_list, x, y, w, h, color);
-        return;
-    }
-    draw_list_rect(draw_list, x, y, w, thickness, color);
-    draw_list_rect(draw_list, x, y + h - thickness, w, thickness, color);
-    draw_list_rect(draw_list, x, y + thickness, thickness, inner, color);
-    draw_list_rect(draw_list, x + w - thickness, y + thickness, thickness, inner, color);
-}
-
-void draw_list_ring(DrawList *draw_list, double x, double y, double r, double thickness,
-                    Color color) {
-    Vec2 at = view_to_canvas(draw_list->view, (Vec2){x, y});
-    double radius = r * draw_list->view.zoom;
-    Area around = {at.x - radius, at.y - radius, at.x + radius, at.y + radius};
-    if (thickness <= 0 || !shows(draw_list, around)) return;
-    add(draw_list, DRAW_CIRCLE,
-        (DrawCommand){.color = color,
-                      .x = (float)at.x,
-                      .y = (float)at.y,
-                      .radius = (float)radius,
-                      .thickness = thickness < r ? (float)(thickness * draw_list->view.zoom) : 0});
-}
-
-void draw_list_circle(DrawList *draw_list, double x, double y, double r, Color color) {
-    draw_list_ring(draw_list, x, y, r, r, color);
-}
-
-/* Narrows [*enter, *leave] to where start + t * delta is within [low, high] (Liang and Barsky). */
-static bool clip_axis(double start, double delta, double low, double high, double *enter,
-                      double *leave) {
-    if (delta == 0) return start >= low && start <= high;
-    double a = (low - start) / delta, b = (high - start) / delta;
-    *enter = fmax(*enter, fmin(a, b));
-    *leave = fmin(*leave, fmax(a, b));
-    return *enter < *leave;
-}
-
-void draw_list_line(DrawList *draw_list, Vec2 from, Vec2 to, double thickness, Color color) {
-    from = view_to_canvas(draw_list->view, from);
-    Vec2 delta = vec2_sub(view_to_canvas(draw_list->view, to), from);
-    double enter = 0, leave = 1;
-    double margin =
-        fmin(thickness * draw_list->view.zoom, 2.0 * (draw_list->width + draw_list->height));
-    if (margin <= 0 ||
-        !clip_axis(from.x, delta.x, -margin, draw_list->width + margin, &enter, &leave) ||
-        !clip_axis(from.y, delta.y, -margin, draw_list->height + margin, &enter, &leave)) {
-        return;
-    }
-    to = vec2_add(from, vec2_scale(delta, leave));
-    from = vec2_add(from, vec2_scale(delta, enter));
-    add(draw_list, DRAW_LINE,
-        (DrawCommand){.color = color,
-                      .x = (float)from.x,
-                      .y = (float)from.y,
-                      .x2 = (float)to.x,
-                      .y2 = (float)to.y,
-                      .thickness = (float)margin});
-}
-
-static void fill_polygon(DrawList *draw_list, const Vec2 *points, int count, Color color) {
-    if ((size_t)count > DRAW_LIST_POINT_LIMIT - draw_list->point_count) {
-        draw_list->overflowed = true;
-        return;
-    }
-    Vec2 *kept = draw_list->points + draw_list->point_count;
-    Area around = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (int i = 0; i < count; i++) {
-        kept[i] = view_to_canvas(draw_list->view, points[i]);
-        around = area_including(around, kept[i]);
-    }
-    if (!shows(draw_list, around)) return;
-    add(draw_list, DRAW_POLYGON,
-        (DrawCommand){
-            .color = color, .start = (uint32_t)draw_list->point_count, .length = (uint32_t)count});
-    draw_list->point_count += (size_t)count;
-}
-
-/* Fills an outline as one path, so that no pixel is blended twice. The path winds round each edge
- * in turn, and comes back by the way it went, which encloses nothing. False if it would be too
- * long. */
-static bool fill_outline(DrawList *draw_list, const Vec2 *points, int count, double radius,
-                         Color color) {
-    enum { MOST_CAP_POINTS = 9 };
-    int cap = (int)fmin(POLYGON_MOST_POINTS / (2.0 * count) - 1, MOST_CAP_POINTS);
-    if (cap < 3) return false;
-    Vec2 path[POLYGON_MOST_POINTS];
-    int loop = 2 * cap + 1, length = 0;
-    for (int i = 0; i < count; i++) {
-        Vec2 ends[] = {points[(i + 1) % count], points[i]};
-        double angle = atan2(ends[0].y - ends[1].y, ends[0].x - ends[1].x) - PI / 2;
-        for (int j = 0; j < loop; j++) {
-            int end = j / cap % 2;
-            double turn = angle + PI * (end + j % cap / (cap - 1.0));
-            path[length++] = vec2_add(ends[end], vec2_scale((Vec2){cos(turn), sin(turn)}, radius));
-        }
-    }
-    for (int start = length - loop; start >= 0; start -= loop) path[length++] = path[start];
-    fill_polygon(draw_list, path, length, color);
+bool draw_list_push(DrawList *draw_list, Transform transform) {
+    if (draw_list->push_count == MOST_PUSHES) return false;
+    draw_list->pushes[draw_list->push_count++] = transform;
+    draw_list_update_transform(draw_list);
     return true;
 }
 
-void draw_list_polygon(DrawList *draw_list, const Vec2 *points, int count, double thickness,
-                       Color color) {
-    if (!draw_list->points || count > POLYGON_MOST_POINTS) return;
-    if (thickness == 0) fill_polygon(draw_list, points, count, color);
-    bool joined = thickness * draw_list->view.zoom > 2;
-    if (joined && color.a < 255 && fill_outline(draw_list, points, count, thickness / 2, color))
+bool draw_list_pop(DrawList *draw_list) {
+    if (draw_list->push_count == draw_list->first_push) return false;
+    draw_list->push_count--;
+    if (draw_list->view_push > draw_list->push_count) draw_list->view_push = draw_list->push_count;
+    draw_list_update_transform(draw_list);
+    return true;
+}
+
+void draw_list_clip(DrawList *draw_list, Area area) {
+    draw_list->clip = area_overlap(area, (Area){0, 0, draw_list->width, draw_list->height});
+    if (area_is_empty(draw_list->clip)) draw_list->clip = (Area){0};
+    add_clipped(draw_list, DRAW_CLIP, (Color){0});
+}
+
+Area draw_list_visible(const DrawList *draw_list) {
+    Transform inverse;
+    if (!transform_invert(&draw_list->transform, &inverse)) return (Area){0};
+    return transform_area(&inverse, draw_list->clip);
+}
+
+static void place(DrawCommand *command, Vec2 at, Vec2 right, Vec2 down) {
+    command->x = (float)at.x;
+    command->y = (float)at.y;
+    command->right[0] = (float)right.x;
+    command->right[1] = (float)right.y;
+    command->down[0] = (float)down.x;
+    command->down[1] = (float)down.y;
+}
+
+/* The software renderer can turn a single image, but cannot slant one, and would leave cracks
+ * between the tiles of a turned map. */
+static void note_what_image_needs(DrawList *draw_list, const Picture *picture, Vec2 right,
+                                  Vec2 down) {
+    if (picture->flags & DRAW_FROM_SURFACE) draw_list_need_gl(draw_list, "canvases and pixels");
+    if (picture->flash.a) draw_list_need_gl(draw_list, "flashes");
+    if (!draw_list->upright && !(picture->flags & DRAW_SMOOTH_EDGES))
+        draw_list_need_gl(draw_list, "turned cameras and tiles");
+    if (!draw_list->keeps_shapes &&
+        fabs(vec2_dot(right, down)) > 1e-6 * fabs(vec2_cross(right, down)))
+        draw_list_need_gl(draw_list, "slanted images");
+}
+
+void draw_list_image(DrawList *draw_list, const Picture *picture, Color tint) {
+    Vec2 at = transform_point(&draw_list->transform, picture->origin);
+    Vec2 right = transform_direction(&draw_list->transform, picture->right);
+    Vec2 down = transform_direction(&draw_list->transform, picture->down);
+    Vec2 centre = vec2_add(at, vec2_scale(vec2_add(right, down), 0.5));
+    Vec2 half = {(fabs(right.x) + fabs(down.x)) / 2, (fabs(right.y) + fabs(down.y)) / 2};
+    Area around = {centre.x - half.x, centre.y - half.y, centre.x + half.x, centre.y + half.y};
+    int far = (picture->x + picture->w) | (picture->y + picture->h);
+    if (picture->w <= 0 || picture->h <= 0 || (picture->x | picture->y) < 0 || far > UINT16_MAX ||
+        tint.a == 0 || !draw_list_shows(draw_list, around)) {
         return;
-    for (int i = 0; thickness > 0 && i < count; i++) {
-        draw_list_line(draw_list, points[i], points[(i + 1) % count], thickness, color);
-        if (joined) draw_list_circle(draw_list, points[i].x, points[i].y, thickness / 2, color);
     }
+    DrawCommand *command = draw_list_add(draw_list, DRAW_IMAGE, tint);
+    if (!command) return;
+    note_what_image_needs(draw_list, picture, right, down);
+    place(command, at, right, down);
+    command->flags = picture->flags;
+    command->image = picture->image;
+    command->region[0] = (uint16_t)picture->x;
+    command->region[1] = (uint16_t)picture->y;
+    command->region[2] = (uint16_t)picture->w;
+    command->region[3] = (uint16_t)picture->h;
+    command->flash = picture->flash;
+}
+
+void *draw_list_add_text(DrawList *draw_list, Vec2 origin, Vec2 right, Vec2 down, Color color,
+                         size_t size) {
+    const Transform *transform = &draw_list->transform;
+    void *record = color.a ? draw_list_add_record(draw_list, DRAW_TEXT, color, size) : NULL;
+    if (record) {
+        place(&draw_list->commands[draw_list->command_count - 1],
+              transform_point(transform, origin), transform_direction(transform, right),
+              transform_direction(transform, down));
+    }
+    return record;
 }
 
 void draw_list_text(DrawList *draw_list, const char *text, size_t length, Vec2 at, TextStyle style,
                     Color color) {
-    at = view_to_canvas(draw_list->view, at);
-    if (!draw_list->text || at.y >= draw_list->clip.bottom) return;
+    if (!draw_list->data || transform_point(&draw_list->transform, at).y >= draw_list->clip.bottom)
+        return;
     if (length > DRAW_LIST_TEXT_LIMIT - draw_list->text_size) {
         draw_list->overflowed = true;
         return;
     }
-    style.size *= (float)draw_list->view.zoom;
-    style.width *= (float)draw_list->view.zoom;
-    memcpy(draw_list->text + draw_list->text_size, text, length);
-    add(draw_list, DRAW_TEXT,
-        (DrawCommand){.color = color,
-                      .x = (float)at.x,
-                      .y = (float)at.y,
-                      .style = style,
-                      .start = (uint32_t)draw_list->text_size,
-                      .length = (uint32_t)length});
+    style.size *= (float)draw_list->scale;
+    style.width *= (float)draw_list->scale;
+    TextStyle *record =
+        draw_list_add_text(draw_list, at, (Vec2){1, 0}, (Vec2){0, 1}, color, sizeof style + length);
+    if (!record) return;
+    *record = style;
+    memcpy(record + 1, text, length);
     draw_list->text_size += length;
-}
-
-void draw_list_image(DrawList *draw_list, const Picture *picture, Color tint) {
-    Vec2 at = view_to_canvas(draw_list->view, picture->origin);
-    Vec2 right = vec2_scale(picture->right, draw_list->view.zoom);
-    Vec2 down = vec2_scale(picture->down, draw_list->view.zoom);
-    Area around = area_including((Area){at.x, at.y, at.x, at.y}, vec2_add(at, right));
-    around = area_including(area_including(around, vec2_add(at, down)),
-                            vec2_add(at, vec2_add(right, down)));
-    int far = (picture->x + picture->w) | (picture->y + picture->h);
-    if (picture->w <= 0 || picture->h <= 0 || (picture->x | picture->y) < 0 || far > UINT16_MAX ||
-        !shows(draw_list, around)) {
-        return;
-    }
-    add(draw_list, DRAW_IMAGE,
-        (DrawCommand){.color = tint,
-                      .x = (float)at.x,
-                      .y = (float)at.y,
-                      .image = picture->image,
-                      .region = {(uint16_t)picture->x, (uint16_t)picture->y, (uint16_t)picture->w,
-                                 (uint16_t)picture->h},
-                      .right = {(float)right.x, (float)right.y},
-                      .down = {(float)down.x, (float)down.y}});
 }

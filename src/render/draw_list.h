@@ -1,34 +1,29 @@
-/* A frame, as the list of what was drawn, in canvas pixels.
+/* One frame, as a list of what the game drew.
  *
- * Drawing only adds to the list, leaving out what is off the canvas; a Renderer turns the list into
- * pixels later. So scripts never run inside SDL, and a frame can be painted again, at any size,
- * without them. Drawing never allocates or fails: past the limits it sets `overflowed`.
+ * Drawing only appends commands to the list, leaving out what cannot be seen. A Renderer turns the
+ * list into pixels after the script has returned. So Lua never runs inside a graphics driver, and
+ * a frame can be painted again at another size without running the game.
  *
- * Positions and sizes are the world's, which the view maps to the canvas. */
+ * The drawing functions take positions and sizes in the world. The view and the pushed transforms
+ * map those to the target, which is the game's screen unless a canvas is attached. None of them
+ * fails: a frame that passes the limits below, or runs out of memory, gets `overflowed` set. Shapes
+ * with no width, height, radius or thickness, or a negative one, draw nothing.
+ *
+ * The list owns its memory, which is outside the arena and is reused from frame to frame. */
 #pragma once
 
 #include "assets/assets.h"
-#include "core/color.h"
-#include "core/vec2.h"
+#include "render/commands.h"
+#include "render/geometry.h"
 
 #define DRAW_LIST_COMMAND_LIMIT 1000000
-#define DRAW_LIST_POINT_LIMIT 1000000
-#define DRAW_LIST_TEXT_LIMIT 1000000 /* Bytes. */
+#define DRAW_LIST_POINT_LIMIT 1000000 /* Of the polygons and polylines that the game gives. */
+#define DRAW_LIST_TEXT_LIMIT 1000000  /* Bytes. */
+#define DRAW_LIST_DATA_LIMIT ((size_t)1 << 30)
 #define POLYGON_MOST_POINTS 1024
+#define MOST_PUSHES 64        /* Transforms that are pushed at once. */
+#define MOST_NESTED_TARGETS 8 /* Canvases and masks that are being drawn, one within another. */
 
-typedef struct Area {
-    double left, top, right, bottom;
-} Area;
-
-/* A point of the world is drawn at (point - corner) × zoom. */
-typedef struct View {
-    Vec2 corner;
-    double zoom;
-} View;
-
-#define PLAIN_VIEW ((View){{0, 0}, 1})
-
-typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY } Blend;
 typedef enum Align { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
 
 typedef struct TextStyle {
@@ -38,113 +33,152 @@ typedef struct TextStyle {
     AssetId font; /* 0 for the system's. */
 } TextStyle;
 
-/* A region of an image, and where it goes. Its two edges must be at right angles. */
+/* A region of an image, and where in the world it goes. */
 typedef struct Picture {
     AssetId image;
     int x, y, w, h;
     Vec2 origin;      /* Where the region's top-left corner lands. */
     Vec2 right, down; /* Its whole top edge and left edge, from there. */
+    Color flash;      /* Replaces the image's colours, by as much as its alpha. */
+    uint8_t flags;    /* DRAW_FROM_SURFACE and DRAW_SMOOTH_EDGES. */
 } Picture;
 
-typedef enum DrawKind {
-    DRAW_RECT,
-    DRAW_CIRCLE,
-    DRAW_LINE,
-    DRAW_POLYGON,
-    DRAW_TEXT,
-    DRAW_IMAGE,
-    DRAW_CLIP /* Later marks stay within this rect. */
-} DrawKind;
-
-typedef struct DrawCommand {
-    uint8_t kind;  /* DrawKind */
-    uint8_t blend; /* Blend */
-    Color color;
-    float x, y;
-    union {
-        struct {
-            float x2, y2;    /* A rect's far corner, or a line's end. */
-            float radius;    /* Of a circle. */
-            float thickness; /* Of a line or a ring; 0 for a disc. */
-        };
-        struct {
-            TextStyle style;
-            uint32_t start, length; /* In `text`, or in `points`. */
-        };
-        struct {
-            AssetId image;
-            uint16_t region[4]; /* x, y, w, h */
-            float right[2], down[2];
-        };
-    };
-} DrawCommand;
+/* What is put aside while a canvas or a mask is drawn, and comes back afterwards. */
+typedef struct OuterTarget {
+    int width, height;
+    View view;
+    Area clip;
+    int first_push, view_push;
+    uint32_t surface; /* The canvas that took its place, or 0 for a mask. */
+    Blend blend;
+} OuterTarget;
 
 typedef struct DrawList {
-    int width, height;
+    int width, height; /* Of the target. In a finished frame, that is the screen. */
     Color background;
     Blend blend;
     View view;
-    View scene_view; /* The view, other than the plain one, under which most was drawn. */
-    Area clip;       /* In canvas pixels. */
+    View scene_view;     /* The view, other than the plain one, under which most was drawn. */
+    Area clip;           /* In the target's pixels. */
+    Transform transform; /* From the world to the target: the view and the pushes together. */
     bool overflowed;
+    const char *needs_gl; /* The first thing drawn that only OpenGL can paint, or NULL. */
+
     DrawCommand *commands;
-    Vec2 *points;
-    char *text;
-    size_t command_count, point_count, text_size;
-    size_t view_start, scene_commands;
+    size_t command_count;
+
+    /* If set, it is called with true before the list takes more memory, and with false after. */
+    void (*shield)(bool raised);
+
+    /* Private to src/render. */
+    char *data;
+    size_t command_capacity, data_size, data_capacity;
+    size_t point_count, text_size, view_start, scene_commands;
+    double scale;         /* The most that `transform` stretches a length. */
+    bool upright;         /* `transform` keeps level lines level. */
+    bool keeps_shapes;    /* `transform` keeps circles round. */
+    int push_count;       /* Of `pushes`, which apply from `first_push`. */
+    int first_push;       /* Those below it belong to outer targets. */
+    int view_push;        /* The view applies inside the pushes below this, and outside the rest. */
+    int target_depth;     /* Of `outer`. */
+    bool paints_surfaces; /* Painting the list changes canvases or pixels that outlast it. */
+    uint32_t shader_start, shader_length; /* The record of the shader in use. */
+    uint32_t live_start, live_count;      /* The surfaces that the game still holds. */
+    Transform pushes[MOST_PUSHES];
+    OuterTarget outer[MOST_NESTED_TARGETS];
 } DrawList;
 
-/* False if malloc fails. A canvas that is left zero instead ignores all drawing. */
+/* False if malloc fails. A list that is left zero instead follows the view, the clip and the
+ * transforms but records nothing, which suits a game that nobody watches. */
 bool draw_list_init(DrawList *draw_list);
 void draw_list_free(DrawList *draw_list);
 
 /* Starts an empty, black frame, with the plain view and no clipping. */
 void draw_list_begin(DrawList *draw_list, int width, int height);
 
-/* Paints over all that is within the clip. */
+/* Paints over all that is within the clip. On the screen, the colour's alpha is ignored. */
 void draw_list_clear(DrawList *draw_list, Color color);
 
+/* Replaces the view. Transforms that were pushed earlier apply to the view as a whole. */
 void draw_list_look(DrawList *draw_list, View view);
 
-/* `area` is in canvas pixels, whatever the view. */
+/* Applies `transform` to all later drawing. False if MOST_PUSHES are in use. */
+bool draw_list_push(DrawList *draw_list, Transform transform);
+
+/* False if nothing has been pushed since the target became current. */
+bool draw_list_pop(DrawList *draw_list);
+
+/* `area` is in the target's pixels, whatever the view and the transforms. */
 void draw_list_clip(DrawList *draw_list, Area area);
 
-/* The part of the world that shows. */
+/* A rectangle of the world that holds all that shows. */
 Area draw_list_visible(const DrawList *draw_list);
 
 void draw_list_rect(DrawList *draw_list, double x, double y, double w, double h, Color color);
 void draw_list_circle(DrawList *draw_list, double x, double y, double r, Color color);
 
-/* These outlines lie inside their shape. */
+/* The outlines of a rectangle and of a circle. They lie inside their shape. */
 void draw_list_frame(DrawList *draw_list, double x, double y, double w, double h, double thickness,
                      Color color);
 void draw_list_ring(DrawList *draw_list, double x, double y, double r, double thickness,
                     Color color);
 
+/* These are drawn `thickness` deep, inwards from their edge. INFINITY fills them. */
+void draw_list_rounded_rect(DrawList *draw_list, Area area, double radius, double thickness,
+                            Color color);
+void draw_list_ellipse(DrawList *draw_list, Vec2 centre, Vec2 radii, double thickness, Color color);
+void draw_list_arc(DrawList *draw_list, Vec2 centre, double radius, double from_angle,
+                   double to_angle, double thickness, Color color);
+
+/* Its ends are square. */
 void draw_list_line(DrawList *draw_list, Vec2 from, Vec2 to, double thickness, Color color);
 
-/* Any polygon of up to POLYGON_MOST_POINTS. A thickness of 0 fills it; any other draws a line along
- * its edges. */
+/* A line through all the points, with round joins and ends. No pixel is blended twice. */
+void draw_list_polyline(DrawList *draw_list, const Vec2 *points, int count, bool closed,
+                        double thickness, Color color);
+
+/* The polygon may be concave, or cross itself. A thickness of 0 fills it; any other draws a line
+ * along its edges. */
 void draw_list_polygon(DrawList *draw_list, const Vec2 *points, int count, double thickness,
                        Color color);
+
+/* What the image lacks of the region, as it may after a reload, is left out. */
+void draw_list_image(DrawList *draw_list, const Picture *picture, Color tint);
+
+/* Adds a text whose unit axes lie along `right` and `down` in the world. Returns its record of
+ * `size` bytes for the caller to fill, or NULL if nothing is to be recorded. */
+void *draw_list_add_text(DrawList *draw_list, Vec2 origin, Vec2 right, Vec2 down, Color color,
+                         size_t size);
 
 /* `text` is UTF-8, and is copied. */
 void draw_list_text(DrawList *draw_list, const char *text, size_t length, Vec2 at, TextStyle style,
                     Color color);
 
-/* What the image lacks of the region, as it may after a reload, is left out. */
-void draw_list_image(DrawList *draw_list, const Picture *picture, Color tint);
+/* The rest is for src/render. */
 
-static inline Area area_including(Area area, Vec2 point) {
-    return (Area){
-        point.x < area.left ? point.x : area.left, point.y < area.top ? point.y : area.top,
-        point.x > area.right ? point.x : area.right, point.y > area.bottom ? point.y : area.bottom};
+/* Appends a command with the list's blend, and all else zero. NULL if nothing is recorded. */
+DrawCommand *draw_list_add(DrawList *draw_list, DrawKind kind, Color color);
+
+/* Takes `size` bytes of the list's data, aligned for any record, and tells where they start. NULL
+ * if nothing is recorded. The pointer is good until the next call. */
+void *draw_list_allocate(DrawList *draw_list, size_t size, uint32_t *start);
+
+/* Appends a command and returns its record, as the two functions above do. */
+void *draw_list_add_record(DrawList *draw_list, DrawKind kind, Color color, size_t size);
+
+/* Recomputes `transform`, after the view or the pushes have been changed directly. */
+void draw_list_update_transform(DrawList *draw_list);
+
+static inline const void *draw_list_data(const DrawList *draw_list, uint32_t start) {
+    return draw_list->data + start;
 }
 
-static inline Vec2 view_to_canvas(View view, Vec2 point) {
-    return vec2_scale(vec2_sub(point, view.corner), view.zoom);
+/* `feature` is a plural noun for a message, such as "shaders". */
+static inline void draw_list_need_gl(DrawList *draw_list, const char *feature) {
+    if (!draw_list->needs_gl) draw_list->needs_gl = feature;
 }
 
-static inline Vec2 view_to_world(View view, Vec2 point) {
-    return vec2_add(vec2_scale(point, 1 / view.zoom), view.corner);
+/* Whether any of `area`, which is in the target's pixels, would be recorded. */
+static inline bool draw_list_shows(const DrawList *draw_list, Area area) {
+    return draw_list->commands && !area_is_empty(area_overlap(draw_list->clip, area));
 }

@@ -1,4 +1,4 @@
-/* Saves a canvas as a PNG of its own size. It needs no window. */
+/* Saves a draw list as a PNG of its own size. It needs no window. */
 #pragma once
 
 #include "render/renderer.h"

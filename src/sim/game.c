@@ -1,6 +1,7 @@
 #include "sim/game.h"
 
 #include "bindings/bindings.h"
+#include "bindings/gfx/frame.h"
 #include "bindings/loop.h"
 #include "os/clock.h"
 #include "script/watchdog.h"
@@ -102,6 +103,13 @@ Outcome game_tick(Game *game) {
     return outcome;
 }
 
+static int draw_job(lua_State *L) {
+    gfx_begin_frame(L);
+    call_job(L);
+    gfx_end_frame(L);
+    return 0;
+}
+
 Outcome game_draw(Game *game, DrawList *draw_list, double alpha) {
     Host *host = &game->host;
     draw_list_begin(draw_list, game->config.width, game->config.height);
@@ -109,9 +117,8 @@ Outcome game_draw(Game *game, DrawList *draw_list, double alpha) {
     host->alpha = alpha;
     host->script.drawing = true;
     double start = clock_now();
-    Outcome outcome = call(game, "rt.draw", &alpha);
+    Outcome outcome = run(game, "rt.draw", draw_job, &(Call){"rt.draw", &alpha});
     game->stats.this_frame.draw += clock_now() - start;
-    draw_list_look(draw_list, PLAIN_VIEW);
     host->script.drawing = false;
     host->alpha = 1;
     host->draw_list = NULL;

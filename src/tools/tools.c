@@ -156,9 +156,10 @@ void tools_paint(Tools *tools, Renderer *renderer, Viewport area, Viewport viewp
     const Session *session = tools->session;
     Panel *panel = &tools->panel;
     View scene = session->frame.scene_view;
-    /* The size of the letterbox bars, in the units of the game's world. */
-    Vec2 bars = vec2_scale((Vec2){viewport.x, viewport.y}, 1 / (viewport.scale * scene.zoom));
-    panel->world = (View){vec2_sub(scene.corner, bars), scene.zoom * viewport.scale / area.scale};
+    /* The window's corner lies beyond the game's, by the letterbox bars. */
+    Vec2 corner = vec2_scale((Vec2){viewport.x, viewport.y}, -1 / viewport.scale);
+    panel->world =
+        (View){view_to_world(scene, corner), scene.zoom * viewport.scale / area.scale, scene.angle};
     begin_draw_list(tools, area);
     overlay_paint(&tools->overlay, session, panel, tools->alpha);
     Area room = {0, 0, tools->draw_list.width, tools->draw_list.height};

@@ -124,7 +124,7 @@ void open_gfx(lua_State *L) {
 }
 
 static int l_look(lua_State *L) {
-    View view = {{lua_tonumber(L, 2), lua_tonumber(L, 3)}, lua_tonumber(L, 4)};
+    View view = {{lua_tonumber(L, 2), lua_tonumber(L, 3)}, lua_tonumber(L, 4), lua_tonumber(L, 5)};
     draw_list_look(check_draw_list(L, lua_tostring(L, 1)), view);
     return 0;
 }

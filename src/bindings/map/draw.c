@@ -29,9 +29,9 @@ static Color fade(Color color, double opacity) {
 static void draw_tile(const DrawContext *context, const MapTile *tile, MapBox box, Color tint) {
     tile = tile_at_time(tile, context->time);
     MapQuad quad = map_quad(box, tile);
-    Picture picture = {tile->image, tile->x,  tile->y,
-                       tile->w,     tile->h,  vec2_add(quad.origin, context->shift),
-                       quad.right,  quad.down};
+    Picture picture = {tile->image, tile->x,          tile->y,
+                       tile->w,     tile->h,          vec2_add(quad.origin, context->shift),
+                       quad.right,  .down = quad.down};
     draw_list_image(context->draw_list, &picture, tint);
 }
 

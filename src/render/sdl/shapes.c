@@ -1,20 +1,36 @@
 #include "render/sdl/shapes.h"
 
-#include "render/sdl/polygon.h"
+#include "render/path.h"
+#include "render/snap.h"
 
-/* Up to this radius in output pixels, a circle is one quad that shows a cached picture. */
+/* Up to this radius in output pixels, a circle is a copy of a picture in the atlas. */
 #define LARGEST_CACHED_RADIUS 128
 #define DISC_SIDE (2 * LARGEST_CACHED_RADIUS + 2)
 #define STEPS_IN_A_PIXEL 4
 
+static void fill_span(void *context, int left, int top, int right, int bottom, Color color) {
+    batch_rect(context, (float)left, (float)top, (float)right, (float)bottom, color);
+}
+
+static Rasterizer *rasterizer_of(const Target *target) {
+    Rasterizer *rasterizer = target->rasterizer;
+    rasterizer->sink = fill_span;
+    rasterizer->context = target->batch;
+    rasterizer->width = (int)target->width;
+    rasterizer->height = (int)target->height;
+    rasterizer->hard_edges = target->hard_edges;
+    return rasterizer;
+}
+
 void paint_rect(const Target *target, const DrawCommand *command) {
-    float scale = target->scale, left = nearest(command->x * scale),
-          top = nearest(command->y * scale);
-    float right = nearest(command->x2 * scale), bottom = nearest(command->y2 * scale);
-    /* A thin outline must not vanish in a small window. */
-    if (right == left && command->x2 - command->x >= 0.99F) right++;
-    if (bottom == top && command->y2 - command->y >= 0.99F) bottom++;
-    batch_rect(target->batch, left, top, right, bottom, command->color);
+    Area area = snap_rect(command, target->scale);
+    batch_rect(target->batch, (float)area.left, (float)area.top, (float)area.right,
+               (float)area.bottom, command->color);
+}
+
+/* SDL's own triangles would have whole corners and jagged edges, and would lose a thin line. */
+void paint_polygon(const Target *target, const Vec2 *points, size_t count, Color color) {
+    rasterize_path(rasterizer_of(target), points, count, target->scale, color);
 }
 
 static const Sprite *disc_sprite(const Target *target, float radius, float thickness) {
@@ -42,43 +58,6 @@ static const Sprite *disc_sprite(const Target *target, float radius, float thick
     return atlas_add(target->atlas, sprite, coverage);
 }
 
-static void paint_pixel(const Target *target, float x, float y, float share, Color color) {
-    color.a = (uint8_t)((float)color.a * (target->hard_edges ? nearest(share) : share));
-    if (color.a) batch_rect(target->batch, x, y, x + 1, y + 1, color);
-}
-
-/* A row of pixels, whose two ends are covered in part. */
-static void paint_span(const Target *target, double from, double to, float y, Color color) {
-    float left = clamp((float)from, 0, target->width), right = clamp((float)to, 0, target->width);
-    float first = ceilf(left), last = floorf(right);
-    if (first > last) {
-        paint_pixel(target, last, y, right - left, color);
-        return;
-    }
-    paint_pixel(target, first - 1, y, first - left, color);
-    batch_rect(target->batch, first, y, last, y + 1, color);
-    paint_pixel(target, last, y, right - last, color);
-}
-
-/* Row by row, so that a circle of any size is round and costs only what shows of it. */
-static void paint_large_circle(const Target *target, Vec2 centre, double radius, double hole,
-                               Color color) {
-    int first = (int)clamp((float)(centre.y - radius), 0, target->height);
-    int end = (int)clamp((float)(centre.y + radius + 1), 0, target->height);
-    for (int row = first; row < end; row++) {
-        double dy = fabs(row + 0.5 - centre.y);
-        if (dy >= radius) continue;
-        double outer = sqrt(radius * radius - dy * dy);
-        if (dy >= hole) {
-            paint_span(target, centre.x - outer, centre.x + outer, (float)row, color);
-        } else {
-            double inner = sqrt(hole * hole - dy * dy);
-            paint_span(target, centre.x - outer, centre.x - inner, (float)row, color);
-            paint_span(target, centre.x + inner, centre.x + outer, (float)row, color);
-        }
-    }
-}
-
 void paint_circle(const Target *target, const DrawCommand *command) {
     float x = command->x * target->scale, y = command->y * target->scale;
     float radius = command->radius * target->scale, thickness = command->thickness * target->scale;
@@ -89,25 +68,35 @@ void paint_circle(const Target *target, const DrawCommand *command) {
     if (radius <= LARGEST_CACHED_RADIUS) {
         atlas_paint(target->atlas, disc_sprite(target, radius, thickness), x, y, 1, command->color);
     } else {
-        paint_large_circle(target, (Vec2){x, y}, radius, thickness ? radius - thickness : 0,
-                           command->color);
+        rasterize_circle(rasterizer_of(target), (Vec2){x, y}, radius,
+                         thickness ? radius - thickness : 0, command->color);
     }
 }
 
 void paint_line(const Target *target, const DrawCommand *command) {
-    Vec2 from = {command->x, command->y}, to = {command->x2, command->y2};
-    double scale = target->scale, half = fmax(command->thickness, 1 / scale) / 2;
-    if (from.x == to.x || from.y == to.y) {
-        double wider = from.x == to.x ? half : 0, taller = from.y == to.y ? half : 0;
-        batch_rect(target->batch, (float)floor((fmin(from.x, to.x) - wider) * scale + 0.5),
-                   (float)floor((fmin(from.y, to.y) - taller) * scale + 0.5),
-                   (float)floor((fmax(from.x, to.x) + wider) * scale + 0.5),
-                   (float)floor((fmax(from.y, to.y) + taller) * scale + 0.5), command->color);
-        return;
+    Box box;
+    bool upright = snap_line(command, target->scale, &box);
+    Vec2 out = vec2_add(box.right, box.down), across = vec2_sub(box.right, box.down);
+    Vec2 corners[] = {vec2_sub(box.centre, out), vec2_add(box.centre, across),
+                      vec2_add(box.centre, out), vec2_sub(box.centre, across)};
+    if (upright) {
+        batch_rect(target->batch, (float)corners[0].x, (float)corners[0].y, (float)corners[2].x,
+                   (float)corners[2].y, command->color);
+    } else {
+        rasterize_path(rasterizer_of(target), corners, 4, 1, command->color);
     }
-    Vec2 along = vec2_sub(to, from);
-    Vec2 side = vec2_scale((Vec2){-along.y, along.x}, half / vec2_length(along));
-    Vec2 corners[] = {vec2_add(from, side), vec2_add(to, side), vec2_sub(to, side),
-                      vec2_sub(from, side)};
-    paint_polygon(target, corners, 4, command->color);
+}
+
+void paint_box(const Target *target, const DrawCommand *command) {
+    Box box = snap_box(command, target->scale);
+    Vec2 half = {vec2_length(box.right), vec2_length(box.down)};
+    if (half.x == 0 || half.y == 0) return;
+    Vec2 points[PATH_MOST_SHAPE_POINTS];
+    Transform placed = {vec2_scale(box.right, 1 / half.x), vec2_scale(box.down, 1 / half.y),
+                        box.centre};
+    Path path = {points, 0, placed, 1};
+    path_rounded_rect(&path, (Area){-half.x, -half.y, half.x, half.y},
+                      fmin(command->radius * target->scale, fmin(half.x, half.y)),
+                      command->thickness ? command->thickness * target->scale : INFINITY);
+    rasterize_path(rasterizer_of(target), points, path.count, 1, command->color);
 }

@@ -1,7 +1,7 @@
 #include "render/sdl/sprites.h"
 
 #include "render/image.h"
-#include "render/sdl/polygon.h"
+#include "render/sdl/shapes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,12 +1,14 @@
-/* Where marks are being painted. Private to src/render. */
+/* What the software renderer is painting into. Private to src/render/sdl. */
 #pragma once
 
+#include "render/raster.h"
 #include "render/sdl/atlas.h"
 
 typedef struct Target {
     Batch *batch;
     Atlas *atlas;
-    float scale;         /* Output pixels to a canvas pixel. */
+    Rasterizer *rasterizer;
+    float scale;         /* Output pixels to a pixel of the draw list. */
     float width, height; /* In output pixels. */
     bool hard_edges;     /* No smoothing, for pixel art. */
 } Target;

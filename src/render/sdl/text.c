@@ -18,12 +18,12 @@ static const Sprite *glyph_sprite(const Target *target, const Pen *pen, int size
 }
 
 static void paint_line_of_text(const Target *target, Fonts *fonts, const DrawCommand *command,
-                               Line line, float left, float baseline) {
-    float em = command->style.size * target->scale, zoom = fmaxf(em / LARGEST_GLYPH, 1);
+                               TextStyle style, Line line, float left, float baseline) {
+    float em = style.size * target->scale, zoom = fmaxf(em / LARGEST_GLYPH, 1);
     int size = (int)clamp(roundf(em), 1, LARGEST_GLYPH);
     Pen pen = {0};
     for (const char *at = line.start; at < line.end;) {
-        pen = text_layout_step(fonts, command->style.font, pen, utf8_next(&at, line.end));
+        pen = text_layout_step(fonts, style.font, pen, utf8_next(&at, line.end));
         float x = left + roundf(pen.x * em);
         if (x > target->width + em) return;
         if (pen.code == ' ' || !pen.face || x < -3 * em) continue;
@@ -32,15 +32,19 @@ static void paint_line_of_text(const Target *target, Fonts *fonts, const DrawCom
     }
 }
 
-void paint_text(const Target *target, Fonts *fonts, const DrawCommand *command, const char *text) {
-    float em = command->style.size * target->scale, top = command->y * target->scale;
+void paint_text(const Target *target, Fonts *fonts, const DrawCommand *command,
+                const void *record) {
+    TextStyle style = *(const TextStyle *)record;
+    const char *text = (const char *)record + sizeof style;
+    float em = style.size * target->scale, top = command->y * target->scale;
     if (em < 0.5F || em > LARGEST_EM) return;
-    for (const char *end = text + command->length; text < end && top < target->height;) {
-        Line line = text_layout_line(fonts, command->style, &text, end);
-        float spare = command->style.width - line.width * command->style.size;
-        float left = (command->x + spare * (float)command->style.align / 2) * target->scale;
+    for (const char *end = text + command->length - sizeof style;
+         text < end && top < target->height;) {
+        Line line = text_layout_line(fonts, style, &text, end);
+        float spare = style.width - line.width * style.size;
+        float left = (command->x + spare * (float)style.align / 2) * target->scale;
         if (top > -2 * em)
-            paint_line_of_text(target, fonts, command, line, roundf(left),
+            paint_line_of_text(target, fonts, command, style, line, roundf(left),
                                roundf(top + BASELINE * em));
         top += LINE_HEIGHT * em;
     }

@@ -4,5 +4,5 @@
 #include "render/sdl/target.h"
 #include "render/text/fonts.h"
 
-/* `text` is the mark's. */
-void paint_text(const Target *target, Fonts *fonts, const DrawCommand *command, const char *text);
+/* `record` is the command's. */
+void paint_text(const Target *target, Fonts *fonts, const DrawCommand *command, const void *record);

@@ -1,9 +1,9 @@
 #include "render/renderer.h"
 
-#include "render/sdl/polygon.h"
 #include "render/sdl/shapes.h"
 #include "render/sdl/sprites.h"
 #include "render/sdl/text.h"
+#include "render/snap.h"
 
 #include <stdlib.h>
 
@@ -13,10 +13,11 @@ struct Renderer {
     Atlas *atlas;
     Textures textures;
     SDL_Texture *small_frame; /* Pixel art before it is enlarged. */
+    Rasterizer rasterizer;
     Batch batch;
 };
 
-Renderer *renderer_create(SDL_Renderer *sdl, Fonts *fonts, Error *error) {
+Renderer *renderer_create(void *sdl, Fonts *fonts, Error *error) {
     Renderer *renderer = calloc(1, sizeof *renderer);
     if (renderer) renderer->atlas = atlas_create(&renderer->batch);
     if (!renderer || !renderer->atlas) {
@@ -36,6 +37,7 @@ void renderer_destroy(Renderer *renderer) {
     if (renderer->small_frame) SDL_DestroyTexture(renderer->small_frame);
     textures_free(&renderer->textures, &renderer->batch);
     atlas_destroy(renderer->atlas);
+    rasterizer_free(&renderer->rasterizer);
     free(renderer);
 }
 
@@ -45,17 +47,16 @@ static SDL_Rect rect_of(Viewport viewport) {
 
 /* False if it leaves nothing, which SDL would take to mean everything. */
 static bool clip(const Target *target, const DrawCommand *command) {
-    int left = (int)nearest(command->x * target->scale),
-        top = (int)nearest(command->y * target->scale);
-    SDL_Rect area = {left, top, (int)nearest(command->x2 * target->scale) - left,
-                     (int)nearest(command->y2 * target->scale) - top};
+    Area edges = snap_area(command, target->scale);
+    SDL_Rect area = {(int)edges.left, (int)edges.top, (int)(edges.right - edges.left),
+                     (int)(edges.bottom - edges.top)};
     batch_flush(target->batch);
     SDL_RenderSetClipRect(target->batch->sdl, &area);
     return !SDL_RectEmpty(&area);
 }
 
-static void paint_mark(Renderer *renderer, const Target *target, const DrawList *draw_list,
-                       const DrawCommand *command) {
+static void paint_command(Renderer *renderer, const Target *target, const DrawList *draw_list,
+                          const DrawCommand *command) {
     batch_set_blend(target->batch, (Blend)command->blend);
     switch (command->kind) {
     case DRAW_RECT:
@@ -67,12 +68,15 @@ static void paint_mark(Renderer *renderer, const Target *target, const DrawList 
     case DRAW_LINE:
         paint_line(target, command);
         break;
+    case DRAW_BOX:
+        paint_box(target, command);
+        break;
     case DRAW_POLYGON:
-        paint_polygon(target, draw_list->points + command->start, (int)command->length,
-                      command->color);
+        paint_polygon(target, draw_list_data(draw_list, command->start),
+                      command->length / sizeof(Vec2), command->color);
         break;
     case DRAW_TEXT:
-        paint_text(target, renderer->fonts, command, draw_list->text + command->start);
+        paint_text(target, renderer->fonts, command, draw_list_data(draw_list, command->start));
         break;
     default:
         paint_image(target, &renderer->textures, command);
@@ -80,19 +84,20 @@ static void paint_mark(Renderer *renderer, const Target *target, const DrawList 
     }
 }
 
-static void paint_marks(Renderer *renderer, const DrawList *draw_list, Viewport viewport,
-                        bool hard_edges) {
+static void paint_commands(Renderer *renderer, const DrawList *draw_list, Viewport viewport,
+                           bool hard_edges) {
     SDL_Rect area = rect_of(viewport);
     SDL_RenderSetViewport(renderer->sdl, &area);
-    Target target = {&renderer->batch, renderer->atlas, viewport.scale,
-                     (float)area.w,    (float)area.h,   hard_edges};
+    Target target = {&renderer->batch, renderer->atlas, &renderer->rasterizer,
+                     viewport.scale,   (float)area.w,   (float)area.h,
+                     hard_edges};
     bool showing = true;
     for (const DrawCommand *command = draw_list->commands;
          command < draw_list->commands + draw_list->command_count; command++) {
         if (command->kind == DRAW_CLIP) {
             showing = clip(&target, command);
         } else if (showing) {
-            paint_mark(renderer, &target, draw_list, command);
+            paint_command(renderer, &target, draw_list, command);
         }
     }
     batch_flush(&renderer->batch);
@@ -142,7 +147,7 @@ void renderer_draw(Renderer *renderer, const DrawList *draw_list, Viewport viewp
     bool enlarged = pixel_art && viewport.scale != 1 && aim_at_small_frame(renderer, draw_list);
     clear(renderer, draw_list->background);
     Viewport actual_size = {0, 0, draw_list->width, draw_list->height, 1};
-    paint_marks(renderer, draw_list, enlarged ? actual_size : viewport, pixel_art);
+    paint_commands(renderer, draw_list, enlarged ? actual_size : viewport, pixel_art);
     if (enlarged) {
         SDL_Rect area = rect_of(viewport);
         SDL_SetRenderTarget(renderer->sdl, NULL);
@@ -152,5 +157,5 @@ void renderer_draw(Renderer *renderer, const DrawList *draw_list, Viewport viewp
 }
 
 void renderer_overlay(Renderer *renderer, const DrawList *draw_list, Viewport viewport) {
-    if (draw_list->command_count) paint_marks(renderer, draw_list, viewport, false);
+    if (draw_list->command_count) paint_commands(renderer, draw_list, viewport, false);
 }

@@ -1,0 +1,73 @@
+/* The commands that a draw list records and a renderer paints.
+ *
+ * Positions are pixels of the target: the game's screen, or the canvas that is attached. Cameras
+ * and transforms have already been applied. A command has a fixed size; whatever does not fit is
+ * in a record in the list's data, `length` bytes from `start`. */
+#pragma once
+
+#include "core/color.h"
+
+typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY } Blend;
+
+typedef enum DrawKind {
+    DRAW_RECT,    /* Upright, from x, y to x2, y2. */
+    DRAW_CIRCLE,  /* Around x, y. */
+    DRAW_LINE,    /* From x, y to x2, y2. */
+    DRAW_BOX,     /* A rectangle around x, y that may be turned and have round corners. */
+    DRAW_POLYGON, /* Its record is a path of Vec2, as in render/path.h. */
+    DRAW_TEXT,    /* Its record belongs to src/render/text. */
+    DRAW_IMAGE,   /* Its region's top-left corner is at x, y. */
+    DRAW_PARTICLES,
+    DRAW_CLIP, /* Later commands stay within the rectangle from x, y to x2, y2. */
+
+    /* Only the OpenGL renderer paints these. Their records are in render/effects.h. */
+    DRAW_CLEAR, /* Replaces all that is within the clip. */
+    DRAW_MESH,
+    DRAW_LIGHTS,
+    DRAW_GRADIENT,     /* Colours later commands, until one that has no record. */
+    DRAW_SHADER,       /* Likewise. */
+    DRAW_UPLOAD,       /* Copies pixels into a surface. */
+    DRAW_CANVAS_BEGIN, /* Later commands go to a surface, until the matching end. */
+    DRAW_CANVAS_END,
+    DRAW_MASK_BEGIN, /* Later commands make a mask, which applies from the matching end. */
+    DRAW_MASK_END,
+    DRAW_MASK_OFF
+} DrawKind;
+
+/* The bits of a command's `flags`. */
+enum {
+    DRAW_FROM_SURFACE = 1, /* `image` is a surface (a canvas or pixels), and not an asset. */
+    DRAW_SMOOTH_EDGES = 2, /* An image that is turned gets smooth edges, and so cannot tile. */
+    DRAW_INVERTED = 4      /* A mask hides what it covers. */
+};
+
+typedef struct DrawCommand {
+    uint8_t kind;  /* DrawKind */
+    uint8_t blend; /* Blend */
+    uint8_t flags;
+    Color color;
+    float x, y;
+    union {
+        struct {
+            float x2, y2;
+        };
+        /* An image's top and left edges; half of a box's; where a text's unit axes land. */
+        struct {
+            float right[2], down[2];
+        };
+    };
+    union {
+        struct {
+            float radius;    /* Of a circle, or of a box's corners. */
+            float thickness; /* Of a line or an outline; 0 for a filled circle or box. */
+        };
+        struct {
+            uint32_t start, length;
+        };
+        struct {
+            uint32_t image;
+            uint16_t region[4]; /* x, y, w, h, in the image's pixels. */
+            Color flash;
+        };
+    };
+} DrawCommand;
