@@ -67,9 +67,9 @@ static bool try_to_load(const Options *given, const char *path, Error *error) {
     options.game.headless = true;
     Game *game = malloc(sizeof *game);
     if (!game) return error_set(error, "runtime: out of memory");
-    bool good =
-        game_open(game, &options.game, error) && watchdog_start(options.watchdog, NULL, error);
+    bool good = game_open(game, &options.game, error);
     if (good) {
+        watchdog_start(options.watchdog, NULL);
         game->host.script.muted = true;
         Outcome outcome = game_start(game);
         if (outcome == OUTCOME_FAILED) game_print_failure(game);

@@ -14,8 +14,8 @@ static int play(const Options *options) {
     Error error;
     int status = EXIT_GAME_FAILED;
     WatchdogPoll *poll = options->game.headless ? NULL : window_wants_to_close;
-    if (game_open(&game, &options->game, &error) &&
-        watchdog_start(options->watchdog, poll, &error)) {
+    if (game_open(&game, &options->game, &error)) {
+        watchdog_start(options->watchdog, poll);
         status =
             options->game.headless ? run_headless(&game, options) : run_in_window(&game, options);
     } else {

@@ -1,11 +1,12 @@
 # Each header here has one C file for each family of systems, named HEADER_FAMILY.c. A port adds
 # its own files, and a branch below that lists them. A file named HEADER_none.c serves any system
 # that lacks the feature.
-set(fallbacks watch_none.c)
+set(fallbacks interrupt_none.c watch_none.c)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(sources clock_posix.c file_posix.c memory_posix.c process_linux.c system_linux.c
               thread_posix.c unicode_posix.c)
-  set(optional watch_linux.c)
+  set(optional interrupt_linux.c watch_linux.c)
+  set(libraries rt)
 else()
   message(FATAL_ERROR "src/os has no files for ${CMAKE_SYSTEM_NAME}")
 endif()
@@ -18,7 +19,7 @@ endif()
 find_package(Threads REQUIRED)
 add_library(os STATIC ${sources} ${optional})
 target_include_directories(os PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(os PRIVATE Threads::Threads)
+target_link_libraries(os PRIVATE Threads::Threads ${libraries})
 target_compile_definitions(os PRIVATE _GNU_SOURCE)
 
 # The fallbacks are compiled in every build, so that they cannot break unnoticed.

@@ -1,6 +1,5 @@
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
-find_package(Threads REQUIRED)
-add_layer(PUBLIC core assets PkgConfig::LUA PRIVATE Threads::Threads rt)
+add_layer(PUBLIC core assets PkgConfig::LUA)
 
 set(lua_root ${PROJECT_SOURCE_DIR}/lua)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS ${lua_root}/*)

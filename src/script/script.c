@@ -68,10 +68,10 @@ static void hook(lua_State *L, lua_Debug *event) {
     (void)event;
     Script *script = script_of(L);
     if (script->outcome == OUTCOME_DONE) {
-        lua_sethook(L, NULL, 0, 0);
-        Verdict verdict = watchdog_judge();
+        Verdict verdict = watchdog_judge(L);
         if (verdict == VERDICT_GO_ON) return;
         give_up(script, L, verdict);
+        watchdog_enforce(verdict);
     }
     watchdog_expect_end();
     watchdog_follow(L);
@@ -144,8 +144,8 @@ Outcome script_run(Script *script, const char *label, lua_CFunction job, void *c
     script->label = label;
     script->close_depth = 0;
     script->failure.source[0] = script->failure.traceback[0] = '\0';
-    sigjmp_buf escape;
-    switch (sigsetjmp(escape, 0)) {
+    jmp_buf escape;
+    switch (setjmp(escape)) {
     case 0:
         watchdog_follow(script->state->thread);
         watchdog_arm(hook, &escape);

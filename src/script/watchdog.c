@@ -1,131 +1,179 @@
+/* Time is counted in beats. They come from the timer, or else from looking at the clock. */
 #include "script/watchdog.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <signal.h>
-#include <string.h>
-#include <time.h>
+#include "core/assert.h"
+#include "os/clock.h"
+#include "os/interrupt.h"
 
 #define BEAT_SECONDS 0.05
-#define BEATS_BEFORE_POLLING 3
+/* A run that is shorter than this many beats is left alone. */
+#define BEATS_BEFORE_CHECKING 3
+/* How long the hook may stay silent before the watchdog gives up on it. */
 #define BEATS_OF_GRACE 6
+/* With no timer: how often the clock is looked at. */
+#define INSTRUCTIONS_PER_LOOK 1000
+#define SWITCHES_PER_LOOK 64
 
+/* The timer's handler shares the fields that are volatile. */
 static struct {
-    timer_t timer;
-    bool started;
-    pthread_t thread;
     double limit;
     WatchdogPoll *poll;
     lua_Hook volatile hook;
-    sigjmp_buf *volatile escape; /* NULL between runs. */
+    jmp_buf *volatile escape; /* NULL between runs. */
     lua_State *volatile running;
-    volatile sig_atomic_t beats, limited, shields, ending;
-    volatile sig_atomic_t unanswered; /* Beats since the hook last let the run go on. */
-} dog;
+    volatile int beats;      /* Since the limit was last started. */
+    volatile int unanswered; /* Beats since the hook last let the run go on. */
+    volatile int shields;
+    volatile bool limited, ending;
 
-static Verdict verdict(void) {
+    bool polling;      /* There is no timer. The fields below are used only then. */
+    double started;    /* The thread's processor time when the limit was last started. */
+    double next_look;  /* By clock_now, which is much cheaper to read than processor time. */
+    unsigned switches; /* From one coroutine to another. */
+} watchdog;
+
+static bool is_overdue(void) {
     /* The first beat can come at once, so it does not count. */
-    if (dog.limited && (dog.beats - 1) * BEAT_SECONDS >= dog.limit) return VERDICT_OVERDUE;
-    return dog.poll && dog.poll() ? VERDICT_CLOSED : VERDICT_GO_ON;
+    return watchdog.limited && (watchdog.beats - 1) * BEAT_SECONDS >= watchdog.limit;
 }
 
-/* This polls and jumps from a signal handler. Both are sound only because, with no shield up, the
- * thread is inside Lua or the physics, which hold no lock and share no state with the rest. */
-static void last_resort(void) {
-    if (dog.shields || dog.unanswered <= BEATS_OF_GRACE || !dog.escape) return;
-    dog.shields++;
-    Verdict result = dog.ending ? VERDICT_OVERDUE : verdict();
-    dog.shields--;
-    if (result != VERDICT_GO_ON) siglongjmp(*dog.escape, (int)result);
+static bool hook_is_silent(void) {
+    return watchdog.escape && !watchdog.shields && watchdog.unanswered > BEATS_OF_GRACE;
 }
 
-static void on_beat(int signal_number) {
-    int saved_errno = errno;
-    if (!pthread_equal(pthread_self(), dog.thread)) {
-        pthread_kill(dog.thread, signal_number);
-    } else if (dog.escape && ++dog.beats >= BEATS_BEFORE_POLLING) {
-        dog.unanswered++;
-        lua_sethook(dog.running, dog.hook, LUA_MASKCOUNT, 1);
-        last_resort();
+static void hook_next_instruction(lua_State *thread) {
+    lua_sethook(thread, watchdog.hook, LUA_MASKCOUNT, 1);
+}
+
+/* This is a signal handler. Lua allows lua_sethook there. */
+static void on_interruption(Interruption interruption) {
+    if (!watchdog.escape) return;
+    if (!interruption.is_retry && ++watchdog.beats >= BEATS_BEFORE_CHECKING) {
+        watchdog.unanswered++;
+        hook_next_instruction(watchdog.running);
     }
-    errno = saved_errno;
+    bool must_end = watchdog.ending || is_overdue();
+    if (!hook_is_silent() || !(must_end || watchdog.poll)) return;
+    if (!interruption.in_library) {
+        /* A finalizer that loops over world:step spends very little of its time in Lua, so it can
+         * take thousands of tries to catch it there. */
+        interrupt_retry_soon();
+    } else if (must_end) {
+        interrupt_jump(*watchdog.escape, VERDICT_OVERDUE);
+    } else if (interrupt_ask_helper()) {
+        interrupt_jump(*watchdog.escape, VERDICT_CLOSED);
+    }
 }
 
-bool watchdog_start(double limit, WatchdogPoll *poll, Error *error) {
-    dog.thread = pthread_self();
-    dog.limit = limit;
-    dog.poll = poll;
-    /* SA_NODEFER leaves the signal unblocked after a jump, so a run need not save the mask. */
-    struct sigaction action = {.sa_handler = on_beat, .sa_flags = SA_RESTART | SA_NODEFER};
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM};
-    struct timespec beat = {.tv_nsec = (long)(BEAT_SECONDS * 1e9)};
-    dog.started = sigaction(SIGVTALRM, &action, NULL) == 0 &&
-                  timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &dog.timer) == 0;
-    return (dog.started &&
-            timer_settime(dog.timer, 0, &(struct itimerspec){beat, beat}, NULL) == 0) ||
-           error_set(error, "runtime: cannot start the watchdog: %s", strerror(errno));
+/* Does the timer's counting where there is no timer. */
+static void look_at_clock(void) {
+    double now = clock_now();
+    if (!watchdog.escape || now < watchdog.next_look) return;
+    watchdog.next_look = now + BEAT_SECONDS;
+    watchdog.beats = 1 + (int)((clock_thread_time() - watchdog.started) / BEAT_SECONDS);
+    if (watchdog.beats >= BEATS_BEFORE_CHECKING) watchdog.unanswered++;
+}
+
+/* Not for the signal handler, since it calls the poll. */
+static Verdict decide(void) {
+    if (is_overdue()) return VERDICT_OVERDUE;
+    return watchdog.poll && watchdog.poll() ? VERDICT_CLOSED : VERDICT_GO_ON;
+}
+
+void watchdog_start(double limit, WatchdogPoll *poll) {
+    ASSERT(!watchdog.escape);
+    watchdog.limit = limit;
+    watchdog.poll = poll;
+    watchdog.polling = !interrupt_start((InterruptSetup){.period = BEAT_SECONDS,
+                                                         .handler = on_interruption,
+                                                         .library = lua_typename(NULL, LUA_TNIL),
+                                                         .question = poll});
 }
 
 void watchdog_stop(void) {
-    if (dog.started) timer_delete(dog.timer);
-    dog.started = false;
+    interrupt_stop();
+    watchdog.polling = false;
 }
 
 double watchdog_limit(void) {
-    return dog.limit;
+    return watchdog.limit;
 }
 
 void watchdog_restart(bool limited) {
-    dog.beats = dog.unanswered = 0;
-    dog.limited = limited;
+    watchdog.beats = watchdog.unanswered = 0;
+    watchdog.limited = limited;
+    if (watchdog.polling) watchdog.started = clock_thread_time();
 }
 
 void watchdog_forgive(void) {
-    if (!dog.ending) watchdog_restart(dog.limited);
-}
-
-void watchdog_arm(lua_Hook hook, sigjmp_buf *escape) {
-    watchdog_restart(true);
-    dog.shields = dog.ending = 0;
-    dog.hook = hook;
-    dog.escape = escape;
-}
-
-void watchdog_disarm(void) {
-    dog.escape = NULL;
-}
-
-lua_State *watchdog_follow(lua_State *thread) {
-    lua_State *before = dog.running;
-    dog.running = thread;
-    if (dog.escape && (dog.unanswered || dog.ending))
-        lua_sethook(thread, dog.hook, LUA_MASKCOUNT, 1);
-    return before;
-}
-
-lua_State *watchdog_running(void) {
-    return dog.running;
-}
-
-Verdict watchdog_judge(void) {
-    if (!dog.unanswered) return VERDICT_GO_ON; /* A hook left over from an earlier beat. */
-    dog.unanswered = 0;
-    dog.shields++;
-    Verdict result = verdict();
-    dog.shields--;
-    return result;
-}
-
-void watchdog_expect_end(void) {
-    dog.ending = true;
+    if (!watchdog.ending) watchdog_restart(watchdog.limited);
 }
 
 void watchdog_shield(void) {
-    dog.shields++;
+    watchdog.shields++;
 }
 
 void watchdog_unshield(void) {
-    dog.shields--;
-    /* A loop that spends its time inside shields would never be caught outside one. */
-    last_resort();
+    ASSERT(watchdog.shields > 0);
+    watchdog.shields--;
+    if (watchdog.polling) look_at_clock();
+    /* The timer would seldom catch a loop that spends nearly all its time inside shields. */
+    if (!hook_is_silent()) return;
+    Verdict verdict = watchdog.ending ? VERDICT_OVERDUE : decide();
+    if (verdict != VERDICT_GO_ON) longjmp(*watchdog.escape, (int)verdict);
+}
+
+void watchdog_arm(lua_Hook hook, jmp_buf *escape) {
+    ASSERT(!watchdog.escape); /* Runs do not nest. */
+    watchdog_restart(true);
+    watchdog.shields = 0;
+    watchdog.ending = false;
+    watchdog.hook = hook;
+    watchdog_follow(watchdog.running);
+    watchdog.escape = escape;
+}
+
+void watchdog_disarm(void) {
+    watchdog.escape = NULL;
+}
+
+/* Setting a hook starts its count again, so one that is already right is left alone. */
+static void keep_polling(lua_State *thread) {
+    if (lua_gethookcount(thread) != INSTRUCTIONS_PER_LOOK)
+        lua_sethook(thread, watchdog.hook, LUA_MASKCOUNT, INSTRUCTIONS_PER_LOOK);
+}
+
+void watchdog_follow(lua_State *thread) {
+    watchdog.running = thread;
+    if (watchdog.polling && watchdog.hook) {
+        keep_polling(thread);
+        /* Each coroutine counts its own instructions, and short ones never reach the count. */
+        if (++watchdog.switches % SWITCHES_PER_LOOK == 0) look_at_clock();
+    }
+    if (watchdog.escape && (watchdog.unanswered || watchdog.ending)) hook_next_instruction(thread);
+}
+
+lua_State *watchdog_running(void) {
+    return watchdog.running;
+}
+
+Verdict watchdog_judge(lua_State *thread) {
+    if (watchdog.polling) {
+        keep_polling(thread);
+        look_at_clock();
+    } else {
+        lua_sethook(thread, NULL, 0, 0);
+    }
+    if (!watchdog.escape || !watchdog.unanswered) return VERDICT_GO_ON;
+    watchdog.unanswered = 0;
+    return decide();
+}
+
+void watchdog_enforce(Verdict verdict) {
+    ASSERT(verdict != VERDICT_GO_ON && watchdog.escape);
+    if (watchdog.polling) longjmp(*watchdog.escape, (int)verdict);
+}
+
+void watchdog_expect_end(void) {
+    watchdog.ending = true;
 }

@@ -1,51 +1,69 @@
-/* Stops scripts that never return, and costs them nothing until then.
+/* Stops a script that runs for too long, and lets the user close the window while one runs.
  *
- * A timer beats on the processor time of the thread that runs Lua, so a suspended process or a
- * busy machine never trips it. When one run has lasted a few beats, the signal handler sets a Lua
- * hook, which is where the run is polled and stopped. Hooks do not reach finalizers, some message
- * handlers or pattern matching; if the hook stays silent, the handler jumps out of Lua altogether.
- * That is safe because all that Lua touches is in the arena, which the caller then restores. Code
- * that touches anything else during a run must do so inside a shield.
+ * A "run" is one call of script_run. Its length is measured in the processor time of the thread
+ * that runs Lua, so a suspended process or a busy machine never trips the limit. There is one
+ * watchdog for the process, and only that thread may call it. It works in one of two ways.
  *
- * A signal has no context, so there is one watchdog for the process. */
+ * With a timer (os/interrupt.h), it costs nothing until a run has lasted about 0.1 s. The timer's
+ * handler then sets a Lua hook, which checks the limit and the window, and stops the run by raising
+ * an error. Lua calls no hooks in finalizers, in some message handlers, or within a library
+ * function such as string.find. If the hook stays silent, the handler jumps out of the run, but
+ * only when it has interrupted the Lua library's own code. It never leaves the runtime's C code,
+ * such as the physics, half done, so that code needs no marks. The jump leaves the Lua state
+ * broken, which is harmless because a failed run is always followed by restoring a snapshot.
+ *
+ * With no timer, a hook is always set, and looks at the clock every thousand instructions. That
+ * slows Lua down, and cannot stop a loop in a finalizer or within one library function. */
 #pragma once
-
-#include "core/error.h"
 
 #include <lua.h>
 #include <setjmp.h>
+#include <stdbool.h>
 
-/* Asked during a long run. True stops it. */
+/* Called from time to time during a long run. Returning true stops the run. It is never called from
+ * a signal handler, but may be called on a helper thread while the main one is held still. */
 typedef bool WatchdogPoll(void);
 
-typedef enum Verdict { VERDICT_GO_ON, VERDICT_OVERDUE, VERDICT_CLOSED } Verdict;
+typedef enum Verdict {
+    VERDICT_GO_ON,
+    VERDICT_OVERDUE, /* The run has passed the time limit. */
+    VERDICT_CLOSED   /* The poll returned true. */
+} Verdict;
 
 /* `limit` is in seconds. `poll` may be NULL. */
-bool watchdog_start(double limit, WatchdogPoll *poll, Error *error);
+void watchdog_start(double limit, WatchdogPoll *poll);
 void watchdog_stop(void);
 double watchdog_limit(void);
 
-/* Brackets a run. The last resort jumps to `escape`, with the Verdict as its value. */
-void watchdog_arm(lua_Hook hook, sigjmp_buf *escape);
-void watchdog_disarm(void);
-
-/* Names the thread that runs from now on, and returns the one before. */
-lua_State *watchdog_follow(lua_State *thread);
-lua_State *watchdog_running(void);
-
-/* For the hook: what is to become of the run. */
-Verdict watchdog_judge(void);
-
-/* The run is being unwound. If it does not end soon, the last resort ends it. */
-void watchdog_expect_end(void);
-
-/* Starts the limit afresh, or lifts it while the runtime does work of its own. */
+/* Starts the time limit again from now, or lifts it while the runtime does work of its own. */
 void watchdog_restart(bool limited);
 
-/* Starts the limit afresh after slow work that a loop cannot repeat, such as decoding a new file.
- */
+/* Starts the limit again after slow work that a loop cannot repeat, such as decoding a new file. */
 void watchdog_forgive(void);
 
-/* Brackets work outside the arena, such as malloc and stdio. No Lua error may pass through. */
+/* Put these around code that calls Lua while it holds something outside the arena, such as memory
+ * from malloc. The watchdog does not jump out of the run between them, and no Lua error may pass
+ * through. They nest. watchdog_unshield does not return if the run should have been stopped. */
 void watchdog_shield(void);
 void watchdog_unshield(void);
+
+/* The rest is for src/script. */
+
+/* Called at the start and the end of a run. `hook` must call watchdog_judge. A jump out of the run
+ * goes to `escape`, with a Verdict as the value of setjmp. */
+void watchdog_arm(lua_Hook hook, jmp_buf *escape);
+void watchdog_disarm(void);
+
+/* Says which Lua thread (coroutine) runs from now on, since each has its own hook. */
+void watchdog_follow(lua_State *thread);
+lua_State *watchdog_running(void);
+
+/* For the hook, running on `thread`: decides whether the run may go on. */
+Verdict watchdog_judge(lua_State *thread);
+
+/* For the hook, once it has recorded a verdict that stops the run. With no timer this jumps out of
+ * the run, as nothing could stop a message handler that looped while an error unwound it. */
+void watchdog_enforce(Verdict verdict);
+
+/* Says that errors are now unwinding the run. If it does not end soon, the watchdog jumps out. */
+void watchdog_expect_end(void);
