@@ -66,6 +66,19 @@ local function files_form_no_circle(files, report)
   end
 end
 
+-- A header of src/render is public if a file in another folder includes it, even indirectly.
+local function render_hides_sdl(files, report)
+  for _, file in ipairs(files) do
+    if layer_of(file.path) ~= "render" then
+      for _, used in ipairs(includes.closure(files, file)) do
+        if layer_of(used.path) == "render" and used.code:find("%f[%w_]SDL") then
+          report(used.path .. " is public, and exposes SDL")
+        end
+      end
+    end
+  end
+end
+
 local function faults(rule, files)
   local lines, seen = {}, {}
   rule(files, function(line)
@@ -103,6 +116,17 @@ check.test("no headers include each other in a circle", function()
   hold(files_form_no_circle)
   local pair = { ["core/a.h"] = '#include "core/b.h"', ["core/b.h"] = '#include "core/a.h"' }
   check.contains(faults_in(files_form_no_circle, pair), "core/b.h includes core/a.h")
+end)
+
+check.test("the public headers of src/render do not expose SDL", function()
+  hold(render_hides_sdl)
+  local found = faults_in(render_hides_sdl, {
+    ["app/a.c"] = '#include "render/public.h"',
+    ["render/public.h"] = '/* Draws with SDL. */\n#include "render/inner.h"',
+    ["render/inner.h"] = "struct SDL_Renderer;",
+    ["render/private.h"] = "#include <SDL.h>",
+  })
+  check.equal(found, "render/inner.h is public, and exposes SDL")
 end)
 
 check.done()
