@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(runtime VERSION 0.1.0 LANGUAGES C)
+project(runtime VERSION 0.2.0 LANGUAGES C)
 
 option(RUNTIME_SANITIZE "Build with AddressSanitizer, UBSan and assertions" OFF)
 option(RUNTIME_WERROR "Treat warnings as errors" OFF)

@@ -64,10 +64,10 @@ function host.time() end
 
 ---The tick, the time, the input, the random generator and the next stamp.
 ---@return string
-function host.moment() end
+function host.run_state() end
 
----@param moment string
-function host.set_moment(moment) end
+---@param run_state string
+function host.set_run_state(run_state) end
 
 ---@param stamp? integer
 ---@return integer before

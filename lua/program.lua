@@ -6,17 +6,17 @@ local sandbox = require "sandbox"
 
 local program = {}
 
-local beginning ---@type string? The moment at which the first load began.
+local beginning ---@type string? The run state at the start of the first load.
 
 ---Every load sees the tick, input, random numbers and clocks that the first one saw.
----Leaves the new environment current, and the caller to put the moment right.
+---Leaves the new environment current, and the caller to restore the run state.
 ---@return Environment
 function program.load()
   if not beginning then
     host.next_stamp(host.STAMP_LOAD)
-    beginning = host.moment()
+    beginning = host.run_state()
   end
-  host.set_moment(beginning)
+  host.set_run_state(beginning)
   local environment = sandbox.new(modules)
   sandbox.enter(environment)
   clocks.set_loading(true)

@@ -14,7 +14,7 @@ local builds = {}
 
 ---@class Build
 ---@field call table The function that checks the result, the game's function, and its arguments.
----@field moment string
+---@field run_state string
 ---@field image Image
 ---@field guests table<rt.World, Node> The bodies that it made in each world that it did not make.
 
@@ -83,9 +83,9 @@ end
 ---@param shared_worlds Node[]
 ---@return any result
 function builds.start(call, shared_worlds)
-  local moment = host.moment()
+  local run_state = host.run_state()
   local result, built, guests = run(call, shared_worlds)
-  records[result] = { call = call, moment = moment, image = built, guests = guests }
+  records[result] = { call = call, run_state = run_state, image = built, guests = guests }
   return result
 end
 
@@ -149,15 +149,15 @@ function builds.reload(list, environment, shared_worlds, edits, swaps)
     roots[#roots + 1] = build.call
   end
   local game = image.capture(roots)
-  local now, muted, results = host.moment(), host.mute(true), {}
-  local function go_to(moment)
+  local now, muted, results = host.run_state(), host.mute(true), {}
+  local function go_to(run_state)
     local stamp = host.next_stamp()
-    host.set_moment(moment)
+    host.set_run_state(run_state)
     host.next_stamp(stamp)
   end
   collectgarbage("restart")
   for i, build in ipairs(list) do
-    go_to(build.moment)
+    go_to(build.run_state)
     host.watch(true)
     results[i] = { run(build.call, shared_worlds) }
     host.watch(false)

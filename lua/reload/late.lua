@@ -17,7 +17,7 @@ local late = {}
 
 ---@class LateModule
 ---@field name string
----@field moment string
+---@field run_state string
 ---@field made? Image Until it joins the base, as are the effects.
 ---@field effects? Effect[]
 
@@ -78,7 +78,7 @@ function late.observe(name, run, known, before_capture)
       end
     end
   end
-  local moment, first_stamp = host.moment(), host.next_stamp()
+  local run_state, first_stamp = host.run_state(), host.next_stamp()
   run()
 
   local effects, made = {}, {}
@@ -94,7 +94,7 @@ function late.observe(name, run, known, before_capture)
   local function takes_variable(variable) return not variables[variable] end
   return {
     name = name,
-    moment = moment,
+    run_state = run_state,
     effects = effects,
     made = image.capture(made, { first_stamp = first_stamp, takes_variable = takes_variable }),
   }

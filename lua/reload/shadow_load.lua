@@ -21,7 +21,7 @@ local function try_load(late_modules, left_out)
   host.watch(true)
   local environment = program.load()
   for _, module in ipairs(late_modules) do
-    host.set_moment(module.moment)
+    host.set_run_state(module.run_state)
     if not left_out[module] and modules.exists(module.name) then
       if not module.made then
         modules.require(module.name)
@@ -42,7 +42,7 @@ end
 ---@param played table<string, true> Files that were compiled during play.
 ---@return SideLoad
 function side.load(late_modules, played)
-  local live, moment, muted = sandbox.current, host.moment(), host.mute(true)
+  local live, run_state, muted = sandbox.current, host.run_state(), host.mute(true)
   local left_out = {}
   local environment
   repeat
@@ -57,7 +57,7 @@ function side.load(late_modules, played)
   end
   host.watch(false)
   host.mute(muted)
-  host.set_moment(moment)
+  host.set_run_state(run_state)
   sandbox.enter(live)
   local sources = modules.scripts
   modules.scripts = {}

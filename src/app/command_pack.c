@@ -70,8 +70,7 @@ static bool try_to_load(const Options *given, const char *path, Error *error) {
     bool good = game_open(game, &options.game, error);
     if (good) {
         watchdog_start(options.watchdog, NULL);
-        game->host.script.muted = true;
-        Outcome outcome = game_start(game);
+        Outcome outcome = game_start(game, EFFECTS_MUTED);
         if (outcome == OUTCOME_FAILED) game_print_failure(game);
         good = (outcome != OUTCOME_FAILED && game->host.quit_status == 0) ||
                error_set(error, "%s: it does not load when packed, so nothing was written",

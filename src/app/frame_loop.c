@@ -28,14 +28,14 @@ static void handle_commands(Loop *loop, unsigned commands) {
 }
 
 static bool out_of_ticks(const Loop *loop) {
-    return loop->game->steps == loop->options->ticks;
+    return loop->game->log_tick == loop->options->ticks;
 }
 
 /* While the timeline is open, ticks only replay logged input, so they stop at the newest one. */
 static bool may_tick(const Loop *loop) {
     bool watching = timeline_is_open(&loop->tools->timeline);
-    return !out_of_ticks(loop) && !loop->session.just_edited &&
-           !(watching && loop->game->steps == loop->session.newest);
+    return !out_of_ticks(loop) && !loop->session.just_reloaded &&
+           !(watching && loop->game->log_tick == loop->session.newest_tick);
 }
 
 /* Runs the ticks that are due, then has the game fill its draw list. */
@@ -47,7 +47,7 @@ static void update_and_draw(Loop *loop) {
         pacer_advance(&loop->pacer, now - loop->last_frame, loop->game->config.tick_rate * speed);
     loop->last_frame = now;
     /* rt.update always runs once before the first rt.draw, as it does headless. */
-    if (ticks == 0 && speed > 0 && loop->game->steps == 0) ticks = 1;
+    if (ticks == 0 && speed > 0 && loop->game->log_tick == 0) ticks = 1;
     if (ticks > 0) loop->game->host.text_wanted = false;
     /* Ticks that do not fit in LONGEST_FRAME are dropped. A game that cannot keep up with its tick
      * rate then runs slowly, rather than falling further behind with every frame. */
@@ -109,7 +109,7 @@ static void wait_for_next_frame(Loop *loop) {
     double now = clock_now(), period = fps ? 1 / fps : 0.98 * window_frame_time(&loop->window);
     loop->next_frame = fmin(fmax(loop->next_frame + period, now - period), now + period);
     Timing work = loop->game->stats.last_frame;
-    session_tidy(&loop->session, period - work.update - work.physics - work.draw);
+    session_use_idle_time(&loop->session, period - work.update - work.physics - work.draw);
     if (loop->session.watcher) {
         watcher_wait(loop->session.watcher, loop->next_frame - clock_now());
     } else {
@@ -140,7 +140,7 @@ static int finish(Loop *loop) {
     Session *session = &loop->session;
     SDL_FlushEvent(SDL_QUIT); /* Left in the queue, it would interrupt a long --eval. */
     bool failed = session->notices.trouble >= TROUBLE_PAUSED;
-    if (session->loaded && !failed && !session->detached)
+    if (session->loaded && !failed && !session->needs_keyframe)
         replay_session_finish(&session->replay_session);
     bool good = finish_screenshot(loop->game, loop->options, &session->frame, tools_paint_notices,
                                   loop->tools);

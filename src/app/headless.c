@@ -12,11 +12,11 @@ typedef struct Run {
 } Run;
 
 /* Prints any message about the replay or the recording, after the game's own output so far. */
-static void print_news(Run *run) {
-    if (!run->replay_session.news[0]) return;
+static void print_messages(Run *run) {
+    if (!run->replay_session.messages[0]) return;
     fflush(stdout);
-    fprintf(stderr, "%s\n", run->replay_session.news);
-    run->replay_session.news[0] = '\0';
+    fprintf(stderr, "%s\n", run->replay_session.messages);
+    run->replay_session.messages[0] = '\0';
 }
 
 /* Draws the frames that a display running at --fps would show between this tick and the next. */
@@ -35,15 +35,16 @@ static Outcome draw_frames(Run *run) {
 /* `ticks` is the number of ticks to run, or -1 for no limit. */
 static Outcome play(Run *run, int64_t ticks) {
     Game *game = run->game;
-    Outcome outcome = game_start(game);
+    Outcome outcome = game_start(game, EFFECTS_LIVE);
     game_reset_log(game);
     replay_session_begin(&run->replay_session);
-    print_news(run);
+    print_messages(run);
     bool drawn = false;
-    while (outcome == OUTCOME_DONE && game->steps != ticks && !run->replay_session.diverged) {
+    while (outcome == OUTCOME_DONE && game->log_tick != ticks && !run->replay_session.diverged) {
         outcome = replay_session_tick(&run->replay_session);
-        print_news(run);
-        if (outcome == OUTCOME_DONE && game->host.restart_wanted) outcome = game_restart(game);
+        print_messages(run);
+        if (outcome == OUTCOME_DONE && game->host.restart_wanted)
+            outcome = game_restart(game, EFFECTS_LIVE);
         drawn = outcome == OUTCOME_DONE && !run->options->fps;
         if (outcome == OUTCOME_DONE)
             outcome = drawn ? game_draw(game, &run->frame, 1) : draw_frames(run);

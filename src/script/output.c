@@ -1,10 +1,17 @@
-/* All that a game prints passes through here, so that it can be muted. */
+/* `print`, `warn` and io.write. All that a game prints passes through here, so that it can be
+ * muted, and copied to the console. */
 #include "script/libraries.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
 #include <stdio.h>
 #include <string.h>
+
+bool script_mute(Script *script, bool muted) {
+    bool before = script->muted;
+    script->muted = muted;
+    return before;
+}
 
 static void emit(const Script *script, FILE *stream, const char *text, size_t size) {
     if (script->muted) return;
@@ -63,7 +70,13 @@ static int l_flush(lua_State *L) {
     return 0;
 }
 
+static int l_mute(lua_State *L) {
+    lua_pushboolean(L, script_mute(script_of(L), lua_toboolean(L, 1)));
+    return 1;
+}
+
 void open_host_output(lua_State *L) {
-    static const luaL_Reg functions[] = {{"write", l_write}, {"flush", l_flush}, {0}};
+    static const luaL_Reg functions[] = {
+        {"write", l_write}, {"flush", l_flush}, {"mute", l_mute}, {0}};
     luaL_setfuncs(L, functions, 0);
 }

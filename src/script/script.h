@@ -45,7 +45,6 @@ typedef struct Script {
     Arena *arena;
     const Folder *folder;
     int64_t seed, start_time;
-    bool muted;   /* Nothing is printed. */
     bool drawing; /* math.random uses the drawing stream. */
     void *host;
     char *echo; /* If set, a string of up to `echo_size` that also gets what is printed. */
@@ -53,6 +52,7 @@ typedef struct Script {
 
     ScriptState *state;
     Failure failure;
+    bool muted; /* Nothing is printed, and no save is written. Only script_mute changes it. */
 
     /* Private to src/script. */
     Outcome outcome; /* Anything but OUTCOME_DONE unwinds the run, whatever pcall does. */
@@ -71,6 +71,9 @@ bool script_open(Script *script);
 /* Calls `job`, with `context` as a light userdata, under the watchdog. `label` names the outermost
  * function in a traceback, and may be NULL. */
 Outcome script_run(Script *script, const char *label, lua_CFunction job, void *context);
+
+/* Sets `muted`, and returns what it was. */
+bool script_mute(Script *script, bool muted);
 
 /* Ends the run at once with OUTCOME_QUIT. */
 int script_quit(lua_State *L);

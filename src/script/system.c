@@ -1,21 +1,22 @@
-/* The host table's controls over a run: its moment, its output and its watchdog. */
+/* The host table's controls over a run: its RunState, its clock and its watchdog.
+ * lua/host.meta.lua describes each function. */
 #include "script/libraries.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
 #include <string.h>
 
-static int l_moment(lua_State *L) {
+static int l_run_state(lua_State *L) {
     RunState now = script_of(L)->state->now;
     lua_pushlstring(L, (const char *)&now, sizeof now);
     return 1;
 }
 
-static int l_set_moment(lua_State *L) {
+static int l_set_run_state(lua_State *L) {
     size_t size;
-    const char *moment = luaL_checklstring(L, 1, &size);
-    luaL_argcheck(L, size == sizeof(RunState), 1, "not a moment");
-    memcpy(&script_of(L)->state->now, moment, size);
+    const char *run_state = luaL_checklstring(L, 1, &size);
+    luaL_argcheck(L, size == sizeof(RunState), 1, "not a run state");
+    memcpy(&script_of(L)->state->now, run_state, size);
     return 0;
 }
 
@@ -27,14 +28,6 @@ static int l_next_stamp(lua_State *L) {
     return 1;
 }
 
-static int l_mute(lua_State *L) {
-    Script *script = script_of(L);
-    bool before = script->muted;
-    script->muted = lua_toboolean(L, 1);
-    lua_pushboolean(L, before);
-    return 1;
-}
-
 static int l_watch(lua_State *L) {
     watchdog_restart(lua_toboolean(L, 1));
     return 0;
@@ -42,7 +35,7 @@ static int l_watch(lua_State *L) {
 
 static int l_time(lua_State *L) {
     const Script *script = script_of(L);
-    /* The nudge keeps a sum of ticks that is a whole second from falling just short of it. */
+    /* Rounding can leave rt.time just short of a whole second, so add a little. */
     lua_pushinteger(L, script->start_time + (lua_Integer)(script->state->now.time + 1e-9));
     return 1;
 }
@@ -54,8 +47,8 @@ static int l_shielded(lua_State *L) {
     return status == LUA_OK ? lua_gettop(L) : lua_error(L);
 }
 
-/* debug.getinfo, without handing out the runtime's functions that are on the stack. It is in C so
- * that levels count as they do in Lua's own, which is the upvalue. */
+/* Wraps Lua's debug.getinfo, which is the upvalue, so that a game cannot take the runtime's own
+ * functions from the call stack. A wrapper in Lua would add a level to that stack. */
 static int l_getinfo(lua_State *L) {
     bool by_level = !lua_isfunction(L, lua_isthread(L, 1) ? 2 : 1);
     lua_tocfunction(L, lua_upvalueindex(1))(L);
@@ -71,10 +64,13 @@ static int l_getinfo(lua_State *L) {
 }
 
 void open_host_system(lua_State *L) {
-    static const luaL_Reg functions[] = {{"moment", l_moment},         {"set_moment", l_set_moment},
-                                         {"next_stamp", l_next_stamp}, {"mute", l_mute},
-                                         {"watch", l_watch},           {"time", l_time},
-                                         {"shielded", l_shielded},     {0}};
+    static const luaL_Reg functions[] = {{"run_state", l_run_state},
+                                         {"set_run_state", l_set_run_state},
+                                         {"next_stamp", l_next_stamp},
+                                         {"watch", l_watch},
+                                         {"time", l_time},
+                                         {"shielded", l_shielded},
+                                         {0}};
     luaL_setfuncs(L, functions, 0);
     lua_getglobal(L, "debug");
     lua_getfield(L, -1, "getinfo");

@@ -9,46 +9,45 @@ static bool has_sounds(const Assets *assets) {
     return false;
 }
 
-void audio_sync_follow(AudioSync *audio_sync, const Game *game) {
-    if (audio_sync->paused && game->steps != audio_sync->steps) audio_sync_jump(audio_sync);
-    audio_sync->steps = game->steps;
-    if (audio_sync->paused) return;
-    if (!audio_sync->tried && has_sounds(&game->assets)) {
-        audio_sync->tried = true;
-        audio_sync->mixer = mixer_open();
+void audio_sync_follow(AudioSync *audio, const Game *game) {
+    if (audio->paused && game->log_tick != audio->tick) audio_sync_jump(audio);
+    audio->tick = game->log_tick;
+    if (audio->paused) return;
+    if (!audio->tried_to_open && has_sounds(&game->assets)) {
+        audio->tried_to_open = true;
+        audio->mixer = mixer_open();
     }
     const ScriptState *state = game->host.script.state;
-    if (state->now.time < audio_sync->heard_to) audio_sync_jump(audio_sync);
-    if (audio_sync->mixer) {
+    if (state->now.time < audio->heard_to) audio_sync_jump(audio);
+    if (audio->mixer) {
         Voice voices[MOST_VOICES];
-        if (audio_sync->jumped) mixer_follow(audio_sync->mixer, NULL, 0);
-        mixer_follow(audio_sync->mixer, voices,
-                     audio_voices(state->thread, audio_sync->heard_to, voices));
+        if (audio->jumped) mixer_follow(audio->mixer, NULL, 0);
+        mixer_follow(audio->mixer, voices, audio_voices(state->thread, audio->heard_to, voices));
     }
-    audio_sync->jumped = false;
-    audio_sync->heard_to = state->now.time;
+    audio->jumped = false;
+    audio->heard_to = state->now.time;
 }
 
-void audio_sync_pause(AudioSync *audio_sync, bool paused) {
-    if (audio_sync->mixer && paused != audio_sync->paused) {
-        /* What a jump has left behind must not sound again in the moment before it is followed. */
-        if (audio_sync->jumped) mixer_follow(audio_sync->mixer, NULL, 0);
-        mixer_pause(audio_sync->mixer, paused);
+void audio_sync_pause(AudioSync *audio, bool paused) {
+    if (audio->mixer && paused != audio->paused) {
+        /* Otherwise the voices from before a jump would sound until the next follow. */
+        if (audio->jumped) mixer_follow(audio->mixer, NULL, 0);
+        mixer_pause(audio->mixer, paused);
     }
-    audio_sync->paused = paused;
+    audio->paused = paused;
 }
 
-void audio_sync_jump(AudioSync *audio_sync) {
-    audio_sync->jumped = true;
-    audio_sync->heard_to = INFINITY;
+void audio_sync_jump(AudioSync *audio) {
+    audio->jumped = true;
+    audio->heard_to = INFINITY;
 }
 
-void audio_sync_restart(AudioSync *audio_sync) {
-    audio_sync->jumped = true;
-    audio_sync->heard_to = 0;
+void audio_sync_restart(AudioSync *audio) {
+    audio->jumped = true;
+    audio->heard_to = 0;
 }
 
-void audio_sync_close(AudioSync *audio_sync) {
-    mixer_close(audio_sync->mixer);
-    *audio_sync = (AudioSync){0};
+void audio_sync_close(AudioSync *audio) {
+    mixer_close(audio->mixer);
+    *audio = (AudioSync){0};
 }

@@ -1,33 +1,40 @@
-/* Makes heard what a game has playing.
+/* Keeps the mixer playing the sounds that the game's state says are playing.
  *
- * Only the states that audio_sync_follow sees are heard, so a load on the side, a failed tick and
- * ticks that are run again or ahead need no care. The device opens when the game first loads a
- * sound; without one, all of this does nothing. Zero is a AudioSync that has heard nothing. */
+ * rt.audio never talks to the audio device. It only updates a list of voices in the game's state,
+ * and once a frame this module passes that list to the mixer. So a state that the player never sees
+ * is never heard: a reload's shadow load, a tick that fails, and ticks that are replayed or run
+ * ahead need no special care.
+ *
+ * The device is opened when the game first loads a sound. If there is no device, every function
+ * does nothing. A zeroed AudioSync is ready to use. */
 #pragma once
 
 #include "audio/mixer.h"
 #include "sim/game.h"
 
 typedef struct AudioSync {
-    Mixer *mixer;
-    bool tried; /* To open the device. */
-    bool paused, jumped;
-    int64_t steps;
-    double heard_to; /* The game's time. */
+    Mixer *mixer;       /* NULL if no device is open. */
+    bool tried_to_open; /* Opening the device is tried only once. */
+    bool paused;
+    bool jumped;     /* The mixer's voices belong to a state that the game has left. */
+    int64_t tick;    /* The log tick at the last audio_sync_follow. */
+    double heard_to; /* Sounds that started before this rt.time are not started now. */
 } AudioSync;
 
 /* Call it once a frame, with the game in the state that the player sees. */
-void audio_sync_follow(AudioSync *audio_sync, const Game *game);
+void audio_sync_follow(AudioSync *audio, const Game *game);
 
-/* While it is paused every voice is held, and ticks that pass count as a jump. */
-void audio_sync_pause(AudioSync *audio_sync, bool paused);
+/* Pauses or resumes every voice. If the game's tick changes during a pause, that is a jump. */
+void audio_sync_pause(AudioSync *audio, bool paused);
 
-/* The game has been taken to another moment. The next audio_sync_follow plays the loops and music
- * of that state from where they have got to, and stops the rest. It costs nothing until then. */
-void audio_sync_jump(AudioSync *audio_sync);
+/* Says that the game's state has been replaced, as by a rewind. The next audio_sync_follow stops
+ * every voice, and starts the new state's loops and music from the positions that they have reached
+ * in it. Nothing is done until then, so it is cheap to call repeatedly. */
+void audio_sync_jump(AudioSync *audio);
 
-/* The game has started again: as a jump, but what it played while loading is heard. */
-void audio_sync_restart(AudioSync *audio_sync);
+/* Says that the game has restarted. It is like a jump, except that sounds which the game played
+ * while loading are heard. */
+void audio_sync_restart(AudioSync *audio);
 
-/* Call it before the window is closed. */
-void audio_sync_close(AudioSync *audio_sync);
+/* Call it before the window is closed, since that shuts SDL down. */
+void audio_sync_close(AudioSync *audio);

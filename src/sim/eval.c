@@ -15,17 +15,17 @@ static int eval_job(lua_State *L) {
 }
 
 Outcome game_eval(Game *game, const char *source) {
-    return game_run_with_room(game, eval_job, &source);
+    return game_run_tool(game, eval_job, &source);
 }
 
-typedef struct Question {
+typedef struct Request {
     const char *source;
     BodyPlace body;
     Report *answer;
     bool changed;
-} Question;
+} Request;
 
-/* Adds the string on top of the stack to the answer, which then ends with no newline. */
+/* Appends the string on top of the stack to the answer, and removes any final newline. */
 static void finish_answer(lua_State *L, Report *answer) {
     size_t used = strlen(answer->text);
     snprintf(answer->text + used, sizeof answer->text - used, "%s", lua_tostring(L, -1));
@@ -34,43 +34,43 @@ static void finish_answer(lua_State *L, Report *answer) {
 }
 
 static int command_job(lua_State *L) {
-    Question *question = lua_touserdata(L, 1);
+    Request *request = lua_touserdata(L, 1);
     watchdog_restart(false);
     uint64_t before = checksum_game(L);
     script_push_entry(L, "command");
-    lua_pushstring(L, question->source);
+    lua_pushstring(L, request->source);
     lua_call(L, 1, 2);
     watchdog_restart(false);
-    question->changed = !lua_toboolean(L, -1) || checksum_game(L) != before;
+    request->changed = !lua_toboolean(L, -1) || checksum_game(L) != before;
     lua_pop(L, 1);
-    finish_answer(L, question->answer);
+    finish_answer(L, request->answer);
     return 0;
 }
 
 Outcome game_command(Game *game, const char *source, Report *answer, bool *changed) {
     Script *script = &game->host.script;
-    Question question = {source, .answer = answer};
+    Request request = {source, .answer = answer};
     answer->text[0] = '\0';
     script->echo = answer->text;
     script->echo_size = sizeof answer->text;
-    Outcome outcome = game_run_with_room(game, command_job, &question);
+    Outcome outcome = game_run_tool(game, command_job, &request);
     script->echo = NULL;
-    *changed = question.changed;
+    *changed = request.changed;
     return outcome;
 }
 
 static int describe_job(lua_State *L) {
-    const Question *question = lua_touserdata(L, 1);
+    const Request *request = lua_touserdata(L, 1);
     script_push_entry(L, "describe");
-    inspect_push_body(L, question->body);
+    inspect_push_body(L, request->body);
     lua_call(L, 1, 1);
-    finish_answer(L, question->answer);
+    finish_answer(L, request->answer);
     return 0;
 }
 
 Outcome game_describe(Game *game, BodyPlace body, Report *fields) {
     fields->text[0] = '\0';
-    return game_run_with_room(game, describe_job, &(Question){.body = body, .answer = fields});
+    return game_run_tool(game, describe_job, &(Request){.body = body, .answer = fields});
 }
 
 static int checksum_job(lua_State *L) {
@@ -81,5 +81,5 @@ static int checksum_job(lua_State *L) {
 }
 
 Outcome game_checksum(Game *game, uint64_t *hash) {
-    return game_run_with_room(game, checksum_job, hash);
+    return game_run_tool(game, checksum_job, hash);
 }

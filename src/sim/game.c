@@ -3,6 +3,7 @@
 #include "bindings/bindings.h"
 #include "bindings/gfx/frame.h"
 #include "bindings/loop.h"
+#include "core/assert.h"
 #include "os/clock.h"
 #include "script/watchdog.h"
 
@@ -10,7 +11,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static Outcome run(Game *game, const char *label, lua_CFunction job, void *context) {
+/* Every run of the game's Lua goes through here and says whether it is muted, so no run depends on
+ * how the one before it ended. */
+static Outcome run(Game *game, Effects effects, const char *label, lua_CFunction job,
+                   void *context) {
+    script_mute(&game->host.script, effects == EFFECTS_MUTED);
     Outcome outcome = script_run(&game->host.script, label, job, context);
     if (outcome == OUTCOME_DONE || outcome == OUTCOME_QUIT) game_read_config(game);
     return outcome;
@@ -30,14 +35,14 @@ static int start_job(lua_State *L) {
     return 0;
 }
 
-static Outcome load(Game *game) {
+static Outcome load(Game *game, Effects effects) {
     game->host.restart_wanted = false;
     arena_set_limit(game->host.script.arena, game->memory_limit);
     if (!script_open(&game->host.script)) return fail_with(game, "out of memory");
-    return run(game, NULL, start_job, NULL);
+    return run(game, effects, NULL, start_job, NULL);
 }
 
-Outcome game_start(Game *game) {
+Outcome game_start(Game *game, Effects effects) {
     const Replay *replay = &game->replay;
     saves_forget(&game->saves);
     for (const HeaderField *field = replay->header_fields;
@@ -46,7 +51,7 @@ Outcome game_start(Game *game) {
             !saves_assume(&game->saves, field->name.data, field->text))
             return fail_with(game, "out of memory");
     }
-    return load(game);
+    return load(game, effects);
 }
 
 static int carry_over_job(lua_State *L) {
@@ -59,11 +64,11 @@ static int carry_over_job(lua_State *L) {
     return saves->data ? 0 : luaL_error(L, "not enough memory");
 }
 
-Outcome game_restart(Game *game) {
+Outcome game_restart(Game *game, Effects effects) {
     Input held = game->host.script.state->now.input;
     input_begin_tick(&held);
-    Outcome outcome = run(game, NULL, carry_over_job, &game->host.inherited_saves);
-    if (outcome == OUTCOME_DONE) outcome = load(game);
+    Outcome outcome = run(game, effects, NULL, carry_over_job, &game->host.inherited_saves);
+    if (outcome == OUTCOME_DONE) outcome = load(game, effects);
     bytes_free(&game->host.inherited_saves);
     if (outcome == OUTCOME_DONE) game->host.script.state->now.input = held;
     return outcome;
@@ -71,7 +76,7 @@ Outcome game_restart(Game *game) {
 
 typedef struct Call {
     const char *callback;
-    const double *argument; /* NULL for none. */
+    const double *argument; /* NULL if the callback takes none. */
 } Call;
 
 static int call_job(lua_State *L) {
@@ -82,22 +87,23 @@ static int call_job(lua_State *L) {
     return 0;
 }
 
-static Outcome call(Game *game, const char *callback, const double *argument) {
-    return run(game, callback, call_job, &(Call){callback, argument});
+static Outcome call(Game *game, Effects effects, const char *callback, const double *argument) {
+    return run(game, effects, callback, call_job, &(Call){callback, argument});
 }
 
-Outcome game_tick(Game *game) {
+Outcome game_tick(Game *game, Effects effects) {
+    ASSERT(game->config.tick_rate > 0 && !game->host.draw_list);
     RunState *now = &game->host.script.state->now;
     double dt = 1 / game->config.tick_rate;
-    /* Time is tick × dt, free of rounding errors, for as long as the rate has not been changed. */
+    /* Adding dt would accumulate rounding errors, so multiply unless the rate has changed. */
     bool steady = now->time == (double)now->tick * dt;
     now->tick++;
     now->time = steady ? (double)now->tick * dt : now->time + dt;
-    input_log_play(&game->log, ++game->steps, &now->input);
+    input_log_play(&game->log, ++game->log_tick, &now->input);
     double start = clock_now();
     game->host.step_seconds = 0;
-    Outcome outcome = call(game, "rt.update", &dt);
-    if (!game->host.script.muted)
+    Outcome outcome = call(game, effects, "rt.update", &dt);
+    if (effects == EFFECTS_LIVE)
         frame_stats_count_tick(&game->stats, clock_now() - start, game->host.step_seconds,
                                &game->host.usual);
     return outcome;
@@ -117,7 +123,7 @@ Outcome game_draw(Game *game, DrawList *draw_list, double alpha) {
     host->alpha = alpha;
     host->script.drawing = true;
     double start = clock_now();
-    Outcome outcome = run(game, "rt.draw", draw_job, &(Call){"rt.draw", &alpha});
+    Outcome outcome = run(game, EFFECTS_LIVE, "rt.draw", draw_job, &(Call){"rt.draw", &alpha});
     game->stats.this_frame.draw += clock_now() - start;
     host->script.drawing = false;
     host->alpha = 1;
@@ -127,11 +133,11 @@ Outcome game_draw(Game *game, DrawList *draw_list, double alpha) {
         game, "rt.draw drew more than a million shapes, points or bytes of text, in one frame");
 }
 
-Outcome game_run_with_room(Game *game, lua_CFunction job, void *context) {
+Outcome game_run_tool(Game *game, lua_CFunction job, void *context) {
     Arena *arena = game->host.script.arena;
-    size_t room = RELOAD_ROOM(arena_used(arena));
-    if (room > game->memory_limit) arena_set_limit(arena, room);
-    Outcome outcome = run(game, NULL, job, context);
+    size_t limit = RELOAD_MEMORY(arena_used(arena));
+    if (limit > game->memory_limit) arena_set_limit(arena, limit);
+    Outcome outcome = run(game, EFFECTS_LIVE, NULL, job, context);
     arena_set_limit(arena, game->memory_limit);
     return outcome;
 }
@@ -145,8 +151,7 @@ static int merge_job(lua_State *L) {
 }
 
 Outcome game_merge(Game *game, Report *report) {
-    Outcome outcome = game_run_with_room(game, merge_job, report);
-    game->host.script.muted = false;
+    Outcome outcome = game_run_tool(game, merge_job, report);
     if (outcome != OUTCOME_QUIT) return outcome;
     return fail_with(game, "the new source quits while it loads");
 }
@@ -157,11 +162,11 @@ static int collect_job(lua_State *L) {
 }
 
 Outcome game_collect(Game *game) {
-    return run(game, NULL, collect_job, NULL);
+    return run(game, EFFECTS_LIVE, NULL, collect_job, NULL);
 }
 
-Outcome game_announce_reload(Game *game) {
-    return call(game, "rt.reloaded", NULL);
+Outcome game_announce_reload(Game *game, Effects effects) {
+    return call(game, effects, "rt.reloaded", NULL);
 }
 
 void game_print_failure(const Game *game) {

@@ -1,7 +1,9 @@
-/* One game in its arena: loading it, ticking it, drawing it and reloading it.
+/* One game: its Lua state, its files and its input, and the calls that load, tick, draw and reload
+ * it. It knows nothing of windows or real time, so the same code runs headless.
  *
- * After OUTCOME_FAILED or OUTCOME_CLOSED the arena may be in any state, and nothing more may run
- * until a snapshot is restored or the game is started again. */
+ * A function that returns an Outcome runs Lua. After OUTCOME_FAILED or OUTCOME_CLOSED the arena may
+ * be in any state, and nothing more may run until a snapshot is restored or the game is loaded
+ * again. `host.script.failure` describes a failure. */
 #pragma once
 
 #include "bindings/host.h"
@@ -9,63 +11,78 @@
 #include "sim/game_options.h"
 #include "sim/replay/replay.h"
 
-/* A reload holds the program twice, and must work when the game has used up all that it may. */
-#define RELOAD_ROOM(used) (3 * (used) + 64 * MEBIBYTE)
+/* The memory limit during a reload, for a game that uses `used` bytes. A reload holds two copies of
+ * the program, and must work even when the game has reached its own limit. */
+#define RELOAD_MEMORY(used) (3 * (used) + 64 * MEBIBYTE)
+
+/* Whether the game's code may affect anything outside its own state. Code that is run a second
+ * time, as for a rewind, is muted: it prints nothing and writes no saves. */
+typedef enum Effects { EFFECTS_LIVE, EFFECTS_MUTED } Effects;
 
 typedef struct Game {
     Host host;
     Folder folder;
     Assets assets;
     Saves saves;
-    Replay replay;
+    Replay replay; /* The one given with --replay; otherwise empty. */
     InputLog log;
-    int64_t replay_end; /* The player takes over after this tick. */
-    char **arguments;   /* Those of the replay, if they are used. */
+    int64_t replay_end; /* The player takes over from the replay after this log tick. */
+    char **arguments;   /* The replay's rt.args, if the command line gave none. */
     FrameStats stats;
-    Config config;
+    Config config; /* A copy of rt.config's settings, refreshed after every run. */
     size_t memory_limit;
-    int64_t steps; /* Ticks run. Unlike rt.tick it goes on through rt.restart, as the log does. */
+
+    /* How many ticks have run, which is also the game's position in the input log. Unlike rt.tick,
+     * it keeps counting through rt.restart. In src/sim, "tick" always means this count. */
+    int64_t log_tick;
 } Game;
 
-/* What a reload has to say: what changed on the first line, then one note a line. */
+/* Lines of text for the author. For a reload, the first says what changed, and each of the others
+ * is a note. */
 typedef struct Report {
     char text[8192];
 } Report;
 
-/* Finds the game, reads the replay and reserves memory. Call game_close even if it fails. */
+/* Finds the game's files, reads the replay and reserves memory. It runs no Lua. Call game_close
+ * even if it fails. */
 bool game_open(Game *game, const GameOptions *options, Error *error);
 void game_close(Game *game);
 
-/* An error names the file. Call replay_free either way. */
+/* Reads and parses a replay file. An error names the file. Call replay_free even if it fails. */
 bool game_read_replay(const char *path, Replay *replay, Error *error);
 
-/* Drops all state and loads the game, with its saves as they are now, or as the replay has them. */
-Outcome game_start(Game *game);
+/* Discards the game's state and loads its source. The game sees its saves as they are now on the
+ * disk, or as the replay recorded them. The caller sets `log_tick`. */
+Outcome game_start(Game *game, Effects effects);
 
-/* Leaves only the replay's input in the log. */
+/* Carries out rt.restart: loads the source again, and carries over the saves that the game has
+ * written and the keys that the player is holding. */
+Outcome game_restart(Game *game, Effects effects);
+
+/* Empties the input log, and copies the replay's input into it. */
 void game_reset_log(Game *game);
 
-/* Runs the next tick with its logged input. */
-Outcome game_tick(Game *game);
+/* Runs the next tick, with the input that the log has for it. */
+Outcome game_tick(Game *game, Effects effects);
 
-/* Starts again for rt.restart, keeping what the player holds down. */
-Outcome game_restart(Game *game);
+/* Has rt.draw fill `draw_list`. `alpha`, from 0 to 1, is how far the frame is between two ticks. */
 Outcome game_draw(Game *game, DrawList *draw_list, double alpha);
 
-/* Loads the source on the side and merges it into the running game. */
+/* Loads the source as it is now beside the running game, and merges the differences into it. */
 Outcome game_merge(Game *game, Report *report);
 
-/* Frees what a load or a merge has left behind. */
+/* Runs a full garbage collection. */
 Outcome game_collect(Game *game);
 
 /* Calls rt.reloaded. */
-Outcome game_announce_reload(Game *game);
+Outcome game_announce_reload(Game *game, Effects effects);
 
-/* As script_run, for the runtime's own work, which the game's limit on memory should not stop. */
-Outcome game_run_with_room(Game *game, lua_CFunction job, void *context);
+/* Like script_run, for the runtime's own work. The memory limit is raised to RELOAD_MEMORY, so that
+ * the work succeeds even when the game has reached its limit. */
+Outcome game_run_tool(Game *game, lua_CFunction job, void *context);
 
-/* Reads what the game has configured into `config`: for after a snapshot is restored. */
+/* Refreshes `config` from the game's state. Call it after restoring a snapshot. */
 void game_read_config(Game *game);
 
-/* Writes the last failure to standard error. */
+/* Writes the last failure to standard error, with its source line and traceback. */
 void game_print_failure(const Game *game);

@@ -58,7 +58,7 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
                           .default_id = game->folder.game.name,
                           .on_disk = options->save_dir || !(options->headless || options->replay)};
     game->config = config_read(NULL, default_title(game));
-    game->host = (Host){.script = {.arena = arena_create(RELOAD_ROOM(options->memory)),
+    game->host = (Host){.script = {.arena = arena_create(RELOAD_MEMORY(options->memory)),
                                    .folder = &game->folder,
                                    .seed = choose_seed(options, replay),
                                    .start_time = replay->has_time ? replay->time : time(NULL),

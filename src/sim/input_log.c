@@ -1,12 +1,15 @@
 #include "sim/input_log.h"
 
+#include "core/assert.h"
+
 #include <stdlib.h>
 
 bool input_log_add(InputLog *log, int64_t tick, InputEvent event) {
+    ASSERT(tick >= 1 && log->count <= log->capacity);
     if (log->count && tick <= log->events[log->count - 1].tick) {
         LoggedEvent *last = &log->events[log->count - 1];
         tick = last->tick;
-        /* A tick sees only where the mouse ended up. */
+        /* A tick sees only the mouse's last position, so the earlier one can go. */
         if (event.kind == INPUT_MOUSE && last->event.kind == INPUT_MOUSE) log->count--;
     }
     if (log->count == log->capacity) {

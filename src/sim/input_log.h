@@ -1,5 +1,7 @@
-/* Every input event of a run, by the tick that sees it. Devices and replays both write here, and
- * ticks read only from here, so that any tick can be run again. Zero is an empty log. */
+/* Every input event of a run, in order, each with the tick that sees it.
+ *
+ * Devices and replays both write to the log, and ticks read input only from it. That is what lets
+ * any tick be run again with the same result. A zeroed InputLog is empty. */
 #pragma once
 
 #include "core/input.h"
@@ -16,13 +18,14 @@ typedef struct InputLog {
     size_t count, capacity;
 } InputLog;
 
-/* Logs `event` for `tick`, or for the last logged tick if that is later. False if malloc fails. */
+/* Appends `event` for `tick`. To keep the log in order, an event for a tick before the last one
+ * logged goes to that last tick instead. Returns false if malloc fails. */
 bool input_log_add(InputLog *log, int64_t tick, InputEvent event);
 
-/* The position of the first event of `tick` or later. */
+/* The index of the first event of `tick` or later, or `count` if there is none. */
 size_t input_log_find(const InputLog *log, int64_t tick);
 
-/* Takes `input` from how the tick before saw it to how `tick` sees it. */
+/* Advances `input`, which must be as the tick before `tick` saw it, to what `tick` sees. */
 void input_log_play(const InputLog *log, int64_t tick, Input *input);
 
 void input_log_free(InputLog *log);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NEWS_SECONDS 3
+#define NOTICE_SECONDS 3
 #define WARNING_SECONDS 12
 
 void notices_fail(Notices *notices, const Game *game, Trouble trouble) {
@@ -15,11 +15,11 @@ void notices_fail(Notices *notices, const Game *game, Trouble trouble) {
     notices->report_until = 0;
 }
 
-void notices_say(Notices *notices, const char *text, bool warns) {
+void notices_say(Notices *notices, const char *text, bool is_warning) {
     fflush(stdout);
     fprintf(stderr, "%s\n", text);
     snprintf(notices->report.text, sizeof notices->report.text, "%s", text);
-    notices->warns = warns;
+    notices->is_warning = is_warning;
     notices->report_until =
-        clock_now() + (warns || strchr(text, '\n') ? WARNING_SECONDS : NEWS_SECONDS);
+        clock_now() + (is_warning || strchr(text, '\n') ? WARNING_SECONDS : NOTICE_SECONDS);
 }

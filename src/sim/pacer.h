@@ -1,12 +1,13 @@
-/* Turns the real time between frames into a number of fixed ticks. Zero is a fresh pacer. */
+/* The accumulator of a fixed time step: turns the real time between frames into a whole number of
+ * ticks. A zeroed Pacer is ready to use. */
 #pragma once
 
-/* The most time that one frame contributes, in seconds, so that a stall never causes a leap. */
+/* The most seconds that one frame can count for, so that the game does not leap after a stall. */
 #define LONGEST_FRAME 0.1
 
 typedef struct Pacer {
-    double owed; /* The part of a tick that has passed and is not yet run, from 0 to 1. */
+    double owed; /* The fraction of a tick that has passed but has not been run, from 0 to 1. */
 } Pacer;
 
-/* How many ticks to run for `seconds` more of real time. */
+/* Returns how many ticks to run now that `seconds` more of real time have passed. */
 int pacer_advance(Pacer *pacer, double seconds, double tick_rate);

@@ -9,40 +9,39 @@
 #include <stdarg.h>
 #include <string.h>
 
-PRINTF_LIKE(2, 3) static void tell(ReplaySession *replay_session, const char *format, ...) {
-    size_t used = strlen(replay_session->news);
-    if (used && used + 1 < sizeof replay_session->news) replay_session->news[used++] = '\n';
+PRINTF_LIKE(2, 3) static void add_message(ReplaySession *session, const char *format, ...) {
+    size_t used = strlen(session->messages);
+    if (used && used + 1 < sizeof session->messages) session->messages[used++] = '\n';
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(replay_session->news + used, sizeof replay_session->news - used, format, arguments);
+    vsnprintf(session->messages + used, sizeof session->messages - used, format, arguments);
     va_end(arguments);
 }
 
 static uint64_t hash_of(const Bytes *content) {
-    return content && content->data ? hash_fnv1a(content->data, content->size) : 0;
+    return content && content->data ? hash_bytes(content->data, content->size) : 0;
 }
 
-static void note_source(void *context, const char *name, const Bytes *content) {
-    ReplaySession *replay_session = context;
-    if (replay_session->next_listener)
-        replay_session->next_listener(replay_session->next_context, name, content);
+/* The FolderListener, which keeps `sources` up to date. */
+static void on_file_read(void *context, const char *name, const Bytes *content) {
+    ReplaySession *session = context;
+    if (session->next_listener) session->next_listener(session->next_context, name, content);
     size_t index = 0;
-    while (index < replay_session->source_count &&
-           strcmp(replay_session->sources[index].name, name) != 0)
+    while (index < session->source_count && strcmp(session->sources[index].name, name) != 0)
         index++;
-    if (index == replay_session->source_count) {
-        Source *sources = list_grown(replay_session->sources, index, sizeof *sources);
+    if (index == session->source_count) {
+        SourceFile *sources = list_grown(session->sources, index, sizeof *sources);
         if (!sources) return;
-        replay_session->sources = sources;
-        sources[index] = (Source){.name = strdup(name)};
+        session->sources = sources;
+        sources[index] = (SourceFile){.name = strdup(name)};
         if (!sources[index].name) return;
-        replay_session->source_count++;
-        replay_session->sources_to_record = true;
+        session->source_count++;
+        session->sources_to_record = true;
     }
-    replay_session->sources[index].hash = hash_of(content);
+    session->sources[index].hash = hash_of(content);
 }
 
-/* A slip of the keyboard must not cost the user a script. */
+/* Guards against a slip such as `--record main.lua`, which would destroy the script. */
 static bool may_overwrite(const char *path) {
     if (file_info(path).kind != FILE_REGULAR) return true;
     Replay replay = {0};
@@ -53,63 +52,63 @@ static bool may_overwrite(const char *path) {
     return is_replay || (dot && strcmp(dot, ".replay") == 0);
 }
 
-bool replay_session_open(ReplaySession *replay_session, Game *game, const GameOptions *options,
+bool replay_session_open(ReplaySession *session, Game *game, const GameOptions *options,
                          Error *error) {
-    *replay_session = (ReplaySession){.game = game, .options = options};
+    *session = (ReplaySession){.game = game, .options = options};
     const char *path = options->record;
     if (!path) return true;
     Error cause = {"it exists and is not a replay, so it is left as it is"};
-    replay_session->recording =
-        may_overwrite(path) && recorder_open(&replay_session->recorder, path, &cause);
-    if (!replay_session->recording) return error_set(error, "%s: %s", path, cause.message);
-    replay_session->next_listener = game->folder.listener;
-    replay_session->next_context = game->folder.listener_context;
-    game->folder.listener = note_source;
-    game->folder.listener_context = replay_session;
+    session->recording = may_overwrite(path) && recorder_open(&session->recorder, path, &cause);
+    if (!session->recording) return error_set(error, "%s: %s", path, cause.message);
+    session->next_listener = game->folder.listener;
+    session->next_context = game->folder.listener_context;
+    game->folder.listener = on_file_read;
+    game->folder.listener_context = session;
     return true;
 }
 
-static void record_fact(ReplaySession *replay_session, HeaderFieldKind kind, char *name, Bytes text,
-                        uint64_t hash) {
-    recorder_header_field(&replay_session->recorder,
+static void record_header_field(ReplaySession *session, HeaderFieldKind kind, char *name,
+                                Bytes text, uint64_t hash) {
+    recorder_header_field(&session->recorder,
                           &(HeaderField){kind, {name, strlen(name)}, text, hash});
 }
 
-static void record_new_facts(ReplaySession *replay_session) {
-    bool edited = replay_session->recorder.edited != INT64_MAX;
-    for (size_t i = 0;
-         replay_session->sources_to_record && !edited && i < replay_session->source_count; i++) {
-        Source *source = &replay_session->sources[i];
+/* Records the files and the saves that the game has read since the last call. */
+static void record_new_header_fields(ReplaySession *session) {
+    bool edited = session->recorder.edited != INT64_MAX;
+    for (size_t i = 0; session->sources_to_record && !edited && i < session->source_count; i++) {
+        SourceFile *source = &session->sources[i];
         if (!source->recorded)
-            record_fact(replay_session, HEADER_SOURCE, source->name, (Bytes){0}, source->hash);
+            record_header_field(session, HEADER_SOURCE, source->name, (Bytes){0}, source->hash);
         source->recorded = true;
     }
-    replay_session->sources_to_record = false;
-    const Saves *saves = &replay_session->game->saves;
+    session->sources_to_record = false;
+    const Saves *saves = &session->game->saves;
     for (size_t i = 0; i < saves->count; i++) {
         Save *save = &saves->known[i];
         if (!save->was_read || save->recorded) continue;
-        /* One that could not be read is recorded as one that cannot be. */
-        record_fact(replay_session, HEADER_SAVE, save->name,
-                    save->problem ? (Bytes){"", 0} : save->text, 0);
+        /* A damaged save is recorded as empty text, which fails to decode in the same way. */
+        record_header_field(session, HEADER_SAVE, save->name,
+                            save->problem ? (Bytes){"", 0} : save->text, 0);
         save->recorded = true;
     }
 }
 
 static bool source_differs(Game *game, const HeaderField *field) {
-    Folder unheard = game->folder;
-    unheard.listener = NULL;
+    Folder without_listener = game->folder;
+    without_listener.listener = NULL;
     Bytes content;
     Error ignored;
-    folder_read(&unheard, field->name.data, &content, &ignored);
+    folder_read(&without_listener, field->name.data, &content, &ignored);
     bool differs = hash_of(&content) != field->hash;
     bytes_free(&content);
     return differs;
 }
 
-/* Why the replay's checks cannot hold. False if they can. */
-static bool find_mismatch(const ReplaySession *replay_session, Error *why) {
-    Game *game = replay_session->game;
+/* Returns true if this run differs from the recorded one in a way that makes the checksums useless,
+ * and then puts the end of the sentence "it was recorded ..." in `why`. */
+static bool find_mismatch(const ReplaySession *session, Error *why) {
+    Game *game = session->game;
     const Replay *replay = &game->replay;
     if (strcmp(replay->runtime, RUNTIME_VERSION) != 0)
         return !error_set(why, "by runtime %s, and this is " RUNTIME_VERSION, replay->runtime);
@@ -133,120 +132,120 @@ static bool find_mismatch(const ReplaySession *replay_session, Error *why) {
            !error_set(why, "with other arguments");
 }
 
-static void judge_replay(ReplaySession *replay_session) {
-    const Replay *replay = &replay_session->game->replay;
-    const char *path = replay_session->options->replay;
+static void decide_whether_to_check(ReplaySession *session) {
+    const Replay *replay = &session->game->replay;
+    const char *path = session->options->replay;
     Error why;
-    replay_session->check_until = replay->edited;
+    session->check_until = replay->edited;
     if (replay->cut_line) {
-        tell(replay_session, "%s:%d: the recording was cut off here; it plays up to tick %" PRId64,
-             path, replay->cut_line, replay->last_tick);
+        add_message(session, "%s:%d: the recording was cut off here; it plays up to tick %" PRId64,
+                    path, replay->cut_line, replay->last_tick);
     }
-    if (replay->runtime[0] && find_mismatch(replay_session, &why)) {
-        replay_session->check_until = 0;
-        tell(replay_session, "%s: it was recorded %s, so its input is played but not checked", path,
-             why.message);
+    if (replay->runtime[0] && find_mismatch(session, &why)) {
+        session->check_until = 0;
+        add_message(session, "%s: it was recorded %s, so its input is played but not checked", path,
+                    why.message);
     } else if (replay->edited != INT64_MAX) {
-        tell(replay_session,
-             "%s: the game was edited after tick %" PRId64 " of the recording, so from there its "
-             "input is played but not checked",
-             path, replay->edited);
+        add_message(session,
+                    "%s: the game was edited after tick %" PRId64
+                    " of the recording, so from there its "
+                    "input is played but not checked",
+                    path, replay->edited);
     }
 }
 
-void replay_session_begin(ReplaySession *replay_session) {
-    const Host *host = &replay_session->game->host;
-    replay_session->last_check = 0;
-    replay_session->diverged = replay_session->rewound = false;
-    if (replay_session->options->replay) judge_replay(replay_session);
-    if (!replay_session->recording) return;
-    recorder_begin(&replay_session->recorder, RUNTIME_VERSION, host->script.seed,
-                   host->script.start_time);
+void replay_session_begin(ReplaySession *session) {
+    const Host *host = &session->game->host;
+    session->last_check = 0;
+    session->diverged = session->rewound = false;
+    if (session->options->replay) decide_whether_to_check(session);
+    if (!session->recording) return;
+    recorder_begin(&session->recorder, RUNTIME_VERSION, host->script.seed, host->script.start_time);
     for (int i = 0; i < host->argument_count; i++)
-        record_fact(replay_session, HEADER_ARGUMENT, host->arguments[i], (Bytes){0}, 0);
-    for (size_t i = 0; i < replay_session->source_count; i++)
-        replay_session->sources[i].recorded = false;
-    replay_session->sources_to_record = true;
-    record_new_facts(replay_session);
+        record_header_field(session, HEADER_ARGUMENT, host->arguments[i], (Bytes){0}, 0);
+    for (size_t i = 0; i < session->source_count; i++) session->sources[i].recorded = false;
+    session->sources_to_record = true;
+    record_new_header_fields(session);
 }
 
-static void diverge(ReplaySession *replay_session) {
-    replay_session->diverged = true;
-    replay_session->check_until = 0;
-    tell(replay_session,
-         "%s: the game has diverged from the recording by tick %" PRId64 "; it last agreed at tick "
-         "%" PRId64 "\n"
-         "  The usual causes: os.clock; the order of `next`; game state that rt.draw changes; weak "
-         "tables, __gc or collectgarbage; addresses in strings; # of a table with holes; text "
-         "measured in a system font; a replay changed by hand.",
-         replay_session->options->replay, replay_session->game->steps, replay_session->last_check);
+static void report_divergence(ReplaySession *session) {
+    session->diverged = true;
+    session->check_until = 0;
+    add_message(
+        session,
+        "%s: the game has diverged from the recording by tick %" PRId64 "; it last agreed at tick "
+        "%" PRId64 "\n"
+        "  The usual causes: os.clock; the order of `next`; game state that rt.draw changes; weak "
+        "tables, __gc or collectgarbage; addresses in strings; # of a table with holes; text "
+        "measured in a system font; a replay changed by hand.",
+        session->options->replay, session->game->log_tick, session->last_check);
 }
 
-static Outcome check(ReplaySession *replay_session, bool to_record) {
-    Game *game = replay_session->game;
-    const Check *expected = game->steps <= replay_session->check_until
-                                ? replay_check(&game->replay, game->steps)
-                                : NULL;
-    to_record &= replay_session->recording && game->steps <= replay_session->recorder.edited;
+/* Compares the game with the replay's checksum for this tick, if it has one, and records a checksum
+ * if `to_record`. */
+static Outcome check_state(ReplaySession *session, bool to_record) {
+    Game *game = session->game;
+    const ReplayCheck *expected = game->log_tick <= session->check_until
+                                      ? replay_find_check(&game->replay, game->log_tick)
+                                      : NULL;
+    to_record &= session->recording && game->log_tick <= session->recorder.edited;
     if (!expected && !to_record) return OUTCOME_DONE;
     uint64_t hash;
     Outcome outcome = game_checksum(game, &hash);
     if (outcome != OUTCOME_DONE) return outcome;
-    if (to_record) recorder_check(&replay_session->recorder, hash);
-    if (expected && expected->hash != hash) diverge(replay_session);
-    replay_session->last_check = game->steps;
+    if (to_record) recorder_check(&session->recorder, hash);
+    if (expected && expected->hash != hash) report_divergence(session);
+    session->last_check = game->log_tick;
     return outcome;
 }
 
-Outcome replay_session_tick(ReplaySession *replay_session) {
-    Game *game = replay_session->game;
-    if (replay_session->recording)
-        recorder_tick(&replay_session->recorder, &game->log, game->steps + 1);
-    Outcome outcome = game_tick(game);
-    if (replay_session->recording) record_new_facts(replay_session);
+Outcome replay_session_tick(ReplaySession *session) {
+    Game *game = session->game;
+    if (session->recording) recorder_tick(&session->recorder, &game->log, game->log_tick + 1);
+    Outcome outcome = game_tick(game, EFFECTS_LIVE);
+    if (session->recording) record_new_header_fields(session);
     if (outcome != OUTCOME_DONE || game->host.restart_wanted) return outcome;
-    return check(replay_session, game->steps % llround(game->config.tick_rate) == 0);
+    return check_state(session, game->log_tick % llround(game->config.tick_rate) == 0);
 }
 
-void replay_session_edited(ReplaySession *replay_session) {
-    int64_t steps = replay_session->game->steps;
-    if (steps < replay_session->check_until) replay_session->check_until = steps;
-    if (replay_session->recording) recorder_edited(&replay_session->recorder, steps);
+void replay_session_edited(ReplaySession *session) {
+    int64_t tick = session->game->log_tick;
+    if (tick < session->check_until) session->check_until = tick;
+    if (session->recording) recorder_edited(&session->recorder, tick);
 }
 
-void replay_session_rewound(ReplaySession *replay_session) {
-    replay_session->rewound = true;
-    replay_session->check_until = 0;
+void replay_session_rewound(ReplaySession *session) {
+    session->rewound = true;
+    session->check_until = 0;
 }
 
-void replay_session_finish(ReplaySession *replay_session) {
-    const Game *game = replay_session->game;
-    bool due = replay_session->recording && game->steps == replay_session->recorder.ticks &&
-               game->steps > replay_session->last_check &&
-               game->steps < replay_session->recorder.edited &&
+void replay_session_finish(ReplaySession *session) {
+    const Game *game = session->game;
+    bool due = session->recording && game->log_tick == session->recorder.ticks &&
+               game->log_tick > session->last_check && game->log_tick < session->recorder.edited &&
                host_tick(game->host.script.state->thread) > 0;
-    if (due) check(replay_session, true);
+    if (due) check_state(session, true);
 }
 
-bool replay_session_close(ReplaySession *replay_session) {
-    if (!replay_session->recording) return true;
-    const char *path = replay_session->options->record;
-    record_new_facts(replay_session);
-    replay_session->game->folder.listener = replay_session->next_listener;
-    replay_session->game->folder.listener_context = replay_session->next_context;
-    for (size_t i = 0; i < replay_session->source_count; i++) free(replay_session->sources[i].name);
-    free(replay_session->sources);
-    if (replay_session->rewound)
+bool replay_session_close(ReplaySession *session) {
+    if (!session->recording) return true;
+    const char *path = session->options->record;
+    record_new_header_fields(session);
+    session->game->folder.listener = session->next_listener;
+    session->game->folder.listener_context = session->next_context;
+    for (size_t i = 0; i < session->source_count; i++) free(session->sources[i].name);
+    free(session->sources);
+    if (session->rewound)
         fprintf(stderr, "%s: it holds the game as it was last played, not what was rewound\n",
                 path);
-    if (replay_session->recorder.edited != INT64_MAX) {
+    if (session->recorder.edited != INT64_MAX) {
         fprintf(stderr,
                 "%s: the game was edited after tick %" PRId64 ". The first source reproduces it up "
                 "to there; after that, only the input can be reproduced\n",
-                path, replay_session->recorder.edited);
+                path, session->recorder.edited);
     }
     Error cause;
-    if (recorder_close(&replay_session->recorder, &cause)) return true;
+    if (recorder_close(&session->recorder, &cause)) return true;
     fprintf(stderr, "%s: the recording is not whole: %s\n", path, cause.message);
     return false;
 }

@@ -1,51 +1,64 @@
-/* --record and --replay: writes a run down as it goes, and holds it against the recording that it
- * plays. Only the ticks that are really played come through here, not those that are run again. */
+/* Implements --record and --replay: writes a replay file while the game runs, and compares the game
+ * with the checksums of the replay that it is playing. Both can be in use at once.
+ *
+ * Only ticks that are played for the first time come through here, not those that a rewind replays.
+ * Playing the replay's input is not this module's job: sim/game.h copies it into the input log. */
 #pragma once
 
 #include "sim/game.h"
 #include "sim/replay/recorder.h"
 
-/* A file that the game has read. */
-typedef struct Source {
+/* A file that the game has read, or tried to. */
+typedef struct SourceFile {
     char *name;
-    uint64_t hash;
-    bool recorded;
-} Source;
+    uint64_t hash; /* Of its content; 0 if it was missing. */
+    bool recorded; /* Its `source` line has been written. */
+} SourceFile;
 
 typedef struct ReplaySession {
     Game *game;
     const GameOptions *options;
-    bool recording, rewound;
+
+    /* For --record. */
+    bool recording;
+    bool rewound; /* Some ticks were played, rewound, and played differently. */
     Recorder recorder;
-    FolderListener *next_listener;
+    FolderListener *next_listener; /* The folder's earlier listener, which still gets every call. */
     void *next_context;
-    Source *sources;
+    SourceFile *sources;
     size_t source_count;
-    bool sources_to_record;
-    int64_t check_until; /* The last tick at which the replay's checks can hold. */
-    int64_t last_check;  /* The last that was written or passed. */
-    bool diverged;
-    char news[2048]; /* For the user, until the caller empties it. */
+    bool sources_to_record; /* Some of `sources` are not yet recorded. */
+
+    /* For --replay. */
+    int64_t check_until; /* The last tick at which the game should match the replay's checksums. */
+    bool diverged;       /* It did not match one. */
+
+    int64_t last_check;  /* The tick of the last checksum that was recorded or compared. */
+    char messages[2048]; /* Lines for the user. The caller shows them and empties the string. */
 } ReplaySession;
 
-/* Call it before the game loads, and after any watcher is made. An error names the file. */
-bool replay_session_open(ReplaySession *replay_session, Game *game, const GameOptions *options,
+/* Opens the file to record, if any. Call it before the game loads, and after any watcher has been
+ * created. An error names the file. */
+bool replay_session_open(ReplaySession *session, Game *game, const GameOptions *options,
                          Error *error);
 
-/* The game has loaded from scratch, or has failed to. */
-void replay_session_begin(ReplaySession *replay_session);
+/* Call it after game_start, even if that failed. It starts the recording afresh, and decides
+ * whether the replay's checksums apply to this game. */
+void replay_session_begin(ReplaySession *session);
 
-/* As game_tick. */
-Outcome replay_session_tick(ReplaySession *replay_session);
+/* Runs game_tick, records its input, and records or compares a checksum if one is due. */
+Outcome replay_session_tick(ReplaySession *session);
 
-/* The game has been changed after its last tick, other than by its input. */
-void replay_session_edited(ReplaySession *replay_session);
+/* Says that something other than input, such as an edit, has changed the game since its last tick.
+ * No checksums are recorded or compared for later ticks. */
+void replay_session_edited(ReplaySession *session);
 
-/* The ticks after the game's last are to be played afresh. */
-void replay_session_rewound(ReplaySession *replay_session);
+/* Says that the game has been rewound, and the ticks after its present one will have new input. */
+void replay_session_rewound(ReplaySession *session);
 
-/* Records a last check. The game must be able to run. */
-void replay_session_finish(ReplaySession *replay_session);
+/* Records a checksum of the final state. The game must be in a state that can run. */
+void replay_session_finish(ReplaySession *session);
 
-/* False, after saying why, if the recording could not be written. Zero needs no closing. */
-bool replay_session_close(ReplaySession *replay_session);
+/* Closes the recording. Returns false, after saying why on standard error, if it could not be
+ * written in full. It is safe to call on a zeroed ReplaySession. */
+bool replay_session_close(ReplaySession *session);

@@ -1,34 +1,38 @@
 #include "sim/rewind.h"
 
+#include "core/assert.h"
 #include "os/clock.h"
 
-/* All in seconds. */
-#define WANTED_SPAN 60.0
-#define LONGEST_SPAN 300.0
-#define LONGEST_GAP 2.0   /* Of play, between snapshots. */
-#define WORTH_SAVING 0.01 /* Of running forward. */
-#define RARELY 30.0       /* Between snapshots that cost a frame. */
+/* In seconds of play. */
+#define WANTED_SPAN 60.0   /* When memory is short, snapshots are thinned out to reach this far. */
+#define LONGEST_SPAN 300.0 /* The history never reaches further back than this. */
+#define LONGEST_GAP 2.0    /* A snapshot is useful this long after the last one. */
 
-#define SHARE_OF_TIME 0.02
+/* In real seconds. */
+#define WORTH_SAVING 0.01 /* It is also useful once replaying from the last takes this long. */
+#define RARELY 30.0       /* The least time between snapshots that make a frame late. */
+
+#define SHARE_OF_TIME 0.02 /* The most of the real time that may go on snapshots. */
 
 static int64_t ticks_in(const Rewind *rewind, double seconds) {
     return llround(seconds * rewind->game->config.tick_rate);
 }
 
-bool rewind_snapshot(Rewind *rewind, bool fixed) {
-    int64_t steps = rewind->game->steps;
-    Snapshot entry = {.steps = steps, .code = rewind->code, .fixed = fixed};
-    bool taken = history_add(&rewind->history, entry, steps - ticks_in(rewind, WANTED_SPAN));
+bool rewind_snapshot(Rewind *rewind, bool keyframe) {
+    int64_t tick = rewind->game->log_tick;
+    Snapshot entry = {.tick = tick, .code_version = rewind->code_version, .keyframe = keyframe};
+    bool taken = history_add(&rewind->history, entry, tick - ticks_in(rewind, WANTED_SPAN));
     rewind->snapshot_at = clock_now();
     rewind->replay_cost = 0;
-    history_keep(&rewind->history, steps - ticks_in(rewind, LONGEST_SPAN), steps);
+    history_keep(&rewind->history, tick - ticks_in(rewind, LONGEST_SPAN), tick);
     return taken;
 }
 
 void rewind_snapshot_if_due(Rewind *rewind, double spare) {
     History *history = &rewind->history;
-    int64_t gap = rewind->game->steps - history->all[history->count - 1].steps;
-    if (!arena_prepare_snapshot(history->arena, &history->draft) || gap <= 0) return;
+    ASSERT(history->count > 0);
+    int64_t gap = rewind->game->log_tick - history->all[history->count - 1].tick;
+    if (!arena_prepare_snapshot(history->arena, &history->checkpoint) || gap <= 0) return;
     double now = clock_now(), waited = now - rewind->snapshot_at;
     bool useful = rewind->replay_cost >= WORTH_SAVING || gap >= ticks_in(rewind, LONGEST_GAP);
     bool cheap = waited * SHARE_OF_TIME >= rewind->snapshot_cost;
@@ -37,28 +41,31 @@ void rewind_snapshot_if_due(Rewind *rewind, double spare) {
         rewind->snapshot_cost = rewind->snapshot_at - now;
 }
 
-static void restore(Rewind *rewind, const ArenaSnapshot *snapshot, int64_t steps, unsigned code) {
+static void restore(Rewind *rewind, const ArenaSnapshot *snapshot, int64_t tick,
+                    unsigned code_version) {
     Game *game = rewind->game;
     arena_restore(game->host.script.arena, snapshot);
-    game->steps = steps;
-    game->host.script.muted = game->host.restart_wanted = false;
-    rewind->code = code;
+    game->log_tick = tick;
+    game->host.restart_wanted = false;
+    rewind->code_version = code_version;
     game_read_config(game);
 }
 
-bool rewind_keep_draft(Rewind *rewind) {
-    rewind->draft_steps = rewind->game->steps;
-    rewind->draft_code = rewind->code;
-    return arena_snapshot(rewind->history.arena, &rewind->history.draft);
+bool rewind_save_checkpoint(Rewind *rewind) {
+    rewind->checkpoint_tick = rewind->game->log_tick;
+    rewind->checkpoint_code_version = rewind->code_version;
+    return arena_snapshot(rewind->history.arena, &rewind->history.checkpoint);
 }
 
-void rewind_restore_draft(Rewind *rewind) {
-    restore(rewind, &rewind->history.draft, rewind->draft_steps, rewind->draft_code);
+void rewind_restore_checkpoint(Rewind *rewind) {
+    ASSERT(rewind->history.checkpoint.size > 0);
+    restore(rewind, &rewind->history.checkpoint, rewind->checkpoint_tick,
+            rewind->checkpoint_code_version);
 }
 
-void rewind_restore(Rewind *rewind, int64_t steps) {
-    const Snapshot *entry = history_find(&rewind->history, steps);
-    restore(rewind, &entry->snapshot, entry->steps, entry->code);
+void rewind_restore(Rewind *rewind, int64_t tick) {
+    const Snapshot *entry = history_find(&rewind->history, tick);
+    restore(rewind, &entry->copy, entry->tick, entry->code_version);
     rewind->replay_cost = 0;
 }
 
@@ -66,21 +73,19 @@ Outcome rewind_tick(Rewind *rewind) {
     Host *host = &rewind->game->host;
     int quit_status = host->quit_status;
     double start = clock_now();
-    host->script.muted = true;
-    Outcome outcome = game_tick(rewind->game);
-    host->script.muted = false;
+    Outcome outcome = game_tick(rewind->game, EFFECTS_MUTED);
     host->quit_status = quit_status;
     rewind->replay_cost += clock_now() - start;
     return outcome;
 }
 
-void rewind_undo(Rewind *rewind, int64_t steps) {
+void rewind_undo(Rewind *rewind, int64_t tick) {
     Game *game = rewind->game;
     Failure failure = game->host.script.failure;
-    rewind_restore(rewind, steps);
-    while (game->steps < steps) {
+    rewind_restore(rewind, tick);
+    while (game->log_tick < tick) {
         if (rewind_tick(rewind) == OUTCOME_DONE) continue;
-        rewind_restore(rewind, steps);
+        rewind_restore(rewind, tick);
         break;
     }
     game->host.restart_wanted = false;
@@ -88,5 +93,6 @@ void rewind_undo(Rewind *rewind, int64_t steps) {
 }
 
 int64_t rewind_oldest(const Rewind *rewind) {
-    return rewind->history.all[0].steps;
+    ASSERT(rewind->history.count > 0);
+    return rewind->history.all[0].tick;
 }

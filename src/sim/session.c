@@ -1,5 +1,6 @@
 #include "sim/session.h"
 
+#include "core/assert.h"
 #include "os/clock.h"
 
 #include <string.h>
@@ -30,8 +31,9 @@ bool session_is_running(const Session *session) {
     return !session->over && session->notices.trouble < TROUBLE_PAUSED;
 }
 
-/* Without a snapshot nothing could be undone, and going on might corrupt the game. */
-static bool insist(Session *session, bool taken) {
+/* Ends the session unless a snapshot or checkpoint was `taken`. Without it a failure could not be
+ * undone, so going on might corrupt the game. */
+static bool require_snapshot(Session *session, bool taken) {
     if (taken) return true;
     notices_say(&session->notices, "runtime: out of memory", true);
     session->game->host.quit_status = EXIT_GAME_FAILED;
@@ -39,15 +41,16 @@ static bool insist(Session *session, bool taken) {
     return false;
 }
 
-/* Makes the game as it stands the start of all that follows. */
-static bool fix(Session *session) {
-    if (session->detached) replay_session_edited(&session->replay_session);
-    session->detached = session->just_edited = false;
-    return !session->watcher || insist(session, rewind_snapshot(&session->rewind, true));
+/* Records the present state in the history, as the start of all later ticks. */
+static bool take_keyframe(Session *session) {
+    if (session->needs_keyframe) replay_session_edited(&session->replay_session);
+    session->needs_keyframe = session->just_reloaded = false;
+    return !session->watcher || require_snapshot(session, rewind_snapshot(&session->rewind, true));
 }
 
-/* True if the game came through. If not, it shows the failure, and the caller must undo. */
-static bool came_through(Session *session, Outcome outcome, Trouble trouble) {
+/* Handles the outcome of a run. Returns false if it left the game's state broken, in which case any
+ * failure is shown as `trouble`, and the caller must restore a good state. */
+static bool handle_outcome(Session *session, Outcome outcome, Trouble trouble) {
     if (outcome == OUTCOME_QUIT || outcome == OUTCOME_CLOSED) session->over = true;
     if (outcome == OUTCOME_DONE || outcome == OUTCOME_QUIT) return true;
     if (outcome == OUTCOME_FAILED)
@@ -57,124 +60,129 @@ static bool came_through(Session *session, Outcome outcome, Trouble trouble) {
     return false;
 }
 
-/* A source that does not load leaves a running game running, and any other paused. */
+/* How to show that the source does not load: a running game carries on under a banner. */
 static Trouble load_trouble(const Session *session) {
     return session->loaded && session->notices.trouble != TROUBLE_PAUSED ? TROUBLE_BANNER
                                                                          : TROUBLE_PAUSED;
 }
 
-static void pass_on_news(Session *session) {
-    if (session->replay_session.news[0])
-        notices_say(&session->notices, session->replay_session.news, true);
-    session->replay_session.news[0] = '\0';
+static void show_replay_messages(Session *session) {
+    if (session->replay_session.messages[0])
+        notices_say(&session->notices, session->replay_session.messages, true);
+    session->replay_session.messages[0] = '\0';
 }
 
-static bool start_with(Session *session, Outcome start(Game *game), int64_t first_step) {
+/* Replaces the game by the one that `start` loads, and puts that at `first_tick` of the log. */
+static bool start_with(Session *session, Outcome start(Game *, Effects), Effects effects,
+                       int64_t first_tick) {
     Game *game = session->game;
     if (session->loaded && session->watcher &&
-        !insist(session, rewind_keep_draft(&session->rewind)))
+        !require_snapshot(session, rewind_save_checkpoint(&session->rewind)))
         return false;
-    if (!came_through(session, start(game), load_trouble(session))) {
-        if (session->loaded) rewind_restore_draft(&session->rewind);
+    if (!handle_outcome(session, start(game, effects), load_trouble(session))) {
+        if (session->loaded) rewind_restore_checkpoint(&session->rewind);
         return false;
     }
-    game->steps = first_step;
-    session->rewind.code = session->code;
+    game->log_tick = first_tick;
+    session->rewind.code_version = session->code_version;
     session->loaded = true;
     audio_sync_restart(&session->audio_sync);
     session->notices.trouble = TROUBLE_NONE;
     session->changes++;
-    return fix(session);
+    return take_keyframe(session);
 }
 
 bool session_start(Session *session) {
     bool first = !session->loaded;
-    bool started = start_with(session, game_start, 0);
+    bool started = start_with(session, game_start, EFFECTS_LIVE, 0);
     if (started) {
-        session->newest = 0;
+        session->newest_tick = 0;
         game_reset_log(session->game);
     }
     if (started || first) replay_session_begin(&session->replay_session);
-    pass_on_news(session);
+    show_replay_messages(session);
     return started;
 }
 
 static void restart_if_wanted(Session *session) {
     Game *game = session->game;
     if (!game->host.restart_wanted || session->over) return;
-    game->host.script.muted = game->steps < session->newest;
-    start_with(session, game_restart, game->steps);
-    game->host.script.muted = false;
+    Effects effects = game->log_tick < session->newest_tick ? EFFECTS_MUTED : EFFECTS_LIVE;
+    start_with(session, game_restart, effects, game->log_tick);
 }
 
-/* Merges the newest source into a state from before it was saved. */
-static void catch_up(Session *session) {
+/* If the game has been rewound to before the last edit, applies the newest source to it. */
+static void merge_newest_code(Session *session) {
     Game *game = session->game;
-    session->detached = false;
-    if (session->rewind.code == session->code ||
-        !insist(session, rewind_keep_draft(&session->rewind)))
+    session->needs_keyframe = false;
+    if (session->rewind.code_version == session->code_version ||
+        !require_snapshot(session, rewind_save_checkpoint(&session->rewind)))
         return;
     Report ignored;
     Outcome outcome = game_merge(game, &ignored);
-    game->host.script.muted = true;
-    if (outcome == OUTCOME_DONE) outcome = game_announce_reload(game);
-    game->host.script.muted = game->host.restart_wanted = false;
-    if (outcome != OUTCOME_QUIT && came_through(session, outcome, load_trouble(session))) {
-        session->rewind.code = session->code;
-        session->detached = session->untidy = true;
+    if (outcome == OUTCOME_DONE) outcome = game_announce_reload(game, EFFECTS_MUTED);
+    game->host.restart_wanted = false;
+    if (outcome != OUTCOME_QUIT && handle_outcome(session, outcome, load_trouble(session))) {
+        session->rewind.code_version = session->code_version;
+        session->needs_keyframe = session->has_garbage = true;
     } else {
-        rewind_restore_draft(&session->rewind);
+        rewind_restore_checkpoint(&session->rewind);
     }
 }
 
-/* As came_through, and goes back to tick `steps` if the game did not. */
-static bool settle(Session *session, Outcome outcome, int64_t steps) {
-    if (came_through(session, outcome, TROUBLE_PAUSED)) return true;
+/* Like handle_outcome, but also restores a broken game, to the end of `tick`. */
+static bool handle_outcome_or_undo(Session *session, Outcome outcome, int64_t tick) {
+    if (handle_outcome(session, outcome, TROUBLE_PAUSED)) return true;
     if (!session->loaded) return false;
-    rewind_undo(&session->rewind, steps);
-    if (!session->over) catch_up(session);
+    rewind_undo(&session->rewind, tick);
+    if (!session->over) merge_newest_code(session);
     session->changes++;
     return false;
 }
 
-/* A tick of the past, which an edit may have made end otherwise. */
-static bool tick_again(Session *session) {
+/* Runs a tick that has been played before. After an edit it may now fail or quit; then it is
+ * undone, and the result is false. */
+static bool replay_tick(Session *session) {
     Game *game = session->game;
-    int64_t before = game->steps;
+    int64_t before = game->log_tick;
     Outcome outcome = rewind_tick(&session->rewind);
     if (outcome == OUTCOME_QUIT) {
         notices_say(&session->notices, "the game would quit in the next tick", true);
         rewind_undo(&session->rewind, before);
     }
-    if (outcome == OUTCOME_QUIT || !settle(session, outcome, before)) return false;
-    /* The restart that was played has its own snapshot, and so do the edits and the console. */
-    const Snapshot *next = history_find(&session->rewind.history, game->steps);
-    if (next->fixed && next->steps == game->steps) rewind_restore(&session->rewind, game->steps);
+    if (outcome == OUTCOME_QUIT || !handle_outcome_or_undo(session, outcome, before)) return false;
+    /* If an edit, the console or a restart changed the game after this tick, go on from that. */
+    const Snapshot *next = history_find(&session->rewind.history, game->log_tick);
+    if (next->keyframe && next->tick == game->log_tick)
+        rewind_restore(&session->rewind, game->log_tick);
     restart_if_wanted(session);
     return true;
 }
 
 void session_tick(Session *session) {
     Game *game = session->game;
-    if (!session_is_running(session) || (session->detached && !fix(session))) return;
-    int64_t before = game->steps;
-    if (before < session->newest) {
-        tick_again(session);
+    if (!session_is_running(session) || (session->needs_keyframe && !take_keyframe(session)))
+        return;
+    int64_t before = game->log_tick;
+    ASSERT(before <= session->newest_tick);
+    if (before < session->newest_tick) {
+        replay_tick(session);
         return;
     }
     double start = clock_now();
     Outcome outcome = replay_session_tick(&session->replay_session);
     session->rewind.replay_cost += clock_now() - start;
-    pass_on_news(session);
-    if (!settle(session, outcome, before)) return;
-    session->newest = game->steps;
+    show_replay_messages(session);
+    if (!handle_outcome_or_undo(session, outcome, before)) return;
+    session->newest_tick = game->log_tick;
     restart_if_wanted(session);
 }
 
 void session_draw(Session *session, double alpha) {
     Game *game = session->game;
     if (!session_is_running(session)) return;
-    if (!settle(session, game_draw(game, &session->spare, alpha), game->steps)) return;
+    if (!handle_outcome_or_undo(session, game_draw(game, &session->spare, alpha), game->log_tick))
+        return;
     DrawList drawn = session->spare;
     session->spare = session->frame;
     session->frame = drawn;
@@ -183,21 +191,22 @@ void session_draw(Session *session, double alpha) {
 
 static void reload(Session *session) {
     Game *game = session->game;
-    if (!insist(session, rewind_keep_draft(&session->rewind))) return;
+    if (!require_snapshot(session, rewind_save_checkpoint(&session->rewind))) return;
     Report report;
     Outcome outcome = game_merge(game, &report);
+    /* If a file changed during the merge, the merge may have seen half of a save. */
     bool torn = outcome != OUTCOME_CLOSED && watcher_disturbed(session->watcher);
-    if (!torn && outcome == OUTCOME_DONE) outcome = game_announce_reload(game);
-    if (torn || !came_through(session, outcome, load_trouble(session))) {
-        rewind_restore_draft(&session->rewind);
+    if (!torn && outcome == OUTCOME_DONE) outcome = game_announce_reload(game, EFFECTS_LIVE);
+    if (torn || !handle_outcome(session, outcome, load_trouble(session))) {
+        rewind_restore_checkpoint(&session->rewind);
         return;
     }
-    session->rewind.code = ++session->code;
+    session->rewind.code_version = ++session->code_version;
     session->changes++;
     replay_session_edited(&session->replay_session);
     session->notices.trouble = TROUBLE_NONE;
-    /* The snapshot waits until the edit is on the screen, and its garbage is gone. */
-    session->detached = session->untidy = session->just_edited = true;
+    /* The keyframe waits until the edit is on the screen and its garbage has been collected. */
+    session->needs_keyframe = session->has_garbage = session->just_reloaded = true;
     for (AssetId id = 1; id <= game->assets.count; id++)
         assets_at(&game->assets, id)->unreported = false;
     notices_say(&session->notices, report.text, false);
@@ -222,72 +231,77 @@ void session_follow_files(Session *session) {
  * would fall in the middle of the next reload. */
 void session_collect(Session *session) {
     Game *game = session->game;
-    if (!session->untidy || !session_is_running(session)) return;
-    session->untidy = false;
-    if (settle(session, game_collect(game), game->steps) && session->just_edited) fix(session);
+    if (!session->has_garbage || !session_is_running(session)) return;
+    session->has_garbage = false;
+    if (handle_outcome_or_undo(session, game_collect(game), game->log_tick) &&
+        session->just_reloaded)
+        take_keyframe(session);
 }
 
-void session_tidy(Session *session, double spare) {
-    if (session->untidy) {
+void session_use_idle_time(Session *session, double spare) {
+    if (session->has_garbage) {
         session_collect(session);
-    } else if (session->watcher && session_is_running(session) && !session->detached) {
+    } else if (session->watcher && session_is_running(session) && !session->needs_keyframe) {
         rewind_snapshot_if_due(&session->rewind, spare);
     }
 }
 
-bool session_seek(Session *session, int64_t steps, double seconds) {
+bool session_seek(Session *session, int64_t tick, double seconds) {
     Game *game = session->game;
+    ASSERT(session->loaded && session->watcher);
     double deadline = clock_now() + seconds;
-    if (steps < rewind_oldest(&session->rewind)) steps = rewind_oldest(&session->rewind);
-    if (steps > session->newest) steps = session->newest;
+    if (tick < rewind_oldest(&session->rewind)) tick = rewind_oldest(&session->rewind);
+    if (tick > session->newest_tick) tick = session->newest_tick;
     if (session->notices.trouble == TROUBLE_PAUSED) session->notices.trouble = TROUBLE_NONE;
-    if (session->detached || steps < game->steps ||
-        history_find(&session->rewind.history, steps)->steps > game->steps) {
-        rewind_restore(&session->rewind, steps);
+    if (session->needs_keyframe || tick < game->log_tick ||
+        history_find(&session->rewind.history, tick)->tick > game->log_tick) {
+        rewind_restore(&session->rewind, tick);
     }
-    session->detached = session->just_edited = false;
+    session->needs_keyframe = session->just_reloaded = false;
     session->changes++;
     audio_sync_jump(&session->audio_sync);
-    while (game->steps < steps && session_is_running(session)) {
-        if (!tick_again(session)) return true;
-        if (game->steps < steps && clock_now() > deadline) return false;
+    while (game->log_tick < tick && session_is_running(session)) {
+        if (!replay_tick(session)) return true;
+        if (game->log_tick < tick && clock_now() > deadline) return false;
     }
     if (session_is_running(session) && session->notices.trouble != TROUBLE_BANNER)
-        catch_up(session);
+        merge_newest_code(session);
     return true;
 }
 
 void session_resume(Session *session) {
     Game *game = session->game;
     if (session->notices.trouble == TROUBLE_PAUSED) session->notices.trouble = TROUBLE_NONE;
-    if (session->detached) fix(session);
-    if (game->steps == session->newest) return;
-    history_keep(&session->rewind.history, 0, game->steps);
-    game->log.count = input_log_find(&game->log, game->steps + 1);
-    session->newest = game->steps;
-    if (game->replay_end > game->steps) game->replay_end = game->steps;
+    if (session->needs_keyframe) take_keyframe(session);
+    if (game->log_tick == session->newest_tick) return;
+    history_keep(&session->rewind.history, 0, game->log_tick);
+    game->log.count = input_log_find(&game->log, game->log_tick + 1);
+    session->newest_tick = game->log_tick;
+    if (game->replay_end > game->log_tick) game->replay_end = game->log_tick;
     replay_session_rewound(&session->replay_session);
 }
 
 void session_describe(Session *session, BodyPlace body, Report *fields) {
-    settle(session, game_describe(session->game, body, fields), session->game->steps);
+    handle_outcome_or_undo(session, game_describe(session->game, body, fields),
+                           session->game->log_tick);
 }
 
 bool session_evaluate(Session *session, const char *source, Report *answer) {
     Game *game = session->game;
     snprintf(answer->text, sizeof answer->text, "there is no game yet: it has not loaded");
-    if (!session->loaded || !insist(session, rewind_keep_draft(&session->rewind))) return false;
+    if (!session->loaded || !require_snapshot(session, rewind_save_checkpoint(&session->rewind)))
+        return false;
     bool changed;
     Outcome outcome = game_command(game, source, answer, &changed);
     if (outcome == OUTCOME_QUIT || outcome == OUTCOME_CLOSED) session->over = true;
     if (outcome == OUTCOME_FAILED || outcome == OUTCOME_CLOSED) {
         snprintf(answer->text, sizeof answer->text, "%s", game->host.script.failure.message);
-        rewind_restore_draft(&session->rewind);
+        rewind_restore_checkpoint(&session->rewind);
         return false;
     }
     if (changed) replay_session_edited(&session->replay_session);
-    /* Only looking leaves the recorded future alone. */
-    if (changed || game->steps == session->newest) fix(session);
+    /* In the past, a line that changed nothing must not discard the later snapshots. */
+    if (changed || game->log_tick == session->newest_tick) take_keyframe(session);
     session->changes++;
     restart_if_wanted(session);
     return true;

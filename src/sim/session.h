@@ -1,6 +1,8 @@
-/* A game in a window. One that is being edited reloads, survives its errors and can be rewound:
- * whatever fails, it is left in the last state that was good. A packed one keeps no past, and stops
- * at its first error. */
+/* A game that is being played in a window, with its reloading, rewinding and recovery from errors.
+ *
+ * While the author edits a game, every operation here either succeeds or leaves the game in its
+ * last good state, and shows the error in `notices`. A packed game has no watcher and no history,
+ * and stops for good at its first error. */
 #pragma once
 
 #include "assets/watcher.h"
@@ -17,51 +19,64 @@ typedef struct Session {
     ReplaySession replay_session;
     Notices notices;
     AudioSync audio_sync;
-    DrawList frame, spare; /* The last whole frame, and where the next is drawn. */
-    int64_t newest;        /* The last tick that has been played. The game is at or before it. */
-    unsigned code;         /* Counts the versions of the source. */
-    unsigned changes;      /* Counts what has changed the game other than its ticks. */
-    bool loaded;           /* There is a game that can run. */
-    bool detached;         /* It has newer code than any snapshot that leads to its tick. */
-    bool just_edited; /* It is detached by a reload, and should not tick until session_collect. */
-    bool untidy;      /* A reload has left its garbage. */
-    bool over;        /* The game has quit, or the user has closed the window. */
+    DrawList frame;        /* The last frame that rt.draw finished. */
+    DrawList spare;        /* The next is drawn here, so that a failure leaves `frame` whole. */
+    int64_t newest_tick;   /* The last tick played. The game is before it only after a rewind. */
+    unsigned code_version; /* The newest version of the source; each reload adds one. */
+    unsigned changes;      /* Grows whenever something other than a tick changes the game. */
+    bool loaded;           /* The source has loaded, so there is a game that can run. */
+    bool over;             /* The game has quit, or the user has closed the window. */
+
+    /* New code has been merged into the game, so the history does not lead to its present state.
+     * The keyframe is put off because it drops all later snapshots, which is wrong while the author
+     * is only looking at the past. It is taken before the next tick at the latest. */
+    bool needs_keyframe;
+    bool has_garbage; /* A merge has left garbage for session_collect. */
+
+    /* A save has just been merged. The caller should not tick until session_collect has run, so
+     * that the keyframe does not copy the garbage. */
+    bool just_reloaded;
 } Session;
 
-/* Call session_close either way. */
+/* It does not load the game; session_start does. Call session_close even if it fails. */
 bool session_open(Session *session, Game *game, const GameOptions *options, Error *error);
 
-/* False if the recording could not be written. */
+/* Returns false if the recording could not be written. */
 bool session_close(Session *session);
 
+/* Whether ticks and frames can run: the session is not over, and no error has halted the game. */
 bool session_is_running(const Session *session);
 
-/* Starts from the first tick. If the source does not load, the game so far goes on. */
+/* Loads the game and starts it from tick 0, discarding the history and the logged input. If the
+ * source does not load it returns false, and any game that was running carries on. */
 bool session_start(Session *session);
 
-/* Each does nothing unless the game is running. A tick in the past follows the logged input, and is
- * muted. */
+/* Each does nothing unless the game is running. A tick before `newest_tick` is a replay: it follows
+ * the logged input, and is muted. */
 void session_tick(Session *session);
 void session_draw(Session *session, double alpha);
 
-/* Applies what has been saved, if anything. */
+/* Reloads the game if any of its files has been saved. */
 void session_follow_files(Session *session);
 
-/* Frees what a reload has left behind, such as the worlds that it loaded on the side. */
+/* Frees the garbage of a reload, such as the physics worlds of its shadow load. */
 void session_collect(Session *session);
 
-/* Does the work that is put off until a frame has been shown, in about `spare` seconds. */
-void session_tidy(Session *session, double spare);
+/* Collects garbage or takes a snapshot, if either is due. Call it once a frame has been shown, with
+ * the seconds that are to `spare` before the next. */
+void session_use_idle_time(Session *session, double spare);
 
-/* Goes towards tick `steps` as it was played, and there applies the newest code. False if it has
- * not arrived after about `seconds`: call it again. It leaves an error screen. */
-bool session_seek(Session *session, int64_t steps, double seconds);
+/* Moves the game to `tick` as it was played, and then merges the newest code into it. Returns false
+ * if it has not arrived after about `seconds`; call it again to go on. It closes the error screen.
+ */
+bool session_seek(Session *session, int64_t tick, double seconds);
 
-/* Drops all that came after the game's tick, so that play goes on from there. */
+/* Discards the input and the snapshots after the present tick, so that play goes on from there. */
 void session_resume(Session *session);
 
+/* Lists a body's fields, one on each line. */
 void session_describe(Session *session, BodyPlace body, Report *fields);
 
-/* Runs a line of the console. What it printed and gave, or else its error, goes in `answer`. If it
- * fails it changes nothing. */
+/* Runs a line typed in the console. `answer` gets what it printed and returned, or else its error.
+ * If it fails, it returns false and the game is unchanged. */
 bool session_evaluate(Session *session, const char *source, Report *answer);

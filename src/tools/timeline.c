@@ -23,10 +23,12 @@ double timeline_speed(const Timeline *timeline) {
 /* Starts a seek to the reachable tick that is nearest to `goal`. */
 static void pause_at(Timeline *timeline, const Session *session, int64_t goal) {
     int64_t oldest = rewind_oldest(&session->rewind);
-    ASSERT(oldest <= session->newest);
+    ASSERT(oldest <= session->newest_tick);
     timeline->mode = TIMELINE_PAUSED;
-    timeline->goal = goal < oldest ? oldest : goal > session->newest ? session->newest : goal;
-    timeline->seeking |= timeline->goal != session->game->steps;
+    timeline->goal = goal < oldest                 ? oldest
+                     : goal > session->newest_tick ? session->newest_tick
+                                                   : goal;
+    timeline->seeking |= timeline->goal != session->game->log_tick;
 }
 
 static void resume(Timeline *timeline, Session *session, TimelineMode mode) {
@@ -45,7 +47,7 @@ void timeline_toggle(Timeline *timeline, Session *session) {
 
 bool timeline_key(Timeline *timeline, Session *session, SDL_Keysym key) {
     ASSERT(timeline_is_open(timeline));
-    int64_t at = timeline->seeking ? timeline->goal : session->game->steps;
+    int64_t at = timeline->seeking ? timeline->goal : session->game->log_tick;
     int64_t stride = key.mod & KMOD_SHIFT ? llround(session->game->config.tick_rate) : 1;
     switch (key.scancode) {
     case SDL_SCANCODE_LEFT:
@@ -62,7 +64,7 @@ bool timeline_key(Timeline *timeline, Session *session, SDL_Keysym key) {
         return true;
     case SDL_SCANCODE_HOME:
     case SDL_SCANCODE_END:
-        pause_at(timeline, session, key.scancode == SDL_SCANCODE_HOME ? 0 : session->newest);
+        pause_at(timeline, session, key.scancode == SDL_SCANCODE_HOME ? 0 : session->newest_tick);
         return true;
     case SDL_SCANCODE_SPACE:
         timeline->mode = timeline->mode == TIMELINE_PAUSED ? TIMELINE_REVIEWING : TIMELINE_PAUSED;
@@ -83,7 +85,7 @@ void timeline_drag(Timeline *timeline, const Session *session, const Panel *pane
     if (!timeline->dragging) return;
     int64_t oldest = rewind_oldest(&session->rewind);
     double share = (at.x - PANEL_MARGIN) / track_width(panel);
-    pause_at(timeline, session, oldest + llround(share * (double)(session->newest - oldest)));
+    pause_at(timeline, session, oldest + llround(share * (double)(session->newest_tick - oldest)));
 }
 
 void timeline_press(Timeline *timeline, const Session *session, const Panel *panel, Vec2 at) {
@@ -98,15 +100,15 @@ void timeline_press(Timeline *timeline, const Session *session, const Panel *pan
 
 void timeline_update(Timeline *timeline, Session *session) {
     if (timeline->seeking) timeline->seeking = !session_seek(session, timeline->goal, SEEK_TIME);
-    bool ended = session->game->steps == session->newest || !session_is_running(session);
+    bool ended = session->game->log_tick == session->newest_tick || !session_is_running(session);
     if (timeline->mode == TIMELINE_REVIEWING && ended) timeline->mode = TIMELINE_PAUSED;
 }
 
 void timeline_trace(Timeline *timeline, Session *session) {
-    if (!timeline_is_open(timeline) || session->untidy) return;
-    bool same_tick = timeline->traced && timeline->traced_steps == session->game->steps;
+    if (!timeline_is_open(timeline) || session->has_garbage) return;
+    bool same_tick = timeline->traced && timeline->traced_tick == session->game->log_tick;
     bool unchanged = same_tick && timeline->traced_changes == session->changes;
-    bool edited = same_tick && timeline->traced_code != session->code;
+    bool edited = same_tick && timeline->traced_code_version != session->code_version;
     bool settled = timeline->mode == TIMELINE_PAUSED && !timeline->seeking && (unchanged || edited);
     if (unchanged && (timeline->traced_fully || !settled)) return;
     if (edited) timeline->earlier = timeline->trails;
@@ -115,9 +117,9 @@ void timeline_trace(Timeline *timeline, Session *session) {
                  settled ? FULL_TRACE_TIME : QUICK_TRACE_TIME);
     timeline->traced = true;
     timeline->traced_fully = settled;
-    timeline->traced_steps = session->game->steps;
+    timeline->traced_tick = session->game->log_tick;
     timeline->traced_changes = session->changes;
-    timeline->traced_code = session->code;
+    timeline->traced_code_version = session->code_version;
 }
 
 static void paint_track(const Timeline *timeline, const Session *session, const Panel *panel,
@@ -125,14 +127,15 @@ static void paint_track(const Timeline *timeline, const Session *session, const 
     DrawList *draw_list = panel->draw_list;
     const History *history = &session->rewind.history;
     int64_t oldest = rewind_oldest(&session->rewind);
-    double width = track_width(panel), tick = width / fmax((double)(session->newest - oldest), 1);
-    double reached = (double)(session->game->steps - oldest) * tick;
+    double width = track_width(panel),
+           tick = width / fmax((double)(session->newest_tick - oldest), 1);
+    double reached = (double)(session->game->log_tick - oldest) * tick;
     draw_list_rect(draw_list, PANEL_MARGIN, y - 2, width, 4, INK_DIM);
     draw_list_rect(draw_list, PANEL_MARGIN, y - 2, reached, 4, INK_BLUE);
     /* Mark the edits and restarts. */
     for (size_t i = 1; i < history->count; i++) {
-        double x = PANEL_MARGIN + (double)(history->all[i].steps - oldest) * tick;
-        if (history->all[i].fixed) draw_list_rect(draw_list, x - 1, y - 6, 2, 12, INK_AMBER);
+        double x = PANEL_MARGIN + (double)(history->all[i].tick - oldest) * tick;
+        if (history->all[i].keyframe) draw_list_rect(draw_list, x - 1, y - 6, 2, 12, INK_AMBER);
     }
     double knob = timeline->seeking ? (double)(timeline->goal - oldest) * tick : reached;
     draw_list_circle(draw_list, PANEL_MARGIN + knob, y, 7, INK_WHITE);
@@ -144,8 +147,8 @@ static void paint_bar(const Timeline *timeline, const Session *session, const Pa
     draw_list_rect(panel->draw_list, 0, top, panel->draw_list->width, TIMELINE_HEIGHT, INK_SLATE);
     paint_track(timeline, session, panel, top + 18);
     char place[80];
-    snprintf(place, sizeof place, "tick %" PRId64 "   %+.2f s", game->steps,
-             (double)(game->steps - session->newest) / game->config.tick_rate);
+    snprintf(place, sizeof place, "tick %" PRId64 "   %+.2f s", game->log_tick,
+             (double)(game->log_tick - session->newest_tick) / game->config.tick_rate);
     Vec2 at = {PANEL_MARGIN, top + 35};
     TextStyle style = {.size = PANEL_TEXT};
     panel_write(panel, place, at, style, INK_WHITE);

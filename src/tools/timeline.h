@@ -1,7 +1,7 @@
 /* The timeline (F6): pauses the game, and moves it back and forth through the ticks that have been
  * played. It is the user interface; sim/session.h does the rewinding.
  *
- * Ticks are counted as in `Game.steps`, and positions are in window points. A zeroed Timeline is
+ * Ticks are counted as in `Game.log_tick`, and positions are in window points. A zeroed Timeline is
  * closed, with the game playing normally. */
 #pragma once
 
@@ -33,8 +33,8 @@ typedef struct Timeline {
     /* What `trails` was traced from, to tell when it is out of date. */
     bool traced;
     bool traced_fully; /* It was given the long time limit, not the one used while seeking. */
-    int64_t traced_steps;
-    unsigned traced_changes, traced_code;
+    int64_t traced_tick;
+    unsigned traced_changes, traced_code_version;
 } Timeline;
 
 static inline bool timeline_is_open(const Timeline *timeline) {

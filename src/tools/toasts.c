@@ -60,7 +60,7 @@ void toasts_paint(const Notices *notices, const Panel *panel, Area room) {
         Report report = notices->report;
         char *notes = report.text + strcspn(report.text, "\n");
         if (*notes) *notes++ = '\0';
-        const Paragraph lines[] = {{report.text, 14, notices->warns ? INK_AMBER : INK_WHITE},
+        const Paragraph lines[] = {{report.text, 14, notices->is_warning ? INK_AMBER : INK_WHITE},
                                    {notes, 13, INK_AMBER}};
         paint_box(panel, room, EDGE_BOTTOM, INK_SLATE, lines, 2);
     }

@@ -29,8 +29,8 @@ void tools_destroy(Tools *tools) {
 void tools_log_input(void *context, InputEvent event) {
     const Tools *tools = context;
     Game *game = tools->session->game;
-    if (!timeline_is_open(&tools->timeline) && game->steps >= game->replay_end)
-        input_log_add(&game->log, game->steps + 1, event);
+    if (!timeline_is_open(&tools->timeline) && game->log_tick >= game->replay_end)
+        input_log_add(&game->log, game->log_tick + 1, event);
 }
 
 /* After a restart or a rewind, the keys that the game thinks are down are not those that the player
@@ -38,7 +38,7 @@ void tools_log_input(void *context, InputEvent event) {
 static void sync_held_input(Tools *tools) {
     const Game *game = tools->session->game;
     Input next = game->host.script.state->now.input;
-    input_log_play(&game->log, game->steps + 1, &next);
+    input_log_play(&game->log, game->log_tick + 1, &next);
     input_catch_up(&next, &tools->window->devices.held, tools_log_input, tools);
 }
 

@@ -81,8 +81,9 @@ static bool open_table(Trace *trace) {
         world_visit_bodies(trace->worlds.all[trace->world], add_column, trace);
     }
     if (row_length(trace) == 0) return false;
-    trace->ticks = (int)fmin(fmin((double)(session->newest - session->game->steps), TRAIL_TICKS),
-                             MOST_POSITIONS / (double)row_length(trace));
+    trace->ticks =
+        (int)fmin(fmin((double)(session->newest_tick - session->game->log_tick), TRAIL_TICKS),
+                  MOST_POSITIONS / (double)row_length(trace));
     trace->rows = calloc(((size_t)trace->ticks + 2) * row_length(trace), sizeof(Vec2));
     return trace->rows;
 }
@@ -107,7 +108,7 @@ static void play_as_logged(Trace *trace, Trails *trails, double deadline) {
         if (!run_tick(trace->session, trails)) break;
         fill_row(trace, row_at(trace, trace->ticks + 1));
     }
-    rewind_restore_draft(&trace->session->rewind);
+    rewind_restore_checkpoint(&trace->session->rewind);
 }
 
 /* Adds the trail of one body, unless a trail already starts at the same point. */
@@ -135,8 +136,8 @@ static void add_trail(Trails *trails, const Trace *trace, size_t column) {
  * events. The caller must keep the old log, and put it back. */
 static void take_input_away(Game *game, int player, int ticks) {
     InputLog others = {0};
-    size_t end = input_log_find(&game->log, game->steps + ticks + 1);
-    for (size_t i = input_log_find(&game->log, game->steps + 1); i < end; i++) {
+    size_t end = input_log_find(&game->log, game->log_tick + ticks + 1);
+    for (size_t i = input_log_find(&game->log, game->log_tick + 1); i < end; i++) {
         const LoggedEvent *logged = &game->log.events[i];
         if (logged->event.player != player) input_log_add(&others, logged->tick, logged->event);
     }
@@ -168,7 +169,7 @@ static void add_trails_moved_by(Trails *trails, Trace *trace, int player, double
     }
     input_log_free(&game->log);
     game->log = log;
-    rewind_restore_draft(&trace->session->rewind);
+    rewind_restore_checkpoint(&trace->session->rewind);
     for (size_t i = 0; furthest > UNMOVED && i < row_length(trace); i++) {
         if (vec2_distance(row_at(trace, tick)[i], idle[i]) > furthest / 2)
             add_trail(trails, trace, i);
@@ -205,10 +206,10 @@ static void choose_trails(Trails *trails, Trace *trace, double deadline) {
 void trails_trace(Trails *trails, Session *session, BodyPlace chosen, double seconds) {
     trails->count = 0;
     trails->ending[0] = '\0';
-    if (!session_is_running(session) || session->game->steps == session->newest) return;
+    if (!session_is_running(session) || session->game->log_tick == session->newest_tick) return;
     Trace trace = {.session = session, .chosen = chosen};
     double start = clock_now();
-    if (open_table(&trace) && rewind_keep_draft(&session->rewind)) {
+    if (open_table(&trace) && rewind_save_checkpoint(&session->rewind)) {
         play_as_logged(&trace, trails, start + seconds / 2);
         choose_trails(trails, &trace, clock_now() + seconds / 2);
     }

@@ -87,6 +87,9 @@ test(
 test("the sample of version 1 plays as it was recorded", function()
   local result = replay(shell.read(shell.project .. "/tests/data/version1-recorded.replay"))
   check.equal(result.out:match("^.*\t"), SUMMARY:match("^.*\t"))
+  check.equal(result.status, 0)
+  check.contains(result.err, "it was recorded by runtime 0.1.0")
+  assert(not result.err:find("diverged"), result.err)
 end)
 
 test("it plays the same in a window, and leaves the player's saves alone", function()

@@ -16,38 +16,38 @@ static void tear_down(void) {
     arena_destroy(history.arena);
 }
 
-static void add(int64_t steps, bool fixed, int64_t span) {
-    *counter = steps;
-    ck_assert(history_add(&history, (Snapshot){.steps = steps, .fixed = fixed}, steps - span));
+static void add(int64_t tick, bool keyframe, int64_t span) {
+    *counter = tick;
+    ck_assert(history_add(&history, (Snapshot){.tick = tick, .keyframe = keyframe}, tick - span));
 }
 
 START_TEST(within_its_budget_it_reaches_back_as_far_as_is_wanted_and_grows_sparse_evenly) {
-    for (int64_t steps = 0; steps < 300; steps++) {
-        add(steps, false, 100);
+    for (int64_t tick = 0; tick < 300; tick++) {
+        add(tick, false, 100);
         ck_assert_uint_le(history_bytes(&history), BUDGET);
-        ck_assert_int_le(history.all[0].steps, steps < 100 ? 0 : steps - 100);
+        ck_assert_int_le(history.all[0].tick, tick < 100 ? 0 : tick - 100);
     }
     for (size_t i = 1; i < history.count; i++)
-        ck_assert_int_le(history.all[i].steps - history.all[i - 1].steps, 40);
+        ck_assert_int_le(history.all[i].tick - history.all[i - 1].tick, 40);
     const Snapshot *found = history_find(&history, 250);
-    arena_restore(history.arena, &found->snapshot);
-    ck_assert(*counter == found->steps && found[0].steps <= 250 && found[1].steps > 250);
+    arena_restore(history.arena, &found->copy);
+    ck_assert(*counter == found->tick && found[0].tick <= 250 && found[1].tick > 250);
 }
 END_TEST
 
 START_TEST(no_way_forward_crosses_an_edit) {
-    for (int64_t steps = 0; steps < 300; steps++) {
-        add(steps, steps % 7 == 0, 1000);
-        for (int64_t goal = history.all[0].steps; goal <= steps; goal++)
-            ck_assert_int_ge(history_find(&history, goal)->steps, goal - goal % 7);
+    for (int64_t tick = 0; tick < 300; tick++) {
+        add(tick, tick % 7 == 0, 1000);
+        for (int64_t goal = history.all[0].tick; goal <= tick; goal++)
+            ck_assert_int_ge(history_find(&history, goal)->tick, goal - goal % 7);
     }
 }
 END_TEST
 
 START_TEST(a_snapshot_in_the_past_replaces_the_future) {
-    for (int64_t steps = 0; steps < 5; steps++) add(steps, steps == 2, 100);
+    for (int64_t tick = 0; tick < 5; tick++) add(tick, tick == 2, 100);
     add(2, false, 100);
-    ck_assert(history.count == 3 && history.all[2].fixed);
+    ck_assert(history.count == 3 && history.all[2].keyframe);
 }
 END_TEST
 
@@ -55,7 +55,7 @@ START_TEST(the_newest_is_kept_whatever_the_budget) {
     history.budget = 0;
     add(1, true, 100);
     add(2, false, 100);
-    ck_assert(history.count == 1 && history_find(&history, 0)->steps == 2);
+    ck_assert(history.count == 1 && history_find(&history, 0)->tick == 2);
 }
 END_TEST
 

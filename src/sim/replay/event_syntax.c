@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Verb {
+typedef struct EventSyntax {
     const char *name;
-    int numbers;
-    double low, high;
-    const char *form; /* What must follow it. */
-} Verb;
+    int numbers;      /* How many numbers the line has. */
+    double low, high; /* Their range. */
+    const char *form; /* What must follow the verb, in the words of an error message. */
+} EventSyntax;
 
-static const Verb verbs[INPUT_KIND_COUNT] = {
+static const EventSyntax syntaxes[INPUT_KIND_COUNT] = {
     [INPUT_PRESS] = {"press", .form = "a key, such as 'w'"},
     [INPUT_RELEASE] = {"release", .form = "a key, such as 'w'"},
     [INPUT_MOUSE] = {"mouse", 2, -NUMBER_LIMIT, NUMBER_LIMIT, "x and y, such as 'mouse 120 80.5'"},
@@ -39,49 +39,50 @@ static bool has_text(InputKind kind) {
     return kind == INPUT_TEXT || kind == INPUT_COMPOSE;
 }
 
-static bool is_of_a_pad(const InputEvent *event) {
+static bool is_gamepad_event(const InputEvent *event) {
     return has_side(event->kind) || event->kind == INPUT_PLUG || event->kind == INPUT_UNPLUG ||
            (has_key(event->kind) && event->key >= KEY_PAD);
 }
 
 InputKind event_syntax_find(const char *verb, Suggestion *suggestion) {
     InputKind kind = 0;
-    for (; kind < INPUT_KIND_COUNT && strcmp(verb, verbs[kind].name) != 0; kind++)
-        suggestion_offer(suggestion, verbs[kind].name);
+    for (; kind < INPUT_KIND_COUNT && strcmp(verb, syntaxes[kind].name) != 0; kind++)
+        suggestion_offer(suggestion, syntaxes[kind].name);
     return kind;
 }
 
-static bool wrong_form(const Verb *verb, Error *error) {
+static bool wrong_form(const EventSyntax *verb, Error *error) {
     return error_set(error, "'%s' needs %s", verb->name, verb->form);
 }
 
 static bool read_key(Lexer *lexer, InputEvent *event, Error *error) {
-    Word word;
-    if (!lexer_next_word(lexer, &word, error)) return false;
+    Token token;
+    if (!lexer_next_token(lexer, &token, error)) return false;
     if (has_side(event->kind)) {
-        event->key = strcmp(word.text, sides[SIDE_RIGHT]) == 0;
-        return strcmp(word.text, sides[event->key]) == 0 || wrong_form(&verbs[event->kind], error);
+        event->key = strcmp(token.text, sides[SIDE_RIGHT]) == 0;
+        return strcmp(token.text, sides[event->key]) == 0 ||
+               wrong_form(&syntaxes[event->kind], error);
     }
-    if (!word.text[0]) return wrong_form(&verbs[event->kind], error);
-    event->key = (uint16_t)key_find(word.text);
+    if (!token.text[0]) return wrong_form(&syntaxes[event->kind], error);
+    event->key = (uint16_t)key_find(token.text);
     if (event->key != KEY_NONE) return true;
-    Suggestion suggestion = key_suggest(word.text);
+    Suggestion suggestion = key_suggest(token.text);
     return suggestion_explain(&suggestion, "key", error);
 }
 
-static bool read_number(Lexer *lexer, const Verb *verb, double *number, Error *error) {
-    Word word;
-    if (!lexer_next_word(lexer, &word, error)) return false;
-    return (text_to_number(word.text, number) && *number >= verb->low && *number <= verb->high) ||
+static bool read_number(Lexer *lexer, const EventSyntax *verb, double *number, Error *error) {
+    Token token;
+    if (!lexer_next_token(lexer, &token, error)) return false;
+    return (text_to_number(token.text, number) && *number >= verb->low && *number <= verb->high) ||
            wrong_form(verb, error);
 }
 
 static bool read_player(Lexer *lexer, InputEvent *event, Error *error) {
-    Word word;
+    Token token;
     int64_t player;
-    if (!lexer_next_word(lexer, &word, error)) return false;
-    if (!text_to_integer(word.text, &player) || player < 1 || player > PLAYER_COUNT)
-        return error_set(error, "the player must be 1 to %d, not '%s'", PLAYER_COUNT, word.text);
+    if (!lexer_next_token(lexer, &token, error)) return false;
+    if (!text_to_integer(token.text, &player) || player < 1 || player > PLAYER_COUNT)
+        return error_set(error, "the player must be 1 to %d, not '%s'", PLAYER_COUNT, token.text);
     event->player = (uint8_t)(player - 1);
     return true;
 }
@@ -90,20 +91,20 @@ static bool add(InputLog *log, int64_t tick, InputEvent event, Error *error) {
     return input_log_add(log, tick, event) || error_set(error, "out of memory");
 }
 
-static size_t typed_in(const InputLog *log, int64_t tick) {
+static size_t bytes_typed_in_tick(const InputLog *log, int64_t tick) {
     size_t size = 0;
     for (size_t i = input_log_find(log, tick); i < log->count; i++)
         size += log->events[i].event.kind == INPUT_TEXT ? strlen(log->events[i].event.text) : 0;
     return size;
 }
 
-/* Text too long for one event becomes several, of whole characters. */
+/* Text that is too long for one event is split into several, between characters. */
 static bool add_text(InputKind kind, Bytes text, InputLog *log, int64_t tick, Error *error) {
     if (strlen(text.data) != text.size || text_first_invalid_line(text.data, text.size))
         return error_set(error, "this is not UTF-8 text");
     int most = kind == INPUT_TEXT ? TICK_TEXT_SIZE - 1 : EVENT_TEXT_SIZE - 1;
-    if (text.size + (kind == INPUT_TEXT ? typed_in(log, tick) : 0) > (size_t)most)
-        return error_set(error, "'%s' takes at most %d bytes in a tick", verbs[kind].name, most);
+    if (text.size + (kind == INPUT_TEXT ? bytes_typed_in_tick(log, tick) : 0) > (size_t)most)
+        return error_set(error, "'%s' takes at most %d bytes in a tick", syntaxes[kind].name, most);
     if (text.size == 0 && kind == INPUT_TEXT)
         return error_set(error, "'text' needs what is typed, such as 'text \"Ann\"'");
     const char *at = text.data;
@@ -126,16 +127,17 @@ bool event_syntax_read(InputKind kind, Lexer *lexer, InputLog *log, int64_t tick
         bytes_free(&text);
         return read;
     }
-    const Verb *verb = &verbs[kind];
+    const EventSyntax *verb = &syntaxes[kind];
     InputEvent event = {.kind = kind};
     if ((has_key(kind) || has_side(kind)) && !read_key(lexer, &event, error)) return false;
     if (verb->numbers > 0 && !read_number(lexer, verb, &event.position.x, error)) return false;
     if (verb->numbers > 1 && !read_number(lexer, verb, &event.position.y, error)) return false;
-    if (is_of_a_pad(&event) && lexer_has_more(lexer) && !read_player(lexer, &event, error))
+    if (is_gamepad_event(&event) && lexer_has_more(lexer) && !read_player(lexer, &event, error))
         return false;
     return lexer_expect_end(lexer, error) && add(log, tick, event, error);
 }
 
+/* Uses 15 digits if they read back exactly, so that 0.1 is not written as 0.10000000000000001. */
 static void put_number(FILE *file, double number) {
     char text[32];
     snprintf(text, sizeof text, "%.15g", number);
@@ -145,7 +147,7 @@ static void put_number(FILE *file, double number) {
 
 void event_syntax_write(FILE *file, const LoggedEvent *logged) {
     const InputEvent *event = &logged->event;
-    const Verb *verb = &verbs[event->kind];
+    const EventSyntax *verb = &syntaxes[event->kind];
     fprintf(file, "%" PRId64 " %s", logged->tick, verb->name);
     if (has_key(event->kind)) fprintf(file, " %s", key_name(event->key));
     if (has_side(event->kind)) fprintf(file, " %s", sides[event->key]);

@@ -25,25 +25,25 @@ static bool check_character(uint32_t code, Error *error) {
     return code != UTF8_INVALID || error_set(error, "this is not UTF-8 text");
 }
 
-bool lexer_next_word(Lexer *lexer, Word *word, Error *error) {
-    *word = (Word){0};
+bool lexer_next_token(Lexer *lexer, Token *token, Error *error) {
+    *token = (Token){0};
     if (!lexer_has_more(lexer)) return true;
     for (size_t length = 0; lexer->at < lexer->end && *lexer->at != '#';) {
         const char *start = lexer->at;
         uint32_t code = utf8_next(&lexer->at, lexer->end);
         if (is_blank(code)) break;
         if (!check_character(code, error)) return false;
-        if (length + (size_t)(lexer->at - start) >= sizeof word->text)
+        if (length + (size_t)(lexer->at - start) >= sizeof token->text)
             return error_set(error, "a word is too long");
-        while (start < lexer->at) word->text[length++] = (char)tolower((unsigned char)*start++);
+        while (start < lexer->at) token->text[length++] = (char)tolower((unsigned char)*start++);
     }
     return true;
 }
 
 bool lexer_expect_end(Lexer *lexer, Error *error) {
-    Word word;
-    return lexer_next_word(lexer, &word, error) &&
-           (!word.text[0] || error_set(error, "unexpected '%s' at the end", word.text));
+    Token token;
+    return lexer_next_token(lexer, &token, error) &&
+           (!token.text[0] || error_set(error, "unexpected '%s' at the end", token.text));
 }
 
 static bool read_bare(Lexer *lexer, Bytes *string, Error *error) {

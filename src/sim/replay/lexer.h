@@ -1,26 +1,30 @@
-/* The words and quoted strings of a replay's lines. Private to src/sim/replay. */
+/* Splits one line of a replay into words and strings, and quotes strings for writing. A `#` outside
+ * quotes starts a comment. Errors give only the cause. Private to src/sim/replay. */
 #pragma once
 
 #include "core/text.h"
 
 #include <stdio.h>
 
-/* The rest of a line, which is UTF-8 outside its quotes. */
+/* The part of a line that is still to be read. Outside quotes it must be UTF-8. */
 typedef struct Lexer {
     const char *at, *end;
 } Lexer;
 
-typedef struct Word {
-    char text[64]; /* In lower case; empty at the line's end or its comment. */
-} Word;
+typedef struct Token {
+    char text[64]; /* In lower case; empty if the line has no more words. */
+} Token;
 
-bool lexer_next_word(Lexer *lexer, Word *word, Error *error);
+bool lexer_next_token(Lexer *lexer, Token *token, Error *error);
+
+/* Skips blanks, and returns whether anything but a comment follows. */
 bool lexer_has_more(Lexer *lexer);
 
-/* An error if any remain. */
+/* Fails if the line has another word. */
 bool lexer_expect_end(Lexer *lexer, Error *error);
 
-/* A string in double quotes, or else all that is before the comment. The caller frees `string`. */
+/* Reads a string in double quotes or, without quotes, the rest of the line up to any comment. The
+ * caller frees `string`. */
 bool lexer_read_string(Lexer *lexer, Bytes *string, Error *error);
 
 /* Returns a space and then `text` in quotes, escaped so that lexer_read_string reads the same

@@ -1,5 +1,6 @@
 #include "sim/replay/recorder.h"
 
+#include "core/assert.h"
 #include "core/list.h"
 #include "os/file.h"
 #include "sim/replay/event_syntax.h"
@@ -14,8 +15,8 @@ bool recorder_open(Recorder *recorder, const char *path, Error *error) {
     return recorder->file || error_set(error, "%s", strerror(errno));
 }
 
-static void expect(Recorder *recorder, bool success) {
-    if (!success && !recorder->problem) recorder->problem = errno;
+static void note_failure(Recorder *recorder, bool success) {
+    if (!success && !recorder->first_errno) recorder->first_errno = errno;
 }
 
 /* For short text only. */
@@ -25,12 +26,13 @@ PRINTF_LIKE(2, 3) static void add_to_header(Recorder *recorder, const char *form
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    expect(recorder, bytes_append(&recorder->header, text, strlen(text)));
+    note_failure(recorder, bytes_append(&recorder->header, text, strlen(text)));
 }
 
 static void add_string_to_header(Recorder *recorder, Bytes string) {
     Bytes quoted = lexer_quote_string(string.data, string.size);
-    expect(recorder, quoted.data && bytes_append(&recorder->header, quoted.data, quoted.size));
+    note_failure(recorder,
+                 quoted.data && bytes_append(&recorder->header, quoted.data, quoted.size));
     bytes_free(&quoted);
 }
 
@@ -39,11 +41,12 @@ static void flush(Recorder *recorder) {
     if (unwritten)
         fwrite(recorder->header.data + recorder->header_written, 1, unwritten, recorder->file);
     recorder->header_written = recorder->header.size;
-    expect(recorder, fflush(recorder->file) == 0 && !ferror(recorder->file));
+    note_failure(recorder, fflush(recorder->file) == 0 && !ferror(recorder->file));
 }
 
 static void cut_at(Recorder *recorder, Bookmark place) {
-    expect(recorder, file_truncate(recorder->file, place.offset));
+    ASSERT(place.header_size <= recorder->header.size);
+    note_failure(recorder, file_truncate(recorder->file, place.offset));
     recorder->header_written = place.header_size;
 }
 
@@ -79,7 +82,7 @@ void recorder_edited(Recorder *recorder, int64_t tick) {
 static void add_bookmark(Recorder *recorder) {
     size_t count = recorder->bookmark_count;
     Bookmark *bookmarks = list_grown(recorder->bookmarks, count, sizeof *bookmarks);
-    expect(recorder, bookmarks);
+    note_failure(recorder, bookmarks);
     if (!bookmarks) return;
     bookmarks[count] = (Bookmark){recorder->ticks, ftell(recorder->file), recorder->header_written};
     recorder->bookmarks = bookmarks;
@@ -97,6 +100,7 @@ static void drop_from(Recorder *recorder, int64_t tick) {
 }
 
 void recorder_tick(Recorder *recorder, const InputLog *log, int64_t tick) {
+    ASSERT(tick >= 1);
     if (tick <= recorder->ticks) drop_from(recorder, tick);
     recorder->ticks = tick;
     size_t first = input_log_find(log, tick), end = input_log_find(log, tick + 1);
@@ -115,8 +119,8 @@ void recorder_check(Recorder *recorder, uint64_t hash) {
 bool recorder_close(Recorder *recorder, Error *error) {
     if (recorder->ticks) fprintf(recorder->file, "%" PRId64 " end\n", recorder->ticks);
     flush(recorder);
-    expect(recorder, fclose(recorder->file) == 0);
+    note_failure(recorder, fclose(recorder->file) == 0);
     bytes_free(&recorder->header);
     free(recorder->bookmarks);
-    return !recorder->problem || error_set(error, "%s", strerror(recorder->problem));
+    return !recorder->first_errno || error_set(error, "%s", strerror(recorder->first_errno));
 }

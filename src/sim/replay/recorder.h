@@ -1,43 +1,53 @@
-/* Writes a replay file as the game is played. Each line reaches the system before the tick that it
- * describes is run, so the file survives a crash. A failure to write is kept for recorder_close. */
+/* Writes a replay file while the game is played.
+ *
+ * A tick's input is flushed before the tick runs, so the file survives a crash. When ticks are
+ * rewound and played again, the file is truncated and written again from there. A failure to write
+ * does not stop the game: it is remembered, and recorder_close reports it. */
 #pragma once
 
 #include "sim/replay/replay.h"
 
 #include <stdio.h>
 
-/* Where the lines of a tick, and of all after it, begin. */
+/* Where to truncate the file in order to drop the lines of `tick` and all later ticks. */
 typedef struct Bookmark {
     int64_t tick;
     long offset;
-    size_t header_size;
+    size_t header_size; /* How many bytes of the header lie before `offset`. */
 } Bookmark;
 
 typedef struct Recorder {
     FILE *file;
-    int problem;    /* The first errno, or 0. */
-    int64_t ticks;  /* The last one written. */
-    int64_t edited; /* As in a Replay. */
-    Bytes header; /* The lines that hold for any rewind, kept so that they can be written again. */
+    int first_errno; /* Of the first failure, or 0. */
+    int64_t ticks;   /* The last tick that was recorded. */
+    int64_t edited;  /* The tick after which the game was first edited, or INT64_MAX. */
+
+    /* The lines that belong to no tick. A game can read a new file at any time, so they may be
+     * anywhere in the recording. They are kept here to be written again after a truncation. */
+    Bytes header;
     size_t header_written; /* How many of those bytes are in the file. */
+
     Bookmark *bookmarks;
     size_t bookmark_count;
 } Recorder;
 
-/* Errors give the cause alone. Call recorder_close only if it succeeds. */
+/* Creates or empties the file. Errors from here and from recorder_close do not name it. Call
+ * recorder_close only if this succeeds. */
 bool recorder_open(Recorder *recorder, const char *path, Error *error);
 
-/* Starts the file, or starts it again. */
+/* Writes the first lines, discarding anything recorded so far. `runtime` is our version. */
 void recorder_begin(Recorder *recorder, const char *runtime, int64_t seed, int64_t time);
 void recorder_header_field(Recorder *recorder, const HeaderField *field);
 
-/* The game was changed after `tick`, by something other than its input. */
+/* Records that something other than input changed the game after `tick`. */
 void recorder_edited(Recorder *recorder, int64_t tick);
 
-/* Writes the events of `tick`. If it has been written before, all from there on is dropped first.
- */
+/* Writes the events of `tick`. If that tick was recorded before, it first drops the lines of that
+ * tick and all later ones. */
 void recorder_tick(Recorder *recorder, const InputLog *log, int64_t tick);
 
-/* For the last tick written. */
+/* Writes the checksum of the game after the last recorded tick. */
 void recorder_check(Recorder *recorder, uint64_t hash);
+
+/* Returns false if anything could not be written. */
 bool recorder_close(Recorder *recorder, Error *error);

@@ -11,24 +11,24 @@
 
 const char *const header_field_names[HEADER_KIND_COUNT] = {"argument", "source", "save"};
 
-typedef struct Reader {
+typedef struct Parser {
     Replay *replay;
     Lexer lexer;
     bool ended;
-} Reader;
+} Parser;
 
 static bool read_hash(Lexer *lexer, uint64_t *hash, Error *error) {
-    Word word;
-    if (!lexer_next_word(lexer, &word, error)) return false;
-    if (strlen(word.text) != 16 || strspn(word.text, "0123456789abcdef") != 16)
-        return error_set(error, "expected 16 hexadecimal digits, not '%s'", word.text);
-    *hash = strtoull(word.text, NULL, 16);
+    Token token;
+    if (!lexer_next_token(lexer, &token, error)) return false;
+    if (strlen(token.text) != 16 || strspn(token.text, "0123456789abcdef") != 16)
+        return error_set(error, "expected 16 hexadecimal digits, not '%s'", token.text);
+    *hash = strtoull(token.text, NULL, 16);
     return true;
 }
 
-static bool read_fact(Reader *reader, HeaderFieldKind kind, Error *error) {
-    Replay *replay = reader->replay;
-    Lexer *lexer = &reader->lexer;
+static bool read_header_field(Parser *parser, HeaderFieldKind kind, Error *error) {
+    Replay *replay = parser->replay;
+    Lexer *lexer = &parser->lexer;
     HeaderField *header_fields =
         list_grown(replay->header_fields, replay->header_field_count, sizeof *header_fields);
     if (!header_fields) return error_set(error, "out of memory");
@@ -50,16 +50,16 @@ static bool read_once(bool *given, int64_t *place, int64_t value, const char *na
     return true;
 }
 
-static bool read_setting(Reader *reader, const char *name, Error *error) {
-    Replay *replay = reader->replay;
-    Word word;
+static bool read_setting(Parser *parser, const char *name, Error *error) {
+    Replay *replay = parser->replay;
+    Token token;
     int64_t value;
-    if (!lexer_next_word(&reader->lexer, &word, error)) return false;
+    if (!lexer_next_token(&parser->lexer, &token, error)) return false;
     if (strcmp(name, "runtime") == 0) {
-        snprintf(replay->runtime, sizeof replay->runtime, "%s", word.text);
-        return word.text[0] || error_set(error, "'runtime' needs a version, such as 1.2.0");
+        snprintf(replay->runtime, sizeof replay->runtime, "%s", token.text);
+        return token.text[0] || error_set(error, "'runtime' needs a version, such as 1.2.0");
     }
-    if (!text_to_integer(word.text, &value))
+    if (!text_to_integer(token.text, &value))
         return error_set(error, "'%s' needs one whole number", name);
     if (strcmp(name, "seed") == 0)
         return read_once(&replay->has_seed, &replay->seed, value, name, error);
@@ -76,42 +76,42 @@ static bool read_setting(Reader *reader, const char *name, Error *error) {
     return true;
 }
 
-static bool read_check(Reader *reader, int64_t tick, Error *error) {
-    Replay *replay = reader->replay;
-    Check check = {.tick = tick};
-    if (!read_hash(&reader->lexer, &check.hash, error)) return false;
-    Check *checks = list_grown(replay->checks, replay->check_count, sizeof *checks);
+static bool read_check(Parser *parser, int64_t tick, Error *error) {
+    Replay *replay = parser->replay;
+    ReplayCheck check = {.tick = tick};
+    if (!read_hash(&parser->lexer, &check.hash, error)) return false;
+    ReplayCheck *checks = list_grown(replay->checks, replay->check_count, sizeof *checks);
     if (!checks) return error_set(error, "out of memory");
     replay->checks = checks;
     checks[replay->check_count++] = check;
     return true;
 }
 
-static bool read_verb(Reader *reader, int64_t tick, Error *error) {
-    Word verb;
-    if (!lexer_next_word(&reader->lexer, &verb, error)) return false;
+static bool read_verb(Parser *parser, int64_t tick, Error *error) {
+    Token verb;
+    if (!lexer_next_token(&parser->lexer, &verb, error)) return false;
     if (!verb.text[0]) return error_set(error, "expected a verb, such as 'press', after the tick");
-    if (strcmp(verb.text, "end") == 0) return reader->ended = true;
-    if (strcmp(verb.text, "check") == 0) return read_check(reader, tick, error);
+    if (strcmp(verb.text, "end") == 0) return parser->ended = true;
+    if (strcmp(verb.text, "check") == 0) return read_check(parser, tick, error);
     Suggestion suggestion = {.wrong = verb.text};
     InputKind kind = event_syntax_find(verb.text, &suggestion);
     if (kind == INPUT_KIND_COUNT) return suggestion_explain(&suggestion, "verb", error);
-    return event_syntax_read(kind, &reader->lexer, &reader->replay->log, tick, error);
+    return event_syntax_read(kind, &parser->lexer, &parser->replay->log, tick, error);
 }
 
-static bool read_line(Reader *reader, Error *error) {
+static bool read_line(Parser *parser, Error *error) {
     static const char *const settings[] = {"version", "runtime", "seed", "time", "edited"};
-    Word first;
-    if (!lexer_next_word(&reader->lexer, &first, error)) return false;
+    Token first;
+    if (!lexer_next_token(&parser->lexer, &first, error)) return false;
     if (!first.text[0]) return true;
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        if (strcmp(first.text, settings[i]) == 0) return read_setting(reader, settings[i], error);
+        if (strcmp(first.text, settings[i]) == 0) return read_setting(parser, settings[i], error);
     }
     for (HeaderFieldKind kind = 0; kind < HEADER_KIND_COUNT; kind++) {
         if (strcmp(first.text, header_field_names[kind]) == 0)
-            return read_fact(reader, kind, error);
+            return read_header_field(parser, kind, error);
     }
-    int64_t tick, last = reader->replay->last_tick;
+    int64_t tick, last = parser->replay->last_tick;
     if (!text_to_integer(first.text, &tick) || tick < 1) {
         return error_set(error, "expected a tick from 1 up, as in '13 press w', not '%s'",
                          first.text);
@@ -121,34 +121,35 @@ static bool read_line(Reader *reader, Error *error) {
                          "tick %" PRId64 " comes after tick %" PRId64 "; ticks must be in order",
                          tick, last);
     }
-    reader->replay->last_tick = tick;
-    return read_verb(reader, tick, error);
+    parser->replay->last_tick = tick;
+    return read_verb(parser, tick, error);
 }
 
-/* A recording ends each line, and its last is "N end". So part of any other line is a crash's work,
- * even if it reads well: "press s" may have been "press space". */
-static bool is_cut_off(const Reader *reader) {
-    Lexer lexer = reader->lexer;
-    Word tick, verb;
+/* For a last line with no newline. The recorder ends every line with one, so unless the line is
+ * "N end", a crash cut it short. It must not be played even if it parses: "press s" may have been
+ * "press space". */
+static bool is_cut_off(const Parser *parser) {
+    Lexer lexer = parser->lexer;
+    Token tick, verb;
     Error ignored;
-    if (!reader->replay->runtime[0] || reader->ended) return false;
-    return !lexer_next_word(&lexer, &tick, &ignored) || !lexer_next_word(&lexer, &verb, &ignored) ||
-           strcmp(verb.text, "end") != 0;
+    if (!parser->replay->runtime[0] || parser->ended) return false;
+    return !lexer_next_token(&lexer, &tick, &ignored) ||
+           !lexer_next_token(&lexer, &verb, &ignored) || strcmp(verb.text, "end") != 0;
 }
 
 bool replay_parse(Replay *replay, const char *name, const char *text, size_t size, Error *error) {
     *replay = (Replay){.edited = INT64_MAX};
-    Reader reader = {.replay = replay};
+    Parser parser = {.replay = replay};
     const char *end = text + size;
     for (int number = 1; text < end; number++) {
-        reader.lexer.at = text;
-        reader.lexer.end = text_take_line(&text, end);
-        if (reader.lexer.end == end && is_cut_off(&reader)) {
+        parser.lexer.at = text;
+        parser.lexer.end = text_take_line(&text, end);
+        if (parser.lexer.end == end && is_cut_off(&parser)) {
             replay->cut_line = number;
             break;
         }
         Error cause;
-        if (!read_line(&reader, &cause) || !lexer_expect_end(&reader.lexer, &cause))
+        if (!read_line(&parser, &cause) || !lexer_expect_end(&parser.lexer, &cause))
             return error_set(error, "%s:%d: %s", name, number, cause.message);
     }
     return true;
@@ -166,11 +167,11 @@ void replay_free(Replay *replay) {
 }
 
 static int by_tick(const void *tick, const void *check) {
-    int64_t a = *(const int64_t *)tick, b = ((const Check *)check)->tick;
+    int64_t a = *(const int64_t *)tick, b = ((const ReplayCheck *)check)->tick;
     return (a > b) - (a < b);
 }
 
-const Check *replay_check(const Replay *replay, int64_t tick) {
+const ReplayCheck *replay_find_check(const Replay *replay, int64_t tick) {
     if (replay->check_count == 0) return NULL;
-    return bsearch(&tick, replay->checks, replay->check_count, sizeof(Check), by_tick);
+    return bsearch(&tick, replay->checks, replay->check_count, sizeof(ReplayCheck), by_tick);
 }
