@@ -1,60 +1,14 @@
-/* The arena is cut into pages. A page is free, or a slab of equal slots for small blocks, or part
- * of a run that is one large block. A bitmap marks the pages in use, so free neighbours join by
- * themselves and a snapshot skips them. No page at or above `top` is in use.
- *
- * The mapping holds, in order: the Arena, its bitmap, a Page for each page, and the pages. */
+/* The arena's allocator. arena_layout.h describes its structures. */
 #include "core/arena.h"
 
+#include "core/arena_layout.h"
+#include "core/assert.h"
 #include "core/poison.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-#define PAGE_BYTES ((size_t)16384)
-#define SMALL_MAX 4096
-#define CLASS_COUNT 32
-#define NO_PAGE UINT32_MAX
-/* Free memory above `top` goes back to the system once there is this much of it. */
-#define RELEASE_PAGES 4096
-#define SYSTEM_PAGE 4096
-#define PREPARE_BYTES (2 * MEBIBYTE)
-
-typedef struct Page {
-    union {
-        struct {
-            uint32_t previous, next; /* Among the slabs of its class that have room. */
-        };
-        struct {
-            uint32_t first, count; /* The run that it is in; `count` is set in the first only. */
-        };
-    };
-    uint16_t slot_size; /* 0 in a run. */
-    uint16_t live;      /* Slots in use. */
-    uint16_t fresh;     /* Offset of the first slot never used. */
-    uint16_t freed;     /* Offset of a freed slot, which holds the next; PAGE_BYTES ends it. */
-} Page;
-
-struct Arena {
-    unsigned char *memory;
-    uint64_t *bitmap;
-    Page *pages;
-    size_t mapped;
-    uint32_t page_count, limit, used, top;
-    uint32_t highest;     /* The greatest `top` ever, even before a restore. */
-    uint32_t lowest_free; /* No page below it is free. */
-    uint32_t open_slabs[CLASS_COUNT];
-};
 
 static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
-}
-
-/* Classes step by 16 bytes up to 256, then by a quarter of each power of two. */
-static unsigned class_of(size_t size) {
-    if (size <= 256) return size ? (unsigned)(size - 1) / 16 : 0;
-    unsigned power = 63 - (unsigned)__builtin_clzll(size - 1);
-    return 16 + (power - 8) * 4 + (unsigned)((size - 1) >> (power - 2) & 3);
 }
 
 static uint16_t class_size(unsigned size_class) {
@@ -66,26 +20,9 @@ static size_t capacity_of(const Arena *arena) {
     return arena->page_count * PAGE_BYTES;
 }
 
-static unsigned char *page_memory(const Arena *arena, uint32_t page) {
-    return arena->memory + page * PAGE_BYTES;
-}
-
 static uint32_t page_of(const Arena *arena, const void *inside) {
+    ASSERT((uintptr_t)inside - (uintptr_t)arena->memory < arena->top * PAGE_BYTES);
     return (uint32_t)((size_t)((const unsigned char *)inside - arena->memory) / PAGE_BYTES);
-}
-
-/* The first page in [from, end) that is `used` or not, else `end`. */
-static uint32_t find_page(const Arena *arena, uint32_t from, uint32_t end, bool used) {
-    while (from < end) {
-        uint64_t word = arena->bitmap[from / 64];
-        word = (used ? word : ~word) >> from % 64;
-        if (word) {
-            from += (uint32_t)__builtin_ctzll(word);
-            break;
-        }
-        from = (from / 64 + 1) * 64;
-    }
-    return from < end ? from : end;
 }
 
 static bool pages_are_free(const Arena *arena, uint32_t from, size_t count) {
@@ -94,8 +31,13 @@ static bool pages_are_free(const Arena *arena, uint32_t from, size_t count) {
     return find_page(arena, from, end, true) == end;
 }
 
-/* Adds the free pages [from, from + count) to the run that starts at `first`. */
-static void take_pages(Arena *arena, uint32_t first, uint32_t from, uint32_t count) {
+/* Adds the free pages [from, from + count) to the run that starts at `first`. False, with nothing
+ * changed, if the system has no memory for them. */
+static bool take_pages(Arena *arena, uint32_t first, uint32_t from, uint32_t count) {
+    ASSERT(count > 0 && first <= from && from <= arena->top && pages_are_free(arena, from, count));
+    if (from + count > arena->highest &&
+        !memory_commit(page_memory(arena, from), count * PAGE_BYTES))
+        return false;
     for (uint32_t page = from; page < from + count; page++) {
         arena->bitmap[page / 64] |= (uint64_t)1 << page % 64;
         arena->pages[page] = (Page){.first = first};
@@ -105,8 +47,10 @@ static void take_pages(Arena *arena, uint32_t first, uint32_t from, uint32_t cou
     if (arena->top < from + count) arena->top = from + count;
     if (arena->highest < arena->top) arena->highest = arena->top;
     poison(page_memory(arena, from), count * PAGE_BYTES);
+    return true;
 }
 
+/* Takes the first `count` free pages in a row. Returns the first of them, or NO_PAGE. */
 static uint32_t take_run(Arena *arena, size_t count) {
     if (arena->used + count > arena->limit) return NO_PAGE;
     uint32_t end = arena->page_count;
@@ -114,17 +58,11 @@ static uint32_t take_run(Arena *arena, size_t count) {
     while (first < end && !pages_are_free(arena, first, count)) {
         first = find_page(arena, find_page(arena, first, end, true), end, false);
     }
-    if (first == end) return NO_PAGE;
-    take_pages(arena, first, first, (uint32_t)count);
-    return first;
-}
-
-static void release_above_top(Arena *arena, uint32_t old_top) {
-    if (old_top < arena->top + RELEASE_PAGES) return;
-    madvise(page_memory(arena, arena->top), (old_top - arena->top) * PAGE_BYTES, MADV_DONTNEED);
+    return first < end && take_pages(arena, first, first, (uint32_t)count) ? first : NO_PAGE;
 }
 
 static void free_pages(Arena *arena, uint32_t from, uint32_t count) {
+    ASSERT(count > 0 && find_page(arena, from, from + count, false) == from + count);
     for (uint32_t page = from; page < from + count; page++) {
         arena->bitmap[page / 64] &= ~((uint64_t)1 << page % 64);
     }
@@ -136,10 +74,7 @@ static void free_pages(Arena *arena, uint32_t from, uint32_t count) {
     poison(page_memory(arena, from), count * PAGE_BYTES);
 }
 
-static bool slab_is_full(const Page *slab) {
-    return slab->freed == PAGE_BYTES && (size_t)slab->fresh + slab->slot_size > PAGE_BYTES;
-}
-
+/* A slab is "open" while it is in its size class's list of slabs with room. */
 static void open_slab(Arena *arena, uint32_t page) {
     Page *slab = &arena->pages[page];
     uint32_t *head = &arena->open_slabs[class_of(slab->slot_size)];
@@ -184,6 +119,7 @@ static void *take_slot(Arena *arena, unsigned size_class) {
 
 static void free_slot(Arena *arena, uint32_t page, unsigned char *slot) {
     Page *slab = &arena->pages[page];
+    ASSERT(slab->live > 0 && (slot - page_memory(arena, page)) % slab->slot_size == 0);
     if (slab_is_full(slab)) open_slab(arena, page);
     uint64_t next = slab->freed;
     copy_unchecked(slot, &next, sizeof next);
@@ -195,7 +131,7 @@ static void free_slot(Arena *arena, uint32_t page, unsigned char *slot) {
     }
 }
 
-/* Reserves room for `size` bytes, still poisoned. */
+/* Finds room for `size` bytes, which the sanitizer still treats as unallocated. */
 static void *take_block(Arena *arena, size_t size) {
     if (size > capacity_of(arena)) return NULL;
     size += POISON_GAP;
@@ -216,6 +152,7 @@ void arena_free(Arena *arena, void *block) {
     if (arena->pages[page].slot_size) {
         free_slot(arena, page, block);
     } else {
+        ASSERT(block == page_memory(arena, page) && arena->pages[page].first == page);
         free_pages(arena, page, arena->pages[page].count);
     }
 }
@@ -227,8 +164,9 @@ static bool resize_run(Arena *arena, uint32_t first, size_t size) {
     if (wanted > count) {
         if (arena->used + (wanted - count) > arena->limit) return false;
         if (!pages_are_free(arena, first + count, wanted - count)) return false;
-        take_pages(arena, first, first + count, (uint32_t)wanted - count);
-    } else if (wanted < count) {
+        return take_pages(arena, first, first + count, (uint32_t)wanted - count);
+    }
+    if (wanted < count) {
         free_pages(arena, first + (uint32_t)wanted, count - (uint32_t)wanted);
         arena->pages[first].count = (uint32_t)wanted;
     }
@@ -236,6 +174,7 @@ static bool resize_run(Arena *arena, uint32_t first, size_t size) {
 }
 
 void *arena_resize(Arena *arena, void *block, size_t old_size, size_t size) {
+    ASSERT(size > 0);
     if (!block) return arena_alloc(arena, size);
     if (size > capacity_of(arena)) return NULL;
     uint32_t page = page_of(arena, block);
@@ -290,9 +229,12 @@ Arena *arena_create(size_t capacity) {
     size_t records = sizeof(Arena) + bitmap_bytes(page_count) + page_count * sizeof(Page);
     records = round_up(records, PAGE_BYTES);
     size_t mapped = records + page_count * PAGE_BYTES;
-    Arena *arena = mmap(NULL, mapped, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (arena == MAP_FAILED) return NULL; // NOLINT(performance-no-int-to-ptr): POSIX's constant
+    Arena *arena = memory_reserve(mapped);
+    if (!arena) return NULL;
+    if (!memory_commit(arena, records)) {
+        memory_release(arena, mapped);
+        return NULL;
+    }
     arena->bitmap = (uint64_t *)(arena + 1);
     arena->pages = (Page *)(arena->bitmap + bitmap_bytes(page_count) / 8);
     arena->memory = (unsigned char *)arena + records;
@@ -314,7 +256,7 @@ void arena_clear(Arena *arena) {
 void arena_destroy(Arena *arena) {
     if (!arena) return;
     unpoison(arena->memory, arena->highest * PAGE_BYTES);
-    munmap(arena, arena->mapped);
+    memory_release(arena, arena->mapped);
 }
 
 size_t arena_used(const Arena *arena) {
@@ -324,76 +266,4 @@ size_t arena_used(const Arena *arena) {
 void arena_set_limit(Arena *arena, size_t limit) {
     arena->limit =
         (uint32_t)((limit < capacity_of(arena) ? limit : capacity_of(arena)) / PAGE_BYTES);
-}
-
-/* The Arena, its bitmap, and the Page records below `top`. */
-static size_t record_bytes(const Arena *arena, uint32_t top) {
-    return (size_t)((const unsigned char *)(arena->pages + top) - (const unsigned char *)arena);
-}
-
-/* Copies the pages in use, each stretch followed by its shadow, to or from `copy`. */
-static void transfer_pages(Arena *arena, unsigned char *copy, bool restoring) {
-    uint32_t end = 0, first;
-    while ((first = find_page(arena, end, arena->top, true)) < arena->top) {
-        end = find_page(arena, first, arena->top, false);
-        unsigned char *memory = page_memory(arena, first);
-        size_t size = (end - first) * PAGE_BYTES;
-        if (restoring) {
-            copy_unchecked(memory, copy, size);
-            copy_unchecked(shadow_of(memory), copy + size, shadow_size(size));
-        } else {
-            copy_unchecked(copy, memory, size);
-            copy_unchecked(copy + size, shadow_of(memory), shadow_size(size));
-        }
-        copy += size + shadow_size(size);
-    }
-}
-
-static size_t snapshot_size(const Arena *arena) {
-    return record_bytes(arena, arena->top) + arena_used(arena) + shadow_size(arena_used(arena));
-}
-
-static bool make_room(ArenaSnapshot *snapshot, size_t size) {
-    if (size <= snapshot->capacity && size >= snapshot->capacity / 2) return true;
-    size_t capacity = size + size / 8;
-    unsigned char *bytes = malloc(capacity);
-    if (!bytes) return false;
-    free(snapshot->bytes);
-    *snapshot = (ArenaSnapshot){.bytes = bytes, .capacity = capacity};
-    return true;
-}
-
-bool arena_prepare_snapshot(const Arena *arena, ArenaSnapshot *snapshot) {
-    size_t size = snapshot_size(arena);
-    if (!make_room(snapshot, size)) return false;
-    for (size_t end = snapshot->touched + PREPARE_BYTES;
-         snapshot->touched < size && snapshot->touched < end; snapshot->touched += SYSTEM_PAGE) {
-        ((volatile unsigned char *)snapshot->bytes)[snapshot->touched] = 0;
-    }
-    return snapshot->touched >= size;
-}
-
-bool arena_snapshot(Arena *arena, ArenaSnapshot *snapshot) {
-    size_t records = record_bytes(arena, arena->top), size = snapshot_size(arena);
-    if (!make_room(snapshot, size)) return false;
-    snapshot->size = size;
-    if (snapshot->touched < size) snapshot->touched = size;
-    memcpy(snapshot->bytes, arena, records);
-    transfer_pages(arena, snapshot->bytes + records, false);
-    return true;
-}
-
-void arena_restore(Arena *arena, const ArenaSnapshot *snapshot) {
-    uint32_t old_top = arena->top, highest = arena->highest;
-    size_t records = record_bytes(arena, ((const Arena *)snapshot->bytes)->top);
-    poison(arena->memory, old_top * PAGE_BYTES);
-    memcpy(arena, snapshot->bytes, records);
-    arena->highest = highest;
-    transfer_pages(arena, snapshot->bytes + records, true);
-    release_above_top(arena, old_top);
-}
-
-void arena_snapshot_free(ArenaSnapshot *snapshot) {
-    free(snapshot->bytes);
-    *snapshot = (ArenaSnapshot){0};
 }

@@ -1,13 +1,14 @@
-/* The memory that holds all game state.
+/* The allocator that holds all game state, and can save and restore all of it at once.
  *
  * An arena is one range of addresses that never moves, with the allocator's own records inside it.
- * A snapshot is a copy of the parts in use, so restoring one brings back every block at its old
- * address, and pointers between blocks stay good. Whatever lives in an arena must therefore own
- * nothing outside it: no malloc, no FILE, no texture.
+ * A snapshot is a copy of the parts in use. Restoring one brings back every block at its old
+ * address, so pointers between blocks stay valid. Whatever lives in an arena must therefore own
+ * nothing outside it: no memory from malloc, no FILE, no texture.
  *
  * Blocks are aligned to 16 bytes, and those over 4096 bytes to 4096. They are not zeroed. An
- * allocation that would pass the limit returns NULL and changes nothing. AddressSanitizer sees
- * each block's bounds and lifetime, also across a restore. */
+ * allocation that would pass the limit returns NULL and changes nothing. Only one thread at a time
+ * may call these functions. AddressSanitizer sees each block's bounds and lifetime, even after a
+ * restore. */
 #pragma once
 
 #include <stdbool.h>
@@ -23,8 +24,8 @@ typedef struct Arena Arena;
 Arena *arena_create(size_t capacity);
 void arena_destroy(Arena *arena);
 
-/* Refuses new pages once `limit` bytes are in use. It starts as the capacity, and a snapshot
- * includes it. */
+/* Makes allocations fail once `limit` bytes are in use. The limit starts at the capacity, and is
+ * saved and restored with snapshots. */
 void arena_set_limit(Arena *arena, size_t limit);
 
 /* Frees every block. */
@@ -39,27 +40,36 @@ void *arena_resize(Arena *arena, void *block, size_t old_size, size_t size);
 /* `block` may be NULL. */
 void arena_free(Arena *arena, void *block);
 
-/* Allocates a block with a number attached. It must not be resized. */
+/* Allocates a block with a "stamp": a number that is stored beside it, and can be found from any
+ * pointer into it. Lua objects are stamped with the order in which they were made. The block must
+ * not be resized. */
 void *arena_alloc_stamped(Arena *arena, size_t size, uint64_t stamp);
 
-/* The number of the stamped block that `inside` points into. NULL outside the arena. */
+/* The stamp of the block that `inside` points into, which must be a stamped one. NULL if the
+ * pointer is outside the arena. */
 uint64_t *arena_stamp(Arena *arena, const void *inside);
 
 /* The bytes in use, in whole pages: about what a snapshot copies. */
 size_t arena_used(const Arena *arena);
 
+/* Checks all of the allocator's records against each other. Returns NULL if they are sound, or else
+ * a description of the first fault. It is slow, and meant for tests and assertions. */
+const char *arena_validate(const Arena *arena);
+
 /* A copy of an arena, in malloc's memory. Zero is an empty one. */
 typedef struct ArenaSnapshot {
     unsigned char *bytes;
     size_t size, capacity;
-    size_t touched; /* The system has given pages for this many of the bytes. */
+    size_t touched; /* How many of the bytes have been written to, and so have real memory. */
 } ArenaSnapshot;
 
-/* Overwrites `snapshot`, reusing its memory. False, with the old copy whole, if malloc fails. */
+/* Copies the arena into `snapshot`, reusing its memory. False, with the old copy intact, if malloc
+ * fails. */
 bool arena_snapshot(Arena *arena, ArenaSnapshot *snapshot);
 
-/* Does a millisecond or so of the work of getting memory for the next arena_snapshot, which is most
- * of what a first one costs. True once there is no more to do. It may empty `snapshot`. */
+/* Most of the time of a first snapshot goes on page faults in its new buffer. This does about a
+ * millisecond of that work in advance, so that it can be spread over frames. Returns true when none
+ * is left. It may throw away what `snapshot` held. */
 bool arena_prepare_snapshot(const Arena *arena, ArenaSnapshot *snapshot);
 
 /* `snapshot` must have been taken of this arena. */

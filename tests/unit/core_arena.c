@@ -1,4 +1,5 @@
 #include "core/arena.h"
+#include "core/arena_layout.h"
 #include "core/poison.h"
 #include "core/random.h"
 #include "suite.h"
@@ -23,6 +24,7 @@ static bool holds_fill(const Block *block, size_t size) {
 /* Allocates, resizes and frees at random, checking that no block loses its bytes. */
 static void churn(Arena *arena, Block *blocks, Random *random, int steps) {
     while (steps-- > 0) {
+        if (steps % 16 == 0) ck_assert_pstr_eq(arena_validate(arena), NULL);
         Block *block = &blocks[random_up_to(random, BLOCK_COUNT - 1)];
         ck_assert(holds_fill(block, block->size));
         if (random_unit(random) < 0.3) {
@@ -100,6 +102,35 @@ START_TEST(a_stamp_is_found_from_any_byte_of_its_block) {
 }
 END_TEST
 
+START_TEST(validation_finds_damage_to_each_record) {
+    Arena *arena = arena_create(MEBIBYTE);
+    void *small = arena_alloc(arena, 32);
+    arena_alloc(arena, 32);
+    arena_alloc(arena, 2 * PAGE_BYTES);
+    arena_free(arena, small);
+    Page *slab = &arena->pages[0], *run = &arena->pages[1];
+    void *const fields[] = {&arena->top,
+                            &arena->used,
+                            &arena->lowest_free,
+                            arena->bitmap,
+                            &arena->open_slabs[class_of(slab->slot_size)],
+                            &slab->previous,
+                            &slab->next,
+                            &slab->live,
+                            &slab->fresh,
+                            &slab->freed,
+                            &run[0].count,
+                            &run[1].first};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        ck_assert_pstr_eq(arena_validate(arena), NULL);
+        *(unsigned char *)fields[i] ^= 4;
+        ck_assert_msg(arena_validate(arena), "damage to field %zu went unnoticed", i);
+        *(unsigned char *)fields[i] ^= 4;
+    }
+    arena_destroy(arena);
+}
+END_TEST
+
 #if POISONING
 START_TEST(the_sanitizer_sees_bounds_and_lifetimes_across_a_restore) {
     Arena *arena = arena_create(MEBIBYTE);
@@ -125,6 +156,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_restored_arena_runs_on_identically);
     tcase_add_test(tests, a_full_arena_refuses_to_grow_but_still_shrinks);
     tcase_add_test(tests, a_stamp_is_found_from_any_byte_of_its_block);
+    tcase_add_test(tests, validation_finds_damage_to_each_record);
 #if POISONING
     tcase_add_test(tests, the_sanitizer_sees_bounds_and_lifetimes_across_a_restore);
 #endif
