@@ -43,7 +43,7 @@ bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Er
 /* The slot of `by_name` that holds this asset, or the free one where it would go. */
 static AssetId *find_slot(const Assets *assets, const AssetType *type, const char *name,
                           uint32_t variant) {
-    for (uint64_t at = bytes_hash(name, strlen(name));; at++) {
+    for (uint64_t at = hash_bytes(name, strlen(name));; at++) {
         AssetId *slot = &assets->by_name[at % assets->slot_count];
         if (!*slot) return slot;
         const Asset *known = assets_at(assets, *slot);
@@ -106,7 +106,8 @@ static bool has_changed(const Assets *assets, const Asset *asset) {
 }
 
 static void refresh(Assets *assets, Asset *asset) {
-    /* The fault may have been in another asset that this one loads. */
+    /* An asset that failed is always tried again, since the fault may have been in another asset
+     * that it loads. */
     if (!asset->problem && !has_changed(assets, asset)) return;
     Error error;
     forget_files(asset);
@@ -121,7 +122,8 @@ static void refresh(Assets *assets, Asset *asset) {
 }
 
 void assets_refresh(Assets *assets) {
-    /* One that is made from several files may load others, which must be fresh by then. */
+    /* Assets made from several files, such as maps, go second: they may load others, which must be
+     * up to date by then. */
     for (int pass = 0; pass < 2; pass++) {
         for (AssetId id = 1; id <= assets->count; id++) {
             Asset *asset = assets_at(assets, id);

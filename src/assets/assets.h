@@ -1,71 +1,19 @@
-/* Images, fonts, sounds and maps: what is decoded from the game's files and kept outside the arena.
+/* The asset store: images, fonts, sounds and maps, decoded from the game's files. It owns them, and
+ * keeps them outside the arena, so snapshots do not copy them.
  *
- * An id is good until the store is freed, so any snapshot may name one. What it stands for is
- * replaced when its files change; so hold ids, and pointers only until the next assets_refresh.
+ * An AssetId is valid until the store is freed, so game state may hold one. An asset's `data` is
+ * replaced when its files change, so a pointer to it is valid only until the next assets_refresh.
  *
  * Everything that a game can learn of an asset is in its `data`, which stays in memory. Bulk that
  * only affects what is shown, such as an image's pixels, may go in the cache: see cache.h. */
 #pragma once
 
-#include "assets/folder.h"
+#include "assets/types.h"
 
-typedef uint32_t AssetId; /* From 1. */
-
-typedef struct Assets Assets;
-typedef struct Asset Asset;
-
-typedef struct AssetType {
-    /* Decodes `asset->name`, reading it and any other file with asset_read. It may load other
-     * assets. Returns NULL on failure, with an error that names the file at fault. */
-    void *(*decode)(Assets *assets, Asset *asset, Error *error);
-    void (*destroy)(void *data);
-} AssetType;
-
-typedef struct AssetFile {
-    char *name;
-    uint64_t hash; /* Of its content; 0 if it could not be read. */
-} AssetFile;
-
-struct Asset {
-    const AssetType *type;
-    char *name;
-    uint32_t variant; /* For the type's own use, such as a colour key. */
-    void *data;
-    uint32_t version; /* From 1. It grows each time `data` is replaced. */
-    AssetFile *files; /* What the last attempt to decode it read. */
-    size_t file_count;
-    char *problem;   /* Why its files no longer decode, so that `data` is stale; or NULL. */
-    bool unreported; /* It was replaced, and the author has not been told. */
-
-    /* These belong to cache.c. */
-    void *cached; /* NULL if it has none, or it was evicted. */
-    size_t cached_size;
-    uint64_t used_frame; /* When it was last cached or drawn. */
-    bool drawn;          /* Since it was cached. A renderer then holds a copy. */
-    bool evicted;
-};
-
-/* Set `folder`, and leave the rest zero. */
-struct Assets {
-    const Folder *folder;
-    Asset **all;
-    AssetId count;
-    AssetId *by_name; /* A hash table with linear probing, at most half full. 0 is a free slot. */
-    size_t slot_count;
-
-    size_t cache_budget; /* In bytes. 0 means DEFAULT_CACHE_BUDGET. */
-    size_t cache_size;
-    uint64_t frame;     /* Counts painted frames. */
-    uint64_t evictions; /* Grows when an asset is evicted. */
-};
-
-/* Decodes it the first time, and finds it after that. 0 on failure. */
+/* Returns the asset with this type, name and variant, decoding it if it is not in the store yet. On
+ * failure it returns 0, with an error that names the file. */
 AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uint32_t variant,
                     Error *error);
-
-static inline Asset *assets_at(const Assets *assets, AssetId id) {
-    return assets->all[id - 1];
-}
 
 /* For `decode`: reads a file, and has the asset decoded again whenever it changes. The caller frees
  * `bytes`. An error names the file. */

@@ -9,7 +9,7 @@
  * deletes the textures of `evicted` assets whenever `assets->evictions` has grown. */
 #pragma once
 
-#include "assets/assets.h"
+#include "assets/types.h"
 
 #define DEFAULT_CACHE_BUDGET ((size_t)128 << 20)
 

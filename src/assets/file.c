@@ -60,7 +60,7 @@ int file_folder_length(const char *path) {
     return slash ? (int)(slash + 1 - path) : 0;
 }
 
-/* A name lasts through a loss of power only once its folder is synced. */
+/* A new or removed name survives a loss of power only once its folder has been synced. */
 static void sync_folder_of(const char *path) {
     char parent[PATH_SIZE];
     snprintf(parent, sizeof parent, "%.*s.", file_folder_length(path), path);

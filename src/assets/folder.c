@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Names the game after a file or folder, without the dots that hide it or its extension. */
+/* Names the game after a file or folder, leaving out leading dots and any extension. */
 static void name_game(Manifest *game, const char *start, bool has_extension) {
     start += strspn(start, ".");
     const char *dot = has_extension ? strrchr(start, '.') : NULL;
@@ -110,8 +110,8 @@ static void adopt_case(void *context, const char *name) {
     search->found = true;
 }
 
-/* Corrects the letter case of each part of `name` to that of an entry which exists. False if some
- * part has none. A game made on Windows may have got its names wrong without ever failing. */
+/* Changes the letter case of each part of `name` to match a file that exists. False if some part
+ * matches none. A game made on Windows, where case does not matter, may have such mistakes. */
 static bool correct_case(const Folder *folder, char *name) {
     for (char *part = name; *part;) {
         size_t length = strcspn(part, "/");
@@ -127,6 +127,7 @@ static bool correct_case(const Folder *folder, char *name) {
     return true;
 }
 
+/* Finds the real path of a clean name, and checks that it is inside the folder. */
 static ReadResult resolve(const Folder *folder, const char *clean, char *path, Error *error) {
     char joined[2 * PATH_SIZE];
     snprintf(joined, sizeof joined, "%s%s", folder->root, clean);

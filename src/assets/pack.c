@@ -9,11 +9,12 @@
 #include <string.h>
 #include <zip.h>
 
-#define SIGN_SIZE 32
+#define SIGNATURE_SIZE 32
 
-/* Where an executable's game is. Packing finds it by its sign, and fills it in. */
+/* Says where in an executable its game is. The runtime has one with a size of zero; packing finds
+ * that in the copy by its signature, and fills it in. */
 typedef struct Marker {
-    char sign[SIGN_SIZE];
+    char signature[SIGNATURE_SIZE];
     uint64_t start, size;
 } Marker;
 
@@ -28,12 +29,14 @@ bool pack_is_attached(void) {
     return own_marker.size != 0;
 }
 
-/* The sign is never written out whole, so that an executable holds it once. */
+/* The signature is copied from `own_marker`, because a second literal would put a second match in
+ * the executable. */
 static const char *find_marker(const char *file, size_t size) {
-    char sign[SIGN_SIZE];
-    for (int i = 0; i < SIGN_SIZE; i++) sign[i] = own_marker.sign[i];
+    char signature[SIGNATURE_SIZE];
+    for (int i = 0; i < SIGNATURE_SIZE; i++) signature[i] = own_marker.signature[i];
     for (size_t at = 0; at + sizeof(Marker) <= size; at += sizeof(uint64_t)) {
-        if (file[at] == sign[0] && memcmp(file + at, sign, SIGN_SIZE) == 0) return file + at;
+        if (file[at] == signature[0] && memcmp(file + at, signature, SIGNATURE_SIZE) == 0)
+            return file + at;
     }
     return NULL;
 }
@@ -43,7 +46,8 @@ bool pack_make_head(size_t size, Bytes *executable, Error *error) {
     const char *marker = find_marker(executable->data, executable->size);
     uint64_t place[] = {executable->size, size};
     if (marker)
-        memcpy(executable->data + (marker - executable->data) + SIGN_SIZE, place, sizeof place);
+        memcpy(executable->data + (marker - executable->data) + SIGNATURE_SIZE, place,
+               sizeof place);
     return marker || error_set(error, "this runtime has been altered, and cannot be copied");
 }
 
@@ -131,7 +135,7 @@ void pack_close(Pack *pack) {
 
 static bool unpack(zip_file_t *file, Bytes *bytes) {
     char beyond;
-    /* Reading to the end is what checks the sum. */
+    /* libzip checks the CRC only when a read reaches the end. */
     return zip_fread(file, bytes->data, bytes->size) == (zip_int64_t)bytes->size &&
            zip_fread(file, &beyond, 1) == 0;
 }
@@ -162,13 +166,13 @@ ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error) {
 }
 
 /* The first part of a path. */
-typedef struct Part {
+typedef struct PathPart {
     const char *text;
     size_t length;
-} Part;
+} PathPart;
 
-static int by_bytes(const void *first, const void *second) {
-    const Part *a = first, *b = second;
+static int compare_parts(const void *first, const void *second) {
+    const PathPart *a = first, *b = second;
     int order = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
     return order ? order : (a->length > b->length) - (a->length < b->length);
 }
@@ -177,7 +181,7 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
     size_t entries = (size_t)zip_get_num_entries(pack->zip, 0), length = strlen(name);
     size_t count = 0, size = 1;
     bool exists = length == 0;
-    Part *parts = calloc(entries + 1, sizeof *parts);
+    PathPart *parts = calloc(entries + 1, sizeof *parts);
     if (!parts) return error_set(error, "out of memory");
     for (size_t i = 0; i < entries; i++) {
         const char *path = zip_get_name(pack->zip, i, 0);
@@ -185,15 +189,15 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
             continue;
         exists = true;
         path += length ? length + 1 : 0;
-        Part part = {path, strcspn(path, "/")};
+        PathPart part = {path, strcspn(path, "/")};
         if (part.length == 0 || path[0] == '.') continue;
         parts[count++] = part;
         size += part.length + 1;
     }
     *names = (Bytes){exists ? calloc(size, 1) : NULL, 0};
-    if (names->data) qsort(parts, count, sizeof *parts, by_bytes);
+    if (names->data) qsort(parts, count, sizeof *parts, compare_parts);
     for (size_t i = 0; names->data && i < count; i++) {
-        if (i && by_bytes(&parts[i - 1], &parts[i]) == 0) continue;
+        if (i && compare_parts(&parts[i - 1], &parts[i]) == 0) continue;
         memcpy(names->data + names->size, parts[i].text, parts[i].length);
         names->size += parts[i].length + 1;
     }

@@ -1,5 +1,6 @@
-/* Packed games: a zip of the game's folder, alone or at the end of a copy of the runtime.
- * docs/formats.md describes them. Errors give the cause alone. */
+/* Reads packed games. A pack is a zip of the game's folder, either alone or appended to a copy of
+ * the runtime. docs/formats.md describes it, and packer.h makes the zip. An error gives only the
+ * cause, and the caller adds the name of the file. */
 #pragma once
 
 #include "core/text.h"
@@ -10,16 +11,16 @@
 
 typedef struct Pack Pack;
 
-/* What a pack says of its game. */
+/* The contents of the file PACK_MANIFEST in a pack. */
 typedef struct Manifest {
     char main[NAME_SIZE]; /* The name of the main script. */
     char name[NAME_SIZE];
 } Manifest;
 
-/* Whether this process is a packed game. */
+/* Whether the running executable has a game appended to it. */
 bool pack_is_attached(void);
 
-/* Whether the file starts as a zip or an executable does. */
+/* Whether the first bytes of the file are those of a zip or an executable. */
 bool pack_may_be(const char *path);
 
 /* A zip with no manifest leaves `manifest` as it is, and `has_manifest` false. NULL on failure. */
@@ -28,10 +29,10 @@ void pack_close(Pack *pack);
 
 typedef enum ReadResult { READ_OK, READ_MISSING, READ_FAILED } ReadResult;
 
-/* As folder_read and folder_list, for a clean name. */
+/* These work as folder_read and folder_list do. `name` must come from folder_clean_name. */
 ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error);
 bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error);
 
-/* Reads the running runtime, marked so that it plays the `size` bytes that are to follow it. The
- * caller frees `executable`. */
+/* Makes the first part of a packed executable: a copy of the running runtime, patched to play the
+ * zip of `size` bytes that will be appended to it. The caller frees `executable`. */
 bool pack_make_head(size_t size, Bytes *executable, Error *error);

@@ -17,21 +17,23 @@ typedef struct Packer {
     Error *error;
 } Packer;
 
-/* The folders that are being packed, innermost first. */
-typedef struct Nest {
-    const struct Nest *outer;
+/* A folder that is being packed, linked to the one that holds it. The chain reveals a link that
+ * would make packing go round for ever. */
+typedef struct Ancestor {
+    const struct Ancestor *outer;
     FileInfo info;
-} Nest;
+} Ancestor;
 
-/* A zip keeps local time, so this one reads the same in every zone. */
-static bool undate(const Packer *packer, zip_int64_t index) {
+/* Gives every entry the same date, so that packing is repeatable. A zip stores local time, so the
+ * date is made in local time. */
+static bool set_fixed_date(const Packer *packer, zip_int64_t index) {
     struct tm noon = {.tm_year = 100, .tm_mday = 1, .tm_hour = 12, .tm_isdst = -1};
     if (index >= 0 && zip_file_set_mtime(packer->zip, (zip_uint64_t)index, mktime(&noon), 0) == 0)
         return true;
     return error_set(packer->error, "runtime: %s", zip_strerror(packer->zip));
 }
 
-/* Takes `content` over. */
+/* Takes ownership of `content`. */
 static bool add(const Packer *packer, const char *name, Bytes content) {
     zip_source_t *source =
         content.data ? zip_source_buffer(packer->zip, content.data, content.size, content.size > 0)
@@ -39,7 +41,7 @@ static bool add(const Packer *packer, const char *name, Bytes content) {
     if (!source || content.size == 0) bytes_free(&content);
     zip_int64_t index = source ? zip_file_add(packer->zip, name, source, ZIP_FL_ENC_GUESS) : -1;
     if (index < 0) zip_source_free(source);
-    return undate(packer, index);
+    return set_fixed_date(packer, index);
 }
 
 static bool add_file(Packer *packer, const char *name) {
@@ -56,33 +58,35 @@ static bool add_file(Packer *packer, const char *name) {
                      packer->folder->root, LARGEST_GAME >> 30);
 }
 
-/* NULL if it is to be packed. It fills in the status of `nest`. */
-static const char *why_left_out(const Packer *packer, const char *name, Nest *nest) {
+/* The reason to leave a name out, or NULL to pack it. It also fills in `ancestor->info`. */
+static const char *why_left_out(const Packer *packer, const char *name, Ancestor *ancestor) {
     char path[2 * PATH_SIZE];
     snprintf(path, sizeof path, "%s%s", packer->folder->root, name);
-    nest->info = file_info(path);
-    if (nest->info.kind == FILE_NONE) return "it is a link to nothing";
+    ancestor->info = file_info(path);
+    if (ancestor->info.kind == FILE_NONE) return "it is a link to nothing";
     if (!folder_holds(packer->folder, name)) return "it is a link that leaves the game's folder";
-    for (const Nest *outer = nest->outer; outer; outer = outer->outer) {
-        if (outer->info.volume == nest->info.volume && outer->info.index == nest->info.index)
+    for (const Ancestor *outer = ancestor->outer; outer; outer = outer->outer) {
+        if (outer->info.volume == ancestor->info.volume &&
+            outer->info.index == ancestor->info.index)
             return "it is a link to a folder that it is in";
     }
-    if (nest->info.kind == FILE_DIRECTORY) return NULL;
-    if (nest->info.kind != FILE_REGULAR) return "it is not a file";
+    if (ancestor->info.kind == FILE_DIRECTORY) return NULL;
+    if (ancestor->info.kind != FILE_REGULAR) return "it is not a file";
     return folder_is_packed_game(path) ? "it is a packed game" : NULL;
 }
 
-static bool add_folder(Packer *packer, const char *name, const Nest *nest) {
+static bool add_folder(Packer *packer, const char *name, const Ancestor *ancestor) {
     Bytes names;
     Error cause;
     if (!folder_list(packer->folder, name, &names, &cause))
         return error_set(packer->error, "%s: %s", name[0] ? name : packer->folder->root,
                          cause.message);
-    bool good = !name[0] || undate(packer, zip_dir_add(packer->zip, name, ZIP_FL_ENC_GUESS));
+    bool good =
+        !name[0] || set_fixed_date(packer, zip_dir_add(packer->zip, name, ZIP_FL_ENC_GUESS));
     for (const char *each = names.data; good && *each; each += strlen(each) + 1) {
         char path[PATH_SIZE];
         snprintf(path, sizeof path, "%s%s%s", name, name[0] ? "/" : "", each);
-        Nest inner = {.outer = nest};
+        Ancestor inner = {.outer = ancestor};
         const char *why = why_left_out(packer, path, &inner);
         if (why) {
             packer->listener(packer->context, path, why);
@@ -100,7 +104,7 @@ static bool add_all(Packer *packer) {
     char text[sizeof *game + 64];
     int length = snprintf(text, sizeof text, "version %d\nmain %s\nname %s\n", PACK_VERSION,
                           game->main, game->name);
-    Nest root = {.info = file_info(packer->folder->root)};
+    Ancestor root = {.info = file_info(packer->folder->root)};
     return add(packer, PACK_MANIFEST, bytes_copy(text, (size_t)length)) &&
            add_folder(packer, "", &root);
 }

@@ -3,10 +3,10 @@
 
 #include "assets/folder.h"
 
-/* Hears of each name in the folder that is not hidden. `why_left_out` is NULL if it is packed. */
+/* Called for each file in the folder that is not hidden. `why_left_out` is NULL if it is packed. */
 typedef void PackerListener(void *context, const char *name, const char *why_left_out);
 
-/* Packs all that the game could read but hidden files and other packed games. The same files give
- * the same bytes. The caller frees `zip`. An error names the file. */
+/* Packs every file that the game could read, except hidden files and other packed games. The same
+ * files always give the same bytes. The caller frees `zip`. An error names the file. */
 bool packer_zip(const Folder *folder, PackerListener *listener, void *context, Bytes *zip,
                 Error *error);

@@ -35,8 +35,8 @@ static size_t make_header(char header[static HEADER_SIZE], const char *text, siz
                             crc32_z(0, (const Bytef *)text, size));
 }
 
-/* Checks a file's header, and leaves only its text. */
-static bool unwrap(Bytes *file, Error *error) {
+/* Checks a file's header line against its text, and removes the header. */
+static bool strip_header(Bytes *file, Error *error) {
     const char *newline = memchr(file->data, '\n', file->size);
     if (!newline || strncmp(file->data, SIGNATURE, strlen(SIGNATURE)) != 0)
         return error_set(error, "it is damaged, or is not a save");
@@ -59,7 +59,7 @@ static bool load(const char *path, Bytes *text, Error *error) {
     *text = (Bytes){0};
     if (file_info(path).kind == FILE_NONE && file_error_is_missing()) return true;
     Error cause;
-    if (file_read(path, text, &cause) && unwrap(text, &cause)) return true;
+    if (file_read(path, text, &cause) && strip_header(text, &cause)) return true;
     bytes_free(text);
     return error_set(error, "%s: %s", path, cause.message);
 }

@@ -1,7 +1,9 @@
-/* The files of rt.save: docs/formats.md describes them. What their text means is Lua's business.
+/* Reads and writes the files of rt.save, which docs/formats.md describes. The text in them is made
+ * and parsed in Lua.
  *
- * A game must read the same again when its ticks are run again, so each save is read from the disk
- * once, and kept here as it first was. What the game writes later it keeps itself, in its arena. */
+ * Rewinding runs ticks again, and they must then read what they read the first time. So each save
+ * is read from the disk only once, and kept here unchanged. The game keeps what it writes after
+ * that in its own arena, where rewinding undoes it. */
 #pragma once
 
 #include "core/text.h"
@@ -12,8 +14,8 @@ typedef struct Save {
     char *name;
     Bytes text;    /* Its `data` is NULL if there was no such save. */
     char *problem; /* Why it could not be read, or NULL. */
-    bool was_read; /* By the game. */
-    bool recorded; /* For the use of --record. */
+    bool was_read; /* The game has asked for it. */
+    bool recorded; /* It has been written to the replay that --record is making. */
 } Save;
 
 /* Set the first three fields, and leave the rest zero. */
@@ -25,17 +27,20 @@ typedef struct Saves {
     size_t count;
 } Saves;
 
-/* `id` may be NULL. Neither it nor `name` may hold a slash or start with a dot. */
+/* `id` names the game's folder of saves, and is NULL for `default_id`. Neither it nor `name` may
+ * hold a slash or start with a dot. */
 
-/* The save as it first was. It is good until the next call; NULL if malloc fails. */
+/* Returns the save as it was when first read. The pointer is valid until the next call. NULL if
+ * malloc fails. */
 const Save *saves_read(Saves *saves, const char *id, const char *name);
 
-/* Writes the file, or deletes it if `text` is NULL. One that cannot be read is first moved aside.
- */
+/* Writes the file, or deletes it if `text` is NULL. An existing file that cannot be read is first
+ * renamed, so that it is not lost. An error names the file. */
 bool saves_write(Saves *saves, const char *id, const char *name, const Bytes *text, Error *error);
 
-/* Says how a save first was, whatever is on the disk. It is copied. False if malloc fails. */
+/* Makes saves_read return a copy of `text` for this name, whatever is on the disk. Replays use it.
+ * False if malloc fails. */
 bool saves_assume(Saves *saves, const char *name, Bytes text);
 
-/* Frees all, so that the disk is read afresh. */
+/* Frees every save that is kept here, so that the next read goes to the disk. */
 void saves_forget(Saves *saves);

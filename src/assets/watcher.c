@@ -9,7 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SETTLE_SECONDS 0.004 /* For the next file of a "save all". */
+/* How long to wait after a change, in case a "save all" has another file to write. */
+#define SETTLE_SECONDS 0.004
+/* How long to wait for a deleted file to come back, and before reporting a stalled save. */
 #define PATIENCE_SECONDS 1.0
 #define SCAN_SECONDS 0.25
 #define MOST_WRITERS 64
@@ -20,30 +22,31 @@ typedef struct Entry {
     uint64_t name_hash;
 } Entry;
 
-typedef struct File {
+typedef struct WatchedFile {
     char *path;
     Entry entry;      /* Of the file itself, with links followed. */
     FileInfo info;    /* When it was last looked at. */
     bool had_content; /* When it was last read. */
-} File;
+} WatchedFile;
 
 struct Watcher {
     Folder *folder;
     Watch *watch;
-    File *files;
+    WatchedFile *files;
     size_t count;
     Entry writers[MOST_WRITERS]; /* Written to and not yet closed, whether or not watched yet. */
     size_t writer_count;
-    bool pending, stall_told;
-    double touched, due, next_scan;
+    bool pending, stall_reported;
+    double changed_at, due, next_scan;
 };
 
 static bool same_entry(Entry a, Entry b) {
     return a.folder == b.folder && a.name_hash == b.name_hash;
 }
 
-/* Points the watch at where the file is now. True if the file is not as it was last seen. */
-static bool look_at(const Watcher *watcher, File *file) {
+/* Updates what is known of a file, and watches the folder that it is now in. True if it has
+ * changed. */
+static bool examine(const Watcher *watcher, WatchedFile *file) {
     FileInfo old = file->info, now = file->info = file_info(file->path);
     bool changed = old.kind != now.kind || old.index != now.index || old.size != now.size ||
                    old.modified != now.modified;
@@ -57,11 +60,11 @@ static bool look_at(const Watcher *watcher, File *file) {
     return changed;
 }
 
-static void touch(Watcher *watcher, double settle) {
+static void note_change(Watcher *watcher, double settle) {
     watcher->pending = true;
-    watcher->stall_told = false;
-    watcher->touched = clock_now();
-    watcher->due = watcher->touched + settle;
+    watcher->stall_reported = false;
+    watcher->changed_at = clock_now();
+    watcher->due = watcher->changed_at + settle;
 }
 
 static bool is_being_written(const Watcher *watcher, Entry entry) {
@@ -87,18 +90,19 @@ static void on_read(void *context, const char *name, const Bytes *content) {
     size_t index = 0;
     while (index < watcher->count && strcmp(watcher->files[index].path, path) != 0) index++;
     if (index == watcher->count) {
-        File *files =
+        WatchedFile *files =
             strlen(path) < PATH_SIZE ? realloc(watcher->files, (index + 1) * sizeof *files) : NULL;
         if (!files) return;
         watcher->files = files;
-        files[index] = (File){.path = strdup(path)};
+        files[index] = (WatchedFile){.path = strdup(path)};
         if (!files[index].path) return;
         watcher->count++;
-        look_at(watcher, &files[index]);
-        if (is_being_written(watcher, files[index].entry)) touch(watcher, SETTLE_SECONDS);
+        examine(watcher, &files[index]);
+        if (is_being_written(watcher, files[index].entry)) note_change(watcher, SETTLE_SECONDS);
     }
-    /* A file caught empty in the middle of a save must not come to count as always empty. */
-    File *file = &watcher->files[index];
+    /* A file that once had content keeps this flag even if it is read while a save has emptied it.
+     */
+    WatchedFile *file = &watcher->files[index];
     file->had_content = content && (content->size > 0 || file->had_content);
 }
 
@@ -134,7 +138,7 @@ static void on_event(void *context, WatchEvent event) {
     Entry entry = {event.directory, hash_bytes(event.name, strlen(event.name))};
     set_being_written(watcher, entry, event.kind == WATCH_EVENT_WRITING);
     for (size_t i = 0; i < watcher->count; i++) {
-        if (same_entry(watcher->files[i].entry, entry)) touch(watcher, SETTLE_SECONDS);
+        if (same_entry(watcher->files[i].entry, entry)) note_change(watcher, SETTLE_SECONDS);
     }
 }
 
@@ -144,22 +148,23 @@ static void read_events(Watcher *watcher) {
 
 static bool scan(Watcher *watcher) {
     bool changed = false;
-    for (size_t i = 0; i < watcher->count; i++) changed |= look_at(watcher, &watcher->files[i]);
+    for (size_t i = 0; i < watcher->count; i++) changed |= examine(watcher, &watcher->files[i]);
     watcher->next_scan = clock_now() + SCAN_SECONDS;
     return changed;
 }
 
-/* A change that came with no event may come with no word of its end, so it has to hold still. */
+/* Without events there is no telling when the writing ends, so the files must stay unchanged for a
+ * while. */
 static void scan_for_unseen_changes(Watcher *watcher) {
     bool changed = scan(watcher);
-    if (changed && !watcher->pending) touch(watcher, SCAN_SECONDS / 2);
+    if (changed && !watcher->pending) note_change(watcher, SCAN_SECONDS / 2);
     read_events(watcher);
 }
 
-/* False, with the reason, while some file is in the middle of a save. */
-static bool all_whole(const Watcher *watcher, bool patient, Error *why) {
+/* False if some file is in the middle of a save. `why` says which, unless it is merely missing. */
+static bool all_complete(const Watcher *watcher, bool patient, Error *why) {
     for (size_t i = 0; i < watcher->count; i++) {
-        const File *file = &watcher->files[i];
+        const WatchedFile *file = &watcher->files[i];
         const char *name = file->path + strlen(watcher->folder->root);
         if (is_being_written(watcher, file->entry)) {
             return error_set(why, "%s: waiting, as it is still open for writing", name);
@@ -180,17 +185,17 @@ WatchResult watcher_poll(Watcher *watcher, Error *why) {
     if (!watcher->pending && now >= watcher->next_scan) scan_for_unseen_changes(watcher);
     if (!watcher->pending || now < watcher->due) return WATCH_QUIET;
 
-    bool unseen = watcher->due - watcher->touched > 2 * SETTLE_SECONDS;
-    if (scan(watcher) && unseen) touch(watcher, SCAN_SECONDS / 2);
+    bool unseen = watcher->due - watcher->changed_at > 2 * SETTLE_SECONDS;
+    if (scan(watcher) && unseen) note_change(watcher, SCAN_SECONDS / 2);
     read_events(watcher);
     if (now < watcher->due) return WATCH_QUIET;
-    bool patient = now < watcher->touched + PATIENCE_SECONDS;
-    if (all_whole(watcher, patient, why)) {
+    bool patient = now < watcher->changed_at + PATIENCE_SECONDS;
+    if (all_complete(watcher, patient, why)) {
         watcher->pending = false;
         return WATCH_SAVED;
     }
-    if (patient || watcher->stall_told) return WATCH_QUIET;
-    watcher->stall_told = true;
+    if (patient || watcher->stall_reported) return WATCH_QUIET;
+    watcher->stall_reported = true;
     return WATCH_STALLED;
 }
 

@@ -1,4 +1,4 @@
-/* The compressed formats of sound, behind one face. Private to src/platform. */
+/* One interface to the decoders of compressed sound. Only src/audio uses it. */
 #pragma once
 
 #include "core/text.h"
@@ -8,23 +8,24 @@ typedef struct SoundFormat {
     int64_t frames;
 } SoundFormat;
 
-/* A place in a file that is in memory. */
+/* A read position in a file that is in memory. */
 typedef struct Cursor {
     const Bytes *file;
     size_t at;
 } Cursor;
 
-/* As fread, and as lseek. */
+/* These work like fread and lseek, for the decoding libraries to call. */
 size_t cursor_read(Cursor *cursor, void *into, size_t size);
 int64_t cursor_seek(Cursor *cursor, int64_t offset, int whence);
 
-/* Samples are 16 bits, with the channels side by side. Errors give the cause alone. */
+/* Samples are 16 bits, and channels are interleaved. An error gives only the cause. */
 typedef struct Codec {
-    /* Checks all that can be checked without decoding. */
+    /* Finds the file's format and length, and checks all that can be checked without decoding. */
     bool (*measure)(const Bytes *file, SoundFormat *format, Error *error);
-    /* A decoder of a file that has been measured, or NULL. The cursor must outlast it. */
+    /* Opens a decoder on a file that has passed `measure`, or returns NULL. The cursor must outlive
+     * it. */
     void *(*open)(Cursor *cursor);
-    /* Returns how many bytes it gave: 0 at the end, or where it cannot go on. */
+    /* Decodes up to `size` bytes. Returns how many it wrote: 0 at the end or on an error. */
     size_t (*read)(void *decoder, int16_t *samples, size_t size);
     void (*seek)(void *decoder, int64_t frame);
     void (*close)(void *decoder);

@@ -38,7 +38,8 @@ static void *open_mp3(Cursor *cursor) {
     return decoder;
 }
 
-/* Encoders put the stream's size in its first frame. Without that, nothing marks an MP3's end. */
+/* Nothing marks the end of an MP3, so truncation shows only if the encoder has put the stream's
+ * size in a Xing or Info header in the first frame. */
 static bool is_cut_short(const Bytes *file) {
     enum { TAG_HEADER = 10, LAST_PLACE = 38, HAS_FRAMES = 1, HAS_SIZE = 2 };
     const unsigned char *bytes = (const unsigned char *)file->data;
@@ -50,7 +51,8 @@ static bool is_cut_short(const Bytes *file) {
     if (start + LAST_PLACE + 16 > file->size) return true;
     for (const unsigned char *at = bytes + start; at <= bytes + start + LAST_PLACE; at++) {
         if (memcmp(at, "Xing", 4) != 0 && memcmp(at, "Info", 4) != 0) continue;
-        /* Some encoders count the tag in front, and some do not. */
+        /* Some encoders include the ID3 tag in the size and some do not, so only a size beyond the
+         * whole file is certain. */
         return at[7] & HAS_SIZE && big_endian(at + (at[7] & HAS_FRAMES ? 12 : 8), 4) > file->size;
     }
     return false;

@@ -32,7 +32,8 @@ static void close_vorbis(void *decoder) {
     free(decoder);
 }
 
-/* The decoder would skip a damaged page, and take a file that ends early for a shorter one. */
+/* Checks every Ogg page, because the decoder would silently skip a damaged one and accept a
+ * truncated file. */
 static bool check_pages(const Bytes *file, Error *error) {
     ogg_sync_state sync;
     ogg_sync_init(&sync);

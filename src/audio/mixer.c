@@ -19,7 +19,7 @@ typedef struct Channel {
     Stream stream;
     int16_t decoded[BLOCK * 2];
     size_t decoded_count, decoded_next; /* In frames. */
-    float frames[4][2];                 /* It is at `phase` from the second to the third. */
+    float frames[4][2]; /* The position is `phase` of the way from frames[1] to frames[2]. */
     double phase;
     int overrun; /* How many frames of silence it has read past the end. */
     float gain[2];
@@ -57,14 +57,15 @@ static void step(Channel *channel) {
     newest[1] = frame[channels - 1];
 }
 
-/* A Catmull-Rom spline, which gives the samples themselves where the rates are equal. */
+/* Resamples with a Catmull-Rom spline, which leaves the samples unchanged if the rates are equal.
+ */
 static float interpolate(const Channel *channel, int side) {
     float a = channel->frames[0][side], b = channel->frames[1][side];
     float c = channel->frames[2][side], d = channel->frames[3][side], t = (float)channel->phase;
     return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 }
 
-/* Panning turns the far side down, and leaves the near one. */
+/* Panning makes the far side quieter, and leaves the near side as it is. */
 static float gain_of(const Voice *voice, int side) {
     return (float)(voice->volume * SDL_min(1, side ? 1 + voice->pan : 1 - voice->pan));
 }
@@ -153,7 +154,8 @@ static Channel *make_channel(const Voice *voice, Channel *next) {
     *channel = (Channel){next, *voice, voice, .finished = voice->silent};
     stream_open(&channel->stream, voice->sound);
     if (voice->silent) return channel;
-    /* From its start a sound keeps its attack. From anywhere else it fades in. */
+    /* A sound that starts at its beginning starts at full volume. One that starts in the middle
+     * fades in, to avoid a click. */
     if (voice->position > 0) {
         stream_seek(&channel->stream, (int64_t)(voice->position * voice->sound->format.rate));
     } else if (!voice->paused) {
@@ -175,7 +177,7 @@ static Channel *find_channel(const Mixer *mixer, const Voice *voice) {
 }
 
 void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
-    /* Opening and closing decoders is slow, so the device is not kept waiting for it. */
+    /* Opening and closing decoders is slow, so it is done outside the device's lock. */
     Channel *all = mixer->channels, *spent = NULL;
     for (size_t i = 0; i < count; i++) {
         Channel *known = find_channel(mixer, &voices[i]);

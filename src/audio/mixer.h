@@ -1,20 +1,21 @@
-/* The sound device, and the mixing of voices into it.
+/* Mixes the sounds that are playing, and sends the result to the sound device.
  *
- * Nothing tells the mixer to start or stop a sound. It is shown every voice that the game has, and
- * works out the difference from what it is playing. So only states that are shown to it are ever
- * heard, and the game never needs to ask it anything. Call it from the main thread. */
+ * There are no calls to start or stop a sound. Instead, mixer_follow is given the list of every
+ * voice (playing sound) in the game's state, and the mixer works out what has changed. So rewinding
+ * and reloading need no special handling, and the game never has to ask the mixer anything. Call
+ * these functions from the main thread. */
 #pragma once
 
 #include "audio/sound.h"
 
 typedef struct Voice {
-    const void *key; /* With `began`, it tells one voice from another. */
+    const void *key; /* `key` and `began` together identify a voice from one call to the next. */
     double began;
     Sound *sound;
-    double position; /* In seconds: where to start, if the mixer does not know it yet. */
+    double position; /* Where to start, in seconds. Used only if the voice is new to the mixer. */
     double volume, pan, pitch;
     bool loop, paused;
-    bool silent; /* If the mixer does not know it yet, it is not to start at all. */
+    bool silent; /* If the voice is new to the mixer, do not start it. */
 } Voice;
 
 typedef struct Mixer Mixer;
@@ -23,9 +24,9 @@ typedef struct Mixer Mixer;
 Mixer *mixer_open(void);
 void mixer_close(Mixer *mixer);
 
-/* Voices that it knew and that are not among these fade out in a few milliseconds. One whose sound
- * has been replaced counts as new. */
+/* Makes the mixer play exactly these voices. Any others fade out in a few milliseconds. A voice
+ * whose sound has been reloaded counts as new. */
 void mixer_follow(Mixer *mixer, const Voice *voices, size_t count);
 
-/* Holds every voice where it is. */
+/* Pauses or resumes all voices. */
 void mixer_pause(Mixer *mixer, bool paused);

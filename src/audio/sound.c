@@ -1,5 +1,7 @@
 #include "audio/sound.h"
 
+#include "core/assert.h"
+
 #include <SDL.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +21,8 @@ static void release(void *data) {
 }
 
 void stream_open(Stream *stream, Sound *sound) {
+    ASSERT(sound->users > 0 && sound->format.frames > 0);
+    ASSERT(sound->format.channels == 1 || sound->format.channels == 2);
     *stream = (Stream){sound, .cursor = {.file = &sound->bytes}};
     if (sound->codec) stream->decoder = sound->codec->open(&stream->cursor);
     sound->users++;
@@ -65,9 +69,11 @@ static void write_size(char *at, size_t size) {
     memcpy(at, &stored, sizeof stored);
 }
 
-/* SDL would play what there is of a file that is cut short, and allocate whatever it claims. */
+/* Checks the sizes of the chunks. SDL would accept a truncated file, and would allocate whatever
+ * size a damaged one claims. */
 static bool check_wav(Bytes *file, Error *error) {
-    /* A program that writes to a pipe cannot go back to fill in the size, and claims the most. */
+    /* A program that writes a WAV to a pipe cannot go back to fill in its size, so it gives a huge
+     * one. */
     const uint32_t unknown = 0x7fff0000;
     for (size_t at = 12; at + 8 <= file->size;) {
         uint32_t size;
@@ -144,7 +150,8 @@ static bool has_at(const Bytes *file, size_t at, const char *text) {
     return file->size >= at + strlen(text) && memcmp(file->data + at, text, strlen(text)) == 0;
 }
 
-/* Eleven set bits, and a layer. A byte order mark of UTF-16 would be Layer I, which nobody uses. */
+/* An MPEG audio frame starts with eleven set bits and a layer number. Layer I, which nobody uses,
+ * is refused because it looks like UTF-16's byte order mark. */
 static bool starts_mp3_frame(const Bytes *file) {
     unsigned second = (unsigned char)file->data[1] & 0xe6;
     return has_at(file, 0, "\xff") && (second == 0xe2 || second == 0xe4);

@@ -1,5 +1,5 @@
-/* WAV, Ogg Vorbis and MP3 sounds, as assets. Decoding needs no device, so a game learns the same of
- * a sound wherever it runs. */
+/* Loads WAV, Ogg Vorbis and MP3 files as assets. Decoding needs no sound device, so a game sees the
+ * same durations and errors with or without one. */
 #pragma once
 
 #include "assets/assets.h"
@@ -7,14 +7,15 @@
 
 #define SOUND_MOST_MEBIBYTES 256 /* Of an effect's samples. */
 
-/* The variants. An effect is decoded as it loads, and music as it plays. */
+/* The `variant` to give assets_load. An effect is decoded as it loads, and music as it plays. */
 enum { SOUND_EFFECT, SOUND_MUSIC };
 
 typedef struct Sound {
     SoundFormat format; /* One or two channels, and at least one frame. */
     const Codec *codec; /* NULL if `bytes` are the samples themselves. */
     Bytes bytes;
-    int users; /* The asset, and each stream: a reload must not free what is playing. */
+    int users; /* A reference count of the asset and its streams, so that a reload does not free a
+                  sound that is playing. */
 } Sound;
 
 extern const AssetType sound_asset;
@@ -23,8 +24,8 @@ static inline double sound_duration(const Sound *sound) {
     return (double)sound->format.frames / sound->format.rate;
 }
 
-/* Reads a sound from some place on. Open and close streams on the main thread; between the two,
- * any one thread may use one. */
+/* Reads the samples of a sound in order. Open and close a stream on the main thread. In between,
+ * any one thread at a time may use it. */
 typedef struct Stream {
     Sound *sound;
     int64_t frame;
@@ -32,10 +33,12 @@ typedef struct Stream {
     void *decoder;
 } Stream;
 
-/* It must not move until it is closed. One that cannot be decoded reads as empty. */
+/* The Stream must stay at its address until it is closed. If the sound cannot be decoded, the
+ * stream reads as empty. */
 void stream_open(Stream *stream, Sound *sound);
 void stream_close(Stream *stream);
 void stream_seek(Stream *stream, int64_t frame);
 
-/* Returns how many frames it gave, which is 0 only at the end. */
+/* Reads up to `frames` frames, each one sample for each channel. Returns how many: 0 only at the
+ * end. */
 size_t stream_read(Stream *stream, int16_t *samples, size_t frames);

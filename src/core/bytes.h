@@ -1,9 +1,9 @@
-/* Numbers as files store them. */
+/* Reads binary integers from the bytes of a file. */
 #pragma once
 
 #include <stdint.h>
 
-/* `count` is from 1 to 4. */
+/* Reads `count` bytes, from 1 to 4, of which the first is the most significant. */
 static inline uint32_t big_endian(const unsigned char *bytes, int count) {
     uint32_t value = 0;
     while (count-- > 0) value = value << 8 | *bytes++;

@@ -1,4 +1,4 @@
-/* Colours: eight bits a channel, with straight alpha. */
+/* Colours, with eight bits for each channel. Alpha is not premultiplied. */
 #pragma once
 
 #include <stdbool.h>

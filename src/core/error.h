@@ -1,4 +1,5 @@
-/* The message that fallible work leaves for its caller. */
+/* How functions report failure: they return false or NULL, and write a message for the user into an
+ * Error that the caller provides. An Error owns no memory. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,9 +1,11 @@
 #include "core/input.h"
 
+#include "core/assert.h"
+
 #include <string.h>
 
-/* A stick or trigger goes down past the first and up below the second, so that a trembling thumb
- * presses once. */
+/* A stick or trigger counts as pressed above the first threshold, and as released below the second.
+ * The gap keeps a trembling thumb from pressing it many times. */
 #define PUSHED 0.5
 #define LET_GO 0.4
 
@@ -53,7 +55,7 @@ int key_find(const char *name) {
 }
 
 Suggestion key_suggest(const char *wrong) {
-    /* What other engines call them. */
+    /* Names that other engines use, each with ours. */
     static const char *const aliases[][2] = {
         {"return", "enter"},    {"lshift", "left_shift"}, {"rshift", "right_shift"},
         {"lctrl", "left_ctrl"}, {"rctrl", "right_ctrl"},  {"lalt", "left_alt"},
@@ -91,6 +93,7 @@ static double push_towards(Vec2 stick, int way) {
 }
 
 void input_apply(Input *input, InputEvent event) {
+    ASSERT(event.kind < INPUT_KIND_COUNT && event.key < KEY_COUNT && event.player < PLAYER_COUNT);
     uint8_t *keys = input->keys[event.player];
     Pad *pad = &input->pads[event.player];
     size_t typed;
@@ -167,13 +170,14 @@ void input_catch_up(const Input *from, const Input *to, InputSink *sink, void *c
 }
 
 unsigned input_key(const Input *input, int key, int player) {
+    ASSERT(key >= 0 && key < KEY_COUNT && player >= ANY_PLAYER && player < PLAYER_COUNT);
     if (player != ANY_PLAYER) return input->keys[player][key];
     unsigned bits = 0;
     for (int each = 0; each < PLAYER_COUNT; each++) bits |= input->keys[each][key];
     return bits;
 }
 
-static double rewind_dead_zone(double push, double dead_zone) {
+static double apply_dead_zone(double push, double dead_zone) {
     return push > dead_zone ? (fmin(push, 1) - dead_zone) / (1 - dead_zone) : 0;
 }
 
@@ -185,14 +189,14 @@ Vec2 input_stick(const Input *input, Side side, int player, double dead_zone) {
             vec2_dot(other, other) > vec2_dot(stick, stick))
             stick = other;
     }
-    double length = vec2_length(stick), share = rewind_dead_zone(length, dead_zone);
+    double length = vec2_length(stick), share = apply_dead_zone(length, dead_zone);
     return share > 0 ? (Vec2){stick.x / length * share, stick.y / length * share} : (Vec2){0, 0};
 }
 
 static double strength_for(const Input *input, int key, int player, double dead_zone) {
     const Pad *pad = &input->pads[player];
     if (key >= KEY_TRIGGER && pad->triggers[key - KEY_TRIGGER] > 0)
-        return rewind_dead_zone(pad->triggers[key - KEY_TRIGGER], dead_zone);
+        return apply_dead_zone(pad->triggers[key - KEY_TRIGGER], dead_zone);
     Side side = key < KEY_STICK + WAY_COUNT ? SIDE_LEFT : SIDE_RIGHT;
     if (key >= KEY_STICK && key < KEY_TRIGGER && !vec2_is_zero(pad->sticks[side])) {
         double push = push_towards(input_stick(input, side, player, dead_zone),

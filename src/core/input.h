@@ -1,7 +1,9 @@
-/* Input as plain data: the events that devices and replays give, and the state that a tick reads.
+/* Input as plain data: the events that come from devices or replays, and the state that a tick
+ * reads.
  *
- * A key is a keyboard position, a mouse button, a way of the wheel, a pad button, a way of a stick
- * or a trigger. The keyboard and the mouse belong to player 1. */
+ * A "key" is anything that can be down or up: a position on the keyboard, a mouse button, a
+ * direction of the wheel, a gamepad button, a direction of a stick, or a trigger. Players are
+ * numbered from 0 here, and the keyboard and the mouse belong to the first. */
 #pragma once
 
 #include "core/text.h"
@@ -10,7 +12,7 @@
 #include <stdint.h>
 
 #define PLAYER_COUNT 4
-#define EVENT_TEXT_SIZE 32 /* Both count the zero at the end. */
+#define EVENT_TEXT_SIZE 32 /* Both sizes include the terminating zero. */
 #define TICK_TEXT_SIZE 1024
 
 /* Below KEY_MOUSE, a key's number is its USB usage id, as is SDL's scancode. */
@@ -43,7 +45,7 @@ typedef enum InputKind {
     INPUT_PLUG,
     INPUT_UNPLUG,
     INPUT_TEXT,
-    INPUT_COMPOSE, /* `text` is what an input method has so far. */
+    INPUT_COMPOSE, /* `text` is what an input method is still composing. */
     INPUT_KIND_COUNT
 } InputKind;
 
@@ -80,16 +82,16 @@ void input_apply(Input *input, InputEvent event);
 
 typedef void InputSink(void *context, InputEvent event);
 
-/* Sends the events that take `from` to what `to` holds. */
+/* Sends `sink` the events that would change the state `from` into `to`. */
 void input_catch_up(const Input *from, const Input *to, InputSink *sink, void *context);
 
 #define ANY_PLAYER (-1)
 
-/* KEY_DOWN, KEY_PRESSED and KEY_RELEASED, as bits. */
+/* Returns KEY_DOWN, KEY_PRESSED and KEY_RELEASED, as bits. `player` may be ANY_PLAYER. */
 unsigned input_key(const Input *input, int key, int player);
 
-/* These read 0 within `dead_zone`, and rise evenly from there to 1. Of several players, the one who
- * pushes furthest counts. */
+/* The functions below give 0 while a stick or trigger is within `dead_zone`, and rise linearly from
+ * there to 1. With ANY_PLAYER, the player who pushes furthest counts. */
 
 /* How far a key is down. Only sticks and triggers lie between 0 and 1. */
 double input_strength(const Input *input, int key, int player, double dead_zone);

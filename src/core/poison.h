@@ -1,5 +1,8 @@
-/* Tells AddressSanitizer which of an arena's bytes may be touched. Does nothing in other builds.
- * The sanitizer keeps this in its shadow: one byte for every eight. */
+/* Tells AddressSanitizer which of an arena's bytes may be touched. In other builds it does nothing.
+ *
+ * "Poisoned" bytes are those that it is an error to touch. The sanitizer records them in its
+ * "shadow memory", which has one byte for every eight. POISON_GAP poisoned bytes follow each block.
+ */
 #pragma once
 
 #include <stddef.h>
@@ -28,7 +31,8 @@ static inline unsigned char *shadow_of(const void *memory) {
     return (unsigned char *)(((uintptr_t)memory >> scale) + offset);
 }
 
-/* Copies whole words unseen. It is volatile so that it cannot become memcpy, which is watched. */
+/* Copies whole 8-byte words without the sanitizer checking them. `volatile` keeps the compiler from
+ * turning the loop into memcpy, which would be checked. */
 __attribute__((no_sanitize("address", "undefined"))) static inline void
 copy_unchecked(void *to, const void *from, size_t size) {
     volatile uint64_t *words = to;

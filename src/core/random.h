@@ -1,5 +1,6 @@
-/* xoshiro256** (Blackman and Vigna), seeded as Lua 5.4 seeds it, so that a seed means the same
- * numbers here as there. The state is plain data: copy it to fork the stream. */
+/* The random number generator xoshiro256** (Blackman and Vigna). It is seeded as Lua 5.4 seeds it,
+ * so a seed gives the same numbers as in plain Lua. A copy of a Random gives the same sequence as
+ * the original. */
 #pragma once
 
 #include <stdint.h>
@@ -8,6 +9,7 @@ typedef struct Random {
     uint64_t state[4];
 } Random;
 
+/* `seed` and `stream` are the two arguments of Lua's math.randomseed. */
 Random random_seeded(uint64_t seed, uint64_t stream);
 uint64_t random_bits(Random *random);
 

@@ -1,5 +1,6 @@
 #include "core/text.h"
 
+#include "core/assert.h"
 #include "core/hash.h"
 #include "core/vec2.h"
 #include "os/unicode.h"
@@ -62,6 +63,7 @@ bool text_decode(Bytes *text, Error *error) {
 }
 
 uint32_t utf8_next(const char **cursor, const char *end) {
+    ASSERT(*cursor < end);
     static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)(*cursor)++;
     if (bytes[0] < 0x80) return bytes[0];
@@ -159,7 +161,8 @@ void suggestion_offer(Suggestion *suggestion, const char *name) {
     int distance = edit_distance(wrong, wrong_length, name, length);
     int cost = distance;
     if (distance > (wrong_length + 2) / 3 || distance >= wrong_length) {
-        /* No slip of the finger, but it may be a longer or shorter form: 'radius' for 'r'. */
+        /* Too different to be a typing mistake, but one may abbreviate the other, as 'r' does
+         * 'radius'. Such a match ranks below any typing mistake. */
         bool prefix = strncmp(wrong, name, (size_t)smaller(wrong_length, length)) == 0;
         bool part =
             smaller(wrong_length, length) > 2 && (strstr(name, wrong) || strstr(wrong, name));

@@ -1,4 +1,5 @@
-/* Text as people save and type it: encodings, lines, numbers and misspelt names. */
+/* Byte buffers, and helpers for text that users write: encodings, lines, numbers, and suggestions
+ * for misspelt names. */
 #pragma once
 
 #include "core/error.h"
@@ -28,7 +29,8 @@ uint64_t bytes_hash(const char *data, size_t size);
 /* Whether two strings are equal but for the case of ASCII letters. */
 bool text_equal_ignoring_case(const char *a, const char *b);
 
-/* Drops a byte order mark, and turns UTF-16 into UTF-8. Other bytes stay as they are. */
+/* Converts the contents of a text file in place: UTF-16 becomes UTF-8, and a byte order mark is
+ * dropped. Anything else stays as it is. Fails if the text starts as UTF-16 but is not valid. */
 bool text_decode(Bytes *text, Error *error);
 
 /* Reads the character at `*cursor`, which is before `end`, and steps past it. A byte that is not
@@ -38,13 +40,15 @@ uint32_t utf8_next(const char **cursor, const char *end);
 /* The number of the first line that is not UTF-8, or 0. */
 int text_first_invalid_line(const char *text, size_t size);
 
-/* The line at `*cursor` ends at the result; the cursor steps past its LF, CRLF or CR. */
+/* Returns the end of the line that starts at `*cursor`, and moves the cursor past its LF, CRLF or
+ * CR. */
 const char *text_take_line(const char **cursor, const char *end);
 
 /* The start of line `number`, counted from 1, and its length. NULL if there is none. */
 const char *text_find_line(const char *text, size_t size, int number, size_t *length);
 
-/* True if all of `text` is a decimal whole number, or a number within NUMBER_LIMIT. */
+/* Each returns true only if all of `text` is a number: a decimal integer for the first, and any
+ * number within NUMBER_LIMIT for the second. */
 bool text_to_integer(const char *text, int64_t *value);
 bool text_to_number(const char *text, double *value);
 

@@ -48,7 +48,7 @@ static inline double vec2_cross(Vec2 a, Vec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
-/* `axis` is the cosine and sine of the turn. */
+/* Rotates `a`. `axis` holds the cosine and the sine of the angle. */
 static inline Vec2 vec2_turned(Vec2 a, Vec2 axis) {
     return (Vec2){a.x * axis.x - a.y * axis.y, a.x * axis.y + a.y * axis.x};
 }

@@ -1,4 +1,4 @@
-/* Where a canvas lies within a larger or smaller output, in the output's pixels. */
+/* Where the game's canvas is shown within a window or an image, in that output's pixels. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,5 +8,6 @@ typedef struct Viewport {
     float scale; /* Output pixels to a canvas pixel. */
 } Viewport;
 
-/* As large as fits, centred. `whole` keeps the scale a whole number, unless that cannot fit. */
+/* Centres the canvas in an output of `width` by `height`, as large as fits. If `whole`, the scale
+ * is rounded down to a whole number, unless it is below 1. */
 Viewport viewport_fit(int canvas_width, int canvas_height, int width, int height, bool whole);

@@ -18,12 +18,12 @@ static void set_key(Devices *devices, int player, int key, bool down) {
                                .player = (uint8_t)player});
 }
 
-/* To hundredths, which keeps recordings short and readable. The sum turns -0 into 0. */
+/* Rounds to hundredths, which keeps recordings short and readable. Adding 0.0 turns -0 into 0. */
 static double rounded(double value) {
     return round(value * 100) / 100 + 0.0;
 }
 
-/* The player who has `pad`, or -1. NULL finds a free place. */
+/* The player who has `pad`, or -1. Given NULL, it finds a player who has none. */
 static int player_of(const Devices *devices, const SDL_GameController *pad) {
     for (int player = 0; player < PLAYER_COUNT; player++) {
         if (devices->pads[player] == pad) return player;

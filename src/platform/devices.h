@@ -1,5 +1,5 @@
-/* Turns SDL's keyboard, mouse and pad events into input events. A key is never left held by a
- * release that went elsewhere: losing focus, or a pad, releases its keys. */
+/* Turns SDL's keyboard, mouse and gamepad events into InputEvents. Losing the focus or unplugging a
+ * pad releases the keys that were down, so that none stays stuck. */
 #pragma once
 
 #include "core/input.h"
@@ -11,18 +11,18 @@ typedef struct Devices {
     InputSink *sink;
     void *context;
     Input held;
-    Pad moved[PLAYER_COUNT];                /* What devices_flush is to send. */
+    Pad moved[PLAYER_COUNT];                /* The latest positions of sticks and triggers. */
     SDL_GameController *pads[PLAYER_COUNT]; /* A new pad takes the first free place. */
 } Devices;
 
 /* Ignores events of other kinds. */
 void devices_handle(Devices *devices, const SDL_Event *event);
 
-/* The pointer is at `position`, in canvas pixels. */
+/* Reports that the mouse pointer is at `position`, in canvas pixels. */
 void devices_point(Devices *devices, Vec2 position);
 
-/* Sends where the sticks and triggers are. Call it after each batch of events: they would
- * otherwise fill the log with places that no tick sees. */
+/* Sends the latest positions of the sticks and triggers. Call it after each batch of events.
+ * Sending every movement would fill the input log with positions that no tick sees. */
 void devices_flush(Devices *devices);
 
 /* Lets go of every key, as if the focus were lost. */

@@ -1,5 +1,7 @@
 #include "render/image.h"
 
+#include "assets/assets.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>

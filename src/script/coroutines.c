@@ -1,5 +1,6 @@
-/* The coroutine library, made to tell the watchdog which thread is running, to keep the frames of
- * a coroutine that fails, and to treat the thread on which runs start as the main one. */
+/* Replacements for functions of Lua's coroutine library. They differ in three ways: they tell the
+ * watchdog which coroutine is running, they keep the traceback of one that fails, and they present
+ * the coroutine on which runs start as the main thread. */
 #include "script/libraries.h"
 #include "script/watchdog.h"
 
@@ -46,8 +47,8 @@ static int l_resume(lua_State *L) {
     return lua_gettop(L);
 }
 
-/* Closes the thread's variables. If it had failed, or they do, pushes the error and returns false.
- */
+/* Closes the thread's to-be-closed variables. If the thread had failed, or closing fails, it pushes
+ * the error and returns false. */
 static bool close_thread(lua_State *L, lua_State *thread) {
     Script *script = script_of(L);
     if (script->close_depth == DEEPEST_CLOSE) luaL_error(L, "C stack overflow");

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 typedef struct EmbeddedFile {
-    const char *name; /* From lua/. NULL ends the list. */
+    const char *name; /* Relative to lua/. NULL ends the list. */
     const unsigned char *text;
     size_t size;
 } EmbeddedFile;

@@ -26,12 +26,13 @@ static bool find_game_frame(lua_State *thread, int level, lua_Debug *frame) {
            strncmp(frame->source, RUNTIME_CHUNK, strlen(RUNTIME_CHUNK)) != 0;
 }
 
-/* Unlike `short_src`, it is never cut. */
+/* The name of the frame's file. Lua's `short_src` would shorten a long one. */
 static const char *file_of(const lua_Debug *frame) {
     return frame->source[0] == '@' ? frame->source + 1 : frame->short_src;
 }
 
-/* By halving, since lua_getstack takes a step for each level and recursion leaves many. */
+/* A binary search, because lua_getstack takes time in proportion to the level, and runaway
+ * recursion leaves very many levels. */
 static int stack_depth(lua_State *thread) {
     lua_Debug frame;
     int low = 0, high = 1;
@@ -58,7 +59,7 @@ void failure_trace(Failure *failure, lua_State *thread, const char *label) {
         if (!find_game_frame(thread, level, &frame)) continue;
         append(failure, "%s:%d: ", file_of(&frame), frame.currentline);
         lua_getinfo(thread, "t", &frame);
-        /* Below a callback there is only the C function that called it. */
+        /* The outermost Lua function was called from C, so Lua knows no name for it. */
         const char *name = label && level == depth - 2 && !frame.istailcall ? label : frame.name;
         if (frame.linedefined == 0) {
             append(failure, "at the top level\n");
@@ -104,7 +105,7 @@ void failure_quote_source(Failure *failure, lua_State *L) {
     for (; length > 0 && (*line == ' ' || *line == '\t'); length--) line++;
     size_t kept = length < 200 ? length : 200;
     while (kept > 0 && kept < length && (line[kept] & 0xc0) == 0x80)
-        kept--; /* A whole character. */
+        kept--; /* Do not cut a UTF-8 character in two. */
     snprintf(failure->source, sizeof failure->source, "%d | %.*s%s", number, (int)kept, line,
              kept < length ? "..." : "");
 }

@@ -1,6 +1,6 @@
-/* An error in a script, in words for the game's author. It lives outside the arena, and is filled
- * without allocating, so that it can describe a state that is out of memory or about to be undone.
- */
+/* The description of an error in a script, for the game's author. It lives outside the arena and is
+ * filled in without allocating, so it can describe a game that is out of memory, and it survives
+ * the restoring of a snapshot. */
 #pragma once
 
 #include <lua.h>
@@ -21,5 +21,6 @@ void failure_describe(Failure *failure, lua_State *thread, const char *message, 
 /* Adds the frames of `thread` to the traceback. */
 void failure_trace(Failure *failure, lua_State *thread, const char *label);
 
-/* Finds the source line that the message points to. `L` is any thread with room on its stack. */
+/* Fills in `source` with the line that the message names. `L` is any Lua thread with room on its
+ * stack. */
 void failure_quote_source(Failure *failure, lua_State *L);

@@ -1,8 +1,11 @@
-/* The parts of the sandbox and of the host table that are written in C. Private to src/script.
- * Each function adds its part to the table on top of the stack. */
+/* The Lua functions that src/script writes in C. Only src/script includes this.
+ *
+ * Some replace parts of Lua's standard library. The others go in the "host" table, which only the
+ * runtime's own Lua can reach. Each function here adds its part to the table on top of the stack.
+ */
 #pragma once
 
-#include "script/script.h"
+#include "script/state.h"
 
 /* To the globals, in place of Lua's own. */
 void open_order(lua_State *L);      /* pairs, table.sort */
@@ -17,6 +20,6 @@ void open_host_system(lua_State *L);
 void open_host_heap(lua_State *L);
 void open_host_tables(lua_State *L);
 
-/* Pushes the value with which an error last left a wrapped coroutine, whose frames are in the
- * failure's traceback. */
+/* Pushes the last error value that came out of a coroutine.wrap function. The frames of that
+ * coroutine are already in the failure's traceback. */
 void coroutines_push_last_error(lua_State *L);

@@ -1,4 +1,5 @@
-/* math.random, on generators that the runtime can save, put back and keep apart for drawing. */
+/* math.random and math.randomseed. Drawing code has a generator of its own, so that the frame rate
+ * cannot change the numbers that updates get. */
 #include "script/libraries.h"
 
 #include <lauxlib.h>

@@ -11,7 +11,7 @@
 
 #define MODULES "runtime.modules"
 
-/* Lua passes the type of a new object in place of the old size. */
+/* Lua's allocator. For a new object, Lua passes its type in place of the old size. */
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     Script *script = context;
     if (size == 0) {
@@ -22,12 +22,6 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         return arena_alloc_stamped(script->arena, size, script->state->now.next_stamp++);
     }
     return arena_resize(script->arena, block, old_size, size);
-}
-
-uint64_t script_stamp(lua_State *L, int index) {
-    if (lua_type(L, index) < LUA_TTABLE) return 0;
-    const uint64_t *stamp = arena_stamp(script_of(L)->arena, lua_topointer(L, index));
-    return stamp ? *stamp : 0;
 }
 
 static int make_thread(lua_State *L) {
@@ -50,7 +44,7 @@ bool script_open(Script *script) {
     return lua_pcall(L, 0, 0, 0) == LUA_OK;
 }
 
-static void give_up(Script *script, lua_State *thread, Verdict verdict) {
+static void record_stop(Script *script, lua_State *thread, Verdict verdict) {
     if (script->outcome != OUTCOME_DONE) return;
     script->outcome = verdict == VERDICT_CLOSED ? OUTCOME_CLOSED : OUTCOME_FAILED;
     char message[128];
@@ -63,14 +57,15 @@ static void give_up(Script *script, lua_State *thread, Verdict verdict) {
     if (thread != outermost) failure_trace(&script->failure, outermost, script->label);
 }
 
-/* Once the run has an outcome, this raises an error at every instruction until it has unwound. */
+/* The watchdog's hook. Once the run has an outcome, this raises an error at every instruction, so
+ * that no pcall can keep the run going. */
 static void hook(lua_State *L, lua_Debug *event) {
     (void)event;
     Script *script = script_of(L);
     if (script->outcome == OUTCOME_DONE) {
         Verdict verdict = watchdog_judge(L);
         if (verdict == VERDICT_GO_ON) return;
-        give_up(script, L, verdict);
+        record_stop(script, L, verdict);
         watchdog_enforce(verdict);
     }
     watchdog_expect_end();
@@ -95,8 +90,9 @@ static int error_text(lua_State *L) {
     return 1;
 }
 
-/* A thread that an error has ended keeps its frames, which a protected call would have dropped
- * before any handler could see them if the error was a lack of memory. */
+/* Fills in the failure from the frames that the failed coroutine still has. Runs use a coroutine
+ * instead of lua_pcall because Lua calls no message handler when it runs out of memory, and there
+ * would be no traceback. */
 static void describe_error(Script *script, lua_State *L, int status) {
     lua_State *thread = script->state->thread;
     lua_xmove(thread, L, 1);
@@ -158,8 +154,9 @@ Outcome script_run(Script *script, const char *label, lua_CFunction job, void *c
         break;
     default:
         watchdog_disarm();
-        if (script->outcome == OUTCOME_QUIT) script->outcome = OUTCOME_DONE; /* It never did. */
-        give_up(script, watchdog_running(), VERDICT_OVERDUE);
+        if (script->outcome == OUTCOME_QUIT)
+            script->outcome = OUTCOME_DONE; /* The game called rt.quit, but then got stuck. */
+        record_stop(script, watchdog_running(), VERDICT_OVERDUE);
         failure_quote_source(&script->failure, L);
     }
     return script->outcome;

@@ -1,4 +1,5 @@
 /* PNG, through libpng. Its simplified reader is not used, as that would apply the file's gamma. */
+#include "os/file.h"
 #include "render/codecs/codecs.h"
 
 #include <errno.h>
@@ -71,7 +72,7 @@ bool decode_png(const Bytes *file, Bitmap *bitmap, Error *error) {
 bool image_write_png(const char *path, const Color *pixels, int width, int height, Error *error) {
     size_t area = (size_t)width * (size_t)height;
     uint8_t(*rgb)[3] = malloc(area * sizeof *rgb);
-    FILE *file = rgb ? fopen(path, "wb") : NULL;
+    FILE *file = rgb ? file_open_stream(path, "w") : NULL;
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
