@@ -6,10 +6,10 @@ local sandbox = require "sandbox"
 
 local program = {}
 
-local beginning ---@type string? The run state at the start of the first load.
+local beginning ---@type string? The run state (see host.run_state) in which the first load began.
 
 ---Every load sees the tick, input, random numbers and clocks that the first one saw.
----Leaves the new environment current, and the caller to restore the run state.
+---The new environment is left current, and the caller must restore the run state.
 ---@return Environment
 function program.load()
   if not beginning then

@@ -1,5 +1,5 @@
--- Makes the environments in which a game runs: the live one, and one for each load on the side.
--- Each has its own globals, library tables, string methods and modules.
+-- Makes the environments in which a game runs: one for the running game, and one for each shadow
+-- load. Each has its own globals, library tables, string methods and modules.
 local host = require "host"
 local clocks = require "clocks"
 local files = require "files"

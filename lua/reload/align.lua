@@ -1,5 +1,6 @@
--- Matches the items of a list in the base with those of the same list in the new load: by equal
--- content, then by a unique name or id, then by likeness and order.
+-- Decides which item of a list in the new load is which item of the same list in the base.
+-- It tries, in this order: equal content in the same place, equal content anywhere, a unique `name`
+-- or `id`, and similar content in a similar place. What is left over was added or deleted.
 local align = {}
 
 local LEAST_SCORE = 0.3
@@ -9,7 +10,7 @@ local MOST_PAIRS_TRIED = 2500
 local LOOK_AHEAD = 32
 
 ---@class Alignment
----@field judge Judge
+---@field scorer Scorer
 ---@field olds Node[]
 ---@field news Node[]
 ---@field pair fun(old: Node, new: Node): boolean False if it refuses.
@@ -20,18 +21,18 @@ local LOOK_AHEAD = 32
 local function unmatched(list)
   local result = {}
   for i = 1, #list do
-    if not list[i].twin then result[#result + 1] = list[i] end
+    if not list[i].match then result[#result + 1] = list[i] end
   end
   return result
 end
 
----Equal items cannot be told apart, so those that have not moved are taken first. Most edits
----leave both ends of a list alone, and the steps that follow then see only what lies between.
+---Matches equal items at the same distance from either end, and narrows the job to the items in
+---between. It goes first because place is the only way to tell equal items apart.
 ---@param job Alignment
 local function by_place(job)
-  local olds, news, signature, pair = job.olds, job.news, job.judge.signature, job.pair
+  local olds, news, signature, pair = job.olds, job.news, job.scorer.signature, job.pair
   local function try(old, new)
-    if old.twin or new.twin then return old.twin == new end
+    if old.match or new.match then return old.match == new end
     return signature(old) == signature(new) and pair(old, new)
   end
   local shorter, first, back = math.min(#olds, #news), 1, 0
@@ -50,10 +51,10 @@ end
 
 ---@param job Alignment
 local function by_content(job)
-  local olds, news, signature = job.olds, job.news, job.judge.signature
+  local olds, news, signature = job.olds, job.news, job.scorer.signature
   local waiting = {}
   for i = #olds, 1, -1 do
-    if not olds[i].twin then
+    if not olds[i].match then
       local key = signature(olds[i])
       waiting[key] = waiting[key] or {}
       table.insert(waiting[key], olds[i])
@@ -99,7 +100,7 @@ local function best_first(job, olds, news, least)
   local tried = {}
   for i, old in ipairs(olds) do
     for j, new in ipairs(news) do
-      local score = job.judge.compatible(old, new) and job.judge.score(old, new) or -1
+      local score = job.scorer.compatible(old, new) and job.scorer.score(old, new) or -1
       if score >= least(old, new) then
         tried[#tried + 1] = { old = old, new = new, rank = score - math.abs(i - j) * 1e-6 }
       end
@@ -112,14 +113,14 @@ local function best_first(job, olds, news, least)
 end
 
 ---For an edit to a great many items at once. It goes along both lists, and looks ahead in each
----only where the likeness drops, as it does at an item that was added or deleted.
+---only where the similarity drops, as it does at an item that was added or deleted.
 ---@param job Alignment
 ---@param olds Node[]
 ---@param news Node[]
 local function in_step(job, olds, news)
   local function score(i, j)
     local old, new = olds[i], news[j]
-    return old and new and job.judge.compatible(old, new) and job.judge.score(old, new) or 0
+    return old and new and job.scorer.compatible(old, new) and job.scorer.score(old, new) or 0
   end
   local i, j, usual = 1, 1, math.huge
   while olds[i] and news[j] do
@@ -139,7 +140,7 @@ local function in_step(job, olds, news)
   end
 end
 
----The unmatched items that follow each matched one, on both sides.
+---Groups the unmatched items of both lists by the matched item that comes before them.
 ---@param job Alignment
 ---@return { [1]: Node[], [2]: Node[] }[]
 local function find_gaps(job)
@@ -147,8 +148,8 @@ local function find_gaps(job)
   for side, list in ipairs { job.olds, job.news } do
     local anchor = 0
     for _, node in ipairs(list) do
-      if node.twin then
-        anchor = node.pair
+      if node.match then
+        anchor = node.match_number
       else
         if not after[anchor] then
           after[anchor] = { {}, {} }
@@ -162,7 +163,7 @@ local function find_gaps(job)
 end
 
 ---@param job Alignment
-local function by_likeness(job)
+local function by_similarity(job)
   for _, gap in ipairs(find_gaps(job)) do
     local olds, news = gap[1], gap[2]
     if #olds * #news > MOST_PAIRS_TRIED then
@@ -172,7 +173,7 @@ local function by_likeness(job)
       -- many items in a row have changed, it is their common definition that was edited.
       best_first(job, olds, news, function(old, new)
         if #olds > 2 or not job.dropped(old) then return LEAST_SCORE end
-        return job.judge.differ_in_kind(old, new) and math.huge or LEAST_SCORE_IF_DROPPED
+        return job.scorer.differ_in_kind(old, new) and math.huge or LEAST_SCORE_IF_DROPPED
       end)
     end
   end
@@ -191,7 +192,7 @@ end
 ---@param job Alignment
 function align.run(job)
   by_place(job)
-  for _, step in ipairs { by_content, by_name, by_likeness } do
+  for _, step in ipairs { by_content, by_name, by_similarity } do
     if not unmatched(job.olds)[1] or not unmatched(job.news)[1] then return end
     step(job)
   end

@@ -1,7 +1,7 @@
--- Carries the differences between two matched images into the running game. Where new equals base
--- the live value stays; where they differ, new goes in.
+-- Makes the differences between two matched heap graphs in the running game. This is a three-way
+-- merge: where the new load equals the base, the game's value stays; elsewhere the new one goes in.
 local host = require "host"
-local image = require "reload.heap_graph"
+local heap_graph = require "reload.heap_graph"
 local lists = require "reload.lists"
 
 local differences, identical, physics = host.differences, host.identical, host.physics
@@ -13,7 +13,7 @@ apply.UNKNOWN = {}
 
 ---@class Edit
 ---@field node Node The new node whose live object was edited.
----@field object any That object.
+---@field holder any That object: a table, a cell, a body or a world.
 ---@field key? any
 ---@field base? any
 ---@field new? any
@@ -25,8 +25,8 @@ apply.UNKNOWN = {}
 ---@field refused? boolean It could not be made.
 
 ---@class Applier
----@field base Image
----@field new Image
+---@field base HeapGraph
+---@field new HeapGraph
 ---@field edits Edit[]
 ---@field list_edits table<Node, Edit>
 ---@field stand_ins table<table, Node> The game's own lists, and the new node that each stands for.
@@ -55,7 +55,7 @@ end
 ---@param edit table
 ---@return Edit
 function Applier:record(new, edit)
-  edit.node, edit.object = new, new.twin and new.twin.object or new.object
+  edit.node, edit.holder = new, new.match and new.match.object or new.object
   self.edits[#self.edits + 1] = edit
   return edit
 end
@@ -94,12 +94,12 @@ function Applier:translate_fields(new)
     local list = self.new.nodes[value]
     if
       list
-      and list.twin
+      and list.match
       and list.kind == "table"
       and list.length
-      and list.length + (list.twin.length or 0) > 0
+      and list.length + (list.match.length or 0) > 0
     then
-      self:find_stand_in(new.twin, self:translate(key), list)
+      self:find_stand_in(new.match, self:translate(key), list)
     end
   end
   return fields
@@ -109,8 +109,8 @@ end
 ---@param key any
 ---@param list Node
 function Applier:find_stand_in(holder, key, list)
-  if not rawequal(holder.fields[key], list.twin.object) then return end
-  local live = image.get(holder, key)
+  if not rawequal(holder.fields[key], list.match.object) then return end
+  local live = heap_graph.get(holder, key)
   if
     type(live) == "table"
     and not self.base.nodes[live]
@@ -160,7 +160,7 @@ function Applier:merge_fields(old, new)
   local by_item = is_table
     and has_distinct_objects(old.fields, old.length)
     and has_distinct_objects(fields, new.length)
-  local live = is_table and old.object or image.read(old)
+  local live = is_table and old.object or heap_graph.read(old)
   local resized = is_table and old.length and new.length and old.length ~= new.length
   local live_length = resized and select(3, host.scan(live))
 
@@ -178,7 +178,7 @@ function Applier:merge_fields(old, new)
     end
   end
   if written[1] and not (old.kind == "body" and live.removed) then
-    image.write(old, written, fields)
+    heap_graph.write(old, written, fields)
   end
   if items_differ then
     self.list_edits[new] = self:record_items(new, items_of(old, old.fields), items_of(new, fields))
@@ -204,12 +204,12 @@ end
 
 ---@param new Node
 function Applier:merge_bodies(new)
-  local old, bodies = new.twin, self:translate_all(new.bodies, #new.bodies)
+  local old, bodies = new.match, self:translate_all(new.bodies, #new.bodies)
   if not old then
-    image.write_bodies(new.object, bodies)
+    heap_graph.write_bodies(new.object, bodies)
   elseif differences(old.bodies, bodies) then
     self:record_items(new, old.bodies, bodies)
-    image.write_bodies(
+    heap_graph.write_bodies(
       old.object,
       lists.merge_items(old.bodies, bodies, physics.bodies(old.object))
     )
@@ -233,35 +233,53 @@ end
 function Applier:join_cells(new)
   for index = 1, debug.getinfo(new.object, "u").nups do
     local cell = self.new.nodes[new.fields[debug.getupvalue(new.object, index)]]
-    if cell and cell.twin then debug.upvaluejoin(new.object, index, cell.twin.object, 1) end
+    if cell and cell.match then debug.upvaluejoin(new.object, index, cell.match.object, 1) end
   end
 end
 
 ---@param new Node
 function Applier:merge(new)
-  local old, kind = new.twin, new.kind
+  local old, kind = new.match, new.kind
   if kind == "body" and old and old.digest == new.digest and not (old.links or new.links) then
     return -- Most of a large level ends here, without a look at its fields.
   elseif kind == "function" then
     self:join_cells(new)
   elseif not old then
     if kind == "body" and new.links then
-      image.write(new, { "data" }, { data = self:translate(new.fields.data) })
+      heap_graph.write(new, { "data" }, { data = self:translate(new.fields.data) })
     end
   elseif kind == "thread" then
     self:check_thread(old, new)
   elseif kind == "cell" and debug.upvalueid(old.object, 1) == debug.upvalueid(new.object, 1) then
     return -- It belongs to neither load, and both captured it.
-  elseif image.MUTABLE[kind] then
+  elseif heap_graph.MUTABLE[kind] then
     self:merge_fields(old, new)
     if kind == "table" and (old.meta or new.meta) then self:merge_meta(old, new) end
   end
 end
 
+---The fields that `run` is going to edit. It changes nothing.
+---@param base HeapGraph
+---@param new HeapGraph
+---@return Edit[]
+function apply.preview(base, new)
+  local self = setmetatable({ base = base, new = new, edits = {}, stand_ins = {} }, Applier)
+  for _, node in ipairs(new.list) do
+    local old = node.match
+    if old and heap_graph.MUTABLE[node.kind] then
+      local fields = self:translate_fields(node)
+      for _, key in ipairs(differences(old.fields, fields) or {}) do
+        self:record(node, { key = key, base = old.fields[key], new = fields[key] })
+      end
+    end
+  end
+  return self.edits
+end
+
 ---Afterwards the caller must make the `swaps` throughout the game: of a matched pair the live
 ---object survives, except that of two functions the new one does.
----@param base Image
----@param new Image
+---@param base HeapGraph
+---@param new HeapGraph
 ---@param edits Edit[] Each edit that is made is added to it.
 ---@param swaps table
 function apply.run(base, new, edits, swaps)
@@ -274,7 +292,7 @@ function apply.run(base, new, edits, swaps)
   end
   for _, node in ipairs(new.list) do
     self:merge(node)
-    local old = node.twin
+    local old = node.match
     if old and node.kind == "function" then
       swaps[old.object] = node.object
     elseif old and node.kind ~= "cell" then
@@ -284,7 +302,7 @@ function apply.run(base, new, edits, swaps)
   for stand_in, node in pairs(self.stand_ins) do
     local edit = self.list_edits[node]
     if edit then
-      self:merge_list(node.twin, node, self:translate_fields(node), stand_in)
+      self:merge_list(node.match, node, self:translate_fields(node), stand_in)
       edit.copied = true
     end
   end

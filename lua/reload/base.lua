@@ -1,21 +1,23 @@
--- Keeps the base from one merge to the next, and in it the variables that have disappeared.
+-- Turns the result of one merge into the base for the next. The base is the heap graph of the last
+-- load, in terms of the objects that the running game holds. It also remembers the variables that
+-- an edit has removed, so that they get their values back if they return.
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.heap_graph"
+local heap_graph = require "reload.heap_graph"
 
 local base = {}
 
 local GLOBAL = "(global) "
 local NONE = {}
 
----@class Image
+---@class HeapGraph
 ---@field remembered? Node[] What belongs only to variables that have disappeared.
 
 ---Turns the new image of a finished merge into the base for the next: the same records, of the
 ---objects that survive.
----@param new Image
----@param take_order boolean Live objects take the places of their twins in creation order.
----@return Image
+---@param new HeapGraph
+---@param take_order boolean Live objects take the places of their matches in creation order.
+---@return HeapGraph
 function base.succeed(new, take_order)
   local survivors, nodes = assert(new.live), {}
   for _, node in ipairs(new.functions) do
@@ -40,7 +42,7 @@ function base.succeed(new, take_order)
     local object = survivors[node.object] or node.object
     if take_order then host.copy_stamp(node.object, object) end
     nodes[object], node.object, node.key = node, object, survivors[node.key] or node.key
-    node.twin, node.pair = nil, nil
+    node.match, node.match_number = nil, nil
   end
   new.nodes, new.live = nodes, nil
   return new
@@ -55,9 +57,10 @@ function base.refresh(nodes)
 end
 
 ---Before a merge: a global that is about to disappear becomes a variable, which is remembered like
----any other, and one that has returned gets its value back.
----@param old Image
----@param new Image
+---any other, and one that has returned becomes a global again.
+---@param old HeapGraph
+---@param new HeapGraph
+---@return table<string, any> returned The values that the returning globals had in the game.
 function base.track_globals(old, new)
   local was, now = old.nodes[old.root.fields.globals], new.nodes[new.root.fields.globals]
   for name, value in pairs(was.fields) do
@@ -68,37 +71,39 @@ function base.track_globals(old, new)
         kind = "cell",
         fields = { value = value },
       }
-      image.rescan(cell)
-      image.add(cell, old)
+      heap_graph.rescan(cell)
+      heap_graph.add(cell, old)
       old.variables[GLOBAL .. name] = cell
     end
   end
+  local returned = {}
   for name in pairs(now.fields) do
     local cell = type(name) == "string"
       and was.fields[name] == nil
       and old.variables[GLOBAL .. name]
     if cell then
       old.variables[GLOBAL .. name], was.fields[name] = nil, cell.fields.value
-      if rawget(was.object, name) == nil then rawset(was.object, name, cell.object()) end
+      if rawget(was.object, name) == nil then returned[name] = cell.object() end
     end
   end
-  image.rescan(was)
+  heap_graph.rescan(was)
+  return returned
 end
 
 ---Carries the variables that found no match, and all that only they hold, into the next base.
----@param old Image
----@param successor Image
+---@param old HeapGraph
+---@param successor HeapGraph
 function base.remember(old, successor)
   local kept = {}
   local function keep(value)
     local node = old.nodes[value]
-    if node and not node.twin and not successor.nodes[value] then
+    if node and not node.match and not successor.nodes[value] then
       node.parent, kept[#kept + 1] = nil, node
-      image.add(node, successor)
+      heap_graph.add(node, successor)
     end
   end
   for variable, cell in pairs(old.variables) do
-    if not cell.twin and not successor.variables[variable] then
+    if not cell.match and not successor.variables[variable] then
       successor.variables[variable] = cell
       keep(cell.object)
     end
@@ -117,10 +122,10 @@ function base.remember(old, successor)
 end
 
 ---After functions have been swapped in the remembered nodes, files those under their new objects.
----@param current Image
+---@param current HeapGraph
 function base.reindex(current)
   local remembered = {}
-  for _, node in ipairs(current.remembered) do
+  for _, node in ipairs(current.remembered or NONE) do
     remembered[node] = true
   end
   if not next(remembered) then return end

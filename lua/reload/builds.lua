@@ -1,11 +1,12 @@
--- rt.build: results that are built again at each reload, and merged like a load.
+-- rt.build: calls that are made again at each reload, and whose results are merged like a load.
 --
--- The function runs again in the live game, where its arguments and the variables that it reads
--- are. Whatever it changes outside its result is then put back.
+-- The function runs again in the running game, because its arguments and the variables that it
+-- reads are there. Whatever it changes outside its result is then put back.
 local apply = require "reload.apply"
 local base = require "reload.base"
 local host = require "host"
-local image = require "reload.heap_graph"
+local heap_graph = require "reload.heap_graph"
+local load_merge = require "reload.load_merge"
 local match = require "reload.match"
 
 local physics = host.physics
@@ -15,21 +16,21 @@ local builds = {}
 ---@class Build
 ---@field call table The function that checks the result, the game's function, and its arguments.
 ---@field run_state string
----@field image Image
----@field guests table<rt.World, Node> The bodies that it made in each world that it did not make.
+---@field graph HeapGraph
+---@field foreign_worlds table<rt.World, Node> The bodies that it added to older worlds.
 
----By result. A result that the game drops takes its record with it.
+---The record of each build, by its result. It is forgotten when the game drops the result.
 ---@type table<any, Build>
 local records = setmetatable({}, { __mode = "k" })
 
----Top-level variables belong to the load.
+---Top-level variables belong to the load, so a build's graph leaves them out.
 ---@return boolean
 local function takes_no_variable() return false end
 
 ---@param world rt.World
 ---@param bodies rt.Body[]
 ---@return Node
-local function guest_node(world, bodies)
+local function foreign_node(world, bodies)
   return {
     object = world,
     kind = "world",
@@ -40,52 +41,60 @@ local function guest_node(world, bodies)
 end
 
 ---@param call table
----@param shared_worlds Node[] The worlds of the load.
+---@param shared_worlds rt.World[] The worlds of the load.
 ---@return any result
----@return Image
----@return table<rt.World, Node> guests
+---@return HeapGraph
+---@return table<rt.World, Node> foreign_worlds
 local function run(call, shared_worlds)
   local first_stamp = host.next_stamp()
   local result = call[1](table.unpack(call, 2, call.n))
-  local roots, guests = { result = result }, {}
+  local roots, foreign_worlds = { result = result }, {}
   local function look_in(world)
-    if physics.kind(world) ~= "world" or guests[world] or host.stamp(world) >= first_stamp then
-      return
-    end
+    if physics.kind(world) ~= "world" or host.stamp(world) >= first_stamp then return end
+    if foreign_worlds[world] then return end
     local bodies = {}
     for _, body in ipairs(physics.bodies(world)) do
       if host.stamp(body) >= first_stamp then bodies[#bodies + 1] = body end
     end
-    guests[world] = guest_node(world, bodies)
+    foreign_worlds[world] = foreign_node(world, bodies)
   end
   local function capture()
     roots.bodies = {}
-    for _, guest in pairs(guests) do
-      table.move(guest.bodies, 1, #guest.bodies, #roots.bodies + 1, roots.bodies)
+    for _, foreign in pairs(foreign_worlds) do
+      table.move(foreign.bodies, 1, #foreign.bodies, #roots.bodies + 1, roots.bodies)
     end
-    return image.capture(roots, { first_stamp = first_stamp, takes_variable = takes_no_variable })
+    local options = { first_stamp = first_stamp, takes_variable = takes_no_variable }
+    return heap_graph.capture(roots, options)
   end
   look_in(result)
   for i = 3, call.n do
     look_in(call[i])
   end
-  for _, node in ipairs(shared_worlds) do
-    look_in(node.object)
+  for _, world in ipairs(shared_worlds) do
+    look_in(world)
   end
-  local built, known = capture(), host.copy(guests)
+  local built, known = capture(), host.copy(foreign_worlds)
   for _, node in ipairs(built.list) do
     if node.kind == "body" then look_in(physics.owner(node.object)) end
   end
-  return result, host.differences(known, guests) and capture() or built, guests
+  if host.differences(known, foreign_worlds) then built = capture() end
+  return result, built, foreign_worlds
 end
 
----@param call table
----@param shared_worlds Node[]
+local building = false
+
+---Makes a call for rt.build, and records it. A build inside a build or a load is only part of that.
+---@param ... any A function and its arguments.
 ---@return any result
-function builds.start(call, shared_worlds)
-  local run_state = host.run_state()
-  local result, built, guests = run(call, shared_worlds)
-  records[result] = { call = call, run_state = run_state, image = built, guests = guests }
+function builds.start(...)
+  if building or load_merge.is_loading() then return (...)(select(2, ...)) end
+  building = true
+  local _ <close> = setmetatable({}, { __close = function() building = false end })
+  load_merge.learn_played_files()
+  local call, run_state = table.pack(...), host.run_state()
+  local result, built, foreign_worlds = run(call, load_merge.worlds())
+  records[result] =
+    { call = call, run_state = run_state, graph = built, foreign_worlds = foreign_worlds }
   return result
 end
 
@@ -105,50 +114,49 @@ function builds.in_use(seen)
 end
 
 ---@param build Build
----@param new Image
----@param guests table<rt.World, Node>
+---@param new HeapGraph
+---@param foreign_worlds table<rt.World, Node>
 ---@param edits Edit[]
 ---@param swaps table
-local function merge(build, new, guests, edits, swaps)
-  local old = build.image
+local function merge(build, new, foreign_worlds, edits, swaps)
+  local old = build.graph
   base.refresh(old.functions)
   local before, after = old.root.fields.result, new.root.fields.result
   local known = { { old.nodes[before], new.nodes[after] } }
   if type(before) ~= type(after) or (known[1][1] == nil) ~= (known[1][2] == nil) then
     error("rt.build: the function now returns another kind of value; press F5 to restart", 0)
   end
-  for world in pairs(build.guests) do
-    guests[world] = guests[world] or guest_node(world, {})
+  for world in pairs(build.foreign_worlds) do
+    foreign_worlds[world] = foreign_worlds[world] or foreign_node(world, {})
   end
-  for world, guest in pairs(guests) do
-    known[#known + 1] = { build.guests[world] or guest_node(world, {}), guest }
+  for world, foreign in pairs(foreign_worlds) do
+    known[#known + 1] = { build.foreign_worlds[world] or foreign_node(world, {}), foreign }
   end
   match.run(old, new, known)
   local own_worlds = host.copy(new.worlds)
-  for _, guest in pairs(guests) do
-    table.insert(new.worlds, guest)
+  for _, foreign in pairs(foreign_worlds) do
+    table.insert(new.worlds, foreign)
   end
   apply.run(old, new, edits, swaps)
-  build.image, build.guests = base.succeed(new, false), guests
+  build.graph, build.foreign_worlds = base.succeed(new, false), foreign_worlds
   new.worlds = own_worlds
-  for _, guest in pairs(guests) do
-    guest.twin, guest.pair = nil, nil
+  for _, foreign in pairs(foreign_worlds) do
+    foreign.match, foreign.match_number = nil, nil
   end
 end
 
 ---Builds each again and merges the result.
 ---@param list Build[]
 ---@param environment Environment
----@param shared_worlds Node[]
 ---@param edits Edit[]
 ---@param swaps table
 ---@return boolean reached_outside Some build changed the game outside its result.
-function builds.reload(list, environment, shared_worlds, edits, swaps)
+function builds.reload(list, environment, edits, swaps)
   local roots = { environment }
   for _, build in ipairs(list) do
     roots[#roots + 1] = build.call
   end
-  local game = image.capture(roots)
+  local game = heap_graph.capture(roots)
   local now, muted, results = host.run_state(), host.mute(true), {}
   local function go_to(run_state)
     local stamp = host.next_stamp()
@@ -159,20 +167,20 @@ function builds.reload(list, environment, shared_worlds, edits, swaps)
   for i, build in ipairs(list) do
     go_to(build.run_state)
     host.watch(true)
-    results[i] = { run(build.call, shared_worlds) }
+    results[i] = { run(build.call, load_merge.worlds()) }
     host.watch(false)
   end
   collectgarbage("stop")
   go_to(now)
   host.mute(muted)
   for _, each in ipairs(results) do
-    for _, guest in pairs(each[3]) do
-      for _, body in ipairs(guest.bodies) do
+    for _, foreign in pairs(each[3]) do
+      for _, body in ipairs(foreign.bodies) do
         body:remove()
       end
     end
   end
-  local reached_outside = image.restore(game)
+  local reached_outside = heap_graph.restore(game)
   for i, build in ipairs(list) do
     merge(build, results[i][2], results[i][3], edits, swaps)
   end

@@ -13,13 +13,13 @@ local BODY_MAKERS = { "box", "circle", "polygon" }
 ---What play has made that no rt.build looks after.
 ---@param seen table<any, boolean>
 ---@param builds Build[]
----@param base Image
+---@param base table The module reload.load_merge.
 ---@return { keys: table<string, true>, body?: true, list?: true }
 local function survey(seen, builds, base)
   -- A voice has the keys of the options that played it, but is not something that was built.
   local covered, made = host.copy(sandbox.current.audio.voices), { keys = {} }
   for _, build in ipairs(builds) do
-    for object in next, build.image.nodes do
+    for object in next, build.graph.nodes do
       covered[object] = true
     end
   end
@@ -28,7 +28,7 @@ local function survey(seen, builds, base)
       in_use
       and host.stamp(object) >= host.STAMP_PLAY
       and not covered[object]
-      and not base.nodes[object]
+      and not base.loaded_value(object)
     then
       if host.physics.kind(object) then made.body = true end
       for key in next, type(object) == "table" and object or {} do
@@ -141,22 +141,22 @@ end
 
 ---@param changed table<Definition, true> The definitions whose own code is new.
 ---@param edits Edit[]
----@param base Image
+---@param base table The module reload.load_merge.
 ---@param seen table<any, boolean>
 ---@param builds Build[]
 ---@return Definition[]
 function makers.find(changed, edits, base, seen, builds)
   local edited, live, found, made = edited_data(edits), kept_live(builds), {}, nil
-  for _, node in ipairs(base.functions) do
-    local definition = definitions.latest(node.definition)
+  for _, closure in ipairs(base.loaded_functions()) do
+    local definition = definitions.latest(base.loaded_definition(closure))
     if
       definition
       and not found[definition]
-      and seen[node.object]
-      and not live[node.object]
+      and seen[closure]
+      and not live[closure]
       and not definition.strings.gfx
       and not string.find(definition.name or "", "^rt%.")
-      and (changed[definition] or reads_edited_data(node.object, definition, edited))
+      and (changed[definition] or reads_edited_data(closure, definition, edited))
       and bytecode.find(definition, bytecode.NEW_TABLE)[1]
     then
       made = made or survey(seen, builds, base)

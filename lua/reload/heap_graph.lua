@@ -1,13 +1,18 @@
--- An image is a record of objects as they were at one moment: the base that the last load built,
--- or what a new load has built. Every kind of object reads as a flat table of fields.
+-- A heap graph is a copy of what some objects held at one time, with a node for each object.
+-- A merge compares two of them: the base, which the last load built, and what a new load has built.
+--
+-- Every kind of object is presented as a flat table of fields, so that the rest of the merge can
+-- treat tables, captured variables, coroutines and bodies alike. A field that refers to an object
+-- holds the object itself, and `nodes` leads from there to its node.
 local definitions = require "reload.definitions"
 local host = require "host"
 
 local physics, scan, stamp = host.physics, host.scan, host.stamp
 
-local image = {}
+local heap_graph = {}
 
----A captured variable, as a function that shares it and returns its value.
+---A captured variable (an upvalue). Lua has no value for one, so it is represented by a function
+---that shares the variable and returns its value.
 ---@alias Cell fun(): any
 
 ---@alias Kind "table"|"cell"|"function"|"native"|"thread"|"world"|"body"|"opaque"
@@ -19,29 +24,29 @@ local image = {}
 ---@field digest integer A hash of the plain fields, other than `id`.
 ---@field length? integer Of a table: its whole-number keys are exactly 1 to this.
 ---@field links? any[] The keys of the fields that hold an object, or are one.
----@field references? integer How many fields of the image hold it.
----@field parent? Node With `key`, the shortest way to it.
+---@field references? integer How many fields in the graph refer to it.
+---@field parent? Node The node that refers to it, under `key`, on the shortest path from the root.
 ---@field key? any
 ---@field meta? table
 ---@field definition? Definition
 ---@field variable? string Of a cell that is a top-level local.
 ---@field bodies? rt.Body[] Of a world.
----@field twin? Node Its match in the other image, during a merge.
----@field pair? integer How many matches had been made when it was matched.
+---@field match? Node The node of the other graph that stands for the same object, during a merge.
+---@field match_number? integer How many matches had been made when it was matched.
 
----@class Image
+---@class HeapGraph
 ---@field nodes table<any, Node>
 ---@field list Node[]
 ---@field variables table<string, Node>
 ---@field worlds Node[]
 ---@field functions Node[]
----@field live? table During a merge: for each matched object, that of the base.
+---@field live? table During a merge: maps each matched object to its match in the base.
 ---@field root Node
 
 ---@param closure function
 ---@param index integer
 ---@return Cell
-function image.new_cell(closure, index)
+function heap_graph.new_cell(closure, index)
   local value = nil
   local function cell() return value end
   debug.upvaluejoin(cell, 1, closure, index)
@@ -97,28 +102,28 @@ local READERS = {
 }
 
 ---The kinds whose fields can be written.
-image.MUTABLE = { table = true, cell = true, world = true, body = true }
+heap_graph.MUTABLE = { table = true, cell = true, world = true, body = true }
 
 ---The fields that the node's object has now. Not for a function.
 ---@param node Node
 ---@return table
-function image.read(node)
+function heap_graph.read(node)
   return READERS[node.kind](node.object)
 end
 
 ---@param node Node
 ---@param key any
 ---@return any
-function image.get(node, key)
+function heap_graph.get(node, key)
   if node.kind == "table" then return rawget(node.object, key) end
-  return image.read(node)[key]
+  return heap_graph.read(node)[key]
 end
 
 ---Writes `values[key]`, nil included, for each of `keys`.
 ---@param node Node Of a mutable kind.
 ---@param keys any[]
 ---@param values table
-function image.write(node, keys, values)
+function heap_graph.write(node, keys, values)
   if node.kind == "cell" then
     debug.setupvalue(node.object, 1, values.value)
     return
@@ -133,7 +138,7 @@ end
 ---Gives a world exactly these bodies, in this order.
 ---@param world rt.World
 ---@param bodies rt.Body[]
-function image.write_bodies(world, bodies)
+function heap_graph.write_bodies(world, bodies)
   local present = physics.bodies(world)
   if not host.differences(present, bodies) then return end
   local missing = {}
@@ -153,9 +158,9 @@ function image.write_bodies(world, bodies)
   physics.reorder(world, bodies)
 end
 
----Call it after changing a node's fields.
+---Updates `digest`, `length` and `links`. Call it after changing a node's fields.
 ---@param node Node
-function image.rescan(node)
+function heap_graph.rescan(node)
   local digest, _, length, links = scan(node.fields)
   node.digest = digest
   if node.kind == "table" then node.length = length end
@@ -164,28 +169,30 @@ end
 
 ---@param node Node
 ---@return integer count Of its fields.
-function image.size(node)
+function heap_graph.size(node)
   return (select(2, scan(node.fields)))
 end
 
 ---@param node Node
----@param into Image
-function image.add(node, into)
+---@param into HeapGraph
+function heap_graph.add(node, into)
   into.nodes[node.object], into.list[#into.list + 1] = node, node
   if node.kind == "world" then table.insert(into.worlds, node) end
   if node.kind == "function" then table.insert(into.functions, node) end
 end
 
 ---@class CaptureOptions
----@field first_stamp? integer Older objects are outside the image, and equal only themselves.
+---@field first_stamp? integer Older objects are outside the graph, and equal only themselves.
+---@field last_stamp? integer So are later ones, except for the root and cells.
 ---@field takes_variable? fun(variable: string): boolean Which top-level locals are inside it.
 
 ---Records `root` and all that it leads to.
 ---@param root table
 ---@param options? CaptureOptions
----@return Image
-function image.capture(root, options)
+---@return HeapGraph
+function heap_graph.capture(root, options)
   local first_stamp = options and options.first_stamp or host.STAMP_LOAD
+  local last_stamp = options and options.last_stamp or math.maxinteger
   local takes_variable = options and options.takes_variable
   local result = { nodes = {}, list = {}, variables = {}, worlds = {}, functions = {} }
   local nodes, list, cells, ambiguous = result.nodes, result.list, {}, {}
@@ -193,9 +200,10 @@ function image.capture(root, options)
 
   local function reach(object, parent, key, kind)
     local node = nodes[object]
-    if not node and stamp(object) >= first_stamp then
+    local age = node and 0 or stamp(object)
+    if age >= first_stamp and (age <= last_stamp or kind == "cell" or not parent) then
       kind = kind or kind_of(object)
-      -- The fields that are nil reserve room, as most nodes will come to have them.
+      -- Listing the nil fields makes room for them, which saves growing the table later.
       node = {
         object = object,
         kind = kind,
@@ -203,10 +211,10 @@ function image.capture(root, options)
         key = key,
         fields = nil,
         digest = nil,
-        twin = nil,
-        pair = nil,
+        match = nil,
+        match_number = nil,
       }
-      image.add(node, result)
+      heap_graph.add(node, result)
     end
     return node
   end
@@ -223,7 +231,7 @@ function image.capture(root, options)
       local name, id = debug.getupvalue(closure, index), debug.upvalueid(closure, index)
       local variable = node.definition and node.definition.upvalues[index].variable
       if not cells[id] and (not variable or not takes_variable or takes_variable(variable)) then
-        cells[id] = image.new_cell(closure, index)
+        cells[id] = heap_graph.new_cell(closure, index)
         local cell = reach(cells[id], node, name, "cell")
         if variable then
           -- A file that has run twice has two of each variable.
@@ -250,7 +258,7 @@ function image.capture(root, options)
     end
     local fields = kind == "function" and read_function(node) or READERS[kind](object)
     node.fields = fields
-    image.rescan(node)
+    heap_graph.rescan(node)
     local links = node.links
     for i = 1, links and #links or 0 do
       local key = links[i]
@@ -273,22 +281,23 @@ function image.capture(root, options)
   return result
 end
 
----Puts every object of the image back as it was recorded.
----@param recorded Image
+---Puts every object of the graph back as it was recorded.
+---@param recorded HeapGraph
 ---@return boolean changed
-function image.restore(recorded)
+function heap_graph.restore(recorded)
   local changed = false
   for _, node in ipairs(recorded.worlds) do
     changed = changed or host.differences(physics.bodies(node.object), node.bodies) ~= nil
-    image.write_bodies(node.object, node.bodies)
+    heap_graph.write_bodies(node.object, node.bodies)
   end
   for _, node in ipairs(recorded.list) do
-    local keys = image.MUTABLE[node.kind] and host.differences(image.read(node), node.fields)
-    if keys then image.write(node, keys, node.fields) end
+    local mutable = heap_graph.MUTABLE[node.kind]
+    local keys = mutable and host.differences(heap_graph.read(node), node.fields)
+    if keys then heap_graph.write(node, keys, node.fields) end
     if node.kind == "table" then debug.setmetatable(node.object, node.meta) end
     changed = changed or not not keys
   end
   return changed
 end
 
-return image
+return heap_graph

@@ -1,24 +1,25 @@
--- Decides which object of the new load is which object of the base, and sets each node's `twin`.
+-- Decides which object of the new load is which object of the base, and sets each node's `match`.
 -- It changes nothing in the game.
 --
--- Matches spread from the roots and the top-level variables, along equal keys. What a key cannot
--- decide waits until the keys have done all that they can: first objects with rival matches, then
--- the items of lists, and last the bodies of worlds, which follow the tables that hold them.
+-- Matching starts from the roots and the top-level variables. When two objects match, so do the
+-- objects that they hold under equal keys. Cases that keys cannot decide are put off until no more
+-- follows from keys, and are then taken in this order: objects with rival matches, the items of
+-- lists, the keys of sets, and the bodies of worlds.
 local align = require "reload.align"
-local contest = require "reload.match_voting"
+local voting = require "reload.match_voting"
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.heap_graph"
-local likeness = require "reload.similarity"
+local heap_graph = require "reload.heap_graph"
+local similarity = require "reload.similarity"
 
 local match = {}
 
 local NONE = {}
 
 ---@class Matcher
----@field base Image
----@field new Image
----@field contest Contest
+---@field base HeapGraph
+---@field new HeapGraph
+---@field voting Voting
 ---@field compatible fun(old: Node, new: Node): boolean
 ---@field pairs_made integer
 ---@field unspread Node[] New nodes that are matched, and whose fields have yet to be.
@@ -33,11 +34,12 @@ Matcher.__index = Matcher
 ---@param new Node?
 ---@return boolean matched
 function Matcher:pair(old, new)
-  if not old or not new or old.twin or new.twin or not self.compatible(old, new) then
+  if not old or not new or old.match or new.match or not self.compatible(old, new) then
     return false
   end
   local number = self.pairs_made + 1
-  self.pairs_made, old.pair, new.pair, old.twin, new.twin = number, number, number, new, old
+  self.pairs_made, old.match_number, new.match_number = number, number, number
+  old.match, new.match = new, old
   self.new.live[new.object] = old.object
   if new.links or new.meta or new.bodies or self.keyed[new] then
     self.unspread[#self.unspread + 1] = new
@@ -52,8 +54,8 @@ end
 ---@param new_value any
 function Matcher:propose(old_value, new_value)
   local old, new = self.base.nodes[old_value], self.new.nodes[new_value]
-  if not old or not new or old.twin or new.twin or not self.compatible(old, new) then return end
-  if old.kind == "cell" or self.contest:vote(old, new) then self:pair(old, new) end
+  if not old or not new or old.match or new.match or not self.compatible(old, new) then return end
+  if old.kind == "cell" or self.voting:vote(old, new) then self:pair(old, new) end
 end
 
 ---A variable counts as renamed if a function that uses it is unchanged in every other way.
@@ -89,10 +91,10 @@ end
 
 ---@param new Node
 function Matcher:spread(new)
-  local old = new.twin --[[@as Node]]
+  local old = new.match --[[@as Node]]
   if new.meta then self:propose(old.meta, new.meta) end
   for _, holder in ipairs(self.keyed[new] or NONE) do
-    self:propose(holder.twin.fields[old.object], holder.fields[new.object])
+    self:propose(holder.match.fields[old.object], holder.fields[new.object])
   end
   if new.bodies then table.insert(self.worlds, new) end
   if not new.links then return end
@@ -100,8 +102,8 @@ function Matcher:spread(new)
   local list, set = is_list(old, new), false
   for _, key in ipairs(new.links) do
     local key_node = self.new.nodes[key]
-    if key_node and key_node.twin then
-      self:propose(old.fields[key_node.twin.object], new.fields[key])
+    if key_node and key_node.match then
+      self:propose(old.fields[key_node.match.object], new.fields[key])
     elseif key_node then
       self.keyed[key_node] = self.keyed[key_node] or {}
       table.insert(self.keyed[key_node], new)
@@ -163,7 +165,7 @@ local MEMBERS = {
 local function dropped_from(holder)
   local held
   return function(old)
-    if old.kind == "body" and image.get(old, "removed") then return true end
+    if old.kind == "body" and heap_graph.get(old, "removed") then return true end
     if holder.kind ~= "table" then return false end
     if not held then
       held = {}
@@ -182,19 +184,19 @@ function Matcher:align_all(queue)
   local batch = self[queue]
   if not batch[1] then return false end
   self[queue] = {}
-  local judge = likeness.judge(self.base, self.new, self.pairs_made)
+  local scorer = similarity.scorer(self.base, self.new, self.pairs_made)
   local function pair(old, new)
     -- A table that is new to the game must not arrive holding a body that the game has removed.
     local holder = queue == "worlds" and new.parent
-    if holder and holder.kind == "table" and not holder.twin and image.get(old, "removed") then
-      return false
-    end
+    local in_new_table = holder and holder.kind == "table" and not holder.match
+    if in_new_table and heap_graph.get(old, "removed") then return false end
     return self:pair(old, new)
   end
   for _, new in ipairs(batch) do
-    local old = new.twin --[[@as Node]]
+    local old = new.match --[[@as Node]]
     local olds, news = MEMBERS[queue](old, self.base.nodes), MEMBERS[queue](new, self.new.nodes)
-    align.run { judge = judge, olds = olds, news = news, pair = pair, dropped = dropped_from(old) }
+    local dropped = dropped_from(old)
+    align.run { scorer = scorer, olds = olds, news = news, pair = pair, dropped = dropped }
   end
   return true
 end
@@ -204,7 +206,7 @@ end
 local function unmatched_by_age(worlds)
   local result = {}
   for _, node in ipairs(worlds) do
-    if not node.twin then result[#result + 1] = node end
+    if not node.match then result[#result + 1] = node end
   end
   table.sort(result, function(a, b) return host.stamp(a.object) < host.stamp(b.object) end)
   return result
@@ -219,15 +221,15 @@ function Matcher:pair_spare_worlds()
   return any
 end
 
----@param base Image
----@param new Image
+---@param base HeapGraph
+---@param new HeapGraph
 ---@param known { [1]: Node?, [2]: Node? }[] Pairs, besides the variables, that are beyond doubt.
 function match.run(base, new, known)
   new.live = {}
   local self = setmetatable({
     base = base,
     new = new,
-    contest = contest.new(base, new),
+    voting = voting.new(base, new),
     pairs_made = 0,
     unspread = {},
     lists = {},
@@ -235,7 +237,7 @@ function match.run(base, new, known)
     worlds = {},
     keyed = {},
   }, Matcher)
-  self.compatible = self.contest.judge.compatible
+  self.compatible = self.voting.scorer.compatible
   for _, each in ipairs(known) do
     self:pair(each[1], each[2])
   end
@@ -248,12 +250,12 @@ function match.run(base, new, known)
   end
   repeat
     self:spread_all()
-    local more = self.contest:decide(accept, false)
+    local more = self.voting:decide(accept, false)
       or self:align_all("lists")
       or self:align_all("sets")
       or self:pair_spare_worlds()
       or self:align_all("worlds")
-      or self.contest:decide(accept, true)
+      or self.voting:decide(accept, true)
   until not more
 end
 

@@ -1,26 +1,27 @@
--- Decides between rival matches. An object that is held in several places gets a vote from each,
--- and they disagree when an edit points a variable at another object.
+-- Decides between rival matches. Each place that holds an object votes for matching it with what
+-- the same place holds in the other load. The votes disagree when an edit has pointed a variable at
+-- another object, and then the match with the most votes and the most similar content wins.
 local host = require "host"
-local likeness = require "reload.similarity"
+local similarity = require "reload.similarity"
 
-local contest = {}
+local voting = {}
 
 ---@class Candidate
 ---@field old Node
 ---@field new Node
 ---@field votes integer
----@field likeness? number
+---@field similarity? number
 
----@class Contest
----@field base Image
----@field new Image
----@field judge Judge It sees no matches, so its signatures hold for the whole merge.
+---@class Voting
+---@field base HeapGraph
+---@field new HeapGraph
+---@field scorer Scorer It ignores matches, so its signatures stay valid for the whole merge.
 ---@field candidates table<Node, table<Node, Candidate>> By either node, then by the other.
 ---@field open Candidate[]
 ---@field doubtful Candidate[]
----@field census table<string, table<integer, integer[]>>
-local Contest = {}
-Contest.__index = Contest
+---@field signature_counts table<string, table<integer, integer[]>>
+local Voting = {}
+Voting.__index = Voting
 
 ---@param node Node
 ---@return integer
@@ -28,27 +29,27 @@ local function holders(node)
   return node.references or 1
 end
 
----@param base Image
----@param new Image
----@return Contest
-function contest.new(base, new)
-  local judge = likeness.judge(base, new, 0)
+---@param base HeapGraph
+---@param new HeapGraph
+---@return Voting
+function voting.new(base, new)
+  local scorer = similarity.scorer(base, new, 0)
   return setmetatable({
     base = base,
     new = new,
-    judge = judge,
+    scorer = scorer,
     candidates = {},
     open = {},
     doubtful = {},
-    census = {},
-  }, Contest)
+    signature_counts = {},
+  }, Voting)
 end
 
 ---Returns true if every holder of both objects has now voted for this match.
 ---@param old Node
 ---@param new Node
 ---@return boolean unanimous
-function Contest:vote(old, new)
+function Voting:vote(old, new)
   local candidates = self.candidates
   local candidate = candidates[old] and candidates[old][new]
   local votes = candidate and candidate.votes + 1 or 1
@@ -67,53 +68,53 @@ end
 
 ---@param candidate Candidate
 ---@return number
-function Contest:strength(candidate)
+function Voting:strength(candidate)
   local old, new, votes = candidate.old, candidate.new, candidate.votes
-  if old.twin or new.twin then return -1 end
-  if not candidate.likeness then
+  if old.match or new.match then return -1 end
+  if not candidate.similarity then
     local same_place = host.stamp(old.object) == host.stamp(new.object)
-    candidate.likeness = self.judge.score(old, new) + (same_place and 1e-3 or 0)
+    candidate.similarity = self.scorer.score(old, new) + (same_place and 1e-3 or 0)
   end
-  return candidate.likeness + (votes / holders(old) + votes / holders(new)) / 4
+  return candidate.similarity + (votes / holders(old) + votes / holders(new)) / 4
 end
 
----Whether the other image has as many objects with this content.
+---Whether both graphs have the same number of objects with this node's content.
 ---@param node Node
 ---@return boolean
-function Contest:is_unedited(node)
+function Voting:is_unedited(node)
   local group = node.kind
-  if not self.census[group] then
+  if not self.signature_counts[group] then
     local counts = {}
     for side, each in ipairs { self.base, self.new } do
       for _, other in ipairs(each.list) do
         if other.kind == group then
-          local signature = self.judge.signature(other)
+          local signature = self.scorer.signature(other)
           counts[signature] = counts[signature] or { 0, 0 }
           counts[signature][side] = counts[signature][side] + 1
         end
       end
     end
-    self.census[group] = counts
+    self.signature_counts[group] = counts
   end
-  local count = self.census[group][self.judge.signature(node)]
+  local count = self.signature_counts[group][self.scorer.signature(node)]
   return count[1] == count[2]
 end
 
----Two different objects that both still exist as they were: `level = levels[1]` has become
----`levels[2]`, and the list they are in should match them.
+---Whether the candidate joins two different objects that both still exist unedited, as when
+---`level = levels[1]` has become `levels[2]`. Their list should get the first chance to match them.
 ---@param candidate Candidate
 ---@return boolean
-function Contest:is_doubtful(candidate)
+function Voting:is_doubtful(candidate)
   local old, new = candidate.old, candidate.new
   return old.kind ~= "function"
-    and self.judge.signature(old) ~= self.judge.signature(new)
+    and self.scorer.signature(old) ~= self.scorer.signature(new)
     and self:is_unedited(old)
     and self:is_unedited(new)
 end
 
 ---@param candidate Candidate
 ---@return boolean
-function Contest:is_outdone(candidate)
+function Voting:is_outdone(candidate)
   local strength = self:strength(candidate)
   for _, node in ipairs { candidate.old, candidate.new } do
     for _, rival in next, self.candidates[node] do
@@ -127,7 +128,7 @@ end
 ---@param accept fun(old: Node, new: Node)
 ---@param doubts_too boolean
 ---@return boolean any
-function Contest:decide(accept, doubts_too)
+function Voting:decide(accept, doubts_too)
   local field = doubts_too and "doubtful" or "open"
   local batch, strengths = self[field], {}
   if not batch[1] then return false end
@@ -141,7 +142,7 @@ function Contest:decide(accept, doubts_too)
   end)
   for _, candidate in ipairs(batch) do
     local old, new = candidate.old, candidate.new
-    if not old.twin and not new.twin then
+    if not old.match and not new.match then
       if doubts_too then
         accept(old, new)
       elseif self:is_doubtful(candidate) then
@@ -157,4 +158,4 @@ function Contest:decide(accept, doubts_too)
   return true
 end
 
-return contest
+return voting

@@ -2,7 +2,7 @@
 -- would otherwise have to find out by playing.
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.heap_graph"
+local heap_graph = require "reload.heap_graph"
 
 local report = {}
 
@@ -15,11 +15,13 @@ local LONGEST_STRING = 30
 ---@class Findings
 ---@field edits Edit[]
 ---@field changed table<Definition, true>
----@field stale Stale[]
----@field makers Definition[]
----@field left_out table<LateModule, string>
----@field reached_outside boolean
----@field seen table<any, boolean>
+---@field stale? Stale[]
+---@field makers? Definition[]
+---@field left_out? table<LateModule, string>
+---@field reached_outside? boolean
+---@field seen table<any, boolean> True for the objects that the game holds.
+---@field changes? string[] Further parts of the first line.
+---@field notes? string[] Further notes.
 
 ---@param value any
 ---@return string
@@ -113,8 +115,8 @@ end
 ---@return boolean
 local function went_to_dropped(edit, seen)
   local node = edit.node
-  if node.kind == "body" and image.get(node, "removed") then return true end
-  if node.kind ~= "cell" then return not seen[edit.object] and not edit.copied end
+  if node.kind == "body" and heap_graph.get(node, "removed") then return true end
+  if node.kind ~= "cell" then return not seen[edit.holder] and not edit.copied end
   return node.references == 1 and not node.variable and not seen[node.parent.object]
 end
 
@@ -217,7 +219,7 @@ local function word_changes(findings)
   local values, bodies, unworded = {}, { moved = {}, changed = {} }, 0
   for _, edit in ipairs(findings.edits) do
     if edit.node.kind == "body" then
-      bodies[(edit.key == "x" or edit.key == "y") and "moved" or "changed"][edit.object] = true
+      bodies[(edit.key == "x" or edit.key == "y") and "moved" or "changed"][edit.holder] = true
     elseif #values < MOST_EDITS_WORDED then
       values[#values + 1] = not edit.refused and word_change(edit) or nil
     else
@@ -228,6 +230,9 @@ local function word_changes(findings)
   for verb, set in pairs(bodies) do
     local count = select(2, host.scan(set))
     if count > 0 then changes[#changes + 1] = counted(count, "body", "bodies") .. " " .. verb end
+  end
+  for _, change in ipairs(findings.changes or {}) do
+    changes[#changes + 1] = change
   end
   for definition in next, findings.changed do
     code[#code + 1] = name_of(definition)
@@ -243,17 +248,17 @@ end
 ---@param findings Findings
 ---@return string[]
 local function word_notes(findings)
-  local about_edits, about_code, unworded = {}, {}, 0
+  local about_edits, about_code, unworded = {}, host.copy(findings.notes or {}), 0
   for _, edit in ipairs(findings.edits) do
     about_edits[#about_edits + 1] = word_edit_note(edit, findings.seen)
     if #about_edits > MOST_EDITS_WORDED then
       about_edits[#about_edits], unworded = nil, unworded + 1
     end
   end
-  for _, stale in ipairs(findings.stale) do
+  for _, stale in ipairs(findings.stale or {}) do
     about_code[#about_code + 1] = word_stale(stale)
   end
-  for _, maker in ipairs(findings.makers) do
+  for _, maker in ipairs(findings.makers or {}) do
     about_code[#about_code + 1] = string.format(
       "%swhat %s has already built keeps its values; "
         .. "the edit shows when it is next built (rt.build makes that live)",
@@ -261,7 +266,7 @@ local function word_notes(findings)
       name_of(maker)
     )
   end
-  for module, problem in next, findings.left_out do
+  for module, problem in next, findings.left_out or {} do
     about_code[#about_code + 1] = string.format(
       "%s; module '%s' loads only during play, so edits reach its functions but not its values",
       string.match(problem, "[^\n]*"),

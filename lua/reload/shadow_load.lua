@@ -1,18 +1,19 @@
--- Loads the program again, beside the running game and without touching it.
+-- The shadow load runs the edited program's top level and rt.init in a separate environment. It is
+-- muted, and does not touch the running game.
 local host = require "host"
 local modules = require "modules"
 local program = require "program"
 local sandbox = require "sandbox"
 
-local side = {}
+local shadow_load = {}
 
----@class SideLoad
+---@class ShadowLoad
 ---@field environment Environment
 ---@field sources table<string, Source> Every file of the program.
 ---@field left_out table<LateModule, string> The late modules that would not load, and why.
 
----A late module may need state that only play creates. Until it has once loaded on the side, its
----failure is taken to mean that, and does not stop the reload.
+---A late module may need state that only play creates. So if one fails that has never been part
+---of a shadow load, it is added to `left_out`, and the caller starts again without it.
 ---@param late_modules LateModule[]
 ---@param left_out table<LateModule, string>
 ---@return Environment?
@@ -40,15 +41,15 @@ end
 ---Raises an error if the program does not load.
 ---@param late_modules LateModule[]
 ---@param played table<string, true> Files that were compiled during play.
----@return SideLoad
-function side.load(late_modules, played)
+---@return ShadowLoad
+function shadow_load.run(late_modules, played)
   local live, run_state, muted = sandbox.current, host.run_state(), host.mute(true)
   local left_out = {}
   local environment
   repeat
     environment = try_load(late_modules, left_out)
   until environment
-  -- What only play runs is not run here, but its functions still need their new code.
+  -- Files that only play runs are compiled but not run, so that their functions get new code.
   for name in pairs(played) do
     if not modules.scripts[name] then
       local chunk, problem, missing = modules.compile(name)
@@ -64,4 +65,4 @@ function side.load(late_modules, played)
   return { environment = environment, sources = sources, left_out = left_out }
 end
 
-return side
+return shadow_load

@@ -1,11 +1,11 @@
--- Says how alike an object of the base is to an object of the new load.
+-- Measures how similar an object of the base is to an object of the new load.
 local definitions = require "reload.definitions"
 local host = require "host"
-local image = require "reload.heap_graph"
+local heap_graph = require "reload.heap_graph"
 
 local hash, identical = host.hash, host.identical
 
-local likeness = {}
+local similarity = {}
 
 local SPREAD = 0x2545f4914f6cdd1d -- An odd number, to spread bits upward.
 local SIGNATURE_DEPTH = 4
@@ -13,9 +13,9 @@ local SCORE_DEPTH = 2
 local MOST_FIELDS_SCORED = 40
 
 -- Fields that usually say what a thing is, rather than how it is.
-local TELLING = { "kind", "type", "class", "name", "shape", "layer", "sensor" }
+local IDENTIFYING_FIELDS = { "kind", "type", "class", "name", "shape", "layer", "sensor" }
 
----@class Judge
+---@class Scorer
 ---@field compatible fun(old: Node, new: Node): boolean Whether they may be matched at all.
 ---@field signature fun(node: Node): integer Equal for equal content.
 ---@field score fun(old: Node, new: Node): number From 0 to 1.
@@ -30,12 +30,12 @@ local function may_succeed(old, new)
   return not (new and new.previous)
 end
 
----A judge remembers signatures, so it sees only the matches that had been made before it was.
----@param base Image
----@param new Image
+---A scorer caches signatures, so they take account only of the first `pairs_made` matches.
+---@param base HeapGraph
+---@param new HeapGraph
 ---@param pairs_made integer
----@return Judge
-function likeness.judge(base, new, pairs_made)
+---@return Scorer
+function similarity.scorer(base, new, pairs_made)
   local base_nodes, new_nodes = base.nodes, new.nodes
   local memos = {}
   for depth = 1, SIGNATURE_DEPTH do
@@ -67,7 +67,8 @@ function likeness.judge(base, new, pairs_made)
   local function sign_value(value, depth)
     local node = base_nodes[value] or new_nodes[value]
     if not node then return hash(value) end
-    if node.pair and node.pair <= pairs_made then return node.pair * SPREAD end
+    local number = node.match_number
+    if number and number <= pairs_made then return number * SPREAD end
     return depth > 0 and sign(node, depth) or hash(node.kind)
   end
 
@@ -93,7 +94,7 @@ function likeness.judge(base, new, pairs_made)
 
   local sizes = {}
   local function size(node)
-    sizes[node] = sizes[node] or image.size(node)
+    sizes[node] = sizes[node] or heap_graph.size(node)
     return sizes[node]
   end
 
@@ -105,7 +106,7 @@ function likeness.judge(base, new, pairs_made)
     if identical(a, b) then return 1 end
     local old, fresh = base_nodes[a], new_nodes[b]
     if not (old and fresh) then return type(a) == type(b) and 0.5 or 0.25 end
-    if old.twin or fresh.twin then return old.twin == fresh and 1 or 0.4 end
+    if old.match or fresh.match then return old.match == fresh and 1 or 0.4 end
     if depth == 0 or not compatible(old, fresh) then return 0.5 end
     return 0.5 + score(old, fresh, depth - 1) / 2
   end
@@ -125,7 +126,7 @@ function likeness.judge(base, new, pairs_made)
   end
 
   local function differ_in_kind(old, fresh)
-    for _, key in ipairs(TELLING) do
+    for _, key in ipairs(IDENTIFYING_FIELDS) do
       if
         score_values(old.fields[key], fresh.fields[key], 1) <= 0.5
         and (old.fields[key] ~= nil or fresh.fields[key] ~= nil)
@@ -134,7 +135,7 @@ function likeness.judge(base, new, pairs_made)
       end
     end
     local meta = base_nodes[old.meta]
-    return meta ~= nil and meta.twin ~= nil and meta.twin.object ~= fresh.meta
+    return meta ~= nil and meta.match ~= nil and meta.match.object ~= fresh.meta
   end
 
   return {
@@ -149,4 +150,4 @@ function likeness.judge(base, new, pairs_made)
   }
 end
 
-return likeness
+return similarity

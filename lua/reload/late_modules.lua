@@ -1,12 +1,13 @@
--- Modules that are first required during play. Each is loaded on the side after rt.init, so the
--- base has to gain what it did: the objects that it made, and its changes to those of the load.
+-- Late modules are those that the game first requires during play. The shadow load requires each
+-- of them after rt.init, so the base must gain what the module did when it first ran: the objects
+-- that it made, and its changes to the objects of the load.
 local apply = require "reload.apply"
 local host = require "host"
-local image = require "reload.heap_graph"
+local heap_graph = require "reload.heap_graph"
 
 local physics = host.physics
 
-local late = {}
+local late_modules = {}
 
 ---@class Effect
 ---@field object any
@@ -18,14 +19,14 @@ local late = {}
 ---@class LateModule
 ---@field name string
 ---@field run_state string
----@field made? Image Until it joins the base, as are the effects.
+---@field made? HeapGraph Until it joins the base, as are the effects.
 ---@field effects? Effect[]
 
 ---@param node Node
 ---@param before table
 ---@param effects Effect[]
 local function find_field_effects(node, before, effects)
-  local after = image.read(node)
+  local after = heap_graph.read(node)
   local keys = host.differences(before, after)
   if not keys then return end
   local length = node.length and select(3, host.scan(before))
@@ -35,7 +36,7 @@ local function find_field_effects(node, before, effects)
     if length and math.type(key) == "integer" and key > length then
       effect.appended = true
     elseif not host.identical(before[key], node.fields[key]) and host.stamp(after[key]) == 0 then
-      -- It may have been computed from a value that the side load will not see.
+      -- It may have been computed from a value that the shadow load will not see.
       effect.value = apply.UNKNOWN
     end
     effects[#effects + 1] = effect
@@ -62,18 +63,18 @@ end
 ---Runs a module for the first time, and records what it does.
 ---@param name string
 ---@param run fun()
----@param known Image[] The base, and what earlier modules made.
+---@param known HeapGraph[] The base, and what earlier modules made.
 ---@param before_capture fun()
 ---@return LateModule
-function late.observe(name, run, known, before_capture)
+function late_modules.observe(name, run, known, before_capture)
   local watched, before, bodies, variables = {}, {}, {}, {}
   for _, each in ipairs(known) do
     for variable in next, each.variables do
       variables[variable] = true
     end
     for _, node in ipairs(each.list) do
-      if image.MUTABLE[node.kind] then
-        watched[#watched + 1], before[node] = node, image.read(node)
+      if heap_graph.MUTABLE[node.kind] then
+        watched[#watched + 1], before[node] = node, heap_graph.read(node)
         bodies[node] = node.bodies and physics.bodies(node.object)
       end
     end
@@ -92,11 +93,12 @@ function late.observe(name, run, known, before_capture)
   end
   before_capture()
   local function takes_variable(variable) return not variables[variable] end
+  local options = { first_stamp = first_stamp, takes_variable = takes_variable }
   return {
     name = name,
     run_state = run_state,
     effects = effects,
-    made = image.capture(made, { first_stamp = first_stamp, takes_variable = takes_variable }),
+    made = heap_graph.capture(made, options),
   }
 end
 
@@ -114,13 +116,13 @@ local function take_effect(node, effect)
   end
 end
 
----Makes a module part of the base, once a load on the side has included it.
+---Makes a module part of the base, once a shadow load has included it.
 ---@param module LateModule
----@param base Image
-function late.join(module, base)
+---@param base HeapGraph
+function late_modules.join(module, base)
   local made, touched = assert(module.made), {}
   for i = 2, #made.list do
-    image.add(made.list[i], base)
+    heap_graph.add(made.list[i], base)
   end
   for variable, cell in next, made.variables do
     base.variables[variable] = cell
@@ -133,9 +135,9 @@ function late.join(module, base)
     end
   end
   for node in next, touched do
-    image.rescan(node)
+    heap_graph.rescan(node)
   end
   module.made, module.effects = nil, nil
 end
 
-return late
+return late_modules
