@@ -1,7 +1,6 @@
 #include "script/failure.h"
 
 #include "core/text.h"
-#include "script/source.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -94,12 +93,12 @@ void failure_describe(Failure *failure, lua_State *thread, const char *message, 
              message);
 }
 
-void failure_quote_source(Failure *failure, lua_State *L) {
+void failure_quote_source(Failure *failure, lua_State *L, SourceFinder *find) {
     const char *colon = find_location(failure->message);
     if (!colon) return;
     int number = (int)strtol(colon + 1, NULL, 10);
     size_t size, length;
-    const char *text = source_find(L, failure->message, (size_t)(colon - failure->message), &size);
+    const char *text = find(L, failure->message, (size_t)(colon - failure->message), &size);
     const char *line = text ? text_find_line(text, size, number, &length) : NULL;
     if (!line) return;
     for (; length > 0 && (*line == ' ' || *line == '\t'); length--) line++;

@@ -21,6 +21,9 @@ void failure_describe(Failure *failure, lua_State *thread, const char *message, 
 /* Adds the frames of `thread` to the traceback. */
 void failure_trace(Failure *failure, lua_State *thread, const char *label);
 
+/* As source_find in source.h. */
+typedef const char *SourceFinder(lua_State *L, const char *name, size_t name_length, size_t *size);
+
 /* Fills in `source` with the line that the message names. `L` is any Lua thread with room on its
  * stack. */
-void failure_quote_source(Failure *failure, lua_State *L);
+void failure_quote_source(Failure *failure, lua_State *L, SourceFinder *find);

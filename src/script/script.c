@@ -2,6 +2,7 @@
 
 #include "script/embedded.h"
 #include "script/libraries.h"
+#include "script/source.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -126,7 +127,7 @@ static void run_job(Script *script, lua_State *L, lua_CFunction job, void *conte
     int results, status = lua_resume(thread, L, 1, &results);
     if (status != LUA_OK && script->outcome == OUTCOME_DONE) describe_error(script, L, status);
     if (script->outcome == OUTCOME_FAILED) {
-        failure_quote_source(&script->failure, L);
+        failure_quote_source(&script->failure, L, source_find);
     } else if (status != LUA_OK) {
         lua_resetthread(thread);
     }
@@ -157,7 +158,7 @@ Outcome script_run(Script *script, const char *label, lua_CFunction job, void *c
         if (script->outcome == OUTCOME_QUIT)
             script->outcome = OUTCOME_DONE; /* The game called rt.quit, but then got stuck. */
         record_stop(script, watchdog_running(), VERDICT_OVERDUE);
-        failure_quote_source(&script->failure, L);
+        failure_quote_source(&script->failure, L, source_find);
     }
     return script->outcome;
 }

@@ -1,44 +1,49 @@
-/* The boxes, circles and convex polygons that a map's solid tiles and objects come to. */
+/* Works out a map's colliders: the boxes, circles and convex polygons that stand for its solid
+ * tiles and objects. They are plain geometry, in pixels. map:add_to makes a physics body of each.
+ */
 #pragma once
 
 #include "tilemap/map.h"
 
-#define MAP_MOST_SOLIDS 1000000
+#define MAP_MOST_COLLIDERS 1000000
 #define MAP_MOST_CORNERS 2000 /* Of one solid polygon or polyline. */
 
-typedef enum SolidKind { SOLID_BOX, SOLID_CIRCLE, SOLID_POLYGON } SolidKind;
+typedef enum ColliderKind { COLLIDER_BOX, COLLIDER_CIRCLE, COLLIDER_POLYGON } ColliderKind;
 
-/* What a solid was made from. All but the layer may be NULL. */
-typedef struct SolidSource {
+/* The parts of the map that a collider was made from. All but the layer may be NULL. */
+typedef struct ColliderSource {
     const MapLayer *layer;
     const MapObject *object;
     const MapTile *tile;
-    const MapObject *shape; /* One of the tile's. */
+    const MapObject *shape; /* One of the tile's collision shapes. */
     bool one_way, sensor;
-    uint64_t likeness; /* Equal for the cells of a layer that have one class and properties. */
-} SolidSource;
+    uint64_t
+        merge_key; /* A hash of the class and properties. Cells merge only if theirs are equal. */
+} ColliderSource;
 
-typedef struct Solid {
-    SolidKind kind;
+typedef struct Collider {
+    ColliderKind kind;
     int corner_count;
-    size_t first_corner; /* In `corners`; they are relative to x, y. */
-    double x, y, w, h;   /* The box around it. */
-    SolidSource source;
-} Solid;
+    size_t first_corner; /* An index into MapColliders' `corners`, which are relative to x, y. */
+    double x, y, w, h;   /* Its bounding box. */
+    ColliderSource source;
+} Collider;
 
-typedef struct MapSolids {
-    Solid *all;
+typedef struct MapColliders {
+    Collider *all;
     Vec2 *corners;
-    size_t count, corner_count, room, corner_room;
-} MapSolids;
+    size_t count, corner_count;
+} MapColliders;
 
-/* Layer by layer, with boxes that adjoin and are alike made one. It is worked out once and kept
- * with the map. NULL on failure, with an error that names the map and the part at fault. */
-const MapSolids *map_solids(Map *map, Error *error);
-void map_solids_free(MapSolids *solids);
+/* Returns the colliders in the order of the layers. Neighbouring cells with the same class and
+ * properties are merged into larger boxes. The result is worked out once, and belongs to the map.
+ * NULL on failure, with an error that names the map and the part at fault. */
+const MapColliders *map_colliders(Map *map, Error *error);
 
-/* The property of the shape, the object, the tile, the layer or a group: the first that has it. */
-const MapProperty *solid_property(const SolidSource *source, const char *name);
+/* Looks for a property on the shape, the object, the tile, the layer and its groups, in that order.
+ */
+const MapProperty *collider_property(const ColliderSource *source, const char *name);
 
 /* Fills `error` with "level.tmx: layer 'walls': object 3: CAUSE". Returns false. */
-bool solid_explain(const Map *map, const SolidSource *source, const char *cause, Error *error);
+bool collider_explain(const Map *map, const ColliderSource *source, const char *cause,
+                      Error *error);

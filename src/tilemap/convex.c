@@ -1,9 +1,10 @@
-/* Ear clipping, in which each ear takes in further corners for as long as it stays convex. */
+/* Ear clipping, except that an ear is not only a triangle: it takes in further corners for as long
+ * as it stays convex. */
 #include "tilemap/convex.h"
 
 #include <string.h>
 
-/* In pixels: a corner that stands out by less is none. */
+/* A corner that is within this many pixels of a straight line counts as flat. */
 #define FLAT 0.005
 
 /* How far `point` lies to the inner side of the edge, times the edge's length. */
@@ -11,7 +12,8 @@ static double side(Vec2 from, Vec2 to, Vec2 point) {
     return vec2_cross(vec2_sub(to, from), vec2_sub(point, from));
 }
 
-/* Above 0 for a convex corner, below for a dent, and 0 for a flat corner or a hair. */
+/* Positive for a convex corner, negative for a concave one, and 0 for a flat one or a spike with no
+ * width. */
 static int bend(Vec2 before, Vec2 corner, Vec2 after) {
     double longest = fmax(vec2_distance(before, corner), vec2_distance(corner, after));
     double area = side(before, corner, after),
@@ -63,7 +65,8 @@ static bool is_clear(const Vec2 *outline, int count, Vec2 a, Vec2 b, Vec2 c) {
     return true;
 }
 
-/* The longest run of corners from `first` that can be cut off. Fewer than 3 are no ear. */
+/* Fills `ear` with the longest run of corners from `first` that can be cut off, and returns their
+ * number. Fewer than 3 means that there is no ear here. */
 static int grow_ear(const Vec2 *outline, int count, int first, Vec2 *ear) {
     ear[0] = outline[first];
     ear[1] = outline[(first + 1) % count];
@@ -79,7 +82,7 @@ static int grow_ear(const Vec2 *outline, int count, int first, Vec2 *ear) {
     return size;
 }
 
-/* Takes out the `cut` corners after `first`. Returns where the one after those now is. */
+/* Removes the `cut` corners that follow `first`. Returns the new index of the corner after them. */
 static int cut_corners(Vec2 *outline, int count, int first, int cut) {
     int kept = 0, after = 0;
     for (int i = 0; i < count; i++) {

@@ -1,4 +1,5 @@
-/* Cuts an outline into convex pieces, which are all that the physics takes. */
+/* Convex decomposition: cuts a polygon into convex pieces, since the physics has no concave shapes.
+ */
 #pragma once
 
 #include "core/vec2.h"
@@ -9,6 +10,6 @@
 
 typedef void ConvexSink(void *context, const Vec2 *corners, int count);
 
-/* The outline may run either way round, and is overwritten. Slivers are left out. False if it
- * crosses itself. */
+/* Calls `sink` with each piece. The outline may wind either way, and is overwritten. Pieces with
+ * almost no area are left out. False if the outline crosses itself. */
 bool convex_split(Vec2 *outline, int count, ConvexSink *sink, void *context);

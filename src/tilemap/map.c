@@ -1,6 +1,6 @@
 #include "tilemap/map.h"
 
-#include "tilemap/colliders.h"
+#include "core/assert.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,6 @@ void map_free(Map *map) {
         map->blocks = block->next;
         free(block);
     }
-    map_solids_free(map->solids);
     free(map);
 }
 
@@ -66,9 +65,10 @@ const MapTile *tile_at_time(const MapTile *tile, double seconds) {
     if (tile->frame_count == 0) return tile;
     const TileFrame *frame = tile->frames;
     int64_t length = frame[tile->frame_count - 1].end;
-    /* Rounded, or a frame of 100 ms would last six ticks or seven as the error fell. */
+    /* Without rounding, a frame of 100 ms would last sometimes six ticks and sometimes seven. */
     int64_t now = length ? llround(seconds * 1000) % length : -1;
     while (frame->end <= now) frame++;
+    ASSERT(frame < tile->frames + tile->frame_count);
     return frame->tile;
 }
 

@@ -1,14 +1,16 @@
-/* A Tiled map, as read: its tiles, layers and objects.
+/* A loaded Tiled map: its tiles, layers and objects. tiled/tiled.h reads one from a file.
  *
- * Positions are in pixels. Templates, groups and object alignment have been applied, so each layer
- * and object stands by itself. A map owns all that it points to, and no string is NULL. */
+ * Positions are in pixels, and angles in radians. Templates, the settings of groups and object
+ * alignment have already been applied, so each layer and object can be used by itself. A map owns
+ * all that it points to, and no string in it is NULL. */
 #pragma once
 
 #include "assets/assets.h"
 #include "core/color.h"
 #include "core/vec2.h"
 
-/* A cell holds a tile's id, or 0, and these. The diagonal flip comes first. */
+/* A cell holds a tile's id, or 0 for none, together with these flags. The diagonal flip is applied
+ * first. */
 #define TILE_FLIP_X 0x80000000u
 #define TILE_FLIP_Y 0x40000000u
 #define TILE_FLIP_DIAGONAL 0x20000000u
@@ -25,7 +27,8 @@ typedef enum PropertyKind {
     PROPERTY_LIST
 } PropertyKind;
 
-/* One of a chain. Of two with one name the first counts: the other is a template's. */
+/* A custom property, in a linked list. If two have the same name, the first overrides the second,
+ * which came from a template. */
 typedef struct MapProperty {
     const char *name;
     PropertyKind kind;
@@ -34,13 +37,15 @@ typedef struct MapProperty {
     const struct MapProperty *members, *next;
 } MapProperty;
 
-/* A box that is turned about its centre, and how a picture lies in it. */
+/* A box that is rotated about its centre. `flips` has the TILE_FLIP flags of the image that fills
+ * it. */
 typedef struct MapBox {
     double x, y, w, h, angle;
     uint32_t flips;
 } MapBox;
 
-/* Where a picture's top-left corner lands, and its two whole edges from there. */
+/* A parallelogram: where an image's top-left corner goes, and the vectors of its top and left
+ * edges. */
 typedef struct MapQuad {
     Vec2 origin, right, down;
 } MapQuad;
@@ -61,10 +66,10 @@ typedef struct MapTile MapTile;
 typedef struct MapObject {
     int id;
     const char *name, *class_name, *text;
-    const MapProperty *properties; /* Without its tile's. */
+    const MapProperty *properties; /* Those of its tile are not included. */
     MapShape shape;
-    MapBox box;         /* A shape with points has no size, and turns about its x, y. */
-    const Vec2 *points; /* From the box's x, y. */
+    MapBox box;         /* A polygon or polyline has no size, and rotates about x, y. */
+    const Vec2 *points; /* Relative to the box's x, y. */
     size_t point_count;
     const MapTile *tile;
     double opacity;
@@ -76,6 +81,10 @@ typedef struct MapImage {
     AssetId id; /* 0 for none. */
     int width, height;
 } MapImage;
+
+/* Loads an image, with the colour `key` made clear unless that is NULL. An error names the file. */
+typedef bool MapImageLoader(Assets *assets, const char *name, const Color *key, MapImage *image,
+                            Error *error);
 
 typedef struct Tileset {
     const char *name, *file; /* The file is "" if the set is inside the map. */
@@ -93,19 +102,19 @@ typedef struct TileFrame {
 } TileFrame;
 
 struct MapTile {
-    uint32_t id;      /* In the map. */
-    uint32_t ordinal; /* Below the map's tile_count. */
+    uint32_t id;      /* Its global id in this map. */
+    uint32_t ordinal; /* An index below the map's tile_count. */
     const Tileset *tileset;
     AssetId image;
     int x, y, w, h; /* In the image. */
     const char *class_name;
     const MapProperty *properties;
-    const MapObject *shapes; /* For collisions, from the picture's top-left corner. */
+    const MapObject *shapes; /* Collision shapes, relative to the tile's top-left corner. */
     const TileFrame *frames;
     size_t shape_count, frame_count;
 };
 
-/* Cells side by side. */
+/* Consecutive cells of one row. */
 typedef struct TileStrip {
     int column, row, count;
     const uint32_t *cells;
@@ -119,14 +128,14 @@ typedef struct MapLayer {
     const MapProperty *properties;
     const struct MapLayer *group; /* NULL at the top. */
     const struct MapLayer *next;  /* From back to front; what a group holds follows it. */
-    bool visible;                 /* Its own setting, whatever its groups'. */
+    bool visible;                 /* Its own setting. A hidden group hides it too. */
     Vec2 offset, parallax;
     double opacity;
     Color tint;
 
     const TileStrip *strips; /* By row, then column. None overlap, and no id in them is unknown. */
     size_t strip_count;
-    double overhang; /* No tile's picture reaches further than this out of its cell. */
+    double overhang; /* How far any tile's image reaches out of its cell. */
 
     const MapObject *objects; /* In the file's order. */
     const MapObject **paint_order;
@@ -150,7 +159,7 @@ typedef struct Map {
     size_t tileset_count;
     uint32_t tile_count;
 
-    struct MapSolids *solids; /* Kept by map_solids. */
+    const struct MapColliders *colliders; /* NULL until map_colliders is called. */
     struct MapBlock *blocks;
     size_t size; /* Of the blocks, in bytes. */
 } Map;
@@ -159,29 +168,29 @@ typedef struct Map {
 void *map_allocate(Map *map, size_t size);
 void map_free(Map *map);
 
-/* NULL if there is none, or it is unset. */
+/* Finds a property by name. NULL if there is none, or it is unset. */
 const MapProperty *map_property(const MapProperty *chain, const char *name);
 
 /* The tile of a cell or an id, or NULL. */
 const MapTile *map_tile(const Map *map, uint32_t cell);
 const MapTile *tileset_tile(const Tileset *tileset, uint32_t id);
 
-/* The tile whose picture it shows `seconds` into the game. */
+/* The frame of an animated tile that shows after `seconds` of play. Any other tile gives itself. */
 const MapTile *tile_at_time(const MapTile *tile, double seconds);
 
 /* The index of the first strip that holds this cell or comes after it. */
 size_t layer_find_strip(const MapLayer *layer, int column, int row);
 uint32_t layer_cell(const MapLayer *layer, int column, int row);
 
-/* Where the picture of `tile`, the tile of `cell`, goes. `shift` is its layer's offset. */
+/* Where to draw `tile`, which is the tile of `cell`. `shift` is the layer's offset. */
 MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int column, int row,
                     Vec2 shift);
 
-/* Where its tileset's offset moves the picture of a tile that is shown at a size of `w` by `h`. */
+/* The tileset's drawing offset, scaled for a tile that is shown at a size of `w` by `h`. */
 Vec2 tile_offset(const MapTile *tile, double w, double h);
 
-/* `tile` is what fills the box, or NULL. */
+/* Applies the rotation and flips of a box. `tile` is what fills it, or NULL. */
 MapQuad map_quad(MapBox box, const MapTile *tile);
 
-/* `angle` is clockwise. Quarter turns are exact. */
+/* Rotates a point clockwise about the origin. Quarter turns are exact. */
 Vec2 map_turn(Vec2 point, double angle);

@@ -62,6 +62,19 @@ test("a file of the wrong kind is named for what it is", function()
   }
 end)
 
+test("JSON is held to its limits exactly, and only blanks may follow it", function()
+  local function nested(depth)
+    return json('"layers":', '"a":' .. ("["):rep(depth - 1) .. ("]"):rep(depth - 1) .. ',"layers":')
+  end
+  try {
+    nested(100), "loaded",
+    nested(101), "it nests deeper than the limit of 100",
+    json('"layers":', '"a":"' .. ("["):rep(200) .. '","layers":'), "loaded",
+    JSON .. "\r\n\26\0\0", "loaded",
+    "{}\n\nmore", "line 3 is not valid JSON",
+  }
+end)
+
 test("a map cut at any byte is said to be cut short", function()
   local cases = {}
   for _, text in ipairs { GOOD:sub(1, -2), JSON } do

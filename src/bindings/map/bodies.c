@@ -19,7 +19,7 @@ enum { MAP = 1, WORLD, BODIES, DATA_CACHE, OPTIONS };
 
 static const char *const where = "map:add_to";
 
-static void push_data(lua_State *L, const SolidSource *source) {
+static void push_data(lua_State *L, const ColliderSource *source) {
     const MapObject *shape = source->shape;
     if (source->object) {
         push_map_object(L, source->layer, source->object);
@@ -34,9 +34,9 @@ static void push_data(lua_State *L, const SolidSource *source) {
 
 /* Sets the option `data`. The bodies of one object share a table, and so do those that come from
  * cells of one layer that have the same class and properties. */
-static void set_data(lua_State *L, const SolidSource *source) {
+static void set_data(lua_State *L, const ColliderSource *source) {
     lua_Integer key =
-        source->object ? source->object - source->layer->objects : (lua_Integer)source->likeness;
+        source->object ? source->object - source->layer->objects : (lua_Integer)source->merge_key;
     if (lua_rawgeti(L, DATA_CACHE, key) == LUA_TNIL) {
         lua_pop(L, 1);
         push_data(L, source);
@@ -46,10 +46,10 @@ static void set_data(lua_State *L, const SolidSource *source) {
     lua_setfield(L, OPTIONS, "data");
 }
 
-static void set_options(lua_State *L, const SolidSource *source) {
+static void set_options(lua_State *L, const ColliderSource *source) {
     static const char *const passed[] = {"friction", "restitution", "layer"};
     for (size_t i = 0; i < sizeof passed / sizeof *passed; i++) {
-        const MapProperty *property = solid_property(source, passed[i]);
+        const MapProperty *property = collider_property(source, passed[i]);
         if (!property) continue;
         push_property(L, property);
         lua_setfield(L, OPTIONS, passed[i]);
@@ -64,19 +64,19 @@ static void set_options(lua_State *L, const SolidSource *source) {
     set_data(L, source);
 }
 
-static void set_shape(lua_State *L, const Solid *solid, const MapSolids *solids) {
-    double r = solid->kind == SOLID_CIRCLE ? solid->w / 2 : 0;
-    set_float(L, "x", solid->x + r);
-    set_float(L, "y", solid->y + r);
-    if (solid->kind == SOLID_CIRCLE) {
+static void set_shape(lua_State *L, const Collider *collider, const MapColliders *colliders) {
+    double r = collider->kind == COLLIDER_CIRCLE ? collider->w / 2 : 0;
+    set_float(L, "x", collider->x + r);
+    set_float(L, "y", collider->y + r);
+    if (collider->kind == COLLIDER_CIRCLE) {
         set_float(L, "r", r);
-    } else if (solid->kind == SOLID_BOX) {
-        set_float(L, "w", solid->w);
-        set_float(L, "h", solid->h);
+    } else if (collider->kind == COLLIDER_BOX) {
+        set_float(L, "w", collider->w);
+        set_float(L, "h", collider->h);
     } else {
-        lua_createtable(L, 2 * solid->corner_count, 0);
-        for (int i = 0; i < 2 * solid->corner_count; i++) {
-            Vec2 corner = solids->corners[solid->first_corner + (size_t)i / 2];
+        lua_createtable(L, 2 * collider->corner_count, 0);
+        for (int i = 0; i < 2 * collider->corner_count; i++) {
+            Vec2 corner = colliders->corners[collider->first_corner + (size_t)i / 2];
             lua_pushnumber(L, i % 2 ? corner.y : corner.x);
             lua_rawseti(L, -2, i + 1);
         }
@@ -86,10 +86,10 @@ static void set_shape(lua_State *L, const Solid *solid, const MapSolids *solids)
 
 /* Removes the bodies made so far, so that a map is added whole or not at all. Then raises the error
  * that is on top of the stack, naming the part of the map that caused it. */
-_Noreturn static void undo_and_fail(lua_State *L, const Map *map, const SolidSource *source) {
+_Noreturn static void undo_and_fail(lua_State *L, const Map *map, const ColliderSource *source) {
     const char *cause = lua_isstring(L, -1) ? lua_tostring(L, -1) : "a body could not be made";
     Error error;
-    solid_explain(map, source, cause, &error);
+    collider_explain(map, source, cause, &error);
     for (lua_Integer i = 1; lua_rawgeti(L, BODIES, i) != LUA_TNIL; i++) {
         lua_getfield(L, -1, "remove");
         lua_insert(L, -2);
@@ -111,27 +111,27 @@ int l_map_add_to(lua_State *L) {
     lua_settop(L, WORLD);
     check_is_world(L);
     Error error;
-    bool known = map->solids;
+    bool known = map->colliders;
     watchdog_shield();
-    const MapSolids *solids = map_solids(map, &error);
-    if (solids && !known) watchdog_forgive();
+    const MapColliders *colliders = map_colliders(map, &error);
+    if (colliders && !known) watchdog_forgive();
     watchdog_unshield();
-    if (!solids) fail(L, where, "%s", error.message);
+    if (!colliders) fail(L, where, "%s", error.message);
 
     lua_settop(L, WORLD);
-    lua_createtable(L, (int)solids->count, 0);
-    for (size_t i = 0; i < solids->count; i++) {
-        const Solid *solid = &solids->all[i];
-        bool same_layer = i > 0 && solid->source.layer == solid[-1].source.layer;
+    lua_createtable(L, (int)colliders->count, 0);
+    for (size_t i = 0; i < colliders->count; i++) {
+        const Collider *collider = &colliders->all[i];
+        bool same_layer = i > 0 && collider->source.layer == collider[-1].source.layer;
         lua_settop(L, same_layer ? DATA_CACHE : BODIES);
         if (!same_layer) lua_newtable(L);
         lua_createtable(L, 0, 8);
-        set_shape(L, solid, solids);
-        set_options(L, &solid->source);
-        lua_getfield(L, WORLD, constructors[solid->kind]);
+        set_shape(L, collider, colliders);
+        set_options(L, &collider->source);
+        lua_getfield(L, WORLD, constructors[collider->kind]);
         lua_pushvalue(L, WORLD);
         lua_pushvalue(L, OPTIONS);
-        if (lua_pcall(L, 2, 1, 0) != LUA_OK) undo_and_fail(L, map, &solid->source);
+        if (lua_pcall(L, 2, 1, 0) != LUA_OK) undo_and_fail(L, map, &collider->source);
         lua_rawseti(L, BODIES, (lua_Integer)i + 1);
     }
     lua_settop(L, BODIES);

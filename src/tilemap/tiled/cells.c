@@ -11,11 +11,16 @@
 
 #define TOO_MANY SIZE_MAX
 
-typedef enum Packing { PACKING_NONE, PACKING_ZLIB, PACKING_GZIP, PACKING_ZSTD } Packing;
+typedef enum Compression {
+    COMPRESSION_NONE,
+    COMPRESSION_ZLIB,
+    COMPRESSION_GZIP,
+    COMPRESSION_ZSTD
+} Compression;
 
 typedef struct Encoding {
     bool base64;
-    Packing packing;
+    Compression compression;
 } Encoding;
 
 static const char *skip_space(const char *text) {
@@ -23,7 +28,8 @@ static const char *skip_space(const char *text) {
     return text;
 }
 
-/* These three fill as much as fits, and return how much there is, or TOO_MANY. */
+/* Each of the next three functions writes at most `room` items, and returns how many it wrote, or
+ * TOO_MANY if there are more. */
 
 static size_t parse_csv(Reader *reader, const char *text, uint32_t *cells, size_t room) {
     size_t count = 0;
@@ -77,7 +83,7 @@ static int base64_digit(char c) {
     return c == '+' ? 62 : c == '/' ? 63 : -1;
 }
 
-/* The bytes take the place of the text. */
+/* Decodes in place: the result points into `text`. */
 static Bytes decode_base64(Reader *reader, char *text) {
     size_t size = 0;
     uint32_t bits = 0;
@@ -94,13 +100,13 @@ static Bytes decode_base64(Reader *reader, char *text) {
     return (Bytes){text, size};
 }
 
-static size_t parse_binary(Reader *reader, char *text, Packing packing, uint32_t *cells,
+static size_t parse_binary(Reader *reader, char *text, Compression compression, uint32_t *cells,
                            size_t room) {
     Bytes packed = decode_base64(reader, text);
     size_t size = packed.size, most = room * sizeof *cells;
-    if (packing == PACKING_ZSTD) {
+    if (compression == COMPRESSION_ZSTD) {
         size = unpack_zstd(reader, &packed, cells, most);
-    } else if (packing != PACKING_NONE) {
+    } else if (compression != COMPRESSION_NONE) {
         size = unpack_zlib(reader, &packed, cells, most);
     } else if (size <= most) {
         memcpy(cells, packed.data, size);
@@ -121,7 +127,7 @@ static uint32_t *parse_cells(Reader *reader, const cJSON *node, Encoding encodin
     const cJSON *data = field_of(node, "data");
     if (cJSON_IsString(data)) {
         count = encoding.base64
-                    ? parse_binary(reader, data->valuestring, encoding.packing, cells, wanted)
+                    ? parse_binary(reader, data->valuestring, encoding.compression, cells, wanted)
                     : parse_csv(reader, data->valuestring, cells, wanted);
     } else if (data && (!cJSON_IsArray(data) || data->child)) {
         reader_fail(reader, "'data' must be a list of tile ids");
@@ -134,7 +140,7 @@ static uint32_t *parse_cells(Reader *reader, const cJSON *node, Encoding encodin
     return cells;
 }
 
-/* Drops the empty cells at each end, and checks the rest. */
+/* Drops the empty cells at each end of a strip, and checks that the others name real tiles. */
 static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer) {
     const Map *map = reader->map;
     while (strip->count > 0 && !(strip->cells[strip->count - 1] & TILE_ID_MASK)) strip->count--;
@@ -168,7 +174,7 @@ static int read_side(Reader *reader, const cJSON *node, const char *key) {
     return field_whole(reader, node, key, REQUIRED, 0, MAP_LARGEST_SIDE);
 }
 
-/* A layer that has no chunks counts as one itself. */
+/* The layer of a finite map has no chunks, and is treated as its own single chunk. */
 static const cJSON *next_chunk(const cJSON *chunk, const cJSON *layer) {
     return chunk == layer ? NULL : chunk->next;
 }
@@ -192,7 +198,7 @@ void read_cells(Reader *reader, const cJSON *node, MapLayer *layer) {
     static const char *const encodings[] = {"csv", "base64", NULL};
     static const char *const packings[] = {"", "zlib", "gzip", "zstd", NULL};
     Encoding encoding = {.base64 = field_choice(reader, node, "encoding", encodings)};
-    encoding.packing = (Packing)field_choice(reader, node, "compression", packings);
+    encoding.compression = (Compression)field_choice(reader, node, "compression", packings);
     const cJSON *first = field_list(reader, node, "chunks", NULL);
     const cJSON *data = field_of(node, "data");
     bool has_data = cJSON_IsString(data) ? *skip_space(data->valuestring) : data && data->child;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An object in Tiled's own terms, before `settle`. */
+/* A template file, with its object as Tiled describes it, before apply_anchor. */
 typedef struct Template {
     const char *file;
     MapObject object;
@@ -60,7 +60,8 @@ static void read_shape(Reader *reader, const cJSON *node, MapObject *object) {
     }
 }
 
-/* A template's ids start at `first_id` of its own `tileset`. In a map that is NULL. */
+/* In a template, tile ids count from `first_id` within its own `tileset`. In a map, `tileset` is
+ * NULL. */
 static void read_tile(Reader *reader, const cJSON *node, const Tileset *tileset, uint32_t first_id,
                       MapObject *object) {
     uint32_t cell = (uint32_t)field_number(reader, node, "gid", 0, 0, UINT32_MAX);
@@ -95,7 +96,8 @@ static const MapObject *find_template(Reader *reader, const char *file) {
     }
     Template *template = reader_allocate(reader, 1, sizeof *template);
     *template = (Template){file, plain_object, reader->templates};
-    /* It is listed first, so that one whose tileset uses it again is not read for ever. */
+    /* It is listed before it is read, or a tileset that used the same template would cause endless
+     * recursion. */
     reader->templates = template;
     const ReaderPlace outer = reader->place;
     const cJSON *document = reader_open(reader, file, "template");
@@ -113,8 +115,9 @@ static const MapObject *find_template(Reader *reader, const char *file) {
     return &template->object;
 }
 
-/* Tiled places an object by its anchor, and turns it about that, in degrees. */
-static void settle(MapObject *object, Vec2 offset) {
+/* Tiled positions an object by an anchor point, and rotates it about that point, in degrees. This
+ * converts that to a MapBox. */
+static void apply_anchor(MapObject *object, Vec2 offset) {
     MapBox *box = &object->box;
     const MapTile *tile = object->tile;
     object->depth = box->y;
@@ -152,7 +155,7 @@ const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, s
         object->id = id;
         read_fields(reader, node, object);
         read_tile(reader, node, NULL, 0, object);
-        settle(object, offset);
+        apply_anchor(object, offset);
         reader->place = outer;
     }
     return objects;

@@ -1,15 +1,16 @@
-/* What the files that turn Tiled's documents into a Map share. Private to them.
+/* The Reader, which turns Tiled's parsed documents into a Map. Only this folder includes it.
  *
- * A function that finds a fault does not return: it jumps back to tiled_read. So it holds nothing
- * that the Reader or its map does not own. */
+ * A function that finds a fault does not return: reader_fail jumps back to tiled_read with longjmp.
+ * So these functions must hold no memory except what the Reader or its map owns. */
 #pragma once
 
-#include "tilemap/tiled/tiled.h"
+#include "tilemap/map.h"
+#include "tilemap/tiled/limits.h"
 
 #include <cJSON.h>
 #include <setjmp.h>
 
-/* What an error will name. */
+/* Where the reader is, for error messages. */
 typedef struct ReaderPlace {
     const char *file; /* Also what paths are relative to. */
     char part[160];   /* Such as "layer 'sky'", or empty. */
@@ -30,16 +31,19 @@ typedef struct Reader {
     jmp_buf escape;
 } Reader;
 
-/* tiled_reader.c */
+/* In reader.c */
 
 _Noreturn void reader_fail(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Names the part that is being read. */
+/* Names the part that is now being read, for error messages. */
 void reader_enter(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Both return memory that the map owns. That of reader_allocate is zeroed. */
 void *reader_allocate(Reader *reader, size_t count, size_t size);
 const char *reader_copy(Reader *reader, const char *text);
 
-/* The name in the game's folder of a path in the current file, or NULL if it lies outside. */
+/* Both turn a path in the current file into a name in the game's folder. If it leads outside, the
+ * first returns NULL and the second fails. */
 const char *reader_try_path(Reader *reader, const char *path);
 const char *reader_path(Reader *reader, const char *path);
 
@@ -60,13 +64,14 @@ const char *field_string(Reader *reader, const cJSON *node, const char *key);
 /* A number within the range of positions. */
 double field_pixels(Reader *reader, const cJSON *node, const char *key, double fallback);
 
-/* The position of the string in `names`, which ends in NULL. Absent, it is 0. */
+/* The index of the string in `names`, which ends in NULL. An absent member gives 0. */
 int field_choice(Reader *reader, const cJSON *node, const char *key, const char *const *names);
 
 /* False if it is absent or empty. */
 bool field_color(Reader *reader, const cJSON *node, const char *key, Color *color);
 
-/* The first of a list of objects, and their count if that is not NULL. */
+/* The first item of a list of objects, or NULL. `count`, unless NULL, gets the length of the list.
+ */
 const cJSON *field_list(Reader *reader, const cJSON *node, const char *key, size_t *count);
 
 /* A copy of "class", or of "type" as Tiled has also called it. */
@@ -75,24 +80,25 @@ const char *field_class(Reader *reader, const cJSON *node);
 /* Loads "image". Its id is 0 if there is none. */
 MapImage field_image(Reader *reader, const cJSON *node);
 
-/* tiled_properties.c */
+/* In properties.c */
 
 /* The node's own properties, followed by `inherited`. */
 const MapProperty *read_properties(Reader *reader, const cJSON *node, const MapProperty *inherited);
 
-/* tiled_tilesets.c */
+/* In tilesets.c */
 
 void read_tilesets(Reader *reader, const cJSON *map);
 
-/* The map's tileset from this file. One that only a template uses is added. */
+/* The map's tileset that came from `file`. If there is none, as when only a template uses it, it is
+ * loaded and added. */
 const Tileset *reader_find_tileset(Reader *reader, const char *file);
 
-/* tiled_objects.c */
+/* In objects.c */
 
 /* The objects of a layer, or the shapes of a tile, moved by `offset`. */
 const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, size_t *count);
 
-/* tiled_cells.c */
+/* In cells.c */
 
 /* Fills in a tile layer's strips and overhang. */
 void read_cells(Reader *reader, const cJSON *node, MapLayer *layer);

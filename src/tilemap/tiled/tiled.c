@@ -1,4 +1,6 @@
 /* Reads a map's own fields and its layers. */
+#include "tilemap/tiled/tiled.h"
+
 #include "tilemap/tiled/reader.h"
 
 #include <limits.h>
@@ -19,7 +21,7 @@ static double read_parallax(Reader *reader, const cJSON *node, const char *key) 
 }
 
 /* Reads what every kind of layer has, and applies its group's. */
-static void read_looks(Reader *reader, const cJSON *node, MapLayer *layer) {
+static void read_appearance(Reader *reader, const cJSON *node, MapLayer *layer) {
     const MapLayer *group = layer->group ? layer->group : &outermost;
     layer->visible = field_boolean(reader, node, "visible", true);
     layer->offset.x = group->offset.x + field_pixels(reader, node, "offsetx", 0);
@@ -62,7 +64,7 @@ static void read_layers(Reader *reader, const cJSON *parent, const MapLayer *gro
         layer->kind = (LayerKind)field_choice(reader, node, "type", kinds);
         layer->class_name = reader_copy(reader, field_string(reader, node, "class"));
         layer->properties = read_properties(reader, node, NULL);
-        read_looks(reader, node, layer);
+        read_appearance(reader, node, layer);
         if (layer->kind == LAYER_TILES) read_cells(reader, node, layer);
         if (layer->kind == LAYER_OBJECTS) read_object_layer(reader, node, layer);
         if (layer->kind == LAYER_GROUP) read_layers(reader, node, layer, depth + 1);

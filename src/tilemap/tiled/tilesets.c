@@ -29,7 +29,8 @@ static void make_tiles(Reader *reader, Tileset *tileset, size_t count) {
     }
 }
 
-/* As in Tiled, the image decides how many there are. What the file says may be out of date. */
+/* Cuts an image into tiles. As in Tiled, the image's size decides how many there are, since the
+ * count in the file may be out of date. */
 static void cut_tiles(Reader *reader, const cJSON *node, Tileset *tileset, MapImage image) {
     int w = field_whole(reader, node, "tilewidth", REQUIRED, 1, LARGEST_TILE);
     int h = field_whole(reader, node, "tileheight", REQUIRED, 1, LARGEST_TILE);
@@ -111,7 +112,7 @@ static void describe_tiles(Reader *reader, const cJSON *node, Tileset *tileset) 
     }
 }
 
-/* Reads `node`, or `file` unless that is "". */
+/* Reads the tileset in `file`, or the one embedded in `node` if `file` is "". */
 static const Tileset *add_tileset(Reader *reader, const cJSON *node, const char *file,
                                   uint32_t first_id) {
     static const char *const sizes[] = {"tile", "grid", NULL};

@@ -1,6 +1,6 @@
-/* Builds the tree of tiled_document.h from XML. */
+/* Builds the tree that document.h describes from XML, with expat. */
 #include "tilemap/tiled/document.h"
-#include "tilemap/tiled/tiled.h"
+#include "tilemap/tiled/limits.h"
 
 #include <expat.h>
 #include <stdlib.h>
@@ -21,7 +21,8 @@ typedef struct Rule {
     const char *type;     /* Its "type". */
 } Rule;
 
-/* The first that fits counts. Other elements are skipped, with all that they hold. */
+/* What each element becomes. The first rule that matches is used. An element with none is skipped,
+ * with all that it holds. */
 static const Rule rules[] = {
     {"tile", "data", .role = ROLE_CELL},
     {"tile", "chunk", .role = ROLE_CELL},
@@ -75,7 +76,7 @@ static void stop(Builder *builder) {
     XML_StopParser(builder->parser, XML_FALSE);
 }
 
-/* Passes on what was just allocated. */
+/* Returns `made`, and records a failure if it is NULL. */
 static void *need(Builder *builder, void *made) {
     if (made) return made;
     error_set(builder->error, "out of memory");
@@ -179,7 +180,8 @@ static void explain(const Builder *builder, int blank_lines, int invalid_line) {
 }
 
 cJSON *tiled_parse_xml(const Bytes *text, Error *error) {
-    /* Editors change a file's encoding and leave its declaration, so the bytes count for more. */
+    /* Editors can change a file's encoding without updating its declaration, so text that is valid
+     * UTF-8 is read as that, whatever it declares. */
     int invalid_line = text_first_invalid_line(text->data, text->size);
     /* XML allows nothing before its declaration, but a blank line there is no reason to refuse. */
     size_t blank = strcspn(text->data, "<");
