@@ -13,10 +13,3 @@ uint64_t hash_combine(uint64_t hash, uint64_t value) {
     const uint64_t pair[] = {hash, value};
     return XXH3_64bits(pair, sizeof pair);
 }
-
-uint64_t hash_fnv1a(const void *data, size_t size) {
-    const unsigned char *bytes = data;
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++) hash = (hash ^ bytes[i]) * 0x100000001b3;
-    return hash ? hash : 1;
-}

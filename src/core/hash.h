@@ -11,7 +11,3 @@ uint64_t hash_bytes(const void *data, size_t size);
 
 /* The hash of a sequence, given the hash of its items so far and the next item. Order matters. */
 uint64_t hash_combine(uint64_t hash, uint64_t value);
-
-/* 64-bit FNV-1a, with zero changed to one. The `source` lines of replay files hold this hash, so
- * it must never change. It is slow: use hash_bytes for anything else. */
-uint64_t hash_fnv1a(const void *data, size_t size);

@@ -1,7 +1,6 @@
 #include "core/text.h"
 
 #include "core/assert.h"
-#include "core/hash.h"
 #include "core/vec2.h"
 #include "os/unicode.h"
 
@@ -32,10 +31,6 @@ bool bytes_append(Bytes *bytes, const char *data, size_t size) {
     *bytes = (Bytes){grown, bytes->size + size};
     grown[bytes->size] = '\0';
     return true;
-}
-
-uint64_t bytes_hash(const char *data, size_t size) {
-    return hash_fnv1a(data, size);
 }
 
 /* Whether a 16-bit unit can be the first of a text file: a byte order mark, or a character with a

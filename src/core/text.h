@@ -23,9 +23,6 @@ Bytes bytes_copy(const char *data, size_t size);
 /* Appends `size` bytes. False, with `bytes` unchanged, if malloc fails. */
 bool bytes_append(Bytes *bytes, const char *data, size_t size);
 
-/* The same as hash_fnv1a in core/hash.h. */
-uint64_t bytes_hash(const char *data, size_t size);
-
 /* Whether two strings are equal but for the case of ASCII letters. */
 bool text_equal_ignoring_case(const char *a, const char *b);
 

@@ -1,8 +1,8 @@
 #include "physics/array.h"
 
+#include "os/memory.h"
+
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Bytes from which a block is worth a system call. */
 #define LARGE_BLOCK 65536
@@ -14,8 +14,7 @@ static void *enlarge(Arena *arena, char *block, size_t old_size, size_t size) {
     void *larger = arena_alloc(arena, size);
     if (!larger) return arena_resize(arena, block, old_size, size);
     memcpy(larger, block, old_size);
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = -(uintptr_t)block % page;
-    madvise(block + lead, (old_size - lead) / page * page, MADV_DONTNEED);
+    memory_discard(block, old_size);
     arena_free(arena, block);
     return larger;
 }

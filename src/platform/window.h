@@ -1,17 +1,18 @@
-/* The one window, and SDL's lifetime around it. */
+/* Starts and stops SDL, and owns the one window. "Canvas pixels" are the game's own coordinates.
+ * "Points" are the window's, and on a high-density display each is several real pixels. */
 #pragma once
 
 #include "core/viewport.h"
 #include "platform/devices.h"
 
-/* Sees each event before the game does, and returns true to keep it. */
+/* Sees each event before the game does. Returning true hides the event from the game. */
 typedef bool EventFilter(void *context, const SDL_Event *event);
 
 typedef struct Window {
     SDL_Window *handle;
     SDL_Renderer *renderer;
     Devices devices;
-    EventFilter *filter; /* It may be NULL, and has the context of the sink. */
+    EventFilter *filter; /* May be NULL. It gets the same context as the sink. */
     int canvas_width, canvas_height;
     bool pixel_art;
     bool full_screen_wanted;
@@ -31,7 +32,7 @@ bool window_connect(Window *window, InputSink *sink, void *context, Error *error
 bool window_show(Window *window, const char *title, int canvas_width, int canvas_height,
                  bool pixel_art, Error *error);
 
-/* Acts only when the wish changes, so that F11 is not overruled. */
+/* Applies the game's setting only when that changes, so as not to undo the player's F11. */
 void window_wish_full_screen(Window *window, bool wanted);
 void window_show_pointer(bool shown);
 void window_close(Window *window);
@@ -46,7 +47,8 @@ Vec2 window_point(const Window *window, Vec2 point);
  * choices at `caret`, in the window's points. */
 void window_take_text(bool wanted, Vec2 caret);
 
-/* Looks for a wish to close, and leaves every event for window_poll. */
+/* Whether the user has asked to close the window. Every event stays queued for window_poll. It is
+ * the watchdog's poll, so it may run on a helper thread while the main one is held still. */
 bool window_wants_to_close(void);
 
 /* The whole window, scaled so that text has a readable size on any display. */

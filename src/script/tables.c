@@ -1,4 +1,5 @@
 /* The loops over whole tables that a reload spends its time in. All access is raw. */
+#include "core/hash.h"
 #include "script/libraries.h"
 
 #include <lauxlib.h>
@@ -38,7 +39,7 @@ static uint64_t hash_value(lua_State *L, int index) {
     if (type == LUA_TSTRING) {
         size_t size;
         const char *text = lua_tolstring(L, index, &size);
-        bits = bytes_hash(text, size);
+        bits = hash_bytes(text, size);
     } else if (lua_isinteger(L, index)) {
         bits = mix((uint64_t)lua_tointeger(L, index) + 1);
     } else if (type == LUA_TNUMBER) {

@@ -1,6 +1,7 @@
 #include "render/text/face.h"
 
 #include "core/bytes.h"
+#include "core/hash.h"
 
 #include <SDL_ttf.h>
 #include <stdlib.h>
@@ -50,7 +51,7 @@ static Face *open_face(const char *path, int index, Bytes file) {
     }
     face->file = file;
     face->identity =
-        path ? bytes_hash(path, strlen(path)) + (uint64_t)index : bytes_hash(file.data, file.size);
+        path ? hash_bytes(path, strlen(path)) + (uint64_t)index : hash_bytes(file.data, file.size);
     face->started = TTF_Init() == 0;
     if (face->started) face->measured = open_font(face, path, index, TTF_HINTING_NONE);
     if (face->measured) face->drawn = open_font(face, path, index, TTF_HINTING_LIGHT);
