@@ -1,3 +1,3 @@
-pkg_check_modules(GFX REQUIRED IMPORTED_TARGET SDL2_ttf>=2.0.18 fontconfig
+pkg_check_modules(GFX REQUIRED IMPORTED_TARGET freetype2 harfbuzz fribidi libunibreak fontconfig expat
                   libpng libjpeg libwebp libwebpdemux stb)
 add_layer(PUBLIC core assets PRIVATE PkgConfig::SDL PkgConfig::GFX)

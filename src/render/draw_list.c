@@ -250,21 +250,3 @@ void *draw_list_add_text(DrawList *draw_list, Vec2 origin, Vec2 right, Vec2 down
     }
     return record;
 }
-
-void draw_list_text(DrawList *draw_list, const char *text, size_t length, Vec2 at, TextStyle style,
-                    Color color) {
-    if (!draw_list->data || transform_point(&draw_list->transform, at).y >= draw_list->clip.bottom)
-        return;
-    if (length > DRAW_LIST_TEXT_LIMIT - draw_list->text_size) {
-        draw_list->overflowed = true;
-        return;
-    }
-    style.size *= (float)draw_list->scale;
-    style.width *= (float)draw_list->scale;
-    TextStyle *record =
-        draw_list_add_text(draw_list, at, (Vec2){1, 0}, (Vec2){0, 1}, color, sizeof style + length);
-    if (!record) return;
-    *record = style;
-    memcpy(record + 1, text, length);
-    draw_list->text_size += length;
-}

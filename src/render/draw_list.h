@@ -24,15 +24,6 @@
 #define MOST_PUSHES 64        /* Transforms that are pushed at once. */
 #define MOST_NESTED_TARGETS 8 /* Canvases and masks that are being drawn, one within another. */
 
-typedef enum Align { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
-
-typedef struct TextStyle {
-    float size;  /* Of the font's em. */
-    float width; /* Lines wrap at it and align within it. With 0 they align about x. */
-    Align align;
-    AssetId font; /* 0 for the system's. */
-} TextStyle;
-
 /* A region of an image, and where in the world it goes. */
 typedef struct Picture {
     AssetId image;
@@ -149,10 +140,6 @@ void draw_list_image(DrawList *draw_list, const Picture *picture, Color tint);
  * `size` bytes for the caller to fill, or NULL if nothing is to be recorded. */
 void *draw_list_add_text(DrawList *draw_list, Vec2 origin, Vec2 right, Vec2 down, Color color,
                          size_t size);
-
-/* `text` is UTF-8, and is copied. */
-void draw_list_text(DrawList *draw_list, const char *text, size_t length, Vec2 at, TextStyle style,
-                    Color color);
 
 /* The rest is for src/render. */
 

@@ -1,8 +1,10 @@
 #include "render/image_codec.h"
 
+#include "os/file.h"
 #include "render/codecs/codecs.h"
 
 #include <errno.h>
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,4 +42,20 @@ bool image_decode(const Bytes *file, const char *name, Bitmap *bitmap, Error *er
     *bitmap = (Bitmap){0};
     errno = out_of_memory ? ENOMEM : 0;
     return false;
+}
+
+bool image_write_png(const char *path, const Color *pixels, int width, int height, Error *error) {
+    size_t area = (size_t)width * (size_t)height;
+    uint8_t(*rgb)[3] = malloc(area * sizeof *rgb);
+    FILE *file = rgb ? file_open_stream(path, "w") : NULL;
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)width,
+                       .height = (png_uint_32)height,
+                       .format = PNG_FORMAT_RGB};
+    for (size_t i = 0; file && i < area; i++) memcpy(rgb[i], &pixels[i], sizeof *rgb);
+    bool written = file && png_image_write_to_stdio(&image, file, false, rgb, 0, NULL);
+    if (file && fclose(file) != 0) written = false;
+    if (!written) error_set(error, "%s: %s", path, strerror(errno));
+    free(rgb);
+    return written;
 }

@@ -4,20 +4,8 @@
  * told by the content, except for TGA, which has no signature. Colour profiles are ignored. */
 #pragma once
 
-#include "core/color.h"
 #include "core/text.h"
-
-#define IMAGE_LARGEST_SIDE 16384
-#define IMAGE_MOST_PIXELS (8192 * 8192)
-
-typedef struct Bitmap {
-    int width, height;
-    Color *pixels; /* From malloc: rows from the top, with no padding. */
-} Bitmap;
-
-static inline size_t bitmap_area(const Bitmap *bitmap) {
-    return (size_t)bitmap->width * (size_t)bitmap->height;
-}
+#include "render/bitmap.h"
 
 /* The caller frees `bitmap->pixels`. `name` is used only for its extension. An image past the
  * limits is refused before its pixels are read. An error gives the cause alone, and errno is ENOMEM

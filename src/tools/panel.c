@@ -11,7 +11,8 @@ Vec2 panel_measure(const Panel *panel, const char *text, TextStyle style) {
 }
 
 void panel_write(const Panel *panel, const char *text, Vec2 at, TextStyle style, Color color) {
-    draw_list_text(panel->draw_list, text, strlen(text), at, style, color);
+    Text plain = {text, .length = (uint32_t)strlen(text), .style = style, .color = color};
+    draw_list_text(panel->draw_list, &plain, at, 0, (Color){255, 255, 255, 255});
 }
 
 void panel_card(const Panel *panel, const char *text, Vec2 at) {

@@ -7,6 +7,7 @@
 
 #include "render/draw_list.h"
 #include "render/text/fonts.h"
+#include "render/text/text.h"
 
 #define INK_WHITE ((Color){248, 250, 252, 255})
 #define INK_GREY ((Color){174, 186, 202, 255})

@@ -1,7 +1,8 @@
 /* One decoder for each library that reads images. Private to image_codec.c. */
 #pragma once
 
-#include "render/image_codec.h"
+#include "core/text.h"
+#include "render/bitmap.h"
 
 #include <stdlib.h>
 

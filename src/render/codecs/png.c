@@ -1,10 +1,7 @@
 /* PNG, through libpng. Its simplified reader is not used, as that would apply the file's gamma. */
-#include "os/file.h"
 #include "render/codecs/codecs.h"
 
-#include <errno.h>
 #include <png.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef struct PngSource {
@@ -67,20 +64,4 @@ bool decode_png(const Bytes *file, Bitmap *bitmap, Error *error) {
         info ? read_pixels(png, info, &source, bitmap) : error_set(error, "out of memory");
     png_destroy_read_struct(&png, &info, NULL);
     return decoded;
-}
-
-bool image_write_png(const char *path, const Color *pixels, int width, int height, Error *error) {
-    size_t area = (size_t)width * (size_t)height;
-    uint8_t(*rgb)[3] = malloc(area * sizeof *rgb);
-    FILE *file = rgb ? file_open_stream(path, "w") : NULL;
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)width,
-                       .height = (png_uint_32)height,
-                       .format = PNG_FORMAT_RGB};
-    for (size_t i = 0; file && i < area; i++) memcpy(rgb[i], &pixels[i], sizeof *rgb);
-    bool written = file && png_image_write_to_stdio(&image, file, false, rgb, 0, NULL);
-    if (file && fclose(file) != 0) written = false;
-    if (!written) error_set(error, "%s: %s", path, strerror(errno));
-    free(rgb);
-    return written;
 }

@@ -1,4 +1,4 @@
-/* One texture of small white pictures: discs and glyphs. Private to src/render. */
+/* One texture of small white pictures: discs and rings. Private to src/render. */
 #pragma once
 
 #include "render/sdl/batch.h"

@@ -9,7 +9,7 @@
 
 struct Renderer {
     SDL_Renderer *sdl;
-    Fonts *fonts;
+    TextPainter *text;
     Atlas *atlas;
     Textures textures;
     SDL_Texture *small_frame; /* Pixel art before it is enlarged. */
@@ -20,13 +20,13 @@ struct Renderer {
 Renderer *renderer_create(void *sdl, Fonts *fonts, Error *error) {
     Renderer *renderer = calloc(1, sizeof *renderer);
     if (renderer) renderer->atlas = atlas_create(&renderer->batch);
-    if (!renderer || !renderer->atlas) {
-        free(renderer);
+    if (renderer) renderer->text = text_painter_create(fonts, &renderer->batch);
+    if (!renderer || !renderer->atlas || !renderer->text) {
+        renderer_destroy(renderer);
         error_set(error, "cannot set up drawing: out of memory");
         return NULL;
     }
     renderer->sdl = sdl;
-    renderer->fonts = fonts;
     renderer->textures.assets = fonts->assets;
     batch_init(&renderer->batch, sdl);
     return renderer;
@@ -36,6 +36,7 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
     if (renderer->small_frame) SDL_DestroyTexture(renderer->small_frame);
     textures_free(&renderer->textures, &renderer->batch);
+    text_painter_destroy(renderer->text);
     atlas_destroy(renderer->atlas);
     rasterizer_free(&renderer->rasterizer);
     free(renderer);
@@ -76,7 +77,7 @@ static void paint_command(Renderer *renderer, const Target *target, const DrawLi
                       command->length / sizeof(Vec2), command->color);
         break;
     case DRAW_TEXT:
-        paint_text(target, renderer->fonts, command, draw_list_data(draw_list, command->start));
+        paint_text(target, renderer->text, command, draw_list_data(draw_list, command->start));
         break;
     default:
         paint_image(target, &renderer->textures, command);

@@ -1,29 +1,53 @@
-/* One TrueType or OpenType font: its measures, which hold at any size, and its glyphs. */
+/* One font, of any kind: which characters it has, how HarfBuzz shapes it, and its glyphs' pictures.
+ *
+ * An outline font can be drawn at any size. A bitmap font has pictures at one or more fixed sizes,
+ * each called a strike, and is scaled from one of those. A kind of font (freetype.c, bmfont.c)
+ * puts a Face at the start of its own struct, and fills it in. */
 #pragma once
 
-#include "assets/assets.h"
+#include "render/text/glyph_image.h"
 
 typedef struct Face Face;
 
-/* A font in the game's folder. Its data is a Face. */
-extern const AssetType font_asset;
+typedef struct FaceType {
+    /* 0 if the font lacks the character. */
+    uint32_t (*find_glyph)(Face *face, uint32_t code);
 
-/* NULL if it cannot be opened. */
-Face *face_open(const char *path, int index);
+    /* The strike from which to draw text of this size, in pixels to the em; 0 for outlines. */
+    int (*choose_strike)(const Face *face, float size);
+
+    /* For a font with no OpenType tables to measure by. In pixels of the strike, or else in the
+     * font's units. `kerning` may be NULL. */
+    int (*advance)(Face *face, uint32_t glyph, int strike);
+    int (*kerning)(Face *face, uint32_t left, uint32_t right);
+
+    /* `size` is a strike, if the font has them. The caller frees the pixels. */
+    GlyphImage (*render)(Face *face, uint32_t glyph, int size);
+    void (*destroy)(Face *face);
+} FaceType;
+
+struct Face {
+    const FaceType *type;
+    uint64_t identity;  /* Tells it from other fonts, and from earlier versions of itself. */
+    float natural_size; /* What text has when it asks for no size. */
+    int units_per_em;   /* Of what `shaper` gives; 0 if that is pixels of the strike. */
+    bool emoji;         /* Its glyphs keep their own colours, whatever the text's. */
+    bool pixelated;     /* Its pixels are to stay square when it is enlarged. */
+
+    /* If the kind of font leaves this NULL, face_shaper makes one that asks `type`. */
+    struct hb_font_t *shaper;
+    int shaped_strike;
+};
+
+#define DEFAULT_TEXT_SIZE 16
+
+/* Takes NULL too. */
 void face_close(Face *face);
 
-/* Tells it from other fonts, and from earlier versions of itself. */
-uint64_t face_identity(const Face *face);
-bool face_has(const Face *face, uint32_t code);
+static inline bool face_has(Face *face, uint32_t code) {
+    return face->type->find_glyph(face, code) != 0;
+}
 
-/* In ems. */
-float face_advance(Face *face, uint32_t code);
-float face_kerning(Face *face, uint32_t before, uint32_t code);
-
-/* A glyph's picture, placed from its origin on the baseline. */
-typedef struct GlyphBox {
-    int left, top, width, height;
-} GlyphBox;
-
-/* Writes one byte a pixel, cut to `most` pixels a side. */
-GlyphBox face_render(Face *face, uint32_t code, int size, uint8_t *coverage, int most);
+/* The font for HarfBuzz to shape text of this size with, and how many of its units make an em. It
+ * is good until the next call. */
+struct hb_font_t *face_shaper(Face *face, float size, int *units_per_em);

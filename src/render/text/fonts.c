@@ -1,87 +1,132 @@
 #include "render/text/fonts.h"
 
-#include <fontconfig/fontconfig.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "render/text/bmfont.h"
+#include "render/text/freetype.h"
+#include "render/text/system_fonts.h"
 
-typedef struct Candidate {
-    FcCharSet *characters; /* NULL if the font is of no use. */
-    Face *face;
-} Candidate;
+#include <hb.h>
+#include <string.h>
 
-typedef struct SystemFonts {
-    FcConfig *config;
-    FcFontSet *set;
-    Candidate *candidates; /* One for each font of `set`. */
-    int count;
-} SystemFonts;
+enum { ZERO_WIDTH_JOINER = 0x200d, AS_TEXT = 0xfe0e, AS_EMOJI = 0xfe0f };
 
-static SystemFonts *list_system_fonts(void) {
-    SystemFonts *system = calloc(1, sizeof *system);
-    if (!system) return NULL;
-    system->config = FcInitLoadConfigAndFonts();
-    FcPattern *pattern = FcNameParse((const FcChar8 *)"sans-serif:scalable=true");
-    if (system->config && pattern) {
-        FcResult result;
-        FcConfigSubstitute(system->config, pattern, FcMatchPattern);
-        FcDefaultSubstitute(pattern);
-        system->set = FcFontSort(system->config, pattern, FcTrue, NULL, &result);
-    }
-    if (pattern) FcPatternDestroy(pattern);
-    if (system->set && system->set->nfont)
-        system->candidates = calloc((size_t)system->set->nfont, sizeof(Candidate));
-    if (!system->candidates) {
-        fputs("runtime: no font is installed, so some text cannot be shown\n", stderr);
-        return system;
-    }
-    system->count = system->set->nfont;
-    for (int i = 0; i < system->count; i++) {
-        FcBool outline = FcFalse;
-        const FcPattern *font = system->set->fonts[i];
-        FcPatternGetBool(font, FC_OUTLINE, 0, &outline);
-        if (outline) FcPatternGetCharSet(font, FC_CHARSET, 0, &system->candidates[i].characters);
-    }
-    return system;
+static bool is_bmfont(const char *name, const Bytes *file) {
+    const char *dot = strrchr(name, '.');
+    return strncmp(file->data, "BMF", 3) == 0 || strncmp(file->data, "info ", 5) == 0 ||
+           (dot && (!strcmp(dot, ".fnt") || !strcmp(dot, ".FNT") || !strcmp(dot, ".xml")));
 }
 
+static void *decode(Assets *assets, Asset *asset, Error *error) {
+    Bytes file;
+    if (!asset_read(assets, asset, asset->name, &file, error)) return NULL;
+    if (is_bmfont(asset->name, &file)) {
+        Face *face = bmfont_open(assets, asset, &file, error);
+        bytes_free(&file);
+        return face;
+    }
+    Error cause;
+    Face *face = freetype_open_bytes(file, &cause);
+    if (!face) error_set(error, "%s: %s", asset->name, cause.message);
+    return face;
+}
+
+static void destroy(void *face) {
+    face_close(face);
+}
+
+const AssetType font_asset = {decode, destroy};
+
 void fonts_close(Fonts *fonts) {
-    SystemFonts *system = fonts->system;
-    if (!system) return;
-    for (int i = 0; i < system->count; i++) face_close(system->candidates[i].face);
-    if (system->set) FcFontSetDestroy(system->set);
-    if (system->config) FcConfigDestroy(system->config);
-    free(system->candidates);
-    free(system);
+    paragraph_cache_clear(&fonts->paragraphs);
+    system_fonts_close(fonts->system);
     fonts->system = NULL;
 }
 
-static Face *open_candidate(const SystemFonts *system, int position) {
-    Candidate *candidate = &system->candidates[position];
-    if (candidate->face) return candidate->face;
-    FcChar8 *file;
-    int index = 0;
-    FcPatternGetInteger(system->set->fonts[position], FC_INDEX, 0, &index);
-    if (FcPatternGetString(system->set->fonts[position], FC_FILE, 0, &file) == FcResultMatch)
-        candidate->face = face_open((const char *)file, index);
-    if (!candidate->face) candidate->characters = NULL;
-    return candidate->face;
+static Face *find_installed(Fonts *fonts, uint32_t code, bool emoji) {
+    if (!fonts->system) fonts->system = system_fonts_open();
+    return system_fonts_find(fonts->system, code, emoji);
 }
 
-/* With a `code` of 0, the first of all. */
-static Face *first_with(const SystemFonts *system, uint32_t code) {
-    for (int i = 0; system && i < system->count; i++) {
-        const FcCharSet *characters = system->candidates[i].characters;
-        if (!characters || (code && !FcCharSetHasChar(characters, code))) continue;
-        Face *face = open_candidate(system, i);
-        if (face) return face;
+/* Unicode's Emoji_Presentation: symbols that are pictures unless they ask to be text. From U+1F1E6
+ * on that is nearly all of them. */
+static bool is_emoji_by_default(uint32_t code) {
+    static const uint32_t ranges[][2] = {
+        {0x231a, 0x231b},   {0x23e9, 0x23ec},  {0x23f0, 0x23f0},   {0x23f3, 0x23f3},
+        {0x25fd, 0x25fe},   {0x2614, 0x2615},  {0x2648, 0x2653},   {0x267f, 0x267f},
+        {0x2693, 0x2693},   {0x26a1, 0x26a1},  {0x26aa, 0x26ab},   {0x26bd, 0x26be},
+        {0x26c4, 0x26c5},   {0x26ce, 0x26ce},  {0x26d4, 0x26d4},   {0x26ea, 0x26ea},
+        {0x26f2, 0x26f3},   {0x26f5, 0x26f5},  {0x26fa, 0x26fa},   {0x26fd, 0x26fd},
+        {0x2705, 0x2705},   {0x270a, 0x270b},  {0x2728, 0x2728},   {0x274c, 0x274e},
+        {0x2753, 0x2757},   {0x2795, 0x2797},  {0x27b0, 0x27b0},   {0x27bf, 0x27bf},
+        {0x2b1b, 0x2b1c},   {0x2b50, 0x2b55},  {0x1f004, 0x1f004}, {0x1f0cf, 0x1f0cf},
+        {0x1f18e, 0x1f19a}, {0x1f1e6, 0x1faff}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges && code >= ranges[i][0]; i++) {
+        if (code <= ranges[i][1]) return true;
     }
-    return NULL;
+    return false;
 }
 
-Face *fonts_choose(Fonts *fonts, AssetId font, uint32_t code) {
+static bool is_skin_tone(uint32_t code) {
+    return code >= 0x1f3fb && code <= 0x1f3ff;
+}
+
+static hb_unicode_general_category_t category_of(uint32_t code) {
+    return hb_unicode_general_category(hb_unicode_funcs_get_default(), code);
+}
+
+/* Joiners, direction marks, variation selectors and the like, which need no glyph. The formatting
+ * characters of Arabic, from U+0600 to U+08FF, are mostly visible signs. */
+static bool is_invisible(uint32_t code) {
+    if (code < 0x2000) return code == 0xad || code == 0x61c;
+    return (code >= 0xfe00 && code <= AS_EMOJI) || (code >= 0xe0100 && code <= 0xe01ef) ||
+           category_of(code) == HB_UNICODE_GENERAL_CATEGORY_FORMAT;
+}
+
+static bool is_mark(uint32_t code) {
+    if (code < 0x300) return false;
+    hb_unicode_general_category_t category = category_of(code);
+    return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK;
+}
+
+/* For a character that starts a cluster. `next` follows it, or is 0. */
+static Face *choose_for_base(Fonts *fonts, Face *own, uint32_t code, uint32_t next) {
+    bool asks_for_emoji = next == AS_EMOJI || is_skin_tone(next);
+    bool in_own = own && (face_has(own, code) || is_invisible(code));
+    if (in_own && (own->emoji || !asks_for_emoji)) return own;
+    bool emoji = asks_for_emoji || (next != AS_TEXT && is_emoji_by_default(code));
+    Face *face = emoji ? find_installed(fonts, code, true) : NULL;
+    if (!face) face = in_own ? own : find_installed(fonts, code, false);
+    return face ? face : own ? own : find_installed(fonts, 0, false);
+}
+
+/* HarfBuzz uses a precomposed letter, such as é, where a font has that and not the accent. */
+static bool can_show_mark(Face *face, uint32_t base, uint32_t mark) {
+    uint32_t composed;
+    return face_has(face, mark) ||
+           (hb_unicode_compose(hb_unicode_funcs_get_default(), base, mark, &composed) &&
+            face_has(face, composed));
+}
+
+void fonts_choose(Fonts *fonts, AssetId font, const uint32_t *codes, int count, Face **faces) {
     Face *own = font ? assets_at(fonts->assets, font)->data : NULL;
-    if (own && face_has(own, code)) return own;
-    if (!fonts->system) fonts->system = list_system_fonts();
-    Face *face = first_with(fonts->system, code);
-    return face ? face : own ? own : first_with(fonts->system, 0);
+    for (int i = 0, base = 0; i < count; i++) {
+        uint32_t code = codes[i];
+        Face *last = i ? faces[i - 1] : NULL;
+        bool mark = last && is_mark(code);
+        bool continues_emoji = last && last->emoji && face_has(last, code) &&
+                               (codes[i - 1] == ZERO_WIDTH_JOINER || is_skin_tone(code));
+        if (continues_emoji || (last && is_invisible(code)) ||
+            (mark && can_show_mark(last, codes[base], code))) {
+            faces[i] = last;
+            continue;
+        }
+        faces[i] = choose_for_base(fonts, own, code, i + 1 < count ? codes[i + 1] : 0);
+        /* A font can only place a mark on a letter of its own. */
+        if (mark && face_has(faces[i], code) && face_has(faces[i], codes[base])) {
+            for (int j = i - 1; j >= base && faces[j] != faces[i]; j--) faces[j] = faces[i];
+        } else {
+            base = i;
+        }
+    }
 }

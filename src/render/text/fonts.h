@@ -1,17 +1,24 @@
-/* Chooses a font for each character: the game's if it has it, or else the first of the system's
- * that does, in fontconfig's order for sans-serif. The system's are opened on first use. */
+/* The game's fonts, as assets, and the choice of a font for each character: the game's if it has
+ * the character, or else one of the system's. The system's are listed on first use. */
 #pragma once
 
+#include "assets/assets.h"
 #include "render/text/face.h"
+#include "render/text/paragraph_cache.h"
+
+/* A font in the game's folder. Its data is a Face. */
+extern const AssetType font_asset;
 
 /* Set `assets`, and leave the rest zero. */
 typedef struct Fonts {
     Assets *assets;
     struct SystemFonts *system;
+    ParagraphCache paragraphs; /* They point to faces, so they are kept with them. */
 } Fonts;
 
 void fonts_close(Fonts *fonts);
 
-/* `font` is a font asset, or 0. If no font has the character, this is one that shows a box for it;
- * NULL if there is none at all. */
-Face *fonts_choose(Fonts *fonts, AssetId font, uint32_t code);
+/* Gives each of the characters a face. `font` is a font asset, or 0. A letter and its accents, or
+ * the parts of one emoji, share a face where they can. A character that no font has gets one that
+ * shows a box for it, or NULL if there is no font at all. */
+void fonts_choose(Fonts *fonts, AssetId font, const uint32_t *codes, int count, Face **faces);

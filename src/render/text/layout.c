@@ -1,90 +1,70 @@
 #include "render/text/layout.h"
 
+#include "render/text/wrap.h"
+
+#include <linebreak.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define TAB_SPACES 4.0F
-
-enum { SOFT_HYPHEN = 0xad, ZERO_WIDTH_SPACE = 0x200b, EN_DASH = 0x2013, EM_DASH = 0x2014 };
-
-/* Lets a line fit the very width that was measured for it. */
-#define SLACK 1.00001F
-
-/* Controls, and the marks of joining, direction, variation and byte order that pasted text holds.
- */
-static bool is_invisible(uint32_t code) {
-    return (code < ' ' && code != '\t') || code == SOFT_HYPHEN ||
-           (code >= ZERO_WIDTH_SPACE && code <= 0x200f) || (code >= 0xfe00 && code <= 0xfe0f) ||
-           code == 0xfeff;
+/* The length of the newline at `at`, or 0: LF, or Unicode's line or paragraph separator. A carriage
+ * return is only invisible, so a line that was cut from a Windows file stays one line. */
+static int newline_at(const char *at, const char *end) {
+    if (*at == '\n') return 1;
+    bool separator =
+        *at == '\xe2' && end - at >= 3 && at[1] == '\x80' && (at[2] == '\xa8' || at[2] == '\xa9');
+    return separator ? 3 : 0;
 }
 
-Pen text_layout_step(Fonts *fonts, AssetId font, Pen pen, uint32_t code) {
-    if (is_invisible(code)) return (Pen){pen.next, pen.next, code, NULL};
-    uint32_t shown = code == '\t' ? ' ' : code;
-    Face *face = fonts_choose(fonts, font, shown);
-    float x = pen.next + (face && face == pen.face ? face_kerning(face, pen.code, shown) : 0);
-    float advance = face ? face_advance(face, shown) : 0;
-    return (Pen){x, x + advance * (code == '\t' ? TAB_SPACES : 1), shown, face};
-}
-
-static bool is_one_of(uint32_t code, const char *letters) {
-    for (const char *end = letters + strlen(letters); letters < end;) {
-        if (utf8_next(&letters, end) == code) return true;
+static ParagraphKey key_of(const Fonts *fonts, const TextStyle *style) {
+    ParagraphKey key = {style->font, .direction = style->direction,
+                        .width = style->width / style->size};
+    memcpy(key.language, style->language, sizeof key.language);
+    if (style->font) {
+        const Asset *asset = assets_at(fonts->assets, style->font);
+        const Face *face = asset->data;
+        key.font_version = asset->version;
+        key.strike = (uint32_t)face->type->choose_strike(face, style->size);
     }
-    return false;
+    return key;
 }
 
-/* Chinese, Japanese and Korean, with their punctuation. */
-static bool is_wide(uint32_t code) {
-    return (code >= 0x3000 && code <= 0xd7af) || (code >= 0xff00 && code <= 0xffef);
+static const Paragraph *lay_out(Fonts *fonts, const TextStyle *style, const ParagraphKey *key,
+                                const char *text, size_t length) {
+    if (!fonts->paragraphs.buckets) init_linebreak();
+    Shaper shaper;
+    Paragraph paragraph = {0};
+    bool good = shaper_open(&shaper, fonts, style, text, length) &&
+                wrap_paragraph(&shaper, key->width, &paragraph);
+    shaper_close(&shaper);
+    if (good) return paragraph_cache_add(&fonts->paragraphs, key, text, length, paragraph);
+    free(paragraph.glyphs);
+    free(paragraph.lines);
+    return NULL;
 }
 
-/* Whether a line may start at `code`. `earlier` is what stands before `last`. */
-static bool may_break(uint32_t earlier, uint32_t last, uint32_t code) {
-    static const char openers[] = "([{‘“〈《「『【〔（［｛";
-    static const char followers[] = ")]}!,.:;?’”…、。々〉》」』】〕・ー！），．：；？］｝"
-                                    "ぁぃぅぇぉっゃゅょァィゥェォッャュョ";
-    if (code == ' ') return false;
-    if (last == ' ' || last == ZERO_WIDTH_SPACE) return true;
-    if (is_wide(last) || is_wide(code))
-        return !is_one_of(last, openers) && !is_one_of(code, followers);
-    bool dash = last == '-' || last == EN_DASH || last == EM_DASH;
-    return dash && earlier >= 'A' && code >= 'A';
-}
-
-Line text_layout_line(Fonts *fonts, TextStyle style, const char **cursor, const char *end) {
-    Line line = {*cursor, *cursor, 0}, broken = {0};
-    Line inked = line; /* Without the spaces at its end. */
-    const char *after_break = NULL;
-    uint32_t earlier = 0, last = 0;
-    Pen pen = {0};
-    while (line.end < end && *line.end != '\n') {
-        const char *next = line.end;
-        uint32_t code = utf8_next(&next, end);
-        bool wraps = style.width > 0 && inked.end > line.start;
-        if (wraps && may_break(earlier, last, code)) {
-            broken = inked;
-            after_break = line.end;
-        }
-        pen = text_layout_step(fonts, style.font, pen, code);
-        bool over = wraps && pen.next * style.size > style.width * SLACK;
-        bool blank = code == ' ' || code == '\r';
-        if (over && !blank) {
-            *cursor = after_break ? after_break : line.end;
-            return after_break ? broken : line;
-        }
-        line.end = next;
-        line.width = over ? inked.width : pen.next;
-        if (!blank) inked = line;
-        earlier = last;
-        last = code;
-    }
-    *cursor = line.end + (line.end < end);
-    return line;
+const Paragraph *text_layout_next(Fonts *fonts, const TextStyle *style, const char **cursor,
+                                  const char *end) {
+    static Line no_glyphs;
+    static const Paragraph empty = {.lines = &no_glyphs, .line_count = 1};
+    const char *start = *cursor, *stop = start;
+    while (stop < end && !newline_at(stop, end)) stop++;
+    *cursor = stop < end ? stop + newline_at(stop, end) : NULL;
+    size_t length = (size_t)(stop - start);
+    if (length == 0) return &empty;
+    ParagraphKey key = key_of(fonts, style);
+    const Paragraph *paragraph = paragraph_cache_find(&fonts->paragraphs, &key, start, length);
+    if (!paragraph) paragraph = lay_out(fonts, style, &key, start, length);
+    return paragraph ? paragraph : &empty;
 }
 
 Vec2 text_layout_measure(Fonts *fonts, TextStyle style, const char *text, size_t length) {
     Vec2 ems = {0, 0};
-    for (const char *end = text + length; text < end; ems.y += LINE_HEIGHT)
-        ems.x = fmax(ems.x, text_layout_line(fonts, style, &text, end).width);
+    if (length == 0 || style.size <= 0) return ems;
+    for (const char *end = text + length; text;) {
+        const Paragraph *paragraph = text_layout_next(fonts, &style, &text, end);
+        for (uint32_t i = 0; i < paragraph->line_count; i++)
+            ems.x = fmax(ems.x, paragraph->lines[i].width);
+        ems.y += paragraph->line_count * (double)text_line_height(&style);
+    }
     return vec2_scale(ems, style.size);
 }

@@ -1,0 +1,52 @@
+/* Paragraphs that have been laid out, kept so that text which is drawn in every frame is shaped
+ * once. A paragraph is the text between two newlines. Its measures are in ems, so one layout serves
+ * for a window of any size. When the cache passes its limit it is emptied, and fills again. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Glyph {
+    struct Face *face;
+    uint32_t id;   /* In its face. */
+    uint32_t byte; /* Where its characters start in the paragraph. */
+    float x, y;    /* From the left end of the line's baseline. y points down. */
+} Glyph;
+
+typedef struct Line {
+    uint32_t first, end; /* Its glyphs, from left to right. */
+    float width;
+} Line;
+
+/* All but the text that a layout depends on. It has no padding, so it can be compared as bytes. */
+typedef struct ParagraphKey {
+    uint32_t font, font_version;
+    uint32_t strike, direction;
+    float width; /* At which lines wrap; 0 for none. */
+    char language[12];
+} ParagraphKey;
+
+typedef struct Paragraph {
+    Glyph *glyphs; /* From malloc, as are the lines. */
+    Line *lines;
+    uint32_t glyph_count, line_count;
+    bool right_to_left;
+} Paragraph;
+
+/* Start it as zero. */
+typedef struct ParagraphCache {
+    struct CachedParagraph **buckets;
+    size_t size; /* In bytes. */
+} ParagraphCache;
+
+/* NULL if it is not there. What these two return is good until the next one is added. */
+const Paragraph *paragraph_cache_find(const ParagraphCache *cache, const ParagraphKey *key,
+                                      const char *text, size_t length);
+
+/* Takes the paragraph's arrays over. NULL if malloc fails. */
+const Paragraph *paragraph_cache_add(ParagraphCache *cache, const ParagraphKey *key,
+                                     const char *text, size_t length, Paragraph paragraph);
+
+/* Frees all that it holds. */
+void paragraph_cache_clear(ParagraphCache *cache);
