@@ -1,6 +1,6 @@
 ---@meta
 
----A PNG or JPEG picture. It changes when its file is saved.
+---A picture from a PNG, JPEG, WebP, GIF, BMP, TGA or QOI file. It changes when its file is saved.
 ---@class rt.Image
 ---@field width integer
 ---@field height integer

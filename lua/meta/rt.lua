@@ -23,6 +23,7 @@ rt = {}
 ---@field fullscreen? boolean Fill the screen. F11 also turns it on and off.
 ---@field pointer? boolean False hides the mouse pointer over the window.
 ---@field dead_zone? number The fraction of a stick's or trigger's travel that reads 0. Default 0.2.
+---@field image_cache? integer MiB of decoded images to keep in memory. Default 128.
 ---@field id? string Names the game's saves. The name of its folder or file by default.
 
 ---Changes the options that are given, and leaves the rest.

@@ -9,9 +9,9 @@
 #define WHERE "rt.config"
 #define LARGEST_SIDE 8192
 
-static const char *const options[] = {"title",     "width",      "height",  "tick_rate",
-                                      "pixel_art", "fullscreen", "pointer", "dead_zone",
-                                      "id",        NULL};
+static const char *const options[] = {"title",     "width",       "height",  "tick_rate",
+                                      "pixel_art", "fullscreen",  "pointer", "dead_zone",
+                                      "id",        "image_cache", NULL};
 
 static int l_config(lua_State *L) {
     check_options(L, 1, WHERE, options);
@@ -23,11 +23,16 @@ static int l_config(lua_State *L) {
     if (push_option(L, 1, "fullscreen")) check_boolean(L, -1, WHERE, "fullscreen");
     if (push_option(L, 1, "pointer")) check_boolean(L, -1, WHERE, "pointer");
     if (push_option(L, 1, "dead_zone")) check_range(L, -1, WHERE, "dead_zone", 0, 0.9);
+    bool has_budget = push_option(L, 1, "image_cache");
+    size_t budget =
+        has_budget ? (size_t)check_whole(L, -1, WHERE, "image_cache", 1, 4095) << 20 : 0;
     if (push_option(L, 1, "id")) {
         script_push_entry(L, "check_id");
         lua_insert(L, -2);
         lua_call(L, 1, 0);
     }
+    /* This one applies at once, to the images that the script goes on to load. */
+    if (has_budget) host_of(L)->assets->cache_budget = budget;
     environment_push(L, ENVIRONMENT_CONFIG);
     for (const char *const *name = options; *name; name++) {
         if (push_option(L, 1, *name)) lua_setfield(L, -2, *name);

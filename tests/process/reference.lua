@@ -6,7 +6,7 @@ local reference = {}
 local TITLES = {
   audio = "Sound",
   camera = "Cameras",
-  gfx = "Shapes and text",
+  gfx = "Shapes",
   helpers = "Vectors, timers and scenes",
   images = "Images",
   input = "Input",
@@ -14,6 +14,7 @@ local TITLES = {
   physics = "Physics",
   rt = "The loop, set-up and files",
   save = "Saves",
+  text = "Text",
 }
 local NOTICE = "<!-- `./dev docs` writes this page from lua/meta. -->"
 

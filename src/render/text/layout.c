@@ -28,11 +28,11 @@ static ParagraphKey key_of(const Fonts *fonts, const TextStyle *style) {
     return key;
 }
 
-static const Paragraph *lay_out(Fonts *fonts, const TextStyle *style, const ParagraphKey *key,
-                                const char *text, size_t length) {
+static const TextParagraph *lay_out(Fonts *fonts, const TextStyle *style, const ParagraphKey *key,
+                                    const char *text, size_t length) {
     if (!fonts->paragraphs.buckets) init_linebreak();
     Shaper shaper;
-    Paragraph paragraph = {0};
+    TextParagraph paragraph = {0};
     bool good = shaper_open(&shaper, fonts, style, text, length) &&
                 wrap_paragraph(&shaper, key->width, &paragraph);
     shaper_close(&shaper);
@@ -42,17 +42,17 @@ static const Paragraph *lay_out(Fonts *fonts, const TextStyle *style, const Para
     return NULL;
 }
 
-const Paragraph *text_layout_next(Fonts *fonts, const TextStyle *style, const char **cursor,
-                                  const char *end) {
-    static Line no_glyphs;
-    static const Paragraph empty = {.lines = &no_glyphs, .line_count = 1};
+const TextParagraph *text_layout_next(Fonts *fonts, const TextStyle *style, const char **cursor,
+                                      const char *end) {
+    static TextLine no_glyphs;
+    static const TextParagraph empty = {.lines = &no_glyphs, .line_count = 1};
     const char *start = *cursor, *stop = start;
     while (stop < end && !newline_at(stop, end)) stop++;
     *cursor = stop < end ? stop + newline_at(stop, end) : NULL;
     size_t length = (size_t)(stop - start);
     if (length == 0) return &empty;
     ParagraphKey key = key_of(fonts, style);
-    const Paragraph *paragraph = paragraph_cache_find(&fonts->paragraphs, &key, start, length);
+    const TextParagraph *paragraph = paragraph_cache_find(&fonts->paragraphs, &key, start, length);
     if (!paragraph) paragraph = lay_out(fonts, style, &key, start, length);
     return paragraph ? paragraph : &empty;
 }
@@ -61,7 +61,7 @@ Vec2 text_layout_measure(Fonts *fonts, TextStyle style, const char *text, size_t
     Vec2 ems = {0, 0};
     if (length == 0 || style.size <= 0) return ems;
     for (const char *end = text + length; text;) {
-        const Paragraph *paragraph = text_layout_next(fonts, &style, &text, end);
+        const TextParagraph *paragraph = text_layout_next(fonts, &style, &text, end);
         for (uint32_t i = 0; i < paragraph->line_count; i++)
             ems.x = fmax(ems.x, paragraph->lines[i].width);
         ems.y += paragraph->line_count * (double)text_line_height(&style);

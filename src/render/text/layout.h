@@ -18,8 +18,8 @@ static inline float text_line_height(const TextStyle *style) {
 /* Lays out the paragraph at `*cursor`, and moves the cursor past its newline; or to NULL if it is
  * the last. A newline at the very end starts an empty paragraph. The result is good until the next
  * call. The style's size must be more than 0. */
-const Paragraph *text_layout_next(Fonts *fonts, const TextStyle *style, const char **cursor,
-                                  const char *end);
+const TextParagraph *text_layout_next(Fonts *fonts, const TextStyle *style, const char **cursor,
+                                      const char *end);
 
 /* The width of the widest line, and the height of all the lines. An empty text has neither. */
 Vec2 text_layout_measure(Fonts *fonts, TextStyle style, const char *text, size_t length);

@@ -144,8 +144,8 @@ static void paint_glyph(const TextFrame *frame, Coat *coat, const Glyph *glyph, 
 }
 
 /* `pen` is the left end of the baseline, and `first_byte` where the paragraph starts. */
-static void paint_line(const TextFrame *frame, Coat *coat, const Paragraph *paragraph,
-                       const Line *line, Vec2 pen, uint32_t first_byte) {
+static void paint_line(const TextFrame *frame, Coat *coat, const TextParagraph *paragraph,
+                       const TextLine *line, Vec2 pen, uint32_t first_byte) {
     const Text *text = frame->text;
     double em = frame->em;
     double left = frame->low.x - 4 * em - coat->outline, right = frame->high.x + em + coat->outline;
@@ -178,11 +178,11 @@ static void paint_coat(const TextFrame *frame, Fonts *fonts, Coat coat) {
     double baseline = frame->start.y + (BASELINE + (line_height - LINE_HEIGHT) / 2) * em;
     for (const char *cursor = text->bytes; cursor && baseline < bottom;) {
         uint32_t first_byte = (uint32_t)(cursor - text->bytes);
-        const Paragraph *paragraph =
+        const TextParagraph *paragraph =
             text_layout_next(fonts, style, &cursor, text->bytes + text->length);
         double share = share_on_left(style->align, paragraph->right_to_left);
         for (uint32_t i = 0; i < paragraph->line_count && baseline < bottom; i++) {
-            const Line *line = &paragraph->lines[i];
+            const TextLine *line = &paragraph->lines[i];
             Vec2 pen = {frame->start.x + (style->width * frame->scale - line->width * em) * share,
                         baseline};
             if (frame->snapped) pen = (Vec2){nearest(pen.x), nearest(pen.y)};

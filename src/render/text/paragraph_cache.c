@@ -10,7 +10,7 @@
 
 typedef struct CachedParagraph {
     struct CachedParagraph *next;
-    Paragraph paragraph;
+    TextParagraph paragraph;
     ParagraphKey key;
     size_t length;
     char text[];
@@ -20,8 +20,8 @@ static size_t bucket_of(const ParagraphKey *key, const char *text, size_t length
     return (hash_bytes(text, length) ^ hash_bytes(key, sizeof *key)) / 2 % BUCKETS;
 }
 
-const Paragraph *paragraph_cache_find(const ParagraphCache *cache, const ParagraphKey *key,
-                                      const char *text, size_t length) {
+const TextParagraph *paragraph_cache_find(const ParagraphCache *cache, const ParagraphKey *key,
+                                          const char *text, size_t length) {
     if (!cache->buckets) return NULL;
     const CachedParagraph *each = cache->buckets[bucket_of(key, text, length)];
     for (; each; each = each->next) {
@@ -33,8 +33,8 @@ const Paragraph *paragraph_cache_find(const ParagraphCache *cache, const Paragra
     return NULL;
 }
 
-const Paragraph *paragraph_cache_add(ParagraphCache *cache, const ParagraphKey *key,
-                                     const char *text, size_t length, Paragraph paragraph) {
+const TextParagraph *paragraph_cache_add(ParagraphCache *cache, const ParagraphKey *key,
+                                         const char *text, size_t length, TextParagraph paragraph) {
     if (cache->size > SIZE_LIMIT) paragraph_cache_clear(cache);
     if (!cache->buckets) cache->buckets = calloc(BUCKETS, sizeof(CachedParagraph *));
     CachedParagraph *added = cache->buckets ? malloc(sizeof *added + length) : NULL;
@@ -48,7 +48,7 @@ const Paragraph *paragraph_cache_add(ParagraphCache *cache, const ParagraphKey *
     memcpy(added->text, text, length);
     *bucket = added;
     cache->size += sizeof *added + length + paragraph.glyph_count * sizeof(Glyph) +
-                   paragraph.line_count * sizeof(Line);
+                   paragraph.line_count * sizeof(TextLine);
     return &added->paragraph;
 }
 

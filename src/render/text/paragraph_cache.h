@@ -14,10 +14,10 @@ typedef struct Glyph {
     float x, y;    /* From the left end of the line's baseline. y points down. */
 } Glyph;
 
-typedef struct Line {
+typedef struct TextLine {
     uint32_t first, end; /* Its glyphs, from left to right. */
     float width;
-} Line;
+} TextLine;
 
 /* All but the text that a layout depends on. It has no padding, so it can be compared as bytes. */
 typedef struct ParagraphKey {
@@ -27,12 +27,12 @@ typedef struct ParagraphKey {
     char language[12];
 } ParagraphKey;
 
-typedef struct Paragraph {
+typedef struct TextParagraph {
     Glyph *glyphs; /* From malloc, as are the lines. */
-    Line *lines;
+    TextLine *lines;
     uint32_t glyph_count, line_count;
     bool right_to_left;
-} Paragraph;
+} TextParagraph;
 
 /* Start it as zero. */
 typedef struct ParagraphCache {
@@ -41,12 +41,12 @@ typedef struct ParagraphCache {
 } ParagraphCache;
 
 /* NULL if it is not there. What these two return is good until the next one is added. */
-const Paragraph *paragraph_cache_find(const ParagraphCache *cache, const ParagraphKey *key,
-                                      const char *text, size_t length);
+const TextParagraph *paragraph_cache_find(const ParagraphCache *cache, const ParagraphKey *key,
+                                          const char *text, size_t length);
 
 /* Takes the paragraph's arrays over. NULL if malloc fails. */
-const Paragraph *paragraph_cache_add(ParagraphCache *cache, const ParagraphKey *key,
-                                     const char *text, size_t length, Paragraph paragraph);
+const TextParagraph *paragraph_cache_add(ParagraphCache *cache, const ParagraphKey *key,
+                                         const char *text, size_t length, TextParagraph paragraph);
 
 /* Frees all that it holds. */
 void paragraph_cache_clear(ParagraphCache *cache);

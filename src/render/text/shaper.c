@@ -155,7 +155,7 @@ static void shape(Shaper *shaper, Run run, hb_font_t *font) {
 }
 
 /* Adds the run's glyphs at `*pen`, and moves that past them. */
-static bool add_run(Shaper *shaper, Run run, double *pen, Paragraph *paragraph) {
+static bool add_run(Shaper *shaper, Run run, double *pen, TextParagraph *paragraph) {
     Face *face = shaper->faces[run.start];
     if (!face) return true;
     int units_per_em;
@@ -182,8 +182,8 @@ static bool add_run(Shaper *shaper, Run run, double *pen, Paragraph *paragraph) 
     return true;
 }
 
-bool shaper_add_line(Shaper *shaper, int start, int end, Paragraph *paragraph) {
-    Line *lines = list_grown(paragraph->lines, paragraph->line_count, sizeof *lines);
+bool shaper_add_line(Shaper *shaper, int start, int end, TextParagraph *paragraph) {
+    TextLine *lines = list_grown(paragraph->lines, paragraph->line_count, sizeof *lines);
     if (!lines) return false;
     paragraph->lines = lines;
     int count = cut_into_runs(shaper, start, end);
@@ -194,7 +194,7 @@ bool shaper_add_line(Shaper *shaper, int start, int end, Paragraph *paragraph) {
     for (int i = 0; i < count; i++) {
         if (!add_run(shaper, shaper->runs[i], &pen, paragraph)) return false;
     }
-    lines[paragraph->line_count++] = (Line){first, paragraph->glyph_count, (float)pen};
+    lines[paragraph->line_count++] = (TextLine){first, paragraph->glyph_count, (float)pen};
     return true;
 }
 

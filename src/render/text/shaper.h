@@ -37,7 +37,7 @@ void shaper_close(Shaper *shaper);
 
 /* Adds the characters from `start` up to `end` to the paragraph, as one more line. False if malloc
  * fails. */
-bool shaper_add_line(Shaper *shaper, int start, int end, Paragraph *paragraph);
+bool shaper_add_line(Shaper *shaper, int start, int end, TextParagraph *paragraph);
 
 /* The advance of one character alone, in the font of the one at `position`. */
 float shaper_advance_of(const Shaper *shaper, int position, uint32_t code);

@@ -64,7 +64,7 @@ static int drop_spaces(const Shaper *shaper, int start, int end, double width) {
     return end;
 }
 
-bool wrap_paragraph(Shaper *shaper, float width, Paragraph *paragraph) {
+bool wrap_paragraph(Shaper *shaper, float width, TextParagraph *paragraph) {
     paragraph->right_to_left = shaper->right_to_left;
     if (!shaper_add_line(shaper, 0, shaper->count, paragraph)) return false;
     width *= SLACK;

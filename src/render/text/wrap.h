@@ -6,4 +6,4 @@
 /* Fills an empty paragraph with lines that are each as full as `width`, in ems, lets them be. A
  * width of 0 gives one line. A word that is too long is cut between clusters. False if malloc
  * fails; the caller frees the paragraph's arrays either way. */
-bool wrap_paragraph(Shaper *shaper, float width, Paragraph *paragraph);
+bool wrap_paragraph(Shaper *shaper, float width, TextParagraph *paragraph);
