@@ -29,7 +29,7 @@ bool file_error_is_not_a_directory(void) {
 
 FileInfo file_info(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0) return (FileInfo){FILE_NONE};
+    if (stat(path, &status) != 0) return (FileInfo){.kind = FILE_NONE};
     FileKind kind = S_ISREG(status.st_mode)   ? FILE_REGULAR
                     : S_ISDIR(status.st_mode) ? FILE_DIRECTORY
                                               : FILE_SPECIAL;
