@@ -1,0 +1,25 @@
+#include "script/vm.h"
+
+#include <lauxlib.h>
+
+const VmObject *vm_push_newest_object(lua_State *L) {
+    lua_newuserdatauv(L, 0, 0);
+    return vm_top(L)->pointer;
+}
+
+bool vm_layout_is_known(lua_State *L) {
+    const VmThread *thread = vm_thread(L);
+    lua_Debug frame;
+    bool known = LUA_VERSION_RELEASE_NUM >= 50403 && lua_getstack(L, 0, &frame) &&
+                 (void *)frame.i_ci == thread->frame && !vm_is_lua_frame(thread->frame) &&
+                 thread->top - thread->frame->function == lua_gettop(L) + 1 &&
+                 thread->first_frame.function == thread->stack && thread->hook == lua_gethook(L);
+    if (!known || luaL_loadstring(L, "return 0.5, function(a, b) end") != LUA_OK) return false;
+    const VmClosure *closure = lua_topointer(L, -1);
+    const VmPrototype *chunk = closure->prototype;
+    known = closure->upvalues[0] == lua_upvalueid(L, -1, 1) && chunk->is_vararg &&
+            chunk->constant_count == 1 && chunk->child_count == 1 &&
+            chunk->constants[0].number == 0.5 && chunk->children[0]->parameter_count == 2;
+    lua_pop(L, 1);
+    return known;
+}

@@ -1,0 +1,194 @@
+/* The few private structures of Lua's virtual machine that live editing has to reach.
+ *
+ * Lua's API cannot tell at which instruction a function stands, give a waiting function new code,
+ * or list the objects of the heap, and distributions install only the API's headers. So this file
+ * describes the memory layout, which is the same from Lua 5.4.3 to 5.4.8. Each structure stops
+ * after the last field that is needed, and must only be used through a pointer that Lua made.
+ * vm_layout_is_known checks the description against the library that is really linked. */
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A value: a slot of a stack, a constant, or the content of an upvalue. */
+typedef struct VmValue {
+    union {
+        void *pointer;
+        lua_Integer integer;
+        lua_Number number;
+    };
+    uint8_t tag; /* The low four bits are its LUA_T... type. */
+} VmValue;
+
+/* The start of every collectable object. They form a list, from the newest to the oldest. Objects
+ * with a finalizer are kept in another list. */
+typedef struct VmObject {
+    struct VmObject *older;
+    uint8_t tag, color;
+} VmObject;
+
+/* The code of a function, which all its closures share. */
+typedef struct VmPrototype {
+    VmObject *older;
+    uint8_t tag, color, parameter_count, is_vararg, register_count;
+    int upvalue_count, constant_count, code_size, line_info_size, child_count;
+    int local_count, absolute_line_count, first_line, last_line;
+    VmValue *constants;
+    uint32_t *code;
+    struct VmPrototype **children;
+} VmPrototype;
+
+/* A variable that closures have captured. It is "open" while the variable's scope lasts: `value`
+ * then points into a thread's stack, and the upvalue is in that thread's list. */
+typedef struct VmUpvalue {
+    VmObject *older;
+    uint8_t tag, color;
+    VmValue *value;
+    union {
+        struct {
+            struct VmUpvalue *next, **previous; /* From the highest slot to the lowest. */
+        };
+        VmValue closed;
+    };
+} VmUpvalue;
+
+typedef struct VmClosure {
+    VmObject *older;
+    uint8_t tag, color, upvalue_count;
+    VmObject *gray_list;
+    VmPrototype *prototype;
+    VmUpvalue *upvalues[];
+} VmClosure;
+
+/* A call in progress. Its registers start at `function + 1`. */
+typedef struct VmFrame {
+    VmValue *function, *top;
+    struct VmFrame *caller, *callee;
+    union {
+        struct {
+            const uint32_t *next_instruction;
+            int trap, extra_argument_count;
+        } lua;
+        struct {
+            lua_KFunction continuation;
+            ptrdiff_t outer_handler; /* As VmThread's `handler`. */
+            lua_KContext context;
+        } c;
+    };
+    int protected_offset; /* Of a pcall: its function's distance from the stack's start, in bytes.
+                           */
+    short result_count;
+    unsigned short status;
+} VmFrame;
+
+enum { VM_FRAME_IS_C = 1 << 1, VM_FRAME_IS_PCALL = 1 << 4 };
+
+typedef struct VmThread {
+    VmObject *older;
+    uint8_t tag, color, status, hooks_allowed;
+    unsigned short frame_count;
+    VmValue *top;
+    void *global_state;
+    VmFrame *frame;
+    VmValue *stack_end, *stack;
+    VmUpvalue *open_upvalues;
+    VmValue *to_be_closed; /* The newest <close> variable, or `stack` if there is none. */
+    VmObject *gray_list;
+    void *next_with_upvalues, *error_jump;
+    VmFrame first_frame;
+    lua_Hook hook;
+    ptrdiff_t handler; /* The message handler's distance from the stack's start in bytes, or 0. */
+} VmThread;
+
+/* The operation codes that C needs. lua/reload/bytecode.lua has the rest. */
+enum {
+    OP_GETUPVAL = 9,
+    OP_SETUPVAL,
+    OP_GETTABUP,
+    OP_GETTABLE,
+    OP_GETI,
+    OP_GETFIELD,
+    OP_SETTABUP,
+    OP_SETTABLE,
+    OP_SETI,
+    OP_SETFIELD,
+    OP_JMP = 56,
+    OP_CALL = 68,
+    OP_TAILCALL
+};
+
+/* Set in the tag of a value that points to an object. */
+#define VM_COLLECTABLE (1 << 6)
+
+/* The type that Lua tells its allocator for a new upvalue. */
+#define VM_UPVALUE_TYPE LUA_NUMTYPES
+
+static inline int vm_operation(uint32_t instruction) {
+    return (int)(instruction & 0x7f);
+}
+
+static inline int vm_a(uint32_t instruction) {
+    return (int)(instruction >> 7 & 0xff);
+}
+
+static inline int vm_b(uint32_t instruction) {
+    return (int)(instruction >> 16 & 0xff);
+}
+
+static inline int vm_c(uint32_t instruction) {
+    return (int)(instruction >> 24);
+}
+
+/* The instruction that skips the `count` after it. */
+static inline uint32_t vm_jump(int count) {
+    return OP_JMP | (uint32_t)(count + 0xffffff) << 7;
+}
+
+static inline VmThread *vm_thread(lua_State *L) {
+    return (VmThread *)L;
+}
+
+static inline int vm_type(const VmValue *value) {
+    return value->tag & 0xf;
+}
+
+static inline bool vm_is_lua_frame(const VmFrame *frame) {
+    return !(frame->status & VM_FRAME_IS_C);
+}
+
+/* These two are for the frame of a Lua function. */
+
+static inline VmClosure *vm_closure(const VmFrame *frame) {
+    return frame->function->pointer;
+}
+
+/* The index of the instruction that it is running, or in a hook is about to run. */
+static inline int vm_position(const VmFrame *frame) {
+    return (int)(frame->lua.next_instruction - vm_closure(frame)->prototype->code) - 1;
+}
+
+/* Writes no more than the value: a stack keeps records of its own after the tag. */
+static inline void vm_copy(VmValue *to, const VmValue *from) {
+    to->integer = from->integer;
+    to->tag = from->tag;
+}
+
+/* The stack must have room. */
+static inline void vm_push(lua_State *L, const VmValue *value) {
+    vm_copy(vm_thread(L)->top++, value);
+}
+
+/* The value on top of the stack. */
+static inline VmValue *vm_top(lua_State *L) {
+    return vm_thread(L)->top - 1;
+}
+
+/* Pushes an empty userdata and returns it as the start of the list of all objects. Objects in the
+ * list may be garbage whose parts are already freed, unless the collector has been stopped since
+ * they were made. */
+const VmObject *vm_push_newest_object(lua_State *L);
+
+/* Call it from a C function that Lua has called. */
+bool vm_layout_is_known(lua_State *L);
