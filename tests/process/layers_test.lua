@@ -22,6 +22,15 @@ local MAY_USE = {
   app = "os core physics assets tilemap audio render platform script bindings sim tools Lua SDL",
 }
 
+-- The headers of POSIX, Linux, Windows and Emscripten, without ".h". A name that ends in a slash
+-- stands for a whole folder. <signal.h> and <threads.h> are standard C, but not on every system.
+local SYSTEM_HEADERS = [[
+  aio alloca arpa/ asm/ bits/ direct dirent dlfcn elf emscripten emscripten/ endian err execinfo
+  fcntl fnmatch ftw glob grp io langinfo libgen link linux/ mach/ malloc mqueue net/ netdb netinet/
+  poll process pthread pwd sched semaphore shellapi shlobj signal spawn sys/ syscall syslog termios
+  threads ucontext unistd utime windows winsock2 wordexp X11/
+]]
+
 local function lists(words, word)
   return (" " .. words:gsub("%s", " ") .. " "):find(" " .. word .. " ", 1, true) ~= nil
 end
@@ -59,10 +68,35 @@ local function layers_point_down(files, report)
   end
 end
 
+local function modules_form_no_circle(files, report)
+  local modules = includes.modules(files)
+  -- The one exception: the files of src/physics do not meet this rule, so they count as one module.
+  for path in pairs(modules) do
+    if layer_of(path) == "physics" then modules[path] = "physics" end
+  end
+  for _, circle in ipairs(includes.circles(files, function(path) return modules[path] end)) do
+    report(circle)
+  end
+end
+
 -- Two headers of one module could still include each other.
 local function files_form_no_circle(files, report)
   for _, circle in ipairs(includes.circles(files, function(path) return path end)) do
     report(circle)
+  end
+end
+
+local function system_headers_stay_in_os(files, report)
+  for _, file in ipairs(files) do
+    if layer_of(file.path) ~= "os" then
+      for _, used in ipairs(includes.closure(files, file)) do
+        for _, name in ipairs(used.foreign) do
+          if lists(SYSTEM_HEADERS, name:match("^[^/.]+/?")) then
+            report(used.path .. " brings <" .. name .. "> outside src/os")
+          end
+        end
+      end
+    end
   end
 end
 
@@ -116,6 +150,36 @@ check.test("no headers include each other in a circle", function()
   hold(files_form_no_circle)
   local pair = { ["core/a.h"] = '#include "core/b.h"', ["core/b.h"] = '#include "core/a.h"' }
   check.contains(faults_in(files_form_no_circle, pair), "core/b.h includes core/a.h")
+end)
+
+check.test("no modules include each other in a circle", function()
+  hold(modules_form_no_circle)
+  local texts = {
+    ["core/a.h"] = "int one(void);\nconst char *two(int x,\n    int y);",
+    ["core/a.c"] = '#include "core/a.h"\nint one(void) {\n}',
+    ["core/more.c"] = '#include "core/a.h"\n#include "core/b.h"\nconst char *two(int x) {\n}',
+    ["core/b.h"] = "",
+    ["core/b.c"] = '#include "core/b.h"',
+  }
+  check.equal(faults_in(modules_form_no_circle, texts), "")
+  texts["core/b.c"] = '#include "core/a.h"'
+  check.equal(
+    faults_in(modules_form_no_circle, texts),
+    "a circle: core/more.c includes core/b.h, core/b.c includes core/a.h"
+  )
+end)
+
+check.test("only src/os includes the operating system's headers", function()
+  hold(system_headers_stay_in_os)
+  local found = faults_in(system_headers_stay_in_os, {
+    ["core/a.c"] = '#include "os/b.h"\n#include <stdio.h>\n#include <sys/mman.h>',
+    ["os/b.h"] = "#include <unistd.h>",
+    ["os/b.c"] = "#include <fcntl.h>",
+  })
+  check.equal(
+    found,
+    "core/a.c brings <sys/mman.h> outside src/os\nos/b.h brings <unistd.h> outside src/os"
+  )
 end)
 
 check.test("the public headers of src/render do not expose SDL", function()
