@@ -13,17 +13,29 @@ static bool is_space(uint32_t code) {
     return code == ' ' || code == IDEOGRAPHIC_SPACE;
 }
 
+/* Unicode's class CJ: small kana, and the mark that lengthens a vowel. */
+static bool is_small_kana(uint32_t code) {
+    static const uint32_t small[] = U"ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶー";
+    for (const uint32_t *each = small; code >= small[0] && *each; each++) {
+        if (*each == code) return true;
+    }
+    return (code >= 0x31f0 && code <= 0x31ff) || (code >= 0xff67 && code <= 0xff70);
+}
+
+/* What to show libunibreak in a character's place, to get the same breaks from any version of it.
+ * Small kana may not start a line, which is Unicode's default and that of Japanese print, but not
+ * the library's. And its older versions take emoji for letters, not for ideographs. */
+static uint32_t stand_in_for(uint32_t code) {
+    enum { NON_STARTER = 0x3005, IDEOGRAPH = 0x4e00 };
+    if (is_small_kana(code)) return NON_STARTER;
+    return code >= 0x1f300 && code <= 0x1faff ? IDEOGRAPH : code;
+}
+
 /* Fills `breaks`, whose item N is about the place after character N. */
 static bool find_breaks(const Shaper *shaper, char *breaks) {
-    /* libunibreak before version 5 takes emoji for letters. Unicode now treats them as it does
-     * ideographs, so it is shown one of those in their place. */
-    enum { IDEOGRAPH = 0x4e00 };
     utf32_t *codes = malloc((size_t)shaper->count * sizeof *codes);
     if (!codes) return false;
-    for (int i = 0; i < shaper->count; i++) {
-        uint32_t code = shaper->codes[i];
-        codes[i] = code >= 0x1f300 && code <= 0x1faff ? IDEOGRAPH : code;
-    }
+    for (int i = 0; i < shaper->count; i++) codes[i] = stand_in_for(shaper->codes[i]);
     const char *language = shaper->style->language;
     set_linebreaks_utf32(codes, (size_t)shaper->count, language[0] ? language : NULL, breaks);
     free(codes);
