@@ -24,9 +24,10 @@ typedef struct Entry {
 
 typedef struct WatchedFile {
     char *path;
-    Entry entry;      /* Of the file itself, with links followed. */
-    FileInfo info;    /* When it was last looked at. */
-    bool had_content; /* When it was last read. */
+    Entry entry;         /* Of the file itself, with links followed. */
+    FileInfo info;       /* When it was last looked at. */
+    bool had_content;    /* If so, finding it empty or missing suggests a save in progress. */
+    bool reported_empty; /* The user has been told that the watcher is waiting for it. */
 } WatchedFile;
 
 struct Watcher {
@@ -129,6 +130,14 @@ void watcher_destroy(Watcher *watcher) {
     free(watcher);
 }
 
+/* An author who knows that one file is empty, and goes on to save another, means it to be. */
+static void accept_empty_files(Watcher *watcher, WatchedFile *saved) {
+    saved->reported_empty = false;
+    for (WatchedFile *file = watcher->files; file < watcher->files + watcher->count; file++) {
+        if (file->reported_empty) file->had_content = file->reported_empty = false;
+    }
+}
+
 static void on_event(void *context, WatchEvent event) {
     Watcher *watcher = context;
     if (event.kind == WATCH_EVENT_OVERFLOW) {
@@ -138,7 +147,9 @@ static void on_event(void *context, WatchEvent event) {
     Entry entry = {event.directory, hash_bytes(event.name, strlen(event.name))};
     set_being_written(watcher, entry, event.kind == WATCH_EVENT_WRITING);
     for (size_t i = 0; i < watcher->count; i++) {
-        if (same_entry(watcher->files[i].entry, entry)) note_change(watcher, SETTLE_SECONDS);
+        if (!same_entry(watcher->files[i].entry, entry)) continue;
+        note_change(watcher, SETTLE_SECONDS);
+        accept_empty_files(watcher, &watcher->files[i]);
     }
 }
 
@@ -161,20 +172,32 @@ static void scan_for_unseen_changes(Watcher *watcher) {
     read_events(watcher);
 }
 
+/* Setting a file's time or size looks like a write that is never closed, so ask the system. If it
+ * cannot tell, a file that has been still for PATIENCE_SECONDS counts as closed. */
+static bool is_still_open(Watcher *watcher, const WatchedFile *file, bool patient) {
+    if (!is_being_written(watcher, file->entry)) return false;
+    WatchWriters writers = watch_find_writers(file->path);
+    bool open = writers == WATCH_SOME_WRITER || (writers == WATCH_WRITERS_UNKNOWN && patient);
+    if (!open) set_being_written(watcher, file->entry, false);
+    return open;
+}
+
 /* False if some file is in the middle of a save. `why` says which, unless it is merely missing. */
-static bool all_complete(const Watcher *watcher, bool patient, Error *why) {
+static bool all_complete(Watcher *watcher, bool patient, Error *why) {
     for (size_t i = 0; i < watcher->count; i++) {
-        const WatchedFile *file = &watcher->files[i];
+        WatchedFile *file = &watcher->files[i];
         const char *name = file->path + strlen(watcher->folder->root);
-        if (is_being_written(watcher, file->entry)) {
+        if (is_still_open(watcher, file, patient)) {
             return error_set(why, "%s: waiting, as it is still open for writing", name);
         }
         if (!file->had_content || file->info.size > 0) continue;
         if (file->info.kind != FILE_NONE) {
+            file->reported_empty = !patient;
             return error_set(why, "%s: waiting, as it is empty (if it should be, add a blank line)",
                              name);
         }
         if (patient) return false;
+        file->had_content = false; /* It is gone for good, so later saves need not wait for it. */
     }
     return true;
 }

@@ -17,7 +17,7 @@ void watch_destroy(Watch *watch);
 int watch_add_directory(Watch *watch, const char *path);
 
 typedef enum WatchEventKind {
-    WATCH_EVENT_WRITING, /* The file was written to and is still open. A CHANGED event follows. */
+    WATCH_EVENT_WRITING, /* The file was written to. If it is open, a CHANGED event will follow. */
     WATCH_EVENT_CHANGED, /* It was closed after writing, created, deleted or renamed. */
     WATCH_EVENT_OVERFLOW /* Some events were lost. It has no directory and no name. */
 } WatchEventKind;
@@ -32,6 +32,16 @@ typedef void WatchListener(void *context, WatchEvent event);
 
 /* Gives the listener each event since the last call, in order, without waiting. */
 void watch_read(Watch *watch, WatchListener *listener, void *context);
+
+typedef enum WatchWriters {
+    WATCH_NO_WRITER,
+    WATCH_SOME_WRITER,
+    WATCH_WRITERS_UNKNOWN
+} WatchWriters;
+
+/* Whether any process has the file open for writing. A WRITING event does not prove that one has:
+ * it also comes when the file's size or time is set by name. */
+WatchWriters watch_find_writers(const char *path);
 
 /* Sleeps for at most `seconds`. Returns true, as soon as it can, if there are events to read. */
 bool watch_wait(Watch *watch, double seconds);

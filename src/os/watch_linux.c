@@ -1,6 +1,9 @@
 #include "os/watch.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -45,6 +48,18 @@ void watch_read(Watch *watch, WatchListener *listener, void *context) {
             at += sizeof *event + event->len;
         }
     }
+}
+
+/* The kernel grants a read lease only while nobody has the file open for writing. It grants none on
+ * another user's file, or on some file systems. */
+WatchWriters watch_find_writers(const char *path) {
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return WATCH_WRITERS_UNKNOWN;
+    /* If a writer comes before the close, we get a signal. Unlike SIGIO, this one is ignored. */
+    bool leased = fcntl(file, F_SETSIG, SIGURG) == 0 && fcntl(file, F_SETLEASE, F_RDLCK) == 0;
+    bool refused = !leased && errno == EAGAIN;
+    close(file);
+    return leased ? WATCH_NO_WRITER : refused ? WATCH_SOME_WRITER : WATCH_WRITERS_UNKNOWN;
 }
 
 bool watch_wait(Watch *watch, double seconds) {

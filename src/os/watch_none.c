@@ -29,6 +29,11 @@ void watch_read(Watch *watch, WatchListener *listener, void *context) {
     (void)context;
 }
 
+WatchWriters watch_find_writers(const char *path) {
+    (void)path;
+    return WATCH_WRITERS_UNKNOWN;
+}
+
 bool watch_wait(Watch *watch, double seconds) {
     (void)watch;
     clock_sleep(seconds);

@@ -54,6 +54,41 @@ test("a save that never ends is mentioned", function()
   check_applies(game, "old", "new")
 end)
 
+-- As `source`, with a module.
+local function with_module(word)
+  return { ["main.lua"] = "require 'extra'\n" .. source(word), ["extra.lua"] = "return 1\n" }
+end
+
+test("a file whose time or size is set by name does not hold saves up", function()
+  local game <close> = live.start(with_module("v0"))
+  for i, command in ipairs { "touch -c -m extra.lua", "perl -e 'truncate \"extra.lua\", 8'" } do
+    in_folder(game, command)
+    game:change('"v' .. i - 1, '"v' .. i)
+    while game.state ~= "7 v" .. i do
+      assert(not game:next_line():find("waiting"), command)
+    end
+  end
+end)
+
+test("a file that stays empty holds up no save of another", function()
+  local game <close> = live.start(with_module("old"))
+  in_folder(game, "truncate -s 0 extra.lua")
+  game:await("extra.lua: waiting, as it is empty")
+  game:edit("old", "new")
+  game:shows("7 new")
+end)
+
+test("a module that is gone is waited for only once", function()
+  local game <close> = live.start(with_module("old"))
+  in_folder(game, "mv extra.lua other.lua")
+  game:edit("extra", "other")
+  game:change("old", "new")
+  local ticks_before = game.tick
+  game:await_reload()
+  game:shows("7 new")
+  assert(game.tick - ticks_before < 55, "the save waited for a second of ticks")
+end)
+
 test("a new file that is renamed over the old, with or without a backup", function()
   local game <close> = live.start(source("old"))
   game:write("main.lua.tmp", source("new"))
