@@ -1,9 +1,10 @@
--- Runs Lua in the game's scope: its globals, and the top-level locals of its main file that some
--- function uses. Lua keeps no others once a file has run. The console reaches those of modules too.
+-- Runs Lua from the console or --eval in the game's scope, which is its globals and the top-level
+-- locals of its files. Once a file has run, Lua keeps one of its locals only if a function refers to
+-- it, so the locals are found among the upvalues of the game's functions.
 local definitions = require "reload.definitions"
 local describe = require "describe"
 local host = require "host"
-local image = require "reload.heap_graph"
+local heap_graph = require "reload.heap_graph"
 local modules = require "modules"
 local sandbox = require "sandbox"
 
@@ -21,24 +22,29 @@ local function find_variables()
     for index, upvalue in ipairs(definition and definition.upvalues or {}) do
       if definition and upvalue.variable then
         local cells, file = variables[upvalue.name] or {}, definition.script.name
-        variables[upvalue.name], cells[file] = cells, cells[file] or image.new_cell(closure, index)
+        variables[upvalue.name], cells[file] = cells, cells[file] or heap_graph.new_cell(closure, index)
       end
     end
   end
   return variables
 end
 
----@param variables Variables
----@param file string
----@return boolean
-local function has_file(variables, file)
-  for _, cells in next, variables do
-    if cells[file] then return true end
+---Raises an error if `name` is a top-level local that is out of reach. Otherwise the console would
+---show nil for it, and an assignment would make a global that nothing reads.
+---@param name string
+---@param only_file? string The one file to look in; by default, all.
+local function refuse_lost_local(name, only_file)
+  for file, script in pairs(definitions.scripts()) do
+    if script.declared[name] and file == (only_file or file) then
+      local problem = "'%s' is a local of %s, but the console cannot reach it: Lua keeps a local only "
+        .. "while some function refers to it, and the name must be declared only once"
+      error(string.format(problem, name, file), 0)
+    end
   end
-  return false
 end
 
----Several modules' locals of one name can be read while they agree, as those from `require` do.
+---Chooses among several files' locals of one name. They can be read if they all have one value, as
+---those set by `require` do. Otherwise the user must name the file.
 ---@param cells table<string, Cell>
 ---@param name string
 ---@param reading boolean
@@ -55,22 +61,24 @@ local function only_cell(cells, name, reading)
 end
 
 ---@param source string An expression or statements.
----@param label string For messages.
----@param file string Whose locals hide globals.
----@param reach_modules boolean Whether a name that is neither may be a local of another file.
+---@param label "console"|"--eval"
+---@param named_file? string The file whose locals hide globals; by default, the main one.
 ---@return function chunk
 ---@return boolean is_expression
-local function compile(source, label, file, reach_modules)
+local function compile(source, label, named_file)
+  local file, in_console = named_file or host.main_file, label == "console"
   host.watch(false)
   local variables, globals = find_variables(), sandbox.current.globals
   host.watch(true)
-  if file ~= host.main_file and not has_file(variables, file) then
+  if not definitions.scripts()[file] then
     error("the game uses no locals of a file named " .. file, 0)
   end
   local function find(name, reading)
     local cells = variables[name]
-    if not cells or cells[file] then return cells and cells[file] end
-    return reach_modules and rawget(globals, name) == nil and only_cell(cells, name, reading)
+    if cells and cells[file] then return cells[file] end
+    if not in_console or rawget(globals, name) ~= nil then return nil end
+    if cells and not named_file then return only_cell(cells, name, reading) end
+    return refuse_lost_local(name, named_file)
   end
   local scope = setmetatable({}, {
     __index = function(_, name)
@@ -97,7 +105,7 @@ end
 ---For --eval: prints the results.
 ---@param source string
 function eval.run(source)
-  local results = table.pack(compile(source, "--eval", host.main_file, false)())
+  local results = table.pack(compile(source, "--eval")())
   if results.n > 0 then print(table.unpack(results, 1, results.n)) end
 end
 
@@ -107,7 +115,7 @@ end
 ---@return boolean is_expression
 function eval.command(source)
   local file, rest = string.match(source, "^%s*([^%s()]+%.lua): (.*)")
-  local chunk, is_expression = compile(rest or source, "console", file or host.main_file, not file)
+  local chunk, is_expression = compile(rest or source, "console", file)
   local results = table.pack(chunk())
   for i = 1, results.n do
     results[i] = describe.value(results[i])

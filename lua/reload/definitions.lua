@@ -31,6 +31,10 @@ function definitions.latest(definition)
   return definition
 end
 
+---The current version of each file, by name.
+---@return table<string, Script>
+function definitions.scripts() return scripts end
+
 ---Takes in files that have been compiled for the first time.
 ---@param sources table<string, Source>
 function definitions.learn(sources)
