@@ -13,9 +13,10 @@
 #define TRAIL_TICKS 600 /* The furthest that a trail looks ahead. */
 
 typedef struct Trail {
-    Vec2 points[TRAIL_TICKS + 1]; /* The body's centre now, and after each tick. */
+    Vec2 points[TRAIL_TICKS + 1]; /* The body's centre at its start, and after each tick. */
+    int start; /* How many ticks ahead the body is created; 0 if it exists now. */
     int count;
-    Outline end; /* The body's present outline, moved to the last point. */
+    Outline end; /* The body's first outline, moved to the last point. */
 } Trail;
 
 typedef struct Trails {
@@ -30,7 +31,8 @@ typedef struct Trails {
  *
  * It follows the body `chosen`, if there is one. Otherwise it follows the bodies that the players
  * control, which it finds by running ahead again without a player's input and seeing which paths
- * change first. If none does, it follows the kinematic bodies that move. */
+ * change first, and which bodies are no longer created. If there are none, it follows the kinematic
+ * and the new bodies that move. */
 void trails_trace(Trails *trails, Session *session, BodyPlace chosen, double seconds);
 
 /* The draw list's view must be that of the game's world. */
