@@ -41,7 +41,7 @@ static bool may_tick(const Loop *loop) {
 /* Runs the ticks that are due, then has the game fill its draw list. */
 static void update_and_draw(Loop *loop) {
     Timeline *timeline = &loop->tools->timeline;
-    timeline_update(timeline, &loop->session);
+    tools_begin_frame(loop->tools);
     double now = clock_now(), speed = timeline_speed(timeline);
     int ticks =
         pacer_advance(&loop->pacer, now - loop->last_frame, loop->game->config.tick_rate * speed);
@@ -130,7 +130,7 @@ static bool play(Loop *loop, Error *error) {
                                                         timeline_is_open(&loop->tools->timeline));
         audio_sync_follow(&loop->session.audio_sync, loop->game);
         if (!present(loop, error)) return false;
-        if (!loop->session.over) wait_for_next_frame(loop);
+        if (!loop->session.over && !loop->session.redo.active) wait_for_next_frame(loop);
     }
     return true;
 }
@@ -139,6 +139,7 @@ static bool play(Loop *loop, Error *error) {
 static int finish(Loop *loop) {
     Session *session = &loop->session;
     SDL_FlushEvent(SDL_QUIT); /* Left in the queue, it would interrupt a long --eval. */
+    if (session->redo.active) session_cancel_redo(session);
     bool failed = session->notices.trouble >= TROUBLE_PAUSED;
     if (session->loaded && !failed && !session->needs_keyframe)
         replay_session_finish(&session->replay_session);

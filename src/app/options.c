@@ -44,7 +44,8 @@ void options_print_help(const Options *options) {
         printf("Usage: %s [options] [-- arguments]\n\n%s\nKeys: F11 full screen.\n",
                options->program, flag_help);
     } else {
-        printf("%s\n%s\nKeys: F1 overlay, F2 console, F5 restart, F6 pause and timeline, F11 full "
+        printf("%s\n%s\nKeys: F1 overlay, F2 console, F5 restart, Shift+F5 redo the input under "
+               "the new code,\n      F6 pause and timeline, F11 full "
                "screen, F12 screenshot.\n",
                usage, flag_help);
     }

@@ -1,6 +1,9 @@
 #include "os/process.h"
 
 #include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
 #include <unistd.h>
 
 /* This link stays readable even if the executable has been moved or replaced since it started. */
@@ -10,6 +13,21 @@ const char *process_executable(void) {
 
 int process_id(void) {
     return (int)getpid();
+}
+
+static atomic_bool requested;
+
+static void on_request(int signal) {
+    (void)signal;
+    requested = true;
+}
+
+void process_listen_for_requests(void) {
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_request, .sa_flags = SA_RESTART}, NULL);
+}
+
+bool process_take_request(void) {
+    return atomic_exchange(&requested, false);
 }
 
 void process_call_silently(void (*action)(void *context), void *context) {

@@ -35,7 +35,7 @@ static int start_job(lua_State *L) {
     return 0;
 }
 
-static Outcome load(Game *game, Effects effects) {
+Outcome game_load(Game *game, Effects effects) {
     game->host.restart_wanted = false;
     arena_set_limit(game->host.script.arena, game->memory_limit);
     if (!script_open(&game->host.script)) return fail_with(game, "out of memory");
@@ -51,7 +51,7 @@ Outcome game_start(Game *game, Effects effects) {
             !saves_assume(&game->saves, field->name.data, field->text))
             return fail_with(game, "out of memory");
     }
-    return load(game, effects);
+    return game_load(game, effects);
 }
 
 static int carry_over_job(lua_State *L) {
@@ -68,7 +68,7 @@ Outcome game_restart(Game *game, Effects effects) {
     Input held = game->host.script.state->now.input;
     input_begin_tick(&held);
     Outcome outcome = run(game, effects, NULL, carry_over_job, &game->host.inherited_saves);
-    if (outcome == OUTCOME_DONE) outcome = load(game, effects);
+    if (outcome == OUTCOME_DONE) outcome = game_load(game, effects);
     bytes_free(&game->host.inherited_saves);
     if (outcome == OUTCOME_DONE) game->host.script.state->now.input = held;
     return outcome;

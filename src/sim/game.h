@@ -55,6 +55,9 @@ bool game_read_replay(const char *path, Replay *replay, Error *error);
  * disk, or as the replay recorded them. The caller sets `log_tick`. */
 Outcome game_start(Game *game, Effects effects);
 
+/* Like game_start, but the game sees its saves as they were at the last game_start. */
+Outcome game_load(Game *game, Effects effects);
+
 /* Carries out rt.restart: loads the source again, and carries over the saves that the game has
  * written and the keys that the player is holding. */
 Outcome game_restart(Game *game, Effects effects);

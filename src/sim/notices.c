@@ -12,7 +12,13 @@ void notices_fail(Notices *notices, const Game *game, Trouble trouble) {
     game_print_failure(game);
     notices->failure = game->host.script.failure;
     notices->trouble = trouble;
+    notices->offers_redo = false;
     notices->report_until = 0;
+}
+
+void notices_offer_redo(Notices *notices) {
+    fprintf(stderr, "%s\n", REDO_OFFER);
+    notices->offers_redo = true;
 }
 
 void notices_say(Notices *notices, const char *text, bool is_warning) {

@@ -94,15 +94,16 @@ static void record_new_header_fields(ReplaySession *session) {
     }
 }
 
-static bool source_differs(Game *game, const HeaderField *field) {
+/* The hash of a file as it is on the disk now. It does not count as the game reading the file. */
+static uint64_t hash_file(const Game *game, const char *name) {
     Folder without_listener = game->folder;
     without_listener.listener = NULL;
     Bytes content;
     Error ignored;
-    folder_read(&without_listener, field->name.data, &content, &ignored);
-    bool differs = hash_of(&content) != field->hash;
+    folder_read(&without_listener, name, &content, &ignored);
+    uint64_t hash = hash_of(&content);
     bytes_free(&content);
-    return differs;
+    return hash;
 }
 
 /* Returns true if this run differs from the recorded one in a way that makes the checksums useless,
@@ -123,7 +124,7 @@ static bool find_mismatch(const ReplaySession *session, Error *why) {
             arguments++;
         } else if (field->kind == HEADER_SOURCE) {
             same_game |= strcmp(field->name.data, game->folder.game.main) == 0;
-            if (source_differs(game, field))
+            if (hash_file(game, field->name.data) != field->hash)
                 return !error_set(why, "with other sources (%s has changed)", field->name.data);
         }
     }
@@ -154,18 +155,28 @@ static void decide_whether_to_check(ReplaySession *session) {
     }
 }
 
-void replay_session_begin(ReplaySession *session) {
+/* Empties the recording, and writes its header. */
+static void begin_recording(ReplaySession *session) {
     const Host *host = &session->game->host;
-    session->last_check = 0;
-    session->diverged = session->rewound = false;
-    if (session->options->replay) decide_whether_to_check(session);
-    if (!session->recording) return;
     recorder_begin(&session->recorder, RUNTIME_VERSION, host->script.seed, host->script.start_time);
     for (int i = 0; i < host->argument_count; i++)
         record_header_field(session, HEADER_ARGUMENT, host->arguments[i], (Bytes){0}, 0);
     for (size_t i = 0; i < session->source_count; i++) session->sources[i].recorded = false;
+    for (size_t i = 0; i < host->saves->count; i++) host->saves->known[i].recorded = false;
     session->sources_to_record = true;
     record_new_header_fields(session);
+}
+
+void replay_session_begin(ReplaySession *session) {
+    session->last_check = 0;
+    session->diverged = session->rewound = false;
+    if (session->options->replay) decide_whether_to_check(session);
+    if (session->recording) begin_recording(session);
+}
+
+/* A recording has a checksum for each second of play. */
+static bool check_is_due(const Game *game) {
+    return game->log_tick % llround(game->config.tick_rate) == 0;
 }
 
 static void report_divergence(ReplaySession *session) {
@@ -205,7 +216,7 @@ Outcome replay_session_tick(ReplaySession *session) {
     Outcome outcome = game_tick(game, EFFECTS_LIVE);
     if (session->recording) record_new_header_fields(session);
     if (outcome != OUTCOME_DONE || game->host.restart_wanted) return outcome;
-    return check_state(session, game->log_tick % llround(game->config.tick_rate) == 0);
+    return check_state(session, check_is_due(game));
 }
 
 void replay_session_edited(ReplaySession *session) {
@@ -217,6 +228,40 @@ void replay_session_edited(ReplaySession *session) {
 void replay_session_rewound(ReplaySession *session) {
     session->rewound = true;
     session->check_until = 0;
+}
+
+void replay_session_begin_redo(ReplaySession *session) {
+    session->redo_check_count = 0;
+    /* The redo will not read a module that an edit has dropped, yet the header will list it. */
+    for (size_t i = 0; i < session->source_count; i++)
+        session->sources[i].hash = hash_file(session->game, session->sources[i].name);
+}
+
+Outcome replay_session_redo_tick(ReplaySession *session) {
+    Game *game = session->game;
+    Outcome outcome = game_tick(game, EFFECTS_MUTED);
+    bool due = session->recording && !game->host.restart_wanted && check_is_due(game);
+    if (outcome != OUTCOME_DONE || !due) return outcome;
+    ReplayCheck *checks =
+        list_grown(session->redo_checks, session->redo_check_count, sizeof *checks);
+    if (!checks) return outcome; /* The recording is valid with a checksum less. */
+    session->redo_checks = checks;
+    ReplayCheck *check = &checks[session->redo_check_count++];
+    check->tick = game->log_tick;
+    return game_checksum(game, &check->hash);
+}
+
+void replay_session_commit_redo(ReplaySession *session, int64_t newest_tick) {
+    if (!session->recording) return;
+    begin_recording(session);
+    session->last_check = 0;
+    size_t next = 0;
+    for (int64_t tick = 1; tick <= newest_tick; tick++) {
+        recorder_tick(&session->recorder, &session->game->log, tick);
+        if (next == session->redo_check_count || session->redo_checks[next].tick != tick) continue;
+        recorder_check(&session->recorder, session->redo_checks[next++].hash);
+        session->last_check = tick;
+    }
 }
 
 void replay_session_finish(ReplaySession *session) {
@@ -235,6 +280,7 @@ bool replay_session_close(ReplaySession *session) {
     session->game->folder.listener_context = session->next_context;
     for (size_t i = 0; i < session->source_count; i++) free(session->sources[i].name);
     free(session->sources);
+    free(session->redo_checks);
     if (session->rewound)
         fprintf(stderr, "%s: it holds the game as it was last played, not what was rewound\n",
                 path);

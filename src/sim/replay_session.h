@@ -27,7 +27,9 @@ typedef struct ReplaySession {
     void *next_context;
     SourceFile *sources;
     size_t source_count;
-    bool sources_to_record; /* Some of `sources` are not yet recorded. */
+    bool sources_to_record;   /* Some of `sources` are not yet recorded. */
+    ReplayCheck *redo_checks; /* Those of a redo, which are written only if it succeeds. */
+    size_t redo_check_count;
 
     /* For --replay. */
     int64_t check_until; /* The last tick at which the game should match the replay's checksums. */
@@ -55,6 +57,13 @@ void replay_session_edited(ReplaySession *session);
 
 /* Says that the game has been rewound, and the ticks after its present one will have new input. */
 void replay_session_rewound(ReplaySession *session);
+
+/* For sim/redo.h. replay_session_redo_tick runs game_tick, muted. The recording is left alone until
+ * replay_session_commit_redo, which writes it again as a recording of the redone game under the
+ * newest source, with the logged input up to `newest_tick`. */
+void replay_session_begin_redo(ReplaySession *session);
+Outcome replay_session_redo_tick(ReplaySession *session);
+void replay_session_commit_redo(ReplaySession *session, int64_t newest_tick);
 
 /* Records a checksum of the final state. The game must be in a state that can run. */
 void replay_session_finish(ReplaySession *session);

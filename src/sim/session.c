@@ -3,6 +3,7 @@
 #include "core/assert.h"
 #include "os/clock.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 bool session_open(Session *session, Game *game, const GameOptions *options, Error *error) {
@@ -28,7 +29,7 @@ bool session_close(Session *session) {
 }
 
 bool session_is_running(const Session *session) {
-    return !session->over && session->notices.trouble < TROUBLE_PAUSED;
+    return !session->over && !session->redo.active && session->notices.trouble < TROUBLE_PAUSED;
 }
 
 /* Ends the session unless a snapshot or checkpoint was `taken`. Without it a failure could not be
@@ -96,7 +97,8 @@ bool session_start(Session *session) {
     bool first = !session->loaded;
     bool started = start_with(session, game_start, EFFECTS_LIVE, 0);
     if (started) {
-        session->newest_tick = 0;
+        session->newest_tick = session->redone_tick = 0;
+        session->edited = session->console_changed = session->merge_failed = false;
         game_reset_log(session->game);
     }
     if (started || first) replay_session_begin(&session->replay_session);
@@ -134,6 +136,7 @@ static void merge_newest_code(Session *session) {
 static bool handle_outcome_or_undo(Session *session, Outcome outcome, int64_t tick) {
     if (handle_outcome(session, outcome, TROUBLE_PAUSED)) return true;
     if (!session->loaded) return false;
+    if (outcome == OUTCOME_FAILED && session->edited) notices_offer_redo(&session->notices);
     rewind_undo(&session->rewind, tick);
     if (!session->over) merge_newest_code(session);
     session->changes++;
@@ -199,8 +202,11 @@ static void reload(Session *session) {
     if (!torn && outcome == OUTCOME_DONE) outcome = game_announce_reload(game, EFFECTS_LIVE);
     if (torn || !handle_outcome(session, outcome, load_trouble(session))) {
         rewind_restore_checkpoint(&session->rewind);
+        session->merge_failed = true;
         return;
     }
+    session->edited = true;
+    session->merge_failed = false;
     session->rewind.code_version = ++session->code_version;
     session->changes++;
     replay_session_edited(&session->replay_session);
@@ -214,7 +220,7 @@ static void reload(Session *session) {
 }
 
 void session_follow_files(Session *session) {
-    if (!session->watcher) return;
+    if (!session->watcher || session->redo.active) return;
     Error why;
     WatchResult result = watcher_poll(session->watcher, &why);
     if (result == WATCH_STALLED) notices_say(&session->notices, why.message, true);
@@ -274,11 +280,78 @@ void session_resume(Session *session) {
     if (session->notices.trouble == TROUBLE_PAUSED) session->notices.trouble = TROUBLE_NONE;
     if (session->needs_keyframe) take_keyframe(session);
     if (game->log_tick == session->newest_tick) return;
+    if (game->log_tick < session->redone_tick) {
+        /* The recording holds the redone game, which is not the one that now goes on. */
+        replay_session_edited(&session->replay_session);
+        session->redone_tick = 0;
+        session->edited = true;
+    }
     history_keep(&session->rewind.history, 0, game->log_tick);
     game->log.count = input_log_find(&game->log, game->log_tick + 1);
     session->newest_tick = game->log_tick;
     if (game->replay_end > game->log_tick) game->replay_end = game->log_tick;
     replay_session_rewound(&session->replay_session);
+}
+
+void session_begin_redo(Session *session) {
+    ASSERT(session->loaded && session->watcher);
+    require_snapshot(session,
+                     redo_begin(&session->redo, &session->rewind, &session->replay_session));
+}
+
+static void adopt_redone_game(Session *session) {
+    if (session->merge_failed) {
+        session->code_version++;
+        replay_session_edited(&session->replay_session);
+    }
+    replay_session_commit_redo(&session->replay_session, session->newest_tick);
+    Error text;
+    error_set(&text, "redone up to tick %" PRId64 "%s. To undo it, press F6 and go back a tick.",
+              session->redo.goal,
+              session->console_changed ? ", without what the console changed" : "");
+    session->rewind.code_version = session->code_version;
+    session->redone_tick = session->redo.goal;
+    session->edited = session->console_changed = session->merge_failed = false;
+    session->needs_keyframe = session->has_garbage = false;
+    session->notices.trouble = TROUBLE_NONE;
+    session->changes++;
+    audio_sync_jump(&session->audio_sync);
+    if (!take_keyframe(session)) return;
+    /* A game that is large for its --history keeps no snapshot besides the newest. */
+    if (rewind_oldest(&session->rewind) == session->redo.goal)
+        *strstr(text.message, ". To undo") = '\0';
+    notices_say(&session->notices, text.message, false);
+}
+
+static void report_failed_redo(Session *session, Outcome outcome) {
+    const Redo *redo = &session->redo;
+    bool failed = outcome == OUTCOME_FAILED;
+    if (failed) game_print_failure(session->game);
+    char place[80] = "while it loads";
+    if (redo->reached > 0)
+        snprintf(place, sizeof place, "in tick %" PRId64 " of %" PRId64, redo->reached, redo->goal);
+    Report report;
+    snprintf(report.text, sizeof report.text,
+             "not redone, and the game is as it was: the new code %s %s%s%s",
+             failed ? "fails" : "quits", place, failed ? "\n" : "",
+             failed ? session->game->host.script.failure.message : "");
+    notices_say(&session->notices, report.text, true);
+}
+
+void session_advance_redo(Session *session, double seconds) {
+    Outcome outcome = redo_advance(&session->redo, seconds);
+    if (outcome == OUTCOME_CLOSED) {
+        session->over = true;
+    } else if (outcome != OUTCOME_DONE) {
+        report_failed_redo(session, outcome);
+    } else if (!session->redo.active) {
+        adopt_redone_game(session);
+    }
+}
+
+void session_cancel_redo(Session *session) {
+    redo_cancel(&session->redo);
+    notices_say(&session->notices, "redo cancelled, and the game is as it was", false);
 }
 
 void session_describe(Session *session, BodyPlace body, Report *fields) {
@@ -300,6 +373,7 @@ bool session_evaluate(Session *session, const char *source, Report *answer) {
         return false;
     }
     if (changed) replay_session_edited(&session->replay_session);
+    session->console_changed |= changed;
     /* In the past, a line that changed nothing must not discard the later snapshots. */
     if (changed || game->log_tick == session->newest_tick) take_keyframe(session);
     session->changes++;

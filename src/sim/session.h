@@ -9,6 +9,7 @@
 #include "sim/audio_sync.h"
 #include "sim/eval.h"
 #include "sim/notices.h"
+#include "sim/redo.h"
 #include "sim/replay_session.h"
 #include "sim/rewind.h"
 
@@ -17,6 +18,7 @@ typedef struct Session {
     Watcher *watcher; /* NULL for a packed game. */
     Rewind rewind;
     ReplaySession replay_session;
+    Redo redo;
     Notices notices;
     AudioSync audio_sync;
     DrawList frame;        /* The last frame that rt.draw finished. */
@@ -36,6 +38,12 @@ typedef struct Session {
     /* A save has just been merged. The caller should not tick until session_collect has run, so
      * that the keyframe does not copy the garbage. */
     bool just_reloaded;
+
+    /* For redo. The first two are since the game was last started or redone. */
+    bool edited;          /* A save has been merged into it. */
+    bool console_changed; /* The console has changed it. */
+    bool merge_failed;    /* The source on the disk is newer than `code_version`. */
+    int64_t redone_tick;  /* Where the last redo ended. Playing on from before that undoes it. */
 } Session;
 
 /* It does not load the game; session_start does. Call session_close even if it fails. */
@@ -44,12 +52,21 @@ bool session_open(Session *session, Game *game, const GameOptions *options, Erro
 /* Returns false if the recording could not be written. */
 bool session_close(Session *session);
 
-/* Whether ticks and frames can run: the session is not over, and no error has halted the game. */
+/* Whether ticks and frames can run: the session is not over, no error has halted the game, and no
+ * redo is in progress. */
 bool session_is_running(const Session *session);
 
 /* Loads the game and starts it from tick 0, discarding the history and the logged input. If the
  * source does not load it returns false, and any game that was running carries on. */
 bool session_start(Session *session);
+
+/* Starts a redo (see sim/redo.h) up to the present tick. While `redo.active` is set, call
+ * session_advance_redo once a frame, and call nothing here that changes or inspects the game. The
+ * redone game becomes a keyframe, so the ticks before it stay as they were played. How the redo
+ * ends is reported in `notices`. */
+void session_begin_redo(Session *session);
+void session_advance_redo(Session *session, double seconds);
+void session_cancel_redo(Session *session);
 
 /* Each does nothing unless the game is running. A tick before `newest_tick` is a replay: it follows
  * the logged input, and is muted. */

@@ -1,6 +1,7 @@
 #include "tools/tools.h"
 
 #include "os/file.h"
+#include "os/process.h"
 #include "render/screenshot.h"
 #include "tools/toasts.h"
 
@@ -9,6 +10,7 @@
 
 #define POINTER_REACH 3 /* The overlay picks a body within this many points of the pointer. */
 #define WHEEL_POINTS 40 /* How far one notch of the wheel scrolls the console. */
+#define REDO_SLICE 0.05 /* The real seconds that a redo works between two frames. */
 
 Tools *tools_create(Session *session, Window *window) {
     Tools *tools = calloc(1, sizeof *tools);
@@ -16,6 +18,7 @@ Tools *tools_create(Session *session, Window *window) {
     tools->session = session;
     tools->window = window;
     tools->panel = (Panel){&tools->draw_list, &session->game->host.fonts, PLAIN_VIEW};
+    if (session->game->host.reloadable) process_listen_for_requests();
     if (draw_list_init(&tools->draw_list)) return tools;
     tools_destroy(tools);
     return NULL;
@@ -27,14 +30,17 @@ void tools_destroy(Tools *tools) {
 }
 
 void tools_log_input(void *context, InputEvent event) {
-    const Tools *tools = context;
+    Tools *tools = context;
     Game *game = tools->session->game;
-    if (!timeline_is_open(&tools->timeline) && game->log_tick >= game->replay_end)
+    if (!session_is_running(tools->session)) {
+        tools->dropped_input = true;
+    } else if (!timeline_is_open(&tools->timeline) && game->log_tick >= game->replay_end) {
         input_log_add(&game->log, game->log_tick + 1, event);
+    }
 }
 
-/* After a restart or a rewind, the keys that the game thinks are down are not those that the player
- * is holding. This logs the presses and releases that make the two agree. */
+/* After a restart, a rewind or an error, the keys that the game thinks are down are not those that
+ * the player is holding. This logs the presses and releases that make the two agree. */
 static void sync_held_input(Tools *tools) {
     const Game *game = tools->session->game;
     Input next = game->host.script.state->now.input;
@@ -47,6 +53,19 @@ static void restart(Tools *tools) {
     tools->timeline = (Timeline){0};
     sync_held_input(tools);
     notices_say(&tools->session->notices, "restarted", false);
+}
+
+static void begin_redo(Tools *tools) {
+    Session *session = tools->session;
+    Timeline *timeline = &tools->timeline;
+    if (!session->loaded) {
+        restart(tools);
+        return;
+    }
+    if (timeline->seeking) session_seek(session, timeline->goal, INFINITY);
+    timeline->seeking = timeline->dragging = false;
+    timeline->chosen = (BodyPlace){0}; /* The redone game's worlds are at other addresses. */
+    if (!session->over) session_begin_redo(session);
 }
 
 /* Uses the first free name of screenshot-1.png, screenshot-2.png and so on. */
@@ -71,16 +90,20 @@ static void toggle_console(Tools *tools) {
     window_take_text(true, tools->caret);
 }
 
+static bool is_tool_key(SDL_Scancode key) {
+    return key == SDL_SCANCODE_F1 || key == SDL_SCANCODE_F2 || key == SDL_SCANCODE_F5 ||
+           key == SDL_SCANCODE_F6 || key == SDL_SCANCODE_F12;
+}
+
 static bool take_function_key(Tools *tools, const SDL_KeyboardEvent *event) {
     SDL_Scancode key = event->keysym.scancode;
-    if (key != SDL_SCANCODE_F1 && key != SDL_SCANCODE_F2 && key != SDL_SCANCODE_F5 &&
-        key != SDL_SCANCODE_F6 && key != SDL_SCANCODE_F12) {
-        return false;
-    }
+    if (!is_tool_key(key)) return false;
     if (event->repeat) return true;
     if (key == SDL_SCANCODE_F1) tools->overlay.shown = !tools->overlay.shown;
     if (key == SDL_SCANCODE_F2) toggle_console(tools);
-    if (key == SDL_SCANCODE_F5) restart(tools);
+    bool shift = event->keysym.mod & KMOD_SHIFT;
+    if (key == SDL_SCANCODE_F5 && shift) tools->redo_wanted = true;
+    if (key == SDL_SCANCODE_F5 && !shift) restart(tools);
     if (key == SDL_SCANCODE_F6) timeline_toggle(&tools->timeline, tools->session);
     if (key == SDL_SCANCODE_F12) save_screenshot(tools->session);
     return true;
@@ -98,12 +121,21 @@ static bool take_key(Tools *tools, const SDL_KeyboardEvent *event) {
     return taken;
 }
 
+/* Only Escape does anything. Other keys still go to the devices, which track what is held. */
+static bool take_event_during_redo(Tools *tools, const SDL_Event *event) {
+    if (event->type != SDL_KEYDOWN) return false;
+    SDL_Scancode key = event->key.keysym.scancode;
+    if (key == SDL_SCANCODE_ESCAPE) session_cancel_redo(tools->session);
+    return key == SDL_SCANCODE_ESCAPE || is_tool_key(key) || tools->console.open;
+}
+
 bool tools_take_event(void *context, const SDL_Event *event) {
     Tools *tools = context;
     Console *console = &tools->console;
     Timeline *timeline = &tools->timeline;
     Session *session = tools->session;
     if (!session->watcher || session->over) return false;
+    if (session->redo.active) return take_event_during_redo(tools, event);
     switch (event->type) {
     case SDL_KEYDOWN:
         return take_key(tools, &event->key);
@@ -136,9 +168,26 @@ bool tools_want_pointer(const Tools *tools) {
            !session_is_running(tools->session);
 }
 
+void tools_begin_frame(Tools *tools) {
+    Session *session = tools->session;
+    if (!session->watcher || session->over) return;
+    tools->redo_wanted |= process_take_request();
+    if (tools->redo_wanted && !session->redo.active && !watcher_disturbed(session->watcher)) {
+        tools->redo_wanted = false;
+        begin_redo(tools);
+    }
+    if (session->redo.active) session_advance_redo(session, REDO_SLICE);
+    if (session->redo.active) return;
+    timeline_update(&tools->timeline, session);
+    if (tools->dropped_input && session_is_running(session)) {
+        tools->dropped_input = false;
+        sync_held_input(tools);
+    }
+}
+
 void tools_update(Tools *tools, double alpha) {
     Session *session = tools->session;
-    if (!session->watcher) return;
+    if (!session->watcher || session->redo.active) return;
     tools->alpha = alpha;
     if (timeline_is_open(&tools->timeline) || tools->overlay.shown) session_collect(session);
     timeline_trace(&tools->timeline, session);
@@ -161,6 +210,11 @@ void tools_paint(Tools *tools, Renderer *renderer, Viewport area, Viewport viewp
     panel->world =
         (View){view_to_world(scene, corner), scene.zoom * viewport.scale / area.scale, scene.angle};
     begin_draw_list(tools, area);
+    if (session->redo.active) {
+        toasts_paint_redo(&session->redo, panel);
+        renderer_overlay(renderer, &tools->draw_list, area);
+        return;
+    }
     overlay_paint(&tools->overlay, session, panel, tools->alpha);
     Area room = {0, 0, tools->draw_list.width, tools->draw_list.height};
     if (timeline_is_open(&tools->timeline)) room.bottom -= TIMELINE_HEIGHT;

@@ -1,5 +1,5 @@
 /* The tools that an author uses while a game runs in a window: the overlay (F1), the console (F2),
- * restarting (F5), the timeline (F6) and screenshots (F12).
+ * restarting (F5), redo (Shift+F5), the timeline (F6) and screenshots (F12).
  *
  * This module decides whether an input event goes to a tool or to the game, and paints the tools
  * over the game's frame. A packed game has no tools, and shows only its notices.
@@ -21,8 +21,10 @@ typedef struct Tools {
     Overlay overlay;
     Console console;
     Timeline timeline;
-    Vec2 caret;   /* Where the console's caret was last painted. */
-    double alpha; /* How far between two ticks the frame on the screen is, from 0 to 1. */
+    Vec2 caret;         /* Where the console's caret was last painted. */
+    double alpha;       /* How far between two ticks the frame on the screen is, from 0 to 1. */
+    bool redo_wanted;   /* It starts once any pending save has been applied. */
+    bool dropped_input; /* The game missed some input while it was not running. */
 } Tools;
 
 /* `session` and `window` are borrowed, and need not be open yet, but `session->game` must be set.
@@ -37,11 +39,15 @@ void tools_destroy(Tools *tools);
 bool tools_take_event(void *context, const SDL_Event *event);
 
 /* The window's InputSink; `context` is the Tools. Adds the event to the input log for the game's
- * next tick. It is dropped while a replay is playing or the timeline is open. */
+ * next tick. It is dropped while a replay is playing, the timeline is open, or the game is not
+ * running. */
 void tools_log_input(void *context, InputEvent event);
 
 /* Whether the mouse pointer must show even if the game has hidden it. */
 bool tools_want_pointer(const Tools *tools);
+
+/* Call it once a frame, before the ticks. It does the work of a redo, or of a seek. */
+void tools_begin_frame(Tools *tools);
 
 /* Call it once a frame, after rt.draw has been called with `alpha`. */
 void tools_update(Tools *tools, double alpha);

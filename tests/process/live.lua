@@ -137,6 +137,21 @@ function Game:edit(...)
   return self:await_reload()
 end
 
+-- Asks for a redo, as Shift+F5 does. `pid` is that of `timeout`, whose child is the game.
+function Game:begin_redo()
+  local children = "grep -ls '^PPid:.%s$' /proc/[0-9]*/status | cut -d/ -f3"
+  shell.must("kill -USR1 $(" .. children:format(self.pid) .. ")")
+end
+
+-- Redoes the game, and waits for a frame of the result. Returns what the runtime said of it.
+function Game:redo()
+  self:begin_redo()
+  local line = self:await("redone")
+  if not line:find("^redone") then error(line .. "\n" .. self:next_line(), 2) end
+  self:await_state()
+  return line
+end
+
 function Game:shows(expected)
   if self.state ~= expected then
     error(

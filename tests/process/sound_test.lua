@@ -259,6 +259,20 @@ test("a restart stops what play began, and plays again what the load did", funct
   equal(listen(game, 1000):levels(), "7 1000 0")
 end)
 
+test("a redo is silent, and then only the loops of the redone game play", function()
+  local source = [[function rt.update()
+      if rt.tick == 1 then a:play{ loop = true, volume = 1 + 0 } end
+      if rt.tick == 2 then a:play{ pitch = 0.25, volume = 0 } end
+    end]]
+  local game <close> = start(source, { ["a.wav"] = flat(10, 48000) })
+  game:advance(3)
+  game:edit("1 + 0", "1 + 2", "volume = 0", "volume = 16")
+  game:redo()
+  game:advance(6)
+  listen(game, 0, true)
+  equal(listen(game, 2400, true):levels(), "30")
+end)
+
 test("the timeline is silent, and play resumes with the loops of that moment where they were", function()
   local source = [[local ramp, hum = rt.audio.music("ramp.wav"), rt.audio.sound("hum.wav")
     ramp:play{ loop = true, pan = -1, pitch = 0.5 }

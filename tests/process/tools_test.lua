@@ -230,6 +230,129 @@ test("the console reaches the locals of modules, and asks which where two have t
   game:shows("5 11")
 end)
 
+test("the console says why it cannot reach a local that no function uses", function()
+  local game <close> = open {
+    ["main.lua"] = "local ship = require 'ship'\n--> ship.speed, SPEED",
+    ["ship.lua"] = "local SPEED = 3 return { speed = SPEED }",
+  }
+  open_console(game)
+  for _, line in ipairs { "SPEED", "SPEED = 5", "ship.lua: SPEED" } do
+    enter(game, line)
+    check.contains(game:next_line(), "'SPEED' is a local of ship.lua, but the console cannot reach it")
+  end
+  game:advance(2)
+  game:shows("3 nil")
+end)
+
+test("keys pressed on the error screen are dropped, and those let go there are released", function()
+  local game <close> = open [[
+    local presses, broken = 0, true
+    function rt.update()
+      if rt.input.pressed("space") then presses = presses + 1 end
+      assert(not (broken and rt.input.down("d") and not rt.input.pressed("d")), "oops")
+    end
+    --> presses, rt.input.down("d")]]
+  xdotool("keydown d")
+  game:await("oops")
+  xdotool("key space keyup d key F12")
+  game:await("saved screenshot")
+  game:edit("0, true", "0, false")
+  game:shows("0 false")
+end)
+
+test("a body that is created ahead has a trail", function()
+  local source = [[
+    local world = rt.physics.world()
+    function rt.update(dt)
+      if rt.input.pressed("space") then world:circle{ type = "dynamic", x = 100, y = 100, r = 5, vx = 1200 } end
+      if rt.tick == 5 then world:circle{ type = "dynamic", x = 100, y = 200, r = 5, vx = 1200 } end
+      world:step(dt)
+    end
+    function rt.draw() rt.gfx.clear("#f8fafc") print("=" .. rt.tick, 0) end]]
+  local game <close> = open({ ["main.lua"] = source, keys = "10 press space" }, "--replay", "keys")
+  game:advance(30)
+  pause(game)
+  xdotool("key Home")
+  await_pixels(game, 300, 100, RED, 300, 200, SKY, 50, 100, SKY)
+  -- With nothing that the input causes, any new body that moves has one.
+  game:change('rt.input.pressed("space")', "false")
+  await_pixels(game, 300, 100, GREY, 300, 200, RED)
+end)
+
+test("notes fill at most three lines of the screen, and standard error has them all", function()
+  local names = {}
+  for i = 1, 12 do
+    names[i] = "missing" .. i .. ("x"):rep(150)
+  end
+  local game <close> = open [[
+    function rt.update() if rt.tick == 0 then end end
+    function rt.draw() rt.gfx.clear("#f8fafc") print("=" .. rt.tick, 0) end]]
+  game:change("rt.tick == 0 then", "rt.tick == 1 then error([[" .. table.concat(names, "\n") .. "]])")
+  game:await_reload()
+  xdotool("key shift+F5")
+  game:await("not redone")
+  game:await(names[6])
+  await_pixels(game, 4, 590, "#21293a", 4, 535, "#21293a", 4, 510, SKY)
+end)
+
+test("Shift+F5 shows its progress, Escape cancels it, and the timeline undoes it", function()
+  local source = [[
+    local n, slow = 0, false
+    function rt.update()
+      if rt.tick == 1 then n = n + 0 end
+      for _ = 1, slow and rt.tick > 10 and rt.tick < 30 and 2e7 or 0 do end
+    end
+    function rt.draw() rt.gfx.clear("#f8fafc") print("=" .. rt.tick, n, rt.input.down("d")) end]]
+  local game <close> = open(source, "--watchdog", "60")
+  game:advance(30)
+  game:edit("n + 0", "n + 1000", "0, false", "0, true")
+  xdotool("key shift+F5")
+  await_pixels(game, 20, 555, "#22c55e", 780, 555, "#475569", 400, 300, SKY)
+  xdotool("keydown d key Escape")
+  game:await("redo cancelled")
+  game:advance(2)
+  game:shows("0 true")
+  xdotool("keyup d")
+
+  game:edit("0, true", "0, false")
+  local tick = pause(game)
+  game:shows("0 false")
+  xdotool("key shift+F5")
+  game:await("redone up to tick " .. tick .. ".")
+  game:await_state()
+  game:shows("1000 false")
+  xdotool("key Left")
+  await_tick(game, tick - 1)
+  game:shows("0 false")
+  xdotool("key Right")
+  await_tick(game, tick)
+  game:shows("1000 false")
+  xdotool("key Left F6")
+  game:advance(5)
+  game:shows("0 false")
+end)
+
+test("a redo in the past stops at the tick shown, and keeps the later input", function()
+  local source = "local n = 0 function rt.update() if rt.input.pressed('p') then n = n + 1 end end\n--> n"
+  local files = { ["main.lua"] = source, keys = "5 press p\n6 release p\n70 press p" }
+  local game <close> = open(files, "--replay", "keys", "--record", "a.replay")
+  game:advance(75)
+  game:edit("n + 1", "n + 10")
+  local newest = pause(game)
+  xdotool("key Home shift+Right shift+F5")
+  game:await("redone up to tick 60.")
+  game:await_state()
+  game:shows("10")
+  xdotool("key End")
+  await_tick(game, newest)
+  game:shows("20")
+  xdotool("key F6")
+  game:advance(5)
+  game:stop()
+  local result = game.folder:run("main.lua", "--headless", "--replay", "a.replay", "--eval", "n")
+  check.equal(result.err .. result.out:match("[^\n]*\n$"), "20\n")
+end)
+
 test("the console and the timeline work on the error screen", function()
   local game <close> = open(
     "local n, most = 0, 20 function rt.update() n = n + 1 assert(n <= most, 'too many') end\n--> n"
