@@ -25,9 +25,12 @@ static void destroy(Assets *assets, Asset *asset) {
 }
 
 bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Error *error) {
+    char clean[PATH_SIZE]; /* As the watcher knows it. */
     Error cause;
+    bool named = folder_clean_name(name, clean, &cause);
     bool read = folder_read(assets->folder, name, bytes, &cause) == READ_OK;
-    AssetFile file = {strdup(name), read ? hash_bytes(bytes->data, bytes->size) : 0};
+    AssetFile file = {strdup(named ? clean : name),
+                      read ? hash_bytes(bytes->data, bytes->size) : 0};
     AssetFile *files =
         file.name ? realloc(asset->files, (asset->file_count + 1) * sizeof file) : NULL;
     if (!files) {
@@ -94,7 +97,10 @@ AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uin
 }
 
 static bool has_changed(const Assets *assets, const Asset *asset) {
+    const Folder *folder = assets->folder;
     for (size_t i = 0; i < asset->file_count; i++) {
+        if (folder->was_saved && !folder->was_saved(folder->listener_context, asset->files[i].name))
+            continue;
         Bytes bytes;
         Error ignored;
         bool read = folder_read(assets->folder, asset->files[i].name, &bytes, &ignored) == READ_OK;

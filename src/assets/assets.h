@@ -19,6 +19,7 @@ AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uin
  * `bytes`. An error names the file. */
 bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Error *error);
 
-/* Decodes again each asset whose files have changed. One that fails keeps its old data. */
+/* Decodes again each asset whose files have changed. One that fails keeps its old data. If the
+ * folder is watched, it reads only the files that the latest save touched. */
 void assets_refresh(Assets *assets);
 void assets_free(Assets *assets);

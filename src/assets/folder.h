@@ -10,13 +10,17 @@
 /* Called for each file that the game asks for. `content` is NULL if it could not be read. */
 typedef void FolderListener(void *context, const char *name, const Bytes *content);
 
+/* False if the file is known not to have been touched by the latest save. */
+typedef bool FolderSaveCheck(void *context, const char *name);
+
 typedef struct Folder {
     char root[PATH_SIZE]; /* Absolute, with links resolved and a slash at the end. */
     Pack *pack;           /* If it is set, the files are there, and `root` is empty. */
     Manifest game; /* Without a pack, the game is named after its script, or after its folder if
                       that is main.lua. */
     FolderListener *listener;
-    void *listener_context;
+    FolderSaveCheck *was_saved; /* NULL if nothing watches the files. */
+    void *listener_context;     /* For both. */
 } Folder;
 
 /* `game` is the path of a script, of a folder with main.lua in it, or of a pack. Links are

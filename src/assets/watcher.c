@@ -28,6 +28,7 @@ typedef struct WatchedFile {
     FileInfo info;       /* When it was last looked at. */
     bool had_content;    /* If so, finding it empty or missing suggests a save in progress. */
     bool reported_empty; /* The user has been told that the watcher is waiting for it. */
+    bool touched;        /* Since the last WATCH_SAVED, by an event or by a change in its `info`. */
 } WatchedFile;
 
 struct Watcher {
@@ -37,6 +38,8 @@ struct Watcher {
     size_t count;
     Entry writers[MOST_WRITERS]; /* Written to and not yet closed, whether or not watched yet. */
     size_t writer_count;
+    uint64_t *saved; /* Hashes of the names that the last WATCH_SAVED was about. NULL means any. */
+    size_t saved_count;
     bool pending, stall_reported;
     double changed_at, due, next_scan;
 };
@@ -99,12 +102,35 @@ static void on_read(void *context, const char *name, const Bytes *content) {
         if (!files[index].path) return;
         watcher->count++;
         examine(watcher, &files[index]);
-        if (is_being_written(watcher, files[index].entry)) note_change(watcher, SETTLE_SECONDS);
+        files[index].touched = is_being_written(watcher, files[index].entry);
+        if (files[index].touched) note_change(watcher, SETTLE_SECONDS);
     }
     /* A file that once had content keeps this flag even if it is read while a save has emptied it.
      */
     WatchedFile *file = &watcher->files[index];
     file->had_content = content && (content->size > 0 || file->had_content);
+}
+
+static bool was_saved(void *context, const char *name) {
+    const Watcher *watcher = context;
+    uint64_t hash = hash_bytes(name, strlen(name));
+    for (size_t i = 0; i < watcher->saved_count; i++) {
+        if (watcher->saved[i] == hash) return true;
+    }
+    return !watcher->saved;
+}
+
+static void list_saved_files(Watcher *watcher) {
+    free(watcher->saved);
+    watcher->saved = malloc((watcher->count + 1) * sizeof *watcher->saved);
+    watcher->saved_count = 0;
+    for (size_t i = 0; watcher->saved && i < watcher->count; i++) {
+        WatchedFile *file = &watcher->files[i];
+        if (!file->touched) continue;
+        const char *name = file->path + strlen(watcher->folder->root);
+        watcher->saved[watcher->saved_count++] = hash_bytes(name, strlen(name));
+        file->touched = false;
+    }
 }
 
 Watcher *watcher_create(Folder *folder) {
@@ -117,6 +143,7 @@ Watcher *watcher_create(Folder *folder) {
         return NULL;
     }
     folder->listener = on_read;
+    folder->was_saved = was_saved;
     folder->listener_context = watcher;
     return watcher;
 }
@@ -124,6 +151,8 @@ Watcher *watcher_create(Folder *folder) {
 void watcher_destroy(Watcher *watcher) {
     if (!watcher) return;
     watcher->folder->listener = NULL;
+    watcher->folder->was_saved = NULL;
+    free(watcher->saved);
     watch_destroy(watcher->watch);
     for (size_t i = 0; i < watcher->count; i++) free(watcher->files[i].path);
     free(watcher->files);
@@ -142,12 +171,14 @@ static void on_event(void *context, WatchEvent event) {
     Watcher *watcher = context;
     if (event.kind == WATCH_EVENT_OVERFLOW) {
         watcher->writer_count = 0; /* The events that close these files may have been lost. */
+        for (size_t i = 0; i < watcher->count; i++) watcher->files[i].touched = true;
         return;
     }
     Entry entry = {event.directory, hash_bytes(event.name, strlen(event.name))};
     set_being_written(watcher, entry, event.kind == WATCH_EVENT_WRITING);
     for (size_t i = 0; i < watcher->count; i++) {
         if (!same_entry(watcher->files[i].entry, entry)) continue;
+        watcher->files[i].touched = true;
         note_change(watcher, SETTLE_SECONDS);
         accept_empty_files(watcher, &watcher->files[i]);
     }
@@ -159,7 +190,9 @@ static void read_events(Watcher *watcher) {
 
 static bool scan(Watcher *watcher) {
     bool changed = false;
-    for (size_t i = 0; i < watcher->count; i++) changed |= examine(watcher, &watcher->files[i]);
+    for (size_t i = 0; i < watcher->count; i++) {
+        if (examine(watcher, &watcher->files[i])) changed = watcher->files[i].touched = true;
+    }
     watcher->next_scan = clock_now() + SCAN_SECONDS;
     return changed;
 }
@@ -215,6 +248,7 @@ WatchResult watcher_poll(Watcher *watcher, Error *why) {
     bool patient = now < watcher->changed_at + PATIENCE_SECONDS;
     if (all_complete(watcher, patient, why)) {
         watcher->pending = false;
+        list_saved_files(watcher);
         return WATCH_SAVED;
     }
     if (patient || watcher->stall_reported) return WATCH_QUIET;

@@ -4,6 +4,7 @@
  * evict them; they are then decoded again when they are next asked for. */
 #pragma once
 
+#include "assets/assets.h"
 #include "assets/cache.h"
 #include "render/image_codec.h"
 

@@ -1,4 +1,5 @@
 /* Images in the asset cache: its budget, what it keeps, and decoding again after an eviction. */
+#include "assets/watcher.h"
 #include "core/assert.h"
 #include "render/image.h"
 #include "suite.h"
@@ -138,6 +139,40 @@ START_TEST(an_evicted_image_that_is_being_saved_comes_back_when_it_is_whole) {
 }
 END_TEST
 
+static FolderListener *watchers_listener;
+static int reads;
+
+static void count_read(void *context, const char *name, const Bytes *content) {
+    reads++;
+    watchers_listener(context, name, content);
+}
+
+static void await_save(Watcher *watcher) {
+    while (watcher_poll(watcher, &error) != WATCH_SAVED) watcher_wait(watcher, 0.05);
+    reads = 0;
+    assets_refresh(&assets);
+}
+
+START_TEST(a_save_reads_only_the_assets_that_it_touched) {
+    Watcher *watcher = watcher_create(&folder);
+    watchers_listener = folder.listener;
+    folder.listener = count_read;
+    assets_refresh(&assets); /* The watcher now knows every image. */
+    Bytes source;
+    ck_assert_int_eq(folder_read(&folder, "main.lua", &source, &error), READ_OK);
+    bytes_free(&source);
+
+    write_image(7, 99, SIDE);
+    await_save(watcher);
+    ck_assert_int_eq(reads, 2); /* To compare it, and to decode it. */
+    ck_assert_int_eq(draw(7), 99);
+    write_text("main.lua", "x = 1\n", 6);
+    await_save(watcher);
+    ck_assert_int_eq(reads, 0);
+    watcher_destroy(watcher);
+}
+END_TEST
+
 START_TEST(a_lack_of_memory_is_not_blamed_on_the_file) {
     static const char huge[] = "qoif\0\0\x20\0\0\0\x20\0\4\0\0\0\0\0\0\0\0\1";
     write_text(name_of(0), huge, sizeof huge - 1);
@@ -157,6 +192,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_evicted_image_follows_its_file);
     tcase_add_test(tests, the_last_good_version_of_a_broken_file_is_never_evicted);
     tcase_add_test(tests, an_evicted_image_that_is_being_saved_comes_back_when_it_is_whole);
+    tcase_add_test(tests, a_save_reads_only_the_assets_that_it_touched);
     /* The sanitizers cannot run under a limit on memory. */
     if (!ASSERTIONS_ON) tcase_add_test(tests, a_lack_of_memory_is_not_blamed_on_the_file);
 }
