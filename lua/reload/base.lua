@@ -1,59 +1,164 @@
--- Turns the result of one merge into the base for the next. The base is the heap graph of the last
--- load, in terms of the objects that the running game holds. It also remembers the variables that
--- an edit has removed, so that they get their values back if they return.
+-- The base is what the last load made, in terms of the objects that the running game holds. This
+-- module compares it with a new load, and turns the result of the merge into the next base.
+--
+-- The base also remembers the variables that edits have removed, so that they get their values
+-- back if they return.
 local definitions = require "reload.definitions"
-local host = require "host"
 local heap_graph = require "reload.heap_graph"
+local host = require "host"
+local recording = require "reload.recording"
 
 local base = {}
 
 local GLOBAL = "(global) "
 local NONE = {}
 
----@class HeapGraph
----@field remembered? Node[] What belongs only to variables that have disappeared.
+---@class Base
+---@field loaded Recording
+---@field remembered HeapGraph The variables that have been removed, and all that only they hold.
 
----Turns the new image of a finished merge into the base for the next: the same records, of the
----objects that survive.
----@param new HeapGraph
----@param take_order boolean Live objects take the places of their matches in creation order.
+---Two heap graphs with just the objects in which a new load may differ from the base. The others
+---are "settled": they are outside both graphs, where the game's own object stands for them.
+---@class Difference
+---@field old HeapGraph
+---@field new HeapGraph
+---@field known { [1]: Node, [2]: Node }[] The matches that are beyond doubt.
+---@field base Base
+---@field loaded Recording Of the new load.
+---@field package comparison host.Comparison
+---@field package swaps table The settled objects that new, unmatched ones refer to.
+
+---@class Node
+---@field number? integer Its number in the recording that it was made from.
+
 ---@return HeapGraph
-function base.succeed(new, take_order)
-  local survivors, nodes = assert(new.live), {}
-  for _, node in ipairs(new.functions) do
-    survivors[node.object] = nil
-  end
-  for _, node in ipairs(new.worlds) do
-    for i, body in ipairs(node.bodies) do
-      node.bodies[i] = survivors[body] or body
-    end
-  end
-  for _, node in ipairs(new.list) do
-    local fields, links = node.fields, node.links or NONE
-    for i = 1, #links do
-      local key = links[i]
-      local value = fields[key]
-      if survivors[key] then
-        fields[key], key = nil, survivors[key]
-      end
-      links[i], fields[key] = key, survivors[value] or value
-    end
-    if node.meta then node.meta = survivors[node.meta] or node.meta end
-    local object = survivors[node.object] or node.object
-    if take_order then host.copy_stamp(node.object, object) end
-    nodes[object], node.object, node.key = node, object, survivors[node.key] or node.key
-    node.match, node.match_number = nil, nil
-  end
-  new.nodes, new.live = nodes, nil
-  return new
+local function empty_graph()
+  return { nodes = {}, list = {}, variables = {}, worlds = {}, functions = {} }
 end
 
----Brings the functions of a record that sat out a merge up to date with the source.
----@param nodes Node[]
-function base.refresh(nodes)
-  for _, node in ipairs(nodes) do
-    if node.definition then node.definition = definitions.latest(node.definition) end
+---@param environment Environment
+---@return Base
+function base.first(environment)
+  return { loaded = recording.make(environment), remembered = empty_graph() }
+end
+
+---@param loaded Recording
+---@return integer count Of the environment and its parts, which are numbered first.
+local function count_roots(loaded) return 1 + select(2, host.scan(loaded.objects[1])) end
+
+---@param loaded Recording
+---@return host.ComparedSide
+local function describe_side(loaded)
+  local tags, shown = host.copy(loaded.tags), {}
+  for number = 1, count_roots(loaded) do
+    shown[number] = number
   end
+  for number, kind in next, loaded.kinds do
+    -- New functions replace the old even when they are equal, and have to share the old variables.
+    if kind == "function" or kind == "cell" then shown[#shown + 1] = number end
+    local definition = definitions.latest(loaded.definitions[number])
+    if definition then tags[number] = host.hash(definition) end
+  end
+  return { recording = loaded.data, tags = tags, shown = shown, sealed = {}, worlds = loaded.worlds }
+end
+
+---@param graph HeapGraph
+local function count_references(graph)
+  local nodes = graph.nodes
+  local function refer(value)
+    local node = nodes[value]
+    if node then node.references = (node.references or 0) + 1 end
+  end
+  for _, node in ipairs(graph.list) do
+    if node.meta then refer(node.meta) end
+    for _, key in ipairs(node.links or NONE) do
+      refer(key)
+      refer(node.fields[key])
+    end
+  end
+end
+
+---Fills one of the two graphs.
+---@param difference Difference
+---@param side "old"|"new"
+---@return table<integer, Node> by_number
+---@return table<Node, integer> matches The number of each node's match on the other side.
+local function fill_graph(difference, side)
+  local comparison, graph = difference.comparison, difference[side]
+  local loaded = side == "old" and difference.base.loaded or difference.loaded
+  local numbers, parents, keys, partners = comparison:shown(side)
+  local by_place, by_number, matches = {}, {}, {}
+  for place, number in ipairs(numbers) do
+    local partner, node = partners[place], nil
+    if partner < 0 then
+      -- It is settled, and only has a node so that what it leads to can be named.
+      local object = difference.base.loaded.objects[side == "old" and number or -partner]
+      node = { object = object, kind = loaded.kinds[number] or "table", fields = NONE }
+    else
+      if side == "old" then
+        node = recording.node(loaded, number, loaded.data:fields(number))
+      else
+        node = recording.node(loaded, number, comparison:new_fields(number, difference.swaps))
+      end
+      heap_graph.add(node, graph)
+      by_number[number], matches[node] = node, partner
+    end
+    by_place[place], node.parent, node.key = node, by_place[parents[place]], keys[place]
+  end
+  for variable, number in next, loaded.variables do
+    graph.variables[variable] = by_number[number]
+  end
+  graph.root = by_place[1]
+  count_references(graph)
+  return by_number, matches
+end
+
+---@param current Base
+---@param loaded Recording A new load.
+---@param touched any[]|"all" Objects of the base that must have nodes, and must not be trusted to
+---match what they hold.
+---@return Difference
+function base.compare(current, loaded, touched)
+  local before, after, known = describe_side(current.loaded), describe_side(loaded), {}
+  for number = 1, count_roots(loaded) do
+    known[number] = number
+  end
+  for variable, number in next, loaded.variables do
+    local old = current.loaded.variables[variable]
+    if old then known[old] = number end
+  end
+  if touched == "all" then
+    for number in next, known do
+      table.insert(before.sealed, number)
+    end
+  else
+    for _, object in ipairs(touched) do
+      before.sealed[#before.sealed + 1] = current.loaded.data:number(object)
+    end
+  end
+  local difference = {
+    old = empty_graph(),
+    new = empty_graph(),
+    known = {},
+    base = current,
+    loaded = loaded,
+    comparison = host.compare(before, after, known),
+    swaps = {},
+  }
+  local old_nodes = fill_graph(difference, "old")
+  local _, matches = fill_graph(difference, "new")
+  for _, node in ipairs(difference.new.list) do
+    local old = old_nodes[matches[node]]
+    if old then table.insert(difference.known, { old, node }) end
+  end
+  for _, node in ipairs(current.remembered.list) do
+    node.match, node.match_number = nil, nil
+    if not difference.old.nodes[node.object] then heap_graph.add(node, difference.old) end
+  end
+  for variable, cell in next, current.remembered.variables do
+    difference.old.variables[variable] = cell
+  end
+  return difference
 end
 
 ---Before a merge: a global that is about to disappear becomes a variable, which is remembered like
@@ -90,25 +195,40 @@ function base.track_globals(old, new)
   return returned
 end
 
----Carries the variables that found no match, and all that only they hold, into the next base.
+---The swaps that point the objects which join the game at the game's own settled objects.
+---@param difference Difference
+---@return table
+function base.settled_swaps(difference)
+  for _, node in ipairs(difference.new.list) do
+    -- A coroutine's stack may also hold objects that have no name, and that nothing has recorded.
+    if node.kind == "thread" and not node.match then
+      difference.comparison:swap_settled(difference.swaps)
+      break
+    end
+  end
+  return difference.swaps
+end
+
+---The variables that found no match, and all that only they hold.
 ---@param old HeapGraph
----@param successor HeapGraph
-function base.remember(old, successor)
-  local kept = {}
+---@param new HeapGraph
+---@return HeapGraph
+local function find_removed(old, new)
+  local kept = empty_graph()
   local function keep(value)
     local node = old.nodes[value]
-    if node and not node.match and not successor.nodes[value] then
-      node.parent, kept[#kept + 1] = nil, node
-      heap_graph.add(node, successor)
+    if node and not node.match and not kept.nodes[value] then
+      node.parent, node.number = nil, nil
+      heap_graph.add(node, kept)
     end
   end
   for variable, cell in pairs(old.variables) do
-    if not cell.match and not successor.variables[variable] then
-      successor.variables[variable] = cell
+    if not cell.match and not new.variables[variable] then
+      kept.variables[variable] = cell
       keep(cell.object)
     end
   end
-  for _, node in ipairs(kept) do
+  for _, node in ipairs(kept.list) do
     keep(node.meta)
     for _, key in ipairs(node.links or NONE) do
       keep(key)
@@ -118,24 +238,36 @@ function base.remember(old, successor)
       keep(body)
     end
   end
-  successor.remembered = kept
+  return kept
 end
 
----After functions have been swapped in the remembered nodes, files those under their new objects.
----@param current HeapGraph
-function base.reindex(current)
-  local remembered = {}
-  for _, node in ipairs(current.remembered or NONE) do
-    remembered[node] = true
+---Makes the next base from a merge that has been applied. The game's objects take the places of
+---their matches, both in the recording and in the order of creation.
+---@param difference Difference
+---@return Base
+function base.succeed(difference)
+  local loaded = difference.loaded
+  difference.comparison:adopt_settled()
+  for _, node in ipairs(difference.new.list) do
+    if node.match and node.number and node.kind ~= "function" then
+      host.copy_stamp(node.object, node.match.object)
+      loaded.objects[node.number] = node.match.object
+    end
   end
-  if not next(remembered) then return end
-  for object, node in next, current.nodes do
-    if remembered[node] and node.object ~= object then current.nodes[object] = nil end
+  return { loaded = loaded, remembered = find_removed(difference.old, difference.new) }
+end
+
+---Brings the base up to date after functions have been swapped and definitions revised.
+---@param current Base
+function base.refresh(current)
+  local known = current.loaded.definitions
+  for number, definition in next, known do
+    known[number] = definitions.latest(definition)
   end
-  for node in next, remembered do
-    current.nodes[node.object] = current.nodes[node.object] or node
+  current.remembered.nodes = {}
+  for _, node in ipairs(current.remembered.list) do
+    current.remembered.nodes[node.object] = node
   end
-  base.refresh(current.remembered)
 end
 
 return base

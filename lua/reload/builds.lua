@@ -3,11 +3,11 @@
 -- The function runs again in the running game, because its arguments and the variables that it
 -- reads are there. Whatever it changes outside its result is then put back.
 local apply = require "reload.apply"
-local base = require "reload.base"
 local host = require "host"
 local heap_graph = require "reload.heap_graph"
 local load_merge = require "reload.load_merge"
 local match = require "reload.match"
+local recording = require "reload.recording"
 
 local physics = host.physics
 
@@ -113,6 +113,39 @@ function builds.in_use(seen)
   return list
 end
 
+---Turns the new graph of a finished merge into the base for the next, by putting in it the objects
+---that the game keeps.
+---@param new HeapGraph
+---@return HeapGraph
+local function take_as_base(new)
+  local survivors, nodes = assert(new.live), {}
+  for _, node in ipairs(new.functions) do
+    survivors[node.object] = nil
+  end
+  for _, node in ipairs(new.worlds) do
+    for i, body in ipairs(node.bodies) do
+      node.bodies[i] = survivors[body] or body
+    end
+  end
+  for _, node in ipairs(new.list) do
+    local fields, links = node.fields, node.links
+    for i = 1, links and #links or 0 do
+      local key = links[i]
+      local value = fields[key]
+      if survivors[key] then
+        fields[key], key = nil, survivors[key]
+      end
+      links[i], fields[key] = key, survivors[value] or value
+    end
+    if node.meta then node.meta = survivors[node.meta] or node.meta end
+    local object = survivors[node.object] or node.object
+    nodes[object], node.object, node.key = node, object, survivors[node.key] or node.key
+    node.match, node.match_number = nil, nil
+  end
+  new.nodes, new.live = nodes, nil
+  return new
+end
+
 ---@param build Build
 ---@param new HeapGraph
 ---@param foreign_worlds table<rt.World, Node>
@@ -120,7 +153,7 @@ end
 ---@param swaps table
 local function merge(build, new, foreign_worlds, edits, swaps)
   local old = build.graph
-  base.refresh(old.functions)
+  heap_graph.refresh(old.functions)
   local before, after = old.root.fields.result, new.root.fields.result
   local known = { { old.nodes[before], new.nodes[after] } }
   if type(before) ~= type(after) or (known[1][1] == nil) ~= (known[1][2] == nil) then
@@ -138,7 +171,7 @@ local function merge(build, new, foreign_worlds, edits, swaps)
     table.insert(new.worlds, foreign)
   end
   apply.run(old, new, edits, swaps)
-  build.graph, build.foreign_worlds = base.succeed(new, false), foreign_worlds
+  build.graph, build.foreign_worlds = take_as_base(new), foreign_worlds
   new.worlds = own_worlds
   for _, foreign in pairs(foreign_worlds) do
     foreign.match, foreign.match_number = nil, nil
@@ -156,7 +189,7 @@ function builds.reload(list, environment, edits, swaps)
   for _, build in ipairs(list) do
     roots[#roots + 1] = build.call
   end
-  local game = heap_graph.capture(roots)
+  local game = recording.make(roots)
   local now, muted, results = host.run_state(), host.mute(true), {}
   local function go_to(run_state)
     local stamp = host.next_stamp()
@@ -180,11 +213,12 @@ function builds.reload(list, environment, edits, swaps)
       end
     end
   end
-  local reached_outside = heap_graph.restore(game)
+  local changed = recording.changed(game)
+  heap_graph.restore(changed)
   for i, build in ipairs(list) do
     merge(build, results[i][2], results[i][3], edits, swaps)
   end
-  return reached_outside
+  return changed[1] ~= nil
 end
 
 return builds

@@ -55,7 +55,7 @@ end
 
 ---@param object any
 ---@return Kind
-local function kind_of(object)
+function heap_graph.kind_of(object)
   local kind = type(object)
   if kind == "userdata" then return physics.kind(object) or "opaque" end
   if kind == "function" and debug.getinfo(object, "S").what == "C" then return "native" end
@@ -98,7 +98,7 @@ local READERS = {
   body = physics.fields,
   thread = read_thread,
   native = read_native,
-  opaque = function() return {} end,
+  opaque = function(object) return { content = host.hash_content(object) } end,
 }
 
 ---The kinds whose fields can be written.
@@ -109,6 +109,27 @@ heap_graph.MUTABLE = { table = true, cell = true, world = true, body = true }
 ---@return table
 function heap_graph.read(node)
   return READERS[node.kind](node.object)
+end
+
+---The variables that a function has captured, by name.
+---@param closure function
+---@param cells table<lightuserdata, Cell> The cells made so far, so that functions share them.
+---@param add_cell fun(cell: Cell, name: string, variable: string?) Is told of each new one.
+---@param takes_variable? fun(variable: string): boolean Which top-level locals to include.
+---@return table<string, Cell>
+---@return Definition?
+function heap_graph.read_function(closure, cells, add_cell, takes_variable)
+  local fields, definition = {}, definitions.of(closure)
+  for index = 1, debug.getinfo(closure, "u").nups do
+    local name, id = debug.getupvalue(closure, index), debug.upvalueid(closure, index)
+    local variable = definition and definition.upvalues[index].variable
+    if not cells[id] and (not variable or not takes_variable or takes_variable(variable)) then
+      cells[id] = heap_graph.new_cell(closure, index)
+      add_cell(cells[id], name, variable)
+    end
+    fields[name] = cells[id]
+  end
+  return fields, definition
 end
 
 ---@param node Node
@@ -181,6 +202,14 @@ function heap_graph.add(node, into)
   if node.kind == "function" then table.insert(into.functions, node) end
 end
 
+---Points the nodes of functions at their latest definitions.
+---@param nodes Node[]
+function heap_graph.refresh(nodes)
+  for _, node in ipairs(nodes) do
+    if node.definition then node.definition = definitions.latest(node.definition) end
+  end
+end
+
 ---@class CaptureOptions
 ---@field first_stamp? integer Older objects are outside the graph, and equal only themselves.
 ---@field last_stamp? integer So are later ones, except for the root and cells.
@@ -202,7 +231,7 @@ function heap_graph.capture(root, options)
     local node = nodes[object]
     local age = node and 0 or stamp(object)
     if age >= first_stamp and (age <= last_stamp or kind == "cell" or not parent) then
-      kind = kind or kind_of(object)
+      kind = kind or heap_graph.kind_of(object)
       -- Listing the nil fields makes room for them, which saves growing the table later.
       node = {
         object = object,
@@ -225,22 +254,15 @@ function heap_graph.capture(root, options)
   end
 
   local function read_function(node)
-    local closure, fields = node.object, {}
-    node.definition = definitions.of(closure)
-    for index = 1, debug.getinfo(closure, "u").nups do
-      local name, id = debug.getupvalue(closure, index), debug.upvalueid(closure, index)
-      local variable = node.definition and node.definition.upvalues[index].variable
-      if not cells[id] and (not variable or not takes_variable or takes_variable(variable)) then
-        cells[id] = heap_graph.new_cell(closure, index)
-        local cell = reach(cells[id], node, name, "cell")
-        if variable then
-          -- A file that has run twice has two of each variable.
-          ambiguous[variable] = result.variables[variable] ~= nil
-          cell.variable, result.variables[variable] = variable, cell
-        end
-      end
-      fields[name] = cells[id]
+    local function add_cell(object, name, variable)
+      local cell = reach(object, node, name, "cell")
+      if not variable then return end
+      -- A file that has run twice has two of each variable.
+      ambiguous[variable] = result.variables[variable] ~= nil
+      cell.variable, result.variables[variable] = variable, cell
     end
+    local fields
+    fields, node.definition = heap_graph.read_function(node.object, cells, add_cell, takes_variable)
     return fields
   end
 
@@ -281,23 +303,17 @@ function heap_graph.capture(root, options)
   return result
 end
 
----Puts every object of the graph back as it was recorded.
----@param recorded HeapGraph
----@return boolean changed
-function heap_graph.restore(recorded)
-  local changed = false
-  for _, node in ipairs(recorded.worlds) do
-    changed = changed or host.differences(physics.bodies(node.object), node.bodies) ~= nil
-    heap_graph.write_bodies(node.object, node.bodies)
+---Puts objects back as their nodes have them.
+---@param nodes Node[] Of mutable kinds.
+function heap_graph.restore(nodes)
+  for _, node in ipairs(nodes) do
+    if node.bodies then heap_graph.write_bodies(node.object, node.bodies) end
   end
-  for _, node in ipairs(recorded.list) do
-    local mutable = heap_graph.MUTABLE[node.kind]
-    local keys = mutable and host.differences(heap_graph.read(node), node.fields)
+  for _, node in ipairs(nodes) do
+    local keys = host.differences(heap_graph.read(node), node.fields)
     if keys then heap_graph.write(node, keys, node.fields) end
     if node.kind == "table" then debug.setmetatable(node.object, node.meta) end
-    changed = changed or not not keys
   end
-  return changed
 end
 
 return heap_graph

@@ -3,6 +3,7 @@
 -- that it made, and its changes to the objects of the load.
 local apply = require "reload.apply"
 local host = require "host"
+local recording = require "reload.recording"
 local heap_graph = require "reload.heap_graph"
 
 local physics = host.physics
@@ -22,20 +23,20 @@ local late_modules = {}
 ---@field made? HeapGraph Until it joins the base, as are the effects.
 ---@field effects? Effect[]
 
----@param node Node
----@param before table
+---@param node Node An object as it was before the module ran.
+---@param loaded table What the load put in that object.
 ---@param effects Effect[]
-local function find_field_effects(node, before, effects)
-  local after = heap_graph.read(node)
+local function find_field_effects(node, loaded, effects)
+  local before, after = node.fields, heap_graph.read(node)
   local keys = host.differences(before, after)
   if not keys then return end
-  local length = node.length and select(3, host.scan(before))
+  local length = select(3, host.scan(loaded)) and node.length
   table.sort(keys, function(a, b) return (math.type(a) and a or 0) < (math.type(b) and b or 0) end)
   for _, key in ipairs(keys) do
     local effect = { object = node.object, key = key, value = after[key] }
     if length and math.type(key) == "integer" and key > length then
       effect.appended = true
-    elseif not host.identical(before[key], node.fields[key]) and host.stamp(after[key]) == 0 then
+    elseif not host.identical(before[key], loaded[key]) and host.stamp(after[key]) == 0 then
       -- It may have been computed from a value that the shadow load will not see.
       effect.value = apply.UNKNOWN
     end
@@ -63,29 +64,31 @@ end
 ---Runs a module for the first time, and records what it does.
 ---@param name string
 ---@param run fun()
----@param known HeapGraph[] The base, and what earlier modules made.
+---@param loaded Recording Of the last load.
+---@param others HeapGraph[] The rest of the base, and what earlier modules made.
 ---@param before_capture fun()
 ---@return LateModule
-function late_modules.observe(name, run, known, before_capture)
-  local watched, before, bodies, variables = {}, {}, {}, {}
-  for _, each in ipairs(known) do
-    for variable in next, each.variables do
+function late_modules.observe(name, run, loaded, others, before_capture)
+  local objects, kinds = host.copy(loaded.objects), host.copy(loaded.kinds)
+  local variables, nodes = host.copy(loaded.variables), {}
+  for _, graph in ipairs(others) do
+    for variable in next, graph.variables do
       variables[variable] = true
     end
-    for _, node in ipairs(each.list) do
-      if heap_graph.MUTABLE[node.kind] then
-        watched[#watched + 1], before[node] = node, heap_graph.read(node)
-        bodies[node] = node.bodies and physics.bodies(node.object)
-      end
+    for _, node in ipairs(graph.list) do
+      objects[#objects + 1], nodes[node.object] = node.object, node
+      if node.kind ~= "table" then kinds[#objects] = node.kind end
     end
   end
+  local before = recording.make_shallow(objects, kinds)
   local run_state, first_stamp = host.run_state(), host.next_stamp()
   run()
 
   local effects, made = {}, {}
-  for _, node in ipairs(watched) do
-    find_field_effects(node, before[node], effects)
-    if bodies[node] then find_body_effects(node.object, bodies[node], effects) end
+  for _, node in ipairs(recording.changed(before)) do
+    local as_loaded = nodes[node.object] or assert(recording.find(loaded, node.object))
+    find_field_effects(node, as_loaded.fields, effects)
+    if node.bodies then find_body_effects(node.object, node.bodies, effects) end
   end
   for _, effect in ipairs(effects) do
     made[#made + 1] = effect.body or effect.value

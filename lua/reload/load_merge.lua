@@ -10,12 +10,13 @@ local heap_graph = require "reload.heap_graph"
 local late_modules = require "reload.late_modules"
 local match = require "reload.match"
 local modules = require "modules"
+local recording = require "reload.recording"
 local shadow_load = require "reload.shadow_load"
 
 local load_merge = {}
 
 local live ---@type Environment
-local current ---@type HeapGraph The base.
+local current ---@type Base
 local late = {} ---@type LateModule[]
 local played = {} ---@type table<string, true> Files that were compiled during play.
 local loading = false
@@ -23,7 +24,7 @@ local loading = false
 ---@class Plan: ShadowLoad
 ---@field revision Revision
 ---@field edits Edit[] The fields that `commit` is going to edit.
----@field package graph HeapGraph Of the new load.
+---@field package difference Difference
 ---@field package returned table<string, any>
 
 ---Until the result is closed, modules that are required and calls of rt.build are not recorded.
@@ -46,10 +47,10 @@ function load_merge.learn_played_files()
   definitions.learn(modules.scripts)
 end
 
----The base, and the graphs of the late modules that have yet to join it.
+---What the base remembers, and the graphs of the late modules that have yet to join it.
 ---@return HeapGraph[]
 local function known_graphs()
-  local graphs = { current }
+  local graphs = { current.remembered }
   for _, module in ipairs(late) do
     graphs[#graphs + 1] = module.made
   end
@@ -61,20 +62,21 @@ end
 ---@param run fun()
 local function supervise(name, run)
   -- If the game unloads a module and requires it again, that is play, like calling a function.
-  local again = current.nodes[live.loaded].fields[name] ~= nil
+  local again = select(2, load_merge.loaded_value(live.loaded, name)) ~= nil
   for _, module in ipairs(late) do
     again = again or module.name == name
   end
   if loading or again then return run() end
   local _ <close> = load_merge.begin_loading()
-  late[#late + 1] = late_modules.observe(name, run, known_graphs(), load_merge.learn_played_files)
+  late[#late + 1] =
+    late_modules.observe(name, run, current.loaded, known_graphs(), load_merge.learn_played_files)
 end
 
 ---Takes the first load as the base.
 ---@param environment Environment
 function load_merge.remember(environment)
   definitions.learn(modules.scripts)
-  live, current = environment, heap_graph.capture(environment)
+  live, current = environment, base.first(environment)
   modules.scripts, modules.supervisor = {}, supervise
 end
 
@@ -82,8 +84,8 @@ end
 ---@return rt.World[]
 function load_merge.worlds()
   local worlds = {}
-  for i, node in ipairs(current.worlds) do
-    worlds[i] = node.object
+  for i, number in ipairs(current.loaded.worlds) do
+    worlds[i] = current.loaded.objects[number]
   end
   return worlds
 end
@@ -92,6 +94,8 @@ end
 ---@param variable string As "file:name".
 ---@return Cell?
 function load_merge.find_variable(variable)
+  local number = current.loaded.variables[variable]
+  if number then return current.loaded.objects[number] end
   for _, graph in ipairs(known_graphs()) do
     if graph.variables[variable] then return graph.variables[variable].object end
   end
@@ -103,7 +107,7 @@ end
 ---@return boolean known False if no load made the holder.
 ---@return any value
 function load_merge.loaded_value(holder, key)
-  local node = current.nodes[holder]
+  local node = recording.find(current.loaded, holder)
   if not node then return false end
   return true, node.fields[key]
 end
@@ -112,15 +116,15 @@ end
 ---@param closure function
 ---@return Definition?
 function load_merge.loaded_definition(closure)
-  return current.nodes[closure] and current.nodes[closure].definition
+  return current.loaded.definitions[current.loaded.function_numbers[closure]]
 end
 
 ---The functions that the last load made.
 ---@return function[]
 function load_merge.loaded_functions()
   local functions = {}
-  for i, node in ipairs(current.functions) do
-    functions[i] = node.object
+  for closure in pairs(current.loaded.function_numbers) do
+    functions[#functions + 1] = closure
   end
   return functions
 end
@@ -151,16 +155,22 @@ function load_merge.plan()
   local plan = shadow_load.run(late, played) --[[@as Plan]]
   collectgarbage("stop")
   plan.revision = definitions.revise(plan.sources)
+  local joining, touched = {}, {}
   for _, module in ipairs(late) do
-    if module.made and not plan.left_out[module] then late_modules.join(module, current) end
+    if module.made and not plan.left_out[module] then
+      joining[#joining + 1] = module
+      for _, effect in ipairs(module.effects) do
+        touched[#touched + 1] = effect.object
+      end
+    end
   end
-  local old, new = current, heap_graph.capture(plan.environment)
-  plan.graph, plan.returned = new, base.track_globals(old, new)
-  local known = { { old.root, new.root } }
-  for part, object in pairs(plan.environment) do
-    known[#known + 1] = { old.nodes[live[part]], new.nodes[object] }
+  plan.difference = base.compare(current, recording.make(plan.environment), touched)
+  local old, new = plan.difference.old, plan.difference.new
+  for _, module in ipairs(joining) do
+    late_modules.join(module, old)
   end
-  match.run(old, new, known)
+  plan.returned = base.track_globals(old, new)
+  match.run(old, new, plan.difference.known)
   plan.edits = apply.preview(old, new)
   return plan
 end
@@ -171,25 +181,25 @@ end
 ---@return Edit[] edits
 ---@return table swaps Each key is an object to be replaced by its value.
 function load_merge.commit(plan)
-  local old, edits, swaps = current, {}, {}
+  local difference, edits = plan.difference, {}
+  local swaps = base.settled_swaps(difference)
   for name, value in pairs(plan.returned) do
     rawset(live.globals, name, value)
   end
-  apply.run(old, plan.graph, edits, swaps)
-  current = base.succeed(plan.graph, true)
-  base.remember(old, current)
+  apply.run(difference.old, difference.new, edits, swaps)
+  current = base.succeed(difference)
   return edits, swaps
 end
 
 ---What this module holds of the game outside the base. Swaps must be made in it as in the game.
 ---@return table
-function load_merge.records() return { current.remembered, late } end
+function load_merge.records() return { current.remembered.list, late } end
 
 ---Brings the base up to date with the swaps and the current revision. It ends every reload.
 function load_merge.finish()
-  base.reindex(current)
+  base.refresh(current)
   for _, graph in ipairs(known_graphs()) do
-    base.refresh(graph.functions)
+    heap_graph.refresh(graph.functions)
   end
 end
 

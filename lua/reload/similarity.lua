@@ -51,7 +51,8 @@ function similarity.scorer(base, new, pairs_made)
       return old.digest == fresh.digest or old.fields.removed == fresh.fields.removed
     end
     if kind == "opaque" then
-      return debug.getmetatable(old.object) == debug.getmetatable(fresh.object)
+      local same_type = debug.getmetatable(old.object) == debug.getmetatable(fresh.object)
+      return same_type and old.digest == fresh.digest
     end
     if kind ~= "thread" and kind ~= "native" then return true end
     -- Neither can be edited, so it stays only while it is made from the same thing.

@@ -1,6 +1,9 @@
 /* The loops over whole tables that a reload spends its time in. All access is raw. */
+#include "script/tables.h"
+
 #include "core/hash.h"
 #include "script/libraries.h"
+#include "script/recording.h"
 
 #include <lauxlib.h>
 #include <math.h>
@@ -33,7 +36,7 @@ static uint64_t mix(uint64_t bits) {
     return bits ^ bits >> 31;
 }
 
-static uint64_t hash_value(lua_State *L, int index) {
+uint64_t script_hash_value(lua_State *L, int index) {
     int type = lua_type(L, index);
     uint64_t bits = 0;
     if (type == LUA_TSTRING) {
@@ -53,7 +56,18 @@ static uint64_t hash_value(lua_State *L, int index) {
 }
 
 static int l_hash(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)hash_value(L, 1));
+    lua_pushinteger(L, (lua_Integer)script_hash_value(L, 1));
+    return 1;
+}
+
+/* A userdata whose metatable has `__plain_data = N` holds only plain bytes after its first N. */
+static int l_hash_content(lua_State *L) {
+    if (lua_type(L, 1) != LUA_TUSERDATA || luaL_getmetafield(L, 1, "__plain_data") == LUA_TNIL)
+        return 0;
+    size_t size = lua_rawlen(L, 1), skipped = (size_t)lua_tointeger(L, -1);
+    if (skipped > size) skipped = size;
+    const char *bytes = lua_touserdata(L, 1);
+    lua_pushinteger(L, (lua_Integer)hash_bytes(bytes + skipped, size - skipped));
     return 1;
 }
 
@@ -79,7 +93,7 @@ static int l_scan(lua_State *L) {
             lua_pushvalue(L, -2);
             lua_rawseti(L, 2, ++links);
         } else if (lua_type(L, -2) != LUA_TSTRING || strcmp(lua_tostring(L, -2), "id") != 0) {
-            digest += mix(hash_value(L, -2) * 3 + hash_value(L, -1));
+            digest += mix(script_hash_value(L, -2) * 3 + script_hash_value(L, -1));
         }
     }
     lua_pushinteger(L, (lua_Integer)digest);
@@ -93,8 +107,7 @@ static int l_scan(lua_State *L) {
     return 4;
 }
 
-/* Raw equality, except that NaN equals NaN, and that 1 is not 1.0: they print differently. */
-static bool identical(lua_State *L, int a, int b) {
+bool script_identical(lua_State *L, int a, int b) {
     if (lua_type(L, a) != LUA_TNUMBER || lua_type(L, b) != LUA_TNUMBER)
         return lua_rawequal(L, a, b);
     if (lua_isinteger(L, a) != lua_isinteger(L, b)) return false;
@@ -102,7 +115,7 @@ static bool identical(lua_State *L, int a, int b) {
 }
 
 static int l_identical(lua_State *L) {
-    lua_pushboolean(L, identical(L, 1, 2));
+    lua_pushboolean(L, script_identical(L, 1, 2));
     return 1;
 }
 
@@ -115,7 +128,7 @@ static int l_differences(lua_State *L) {
         for (lua_pushnil(L); lua_next(L, side); lua_pop(L, 2)) {
             lua_pushvalue(L, -2);
             bool absent = lua_rawget(L, 3 - side) == LUA_TNIL;
-            if (!absent && (side == 2 || identical(L, -1, -2))) continue;
+            if (!absent && (side == 2 || script_identical(L, -1, -2))) continue;
             if (count == 0) {
                 lua_newtable(L);
                 lua_replace(L, 3);
@@ -130,9 +143,12 @@ static int l_differences(lua_State *L) {
 void open_host_tables(lua_State *L) {
     static const luaL_Reg functions[] = {{"copy", l_copy},
                                          {"hash", l_hash},
+                                         {"hash_content", l_hash_content},
                                          {"scan", l_scan},
                                          {"identical", l_identical},
                                          {"differences", l_differences},
                                          {0}};
     luaL_setfuncs(L, functions, 0);
+    open_host_recording(L);
+    open_host_comparison(L);
 }
