@@ -2,6 +2,7 @@
 
 #include "assets/pack.h"
 #include "core/arena.h"
+#include "os/process.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,7 +44,8 @@ void options_print_help(const Options *options) {
         printf("Usage: %s [options] [-- arguments]\n\n%s\nKeys: F11 full screen.\n",
                options->program, flag_help);
     } else {
-        printf("%s\n%s\nKeys: F1 overlay, F2 console, F5 restart, F6 pause and timeline, F11 full "
+        printf("%s\n%s\nKeys: F1 overlay, F2 console, F5 restart, Shift+F5 redo the input under "
+               "the new code,\n      F6 pause and timeline, F11 full "
                "screen, F12 screenshot.\n",
                usage, flag_help);
     }
@@ -167,7 +169,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
                          .program = count ? words[0] : "runtime",
                          .ticks = -1,
                          .watchdog = 2,
-                         .game = {.path = pack_is_attached() ? OWN_EXECUTABLE : NULL,
+                         .game = {.path = pack_is_attached() ? process_executable() : NULL,
                                   .memory = ARENA_DEFAULT_CAPACITY,
                                   .history = DEFAULT_HISTORY * MEBIBYTE}};
     const char *values[FLAG_COUNT] = {0};

@@ -1,10 +1,10 @@
 #include "audio/mixer.h"
 
+#include "os/process.h"
+
 #include <SDL.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define RATE 48000
 #define BLOCK 512          /* Frames that are mixed, or decoded, at a time. */
@@ -19,7 +19,7 @@ typedef struct Channel {
     Stream stream;
     int16_t decoded[BLOCK * 2];
     size_t decoded_count, decoded_next; /* In frames. */
-    float frames[4][2];                 /* It is at `phase` from the second to the third. */
+    float frames[4][2]; /* The position is `phase` of the way from frames[1] to frames[2]. */
     double phase;
     int overrun; /* How many frames of silence it has read past the end. */
     float gain[2];
@@ -57,14 +57,15 @@ static void step(Channel *channel) {
     newest[1] = frame[channels - 1];
 }
 
-/* A Catmull-Rom spline, which gives the samples themselves where the rates are equal. */
+/* Resamples with a Catmull-Rom spline, which leaves the samples unchanged if the rates are equal.
+ */
 static float interpolate(const Channel *channel, int side) {
     float a = channel->frames[0][side], b = channel->frames[1][side];
     float c = channel->frames[2][side], d = channel->frames[3][side], t = (float)channel->phase;
     return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 }
 
-/* Panning turns the far side down, and leaves the near one. */
+/* Panning makes the far side quieter, and leaves the near side as it is. */
 static float gain_of(const Voice *voice, int side) {
     return (float)(voice->volume * SDL_min(1, side ? 1 + voice->pan : 1 - voice->pan));
 }
@@ -106,7 +107,8 @@ static void on_device(void *context, Uint8 *bytes, int size) {
     }
 }
 
-static void open_device(Mixer *mixer) {
+static void open_device(void *context) {
+    Mixer *mixer = context;
     SDL_AudioSpec wanted = {
         RATE, AUDIO_S16SYS, 2, .samples = BLOCK, .callback = on_device, .userdata = mixer};
     SDL_AudioSpec given = wanted;
@@ -120,12 +122,7 @@ Mixer *mixer_open(void) {
     Mixer *mixer = calloc(1, sizeof *mixer);
     if (!mixer) return NULL;
     /* Where there is no device, ALSA fills standard error with its complaints. */
-    int errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (errors >= 0 && nowhere >= 0) dup2(nowhere, STDERR_FILENO);
-    open_device(mixer);
-    if (errors >= 0) dup2(errors, STDERR_FILENO);
-    if (errors >= 0) close(errors);
-    if (nowhere >= 0) close(nowhere);
+    process_call_silently(open_device, mixer);
     if (!mixer->device) {
         free(mixer);
         return NULL;
@@ -157,7 +154,8 @@ static Channel *make_channel(const Voice *voice, Channel *next) {
     *channel = (Channel){next, *voice, voice, .finished = voice->silent};
     stream_open(&channel->stream, voice->sound);
     if (voice->silent) return channel;
-    /* From its start a sound keeps its attack. From anywhere else it fades in. */
+    /* A sound that starts at its beginning starts at full volume. One that starts in the middle
+     * fades in, to avoid a click. */
     if (voice->position > 0) {
         stream_seek(&channel->stream, (int64_t)(voice->position * voice->sound->format.rate));
     } else if (!voice->paused) {
@@ -179,7 +177,7 @@ static Channel *find_channel(const Mixer *mixer, const Voice *voice) {
 }
 
 void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
-    /* Opening and closing decoders is slow, so the device is not kept waiting for it. */
+    /* Opening and closing decoders is slow, so it is done outside the device's lock. */
     Channel *all = mixer->channels, *spent = NULL;
     for (size_t i = 0; i < count; i++) {
         Channel *known = find_channel(mixer, &voices[i]);
