@@ -15,6 +15,13 @@ double body_draw_angle(const World *world, BodyId id, double alpha) {
     return body->def.angle + back * (1 - alpha);
 }
 
+static Pose draw_pose(const World *world, BodyId id, double alpha) {
+    const BodyDef *def = &body_at(world, id)->def;
+    return (Pose){
+        vec2_add(body_draw_position(world, id, alpha), outline_pivot(def->shape, def->size)),
+        body_draw_angle(world, id, alpha)};
+}
+
 /* Writes the points that stand for a box, circle or capsule, relative to its centre. */
 static int trace_simple(const OutlineDef *outline, Vec2 points[4], double *radius) {
     Vec2 half = vec2_scale(outline->size, 0.5);
@@ -62,9 +69,7 @@ void body_visit_outlines(const World *world, BodyId id, double alpha, OutlineVis
                          void *context) {
     const Body *body = body_at(world, id);
     const BodyDef *own = &body->def;
-    Pose pose = {
-        vec2_add(body_draw_position(world, id, alpha), outline_pivot(own->shape, own->size)),
-        body_draw_angle(world, id, alpha)};
+    Pose pose = draw_pose(world, id, alpha);
     OutlineDef outline = outline_of_body(own);
     DrawnOutline drawn = {.part = NO_PART,
                           .color = own->color,
@@ -83,6 +88,53 @@ void body_visit_outlines(const World *world, BodyId id, double alpha, OutlineVis
                                .sensor = def->sensor};
         visit_outline(&outline, pose, drawn, visit, context);
     }
+}
+
+/* The point of an unturned body that is farthest along a unit vector, relative to its pivot. */
+static Vec2 farthest_point(const World *world, const Body *body, Vec2 direction) {
+    Vec2 best = {0, 0};
+    double most = -INFINITY;
+    for (const Shape *shape = body_first_shape(world, body); shape;
+         shape = shape_next(world, shape)) {
+        const Geometry *geometry = shape->geometry;
+        for (int i = 0; i < geometry->local.count; i++) {
+            Vec2 point =
+                vec2_add(geometry->local.edges[i].start, vec2_scale(direction, geometry->radius));
+            if (vec2_dot(point, direction) <= most) continue;
+            most = vec2_dot(point, direction);
+            best = point;
+        }
+    }
+    return best;
+}
+
+static int trace_roughly(const World *world, const Body *body, Vec2 corners[POINT_LIMIT]) {
+    int count = 0;
+    for (int i = 0; i < POINT_LIMIT; i++) {
+        Vec2 point = farthest_point(world, body, rotation_at(2 * PI * i / POINT_LIMIT));
+        if (!count || (vec2_differ(point, corners[count - 1]) && vec2_differ(point, corners[0])))
+            corners[count++] = point;
+    }
+    return count;
+}
+
+int body_outline(const World *world, BodyId id, double alpha, Vec2 corners[POINT_LIMIT]) {
+    const Body *body = body_at(world, id);
+    OutlineDef own = outline_of_body(&body->def);
+    int count = 0;
+    if (body->is_compound || own.kind == SHAPE_CAPSULE) {
+        count = trace_roughly(world, body, corners);
+    } else if (own.kind == SHAPE_BOX) {
+        count = trace_simple(&own, corners, &(double){0});
+    } else if (own.kind != SHAPE_CIRCLE) {
+        Hull hull = body_first_shape(world, body)->geometry->local;
+        for (; count < hull.count; count++) corners[count] = hull.edges[count].start;
+    }
+    Pose pose = draw_pose(world, id, alpha);
+    Vec2 rotation = rotation_at(pose.angle);
+    for (int i = 0; i < count; i++)
+        corners[i] = vec2_add(pose.pivot, vec2_turned(corners[i], rotation));
+    return count;
 }
 
 bool body_was_moved(const World *world, BodyId id, uint32_t tick) {

@@ -31,6 +31,11 @@ typedef void OutlineVisitor(void *context, const DrawnOutline *outline);
 void body_visit_outlines(const World *world, BodyId id, double alpha, OutlineVisitor *visit,
                          void *context);
 
+/* Writes the corners of a convex polygon that stands for the whole body, clockwise, and returns how
+ * many there are. It is exact for a box or a convex polygon, and follows any other body roughly. A
+ * lone circle gives none. */
+int body_outline(const World *world, BodyId id, double alpha, Vec2 corners[POINT_LIMIT]);
+
 /* Whether a kinematic body was moved, pushed or carried in that tick, which is the latest. */
 bool body_was_moved(const World *world, BodyId id, uint32_t tick);
 

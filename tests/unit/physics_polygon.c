@@ -1,4 +1,5 @@
 /* Polygons and turning bodies, against slow and obvious geometry and the laws of motion. */
+#include "physics/collision/distance.h"
 #include "physics/collision/manifold.h"
 #include "physics/scene.h"
 #include "physics/state.h"
@@ -76,8 +77,8 @@ START_TEST(the_separating_axis_test_agrees_with_brute_force) {
         BodyId first = body_create(scene.world, &a);
         BodyDef b = random_polygon(&scene);
         BodyId second = body_create(scene.world, &b);
-        Convex p = body_convex(body_at(scene.world, first));
-        Convex q = body_convex(body_at(scene.world, second));
+        Convex p = body_first_shape(scene.world, body_at(scene.world, first))->convex;
+        Convex q = body_first_shape(scene.world, body_at(scene.world, second))->convex;
         if (!p.hull || !q.hull) ck_abort();
         Separation gap = convex_separation(p, q);
         Manifold manifold;
@@ -115,8 +116,7 @@ static double angular_momentum_of(World *world) {
         const BodyDef *def = body_def(world, all.ids[i]);
         Vec2 centre;
         double unit_inertia = gyration_of(def, &centre);
-        sum +=
-            def->mass * (vec2_cross(centre, def->velocity) + unit_inertia * def_extras(def)->spin);
+        sum += def->mass * (vec2_cross(centre, def->velocity) + unit_inertia * def->spin);
     }
     return sum;
 }
@@ -133,9 +133,7 @@ START_TEST(angular_momentum_is_conserved_in_a_free_collision) {
         BodyId struck = NO_BODY;
         for (int i = 0; i < 2; i++) {
             BodyDef def = random_def(&scene, (Vec2){i ? 0 : -80, 0}, 8, 15, 40);
-            BodyExtras extras = *def_extras(&def);
-            extras.spin = between(&scene, -5, 5);
-            def.extras = &extras;
+            def.spin = between(&scene, -5, 5);
             def.type = BODY_DYNAMIC;
             def.rotates = true;
             def.velocity.x = i ? 0 : speed;

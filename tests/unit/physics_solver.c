@@ -12,7 +12,7 @@ static double energy_of(World *world) {
     for (uint32_t i = 0; i < all.count; i++) {
         const BodyDef *def = body_def(world, all.ids[i]);
         Vec2 centre;
-        double spin = def_extras(def)->spin, turning = gyration_of(def, &centre) * spin * spin;
+        double spin = def->spin, turning = gyration_of(def, &centre) * spin * spin;
         double height = 400 - centre.y;
         energy += def->mass * ((vec2_dot(def->velocity, def->velocity) + turning) / 2 +
                                world_def(world)->gravity.y * height);

@@ -23,7 +23,8 @@ double between(Scene *scene, double least, double most) {
 static void slant(Scene *scene, BodyDef *def) {
     BodyExtras *extras = &scene->extras[scene->made % 8];
     Vec2 *points = scene->points[scene->made++ % 8];
-    *extras = (BodyExtras){.angle = between(scene, -7, 7), .points = points};
+    *extras = (BodyExtras){.points = points};
+    def->angle = between(scene, -7, 7);
     def->extras = extras;
     if (between(scene, 0, 1) < 0.4) return;
     int count = 3 + (int)(pow(between(scene, 0, 1), 3) * (POINT_LIMIT - 2));
@@ -54,7 +55,7 @@ int corners_of(const BodyDef *def, Vec2 *corners) {
     Vec2 half = def->shape == SHAPE_BOX ? vec2_scale(def->size, 0.5) : (Vec2){0, 0};
     Vec2 box[] = {{-half.x, -half.y}, {half.x, -half.y}, half, {-half.x, half.y}};
     int count = def->shape == SHAPE_POLYGON ? extras->point_count : def->shape == SHAPE_BOX ? 4 : 1;
-    double c = cos(extras->angle), s = sin(extras->angle);
+    double c = cos(def->angle), s = sin(def->angle);
     for (int i = 0; i < count; i++) {
         Vec2 out = def->shape == SHAPE_POLYGON ? extras->points[i] : box[i];
         out = (Vec2){out.x * c - out.y * s, out.x * s + out.y * c};
@@ -138,7 +139,7 @@ bool are_far_apart(const BodyDef *a, const BodyDef *b, Vec2 delta) {
 }
 
 static bool is_slanted(const BodyDef *def) {
-    return def->shape == SHAPE_POLYGON || def_extras(def)->angle != 0;
+    return def->shape == SHAPE_POLYGON || def->angle != 0;
 }
 
 double depth_between(const BodyDef *a, const BodyDef *b) {
@@ -176,7 +177,7 @@ void scatter_bodies(Scene *scene, int count, double side, double speed) {
         def.friction = fmax(between(scene, -0.5, 0.8), 0);
         BodyExtras extras = *def_extras(&def);
         def.rotates = scene->rotating && between(scene, 0, 1) < 0.8;
-        if (def.rotates) extras.spin = between(scene, -speed, speed) / 40;
+        if (def.rotates) def.spin = between(scene, -speed, speed) / 40;
         if (def.rotates && count % 4 == 0) extras.rolling_friction = 0.1;
         def.extras = &extras;
         body_create(scene->world, &def);
@@ -195,8 +196,8 @@ uint64_t world_digest(World *world) {
     BodyList list = world_bodies(world);
     for (uint32_t i = 0; i < list.count; i++) {
         const BodyDef *def = body_def(world, list.ids[i]);
-        double values[] = {def->position.x, def->position.y,        def->velocity.x,
-                           def->velocity.y, def_extras(def)->angle, def_extras(def)->spin};
+        double values[] = {def->position.x, def->position.y, def->velocity.x,
+                           def->velocity.y, def->angle,      def->spin};
         for (int j = 0; j < 6; j++) mix(&digest, values[j]);
     }
     for (uint32_t i = 0, count = world_count_events(world); i < count; i++) {
