@@ -20,8 +20,8 @@ typedef struct HalfEdge {
 } HalfEdge;
 
 typedef struct Mesh {
-    Vec2 points[POLYGON_MOST_POINTS];
-    HalfEdge edges[3 * POLYGON_MOST_POINTS];
+    Vec2 points[POLYGON_SPLIT_LIMIT];
+    HalfEdge edges[3 * POLYGON_SPLIT_LIMIT];
     int point_count, edge_count;
     double tolerance;
 } Mesh;
@@ -176,7 +176,7 @@ static void clip_ear(Mesh *mesh, Link *ring, int tip) {
 
 /* False if it runs out of ears, which means that the outline crosses itself at a shared point. */
 static bool triangulate(Mesh *mesh) {
-    Link ring[POLYGON_MOST_POINTS];
+    Link ring[POLYGON_SPLIT_LIMIT];
     int left = mesh->point_count;
     for (int i = 0; i < left; i++)
         ring[i] = (Link){(int16_t)((i + left - 1) % left), (int16_t)((i + 1) % left), NONE};
@@ -269,7 +269,7 @@ static int longest_first(const void *first, const void *second) {
 }
 
 static void merge_all(Mesh *mesh, int most_corners) {
-    Cut cuts[POLYGON_MOST_POINTS];
+    Cut cuts[POLYGON_SPLIT_LIMIT];
     size_t count = 0;
     for (int i = 0; i < mesh->edge_count; i++) {
         int twin = mesh->edges[i].twin;
@@ -320,7 +320,7 @@ static void start_mesh(Mesh *mesh, const Vec2 *points, int count) {
 
 PolygonFault polygon_split(const Vec2 *points, int count, int most_corners, PolygonSink *sink,
                            void *context) {
-    ASSERT(count <= POLYGON_MOST_POINTS);
+    ASSERT(count <= POLYGON_SPLIT_LIMIT);
     ASSERT(most_corners >= 3 && most_corners <= POLYGON_MOST_PIECE_CORNERS);
     Mesh mesh;
     start_mesh(&mesh, points, count);

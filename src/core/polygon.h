@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#define POLYGON_MOST_POINTS 2000
+#define POLYGON_SPLIT_LIMIT 2000
 #define POLYGON_MOST_PIECE_CORNERS 32
 /* A polygon that is nowhere this wide has no area. */
 #define POLYGON_THINNEST 1e-4

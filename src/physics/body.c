@@ -342,6 +342,16 @@ Vec2 body_centre_of_mass(const World *world, BodyId id) {
     return body_centre(body_at(world, id));
 }
 
+double body_reach(const World *world, BodyId id) {
+    return body_at(world, id)->reach;
+}
+
+Vec2 pose_transfer(Pose from, Pose to, Vec2 point) {
+    if (from.angle == to.angle) return vec2_add(point, vec2_sub(to.pivot, from.pivot));
+    return vec2_add(to.pivot,
+                    vec2_turned(vec2_sub(point, from.pivot), rotation_at(to.angle - from.angle)));
+}
+
 double body_mass_of_dense_parts(const World *world, BodyId id) {
     return body_dense_part_mass(world, id);
 }

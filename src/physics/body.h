@@ -38,6 +38,12 @@ void body_add_force(World *world, BodyId id, Vec2 force, double torque);
 
 Vec2 body_centre_of_mass(const World *world, BodyId id);
 
+/* The distance from the centre of mass to the body's farthest point. */
+double body_reach(const World *world, BodyId id);
+
+/* Where a point of a body that stands at the pose `from` is when the body stands at `to`. */
+Vec2 pose_transfer(Pose from, Pose to, Vec2 point);
+
 /* The mass of the parts that have densities of their own. */
 double body_mass_of_dense_parts(const World *world, BodyId id);
 

@@ -111,6 +111,7 @@ typedef struct Pose {
 typedef struct JointDef {
     uint8_t kind; /* JointKind */
     bool collide : 1, hidden : 1;
+    bool has_max_force : 1; /* The game has chosen `max_force`. The solver does not read this. */
     Color color;
     BodyId a, b; /* `b` is NO_BODY if `a` is joined to the world. A gear has neither. */
     JointId joint_a, joint_b; /* A gear's hinges or sliders. */

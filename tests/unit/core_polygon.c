@@ -4,8 +4,8 @@
 #include "suite.h"
 
 typedef struct Pieces {
-    Vec2 corners[POLYGON_MOST_POINTS][8];
-    int sizes[POLYGON_MOST_POINTS], count;
+    Vec2 corners[POLYGON_SPLIT_LIMIT][8];
+    int sizes[POLYGON_SPLIT_LIMIT], count;
     double area, outline; /* The outline is the length of the edges that are not cuts. */
 } Pieces;
 
@@ -57,7 +57,7 @@ static double check_split(const Vec2 *points, int count, double span, Random *ra
 
 START_TEST(stars_spirals_and_skylines_are_covered_exactly_once) {
     Random random = random_seeded(1, 0);
-    static Vec2 points[POLYGON_MOST_POINTS];
+    static Vec2 points[POLYGON_SPLIT_LIMIT];
     for (int round = 0; round < 90; round++) {
         int count = round < 6 ? 1024 : 2 * (8 + (int)random_up_to(&random, 40));
         double way = round % 2 ? 1 : -1;

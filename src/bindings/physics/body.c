@@ -1,73 +1,19 @@
 #include "bindings/physics/body.h"
 
 #include "bindings/args.h"
-#include "bindings/host.h"
-#include "bindings/physics/fields.h"
-#include "bindings/physics/names.h"
+#include "bindings/physics/members.h"
 #include "bindings/physics/results.h"
 
-void push_new_body(lua_State *L) {
-    *(Handle *)lua_newuserdatauv(L, sizeof(Handle), HANDLE_VALUE_COUNT) = (Handle){NULL, NO_BODY};
-    lua_pushvalue(L, BODY_META);
-    lua_setmetatable(L, -2);
-}
-
-void push_remains(lua_State *L) {
-    lua_newuserdatauv(L, sizeof(Fields), 0);
-}
-
-void release_bodies(lua_State *L, int index, World *world) {
-    for (BodyId id; (id = world_reclaim(world)) != NO_BODY;) {
-        push_core_value(L, index, CORE_BODIES);
-        lua_pushboolean(L, false); /* Not nil, so that the table stays a sequence. */
-        lua_rawseti(L, -2, (lua_Integer)id + 1);
-        lua_pop(L, 1);
-    }
-}
-
-void attach_body(lua_State *L, int index, int world_index, const BodyDef *def, const char *where) {
-    Core *core = check_world(L, world_index, where);
-    release_bodies(L, world_index, core->world);
-    /* The table must have its place before the world has the body, for either may fail. */
-    push_core_value(L, world_index, CORE_BODIES);
-    lua_Integer place = (lua_Integer)world_next_id(core->world) + 1;
-    lua_pushboolean(L, false);
-    lua_rawseti(L, -2, place);
-    BodyId id = body_create(core->world, def);
-    if (id == NO_BODY) {
-        world_take_starved(core->world);
-        fail(L, where, "not enough memory");
-    }
-    lua_pushvalue(L, index);
-    lua_rawseti(L, -2, place);
-    lua_pop(L, 1);
-    *(Handle *)lua_touserdata(L, index) = (Handle){core, id};
-    lua_getiuservalue(L, world_index, HANDLE_CORE);
-    lua_setiuservalue(L, index, HANDLE_CORE);
-    add_name(L, index);
-}
-
-void detach_body(lua_State *L, int index, int remains) {
-    Handle *handle = lua_touserdata(L, index);
-    World *world = handle->core->world;
-    fields_copy(lua_touserdata(L, remains), body_def(world, handle->id));
-    lua_pushvalue(L, remains);
-    lua_setiuservalue(L, index, HANDLE_REMAINS);
-    drop_name(L, index);
-    body_remove(world, handle->id);
-    handle->id = NO_BODY;
-    release_bodies(L, index, world);
-}
+#define TOUCH_FIELD_COUNT 8
 
 static int l_remove(lua_State *L) {
     const char *where = "body:remove";
-    lua_settop(L, 1);
-    push_remains(L);
-    if (check_any_body(L, 1, where)->id == NO_BODY) return 0;
-    BodyRef body = check_body(L, 1, where);
-    if (body.id < BOUND_COUNT) fail(L, where, "cannot remove the bounds; set world.bounds to nil");
-    detach_body(L, 1, 2);
-    return finish_call(L, body.core, where, 0);
+    const Handle *handle = check_member(L, 1, BODY_META, "body", where);
+    if (handle->id == NO_ID) return 0;
+    if (handle->id < BOUND_COUNT)
+        fail(L, where, "cannot remove the bounds; set world.bounds to nil");
+    detach_body(L, 1, where);
+    return finish_call(L, check_core(L, handle, where), where, 0);
 }
 
 static BodyRef check_kinematic(lua_State *L, const char *where) {
@@ -144,25 +90,93 @@ static int l_drop_through(lua_State *L) {
     return finish_call(L, body.core, where, 1);
 }
 
+static BodyRef check_dynamic(lua_State *L, const char *where) {
+    BodyRef body = check_body(L, 1, where);
+    if (body_def(body.world, body.id)->type != BODY_DYNAMIC)
+        fail(L, where, "the body must have type = \"dynamic\"");
+    return body;
+}
+
+/* Whether the arguments after x and y give the point that a push acts at. */
+static bool has_point(lua_State *L) {
+    return !lua_isnoneornil(L, 4) || !lua_isnoneornil(L, 5);
+}
+
 static int l_apply_impulse(lua_State *L) {
     const char *where = "body:apply_impulse";
-    BodyRef body = check_body(L, 1, where);
+    BodyRef body = check_dynamic(L, where);
     Vec2 impulse = check_vec2(L, 2, where, "x", "y");
-    Fields fields;
-    fields_copy(&fields, body_def(body.world, body.id));
-    BodyDef *def = &fields.def;
-    if (def->type != BODY_DYNAMIC) fail(L, where, "the body must have type = \"dynamic\"");
-    if (!lua_isnoneornil(L, 4) || !lua_isnoneornil(L, 5)) {
-        Vec2 point = check_vec2(L, 4, where, "at_x", "at_y");
-        fields.extras.spin += body_spin_from(body.world, body.id, impulse, point);
-    }
-    def->velocity = vec2_add(def->velocity, (Vec2){impulse.x / def->mass, impulse.y / def->mass});
-    if (fmax(fmax(fabs(def->velocity.x), fabs(def->velocity.y)), fabs(fields.extras.spin)) >
-        NUMBER_LIMIT) {
+    const BodyDef *def = body_def(body.world, body.id);
+    double spin = def->spin;
+    if (has_point(L))
+        spin +=
+            body_spin_from(body.world, body.id, impulse, check_vec2(L, 4, where, "at_x", "at_y"));
+    Vec2 velocity = vec2_add(def->velocity, (Vec2){impulse.x / def->mass, impulse.y / def->mass});
+    if (fmax(fmax(fabs(velocity.x), fabs(velocity.y)), fabs(spin)) > NUMBER_LIMIT)
         fail(L, where, "'x' and 'y' would take the body's speed past 1e12");
-    }
-    body_set(body.world, body.id, def);
-    return finish_call(L, body.core, where, 0);
+    body_set_velocity(body.world, body.id, velocity, spin);
+    return 0;
+}
+
+static int l_apply_force(lua_State *L) {
+    const char *where = "body:apply_force";
+    BodyRef body = check_dynamic(L, where);
+    Vec2 force = check_vec2(L, 2, where, "x", "y"), arm = {0, 0};
+    if (has_point(L))
+        arm = vec2_sub(check_vec2(L, 4, where, "at_x", "at_y"),
+                       body_centre_of_mass(body.world, body.id));
+    body_add_force(body.world, body.id, force, vec2_cross(arm, force));
+    return 0;
+}
+
+static int l_apply_torque(lua_State *L) {
+    const char *where = "body:apply_torque";
+    BodyRef body = check_dynamic(L, where);
+    body_add_force(body.world, body.id, (Vec2){0, 0}, check_number(L, 2, where, "torque"));
+    return 0;
+}
+
+static int l_center(lua_State *L) {
+    BodyRef body = check_body(L, 1, "body:center");
+    Vec2 centre = body_centre_of_mass(body.world, body.id);
+    lua_pushnumber(L, centre.x + 0.0);
+    lua_pushnumber(L, centre.y + 0.0);
+    return 2;
+}
+
+/* Counts a body's touches, or with a `L`, also writes them to the list on top of its stack. */
+typedef struct TouchList {
+    lua_State *L;
+    uint32_t count;
+} TouchList;
+
+static void list_touch(void *context, const BodyTouch *touch) {
+    TouchList *list = context;
+    lua_State *L = list->L;
+    list->count++;
+    if (!L) return;
+    lua_rawgeti(L, -1, list->count);
+    fill_contact(L, 1, &(Hit){touch->body, touch->part, touch->point, touch->normal, 0});
+    push_member(L, 1, CORE_PARTS, touch->own_part);
+    lua_setfield(L, -2, "own_part");
+    set_number(L, "force", touch->force);
+    lua_pop(L, 1);
+}
+
+static int l_touching(lua_State *L) {
+    const char *where = "body:touching";
+    lua_settop(L, 2);
+    push_result_table(L, 2, where, 0, 0);
+    BodyRef body;
+    TouchList list;
+    do {
+        body = check_body(L, 1, where);
+        list = (TouchList){NULL, 0};
+        body_visit_touches(body.world, body.id, list_touch, &list);
+    } while (!stock_list(L, list.count, TOUCH_FIELD_COUNT));
+    if (list.count) body_visit_touches(body.world, body.id, list_touch, &(TouchList){L, 0});
+    cut_list(L, list.count);
+    return finish_call(L, body.core, where, 1);
 }
 
 static int l_draw_position(lua_State *L) {
@@ -185,56 +199,11 @@ const luaL_Reg body_methods[] = {{"move", l_move},
                                  {"push", l_push},
                                  {"drop_through", l_drop_through},
                                  {"apply_impulse", l_apply_impulse},
+                                 {"apply_force", l_apply_force},
+                                 {"apply_torque", l_apply_torque},
+                                 {"center", l_center},
+                                 {"touching", l_touching},
                                  {"draw_position", l_draw_position},
                                  {"draw_angle", l_draw_angle},
                                  {"remove", l_remove},
                                  {0}};
-
-static int l_index(lua_State *L) {
-    const char *where = "body";
-    lua_pushvalue(L, 2);
-    int type = lua_rawget(L, BODY_KEYS);
-    if (type == LUA_TFUNCTION) return 1;
-    if (type == LUA_TNIL) fail_unknown_key(L, 2, where, body_fields, body_methods, NULL);
-    Field field = (Field)lua_tointeger(L, -1);
-    if (field <= FIELD_SHAPE) {
-        push_field(L, 1, def_of(L, 1, where), field);
-        return 1;
-    }
-    const Handle *handle = check_any_body(L, 1, where);
-    if (field == FIELD_REMOVED || handle->id == NO_BODY) {
-        lua_pushboolean(L, field == FIELD_REMOVED && handle->id == NO_BODY);
-    } else {
-        lua_pushboolean(L, body_is_asleep(check_core(L, handle, where)->world, handle->id));
-    }
-    return 1;
-}
-
-static int l_newindex(lua_State *L) {
-    const char *where = "body";
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, BODY_KEYS) != LUA_TNUMBER)
-        fail_unknown_key(L, 2, where, body_fields, NULL, NULL);
-    Field field = (Field)lua_tointeger(L, -1);
-    lua_settop(L, 3);
-    if (check_any_body(L, 1, where)->id == NO_BODY) {
-        fail(L, where, "cannot set '%s': the body has been removed", body_fields[field]);
-    }
-    BodyRef body = check_body(L, 1, where);
-    if (body.id < BOUND_COUNT) {
-        fail(L, where, "cannot set '%s' of the bounds; assign world.bounds", body_fields[field]);
-    }
-    Fields fields;
-    fields_copy(&fields, body_def(body.world, body.id));
-    read_field(L, 1, &fields, field, where);
-    if (field == FIELD_NAME) {
-        rename_body(L, 1);
-    } else if (field == FIELD_DATA) {
-        lua_setiuservalue(L, 1, HANDLE_DATA);
-    } else {
-        body_set(body.world, body.id, &fields.def);
-    }
-    return finish_call(L, body.core, where, 0);
-}
-
-const luaL_Reg body_metamethods[] = {{"__index", l_index}, {"__newindex", l_newindex}, {0}};

@@ -70,35 +70,72 @@ typedef struct StateWalk {
     StateVisitor *visitor;
 } StateWalk;
 
-static void visit_body(void *context, BodyId id) {
-    StateWalk *walk = context;
-    const BodyDef *def = body_def(walk->world, id);
-    const double numbers[] = {def->position.x,
-                              def->position.y,
-                              def->size.x,
-                              def->size.y,
-                              def->velocity.x,
-                              def->velocity.y,
-                              body_draw_angle(walk->world, id, 1)};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+static void visit_numbers(const StateWalk *walk, const double *numbers, size_t size) {
+    for (size_t i = 0; i < size / sizeof *numbers; i++)
         walk->visitor->number(walk->visitor, numbers[i]);
-    push_body(walk->L, walk->index, id);
+}
+
+static void visit_data(const StateWalk *walk, int table, uint32_t id) {
+    push_member(walk->L, walk->index, table, id);
     lua_getiuservalue(walk->L, -1, HANDLE_DATA);
     walk->visitor->value(walk->visitor);
     lua_pop(walk->L, 1);
 }
 
+static void visit_body(void *context, BodyId id) {
+    const StateWalk *walk = context;
+    const BodyDef *def = body_def(walk->world, id);
+    const double numbers[] = {def->position.x, def->position.y, def->size.x,
+                              def->size.y,     def->velocity.x, def->velocity.y,
+                              def->angle,      def->spin,       def->mass};
+    visit_numbers(walk, numbers, sizeof numbers);
+    visit_data(walk, CORE_BODIES, id);
+    for (PartId at = body_first_part(walk->world, id); at != NO_PART;
+         at = part_next(walk->world, at)) {
+        const PartDef *part = part_def(walk->world, at);
+        const double of_part[] = {part->shape,  part->position.x, part->position.y,  part->size.x,
+                                  part->size.y, part->angle,      part->point_count, part->sensor};
+        visit_numbers(walk, of_part, sizeof of_part);
+        visit_data(walk, CORE_PARTS, at);
+    }
+}
+
+static void visit_joint(const StateWalk *walk, JointId id) {
+    const JointDef *def = joint_def(walk->world, id);
+    const double numbers[] = {def->kind,
+                              def->anchor_a.x,
+                              def->anchor_a.y,
+                              def->anchor_b.x,
+                              def->anchor_b.y,
+                              def->axis.x,
+                              def->axis.y,
+                              def->length,
+                              def->ratio,
+                              def->min,
+                              def->max,
+                              def->motor_speed,
+                              def->max_force,
+                              def->hertz,
+                              def->damping,
+                              def->break_force,
+                              joint_force(walk->world, id)};
+    visit_numbers(walk, numbers, sizeof numbers);
+    visit_data(walk, CORE_JOINTS, id);
+}
+
 bool inspect_state(lua_State *L, int index, StateVisitor *visitor) {
     if (luaL_getmetafield(L, index, "__name") != LUA_TSTRING) return false;
-    if (strcmp(lua_tostring(L, -1), "world") != 0 && strcmp(lua_tostring(L, -1), "body") != 0)
-        return false;
-    push_core_value(L, index, CORE_WORLD);
-    if (!lua_rawequal(L, -1, index)) {
+    const char *name = lua_tostring(L, -1);
+    if (!strcmp(name, "body") || !strcmp(name, "part") || !strcmp(name, "joint")) {
+        push_core_value(L, index, CORE_WORLD);
         visitor->value(visitor);
-        return false;
     }
-    const Handle *handle = lua_touserdata(L, index);
-    StateWalk walk = {L, index, handle->core->world, visitor};
-    if (walk.world) world_visit_bodies(walk.world, visit_body, &walk);
+    if (strcmp(name, "world") != 0) return false;
+    const World *world = ((const Handle *)lua_touserdata(L, index))->core->world;
+    if (!world) return true;
+    StateWalk walk = {L, index, world, visitor};
+    world_visit_bodies(world, visit_body, &walk);
+    for (JointId id = world_first_joint(world); id != NO_JOINT; id = joint_next(world, id))
+        visit_joint(&walk, id);
     return true;
 }

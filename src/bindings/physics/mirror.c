@@ -1,16 +1,16 @@
-/* The reloader's view of worlds and bodies: as flat tables of plain values, which it can compare
- * across worlds and write back. Games never see it. The bounds have fields, but take no changes. */
+/* The reloader's view of worlds and their members: flat tables of plain values, which it can
+ * compare across worlds and write back. Games never see it. To the reloader, parts and joints are
+ * further "bodies" of their world. The bounds have fields, but take no changes.
+ *
+ * A part or joint may be given to a world before the bodies that it belongs to, or while it still
+ * names those of another load. It then waits, outside the world, for the `assign` that names bodies
+ * which are in that world. */
 #include "bindings/args.h"
-#include "bindings/physics/body.h"
-#include "bindings/physics/fields.h"
+#include "bindings/physics/joint.h"
+#include "bindings/physics/mirror_fields.h"
 #include "bindings/physics/names.h"
 #include "bindings/physics/open.h"
-#include "bindings/physics/query.h"
 #include "bindings/physics/results.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define WORLD_NUMBER_COUNT 6
 
@@ -23,12 +23,6 @@ static double *world_number(WorldDef *def, int index) {
     return index % 2 ? &pairs[index / 2]->y : &pairs[index / 2]->x;
 }
 
-static int l_kind(lua_State *L) {
-    bool is_world = to_handle(L, 1, WORLD_META);
-    lua_pushstring(L, is_world ? "world" : to_handle(L, 1, BODY_META) ? "body" : NULL);
-    return 1;
-}
-
 static void push_world_fields(lua_State *L) {
     WorldDef def = *world_def(check_world(L, 1, where)->world);
     lua_newtable(L);
@@ -38,89 +32,6 @@ static void push_world_fields(lua_State *L) {
     if (def.sleep) return;
     lua_pushboolean(L, false);
     lua_setfield(L, -2, "sleep");
-}
-
-/* Replaces the list on top of the stack with its strings, joined by commas. */
-static void join_names(lua_State *L) {
-    int list = lua_gettop(L);
-    lua_rawgeti(L, list, 1);
-    for (lua_Integer i = 2; i <= (lua_Integer)lua_rawlen(L, list); i++) {
-        lua_pushliteral(L, ",");
-        lua_rawgeti(L, list, i);
-        lua_concat(L, 3);
-    }
-    lua_replace(L, list);
-}
-
-/* The reverse. */
-static void split_names(lua_State *L) {
-    const char *text = check_string(L, -1, where, "ignore");
-    lua_newtable(L);
-    for (lua_Integer i = 1; *text; i++) {
-        size_t length = strcspn(text, ",");
-        lua_pushlstring(L, text, length);
-        lua_rawseti(L, -2, i);
-        text += length + (text[length] == ',');
-    }
-    lua_replace(L, -2);
-}
-
-/* Pushes a polygon's points as one string, with all their digits. */
-static void push_joined_points(lua_State *L, const BodyExtras *extras) {
-    char text[POINT_LIMIT * 56];
-    size_t length = 0;
-    for (int i = 0; i < extras->point_count; i++) {
-        length += (size_t)snprintf(text + length, sizeof text - length, "%s%.17g %.17g",
-                                   i ? " " : "", extras->points[i].x, extras->points[i].y);
-    }
-    lua_pushlstring(L, text, length);
-}
-
-/* Replaces such a string, on top of the stack, with the list of its numbers. */
-static void split_points(lua_State *L) {
-    const char *text = check_string(L, -1, where, "points");
-    lua_newtable(L);
-    for (lua_Integer i = 1;; i++) {
-        char *end;
-        double number = strtod(text, &end);
-        if (end == text) break;
-        lua_pushnumber(L, number);
-        lua_rawseti(L, -2, i);
-        text = end;
-    }
-    lua_replace(L, -2);
-}
-
-static void push_body_fields(lua_State *L, int index) {
-    Fields fields;
-    fields_copy(&fields, def_of(L, index, where));
-    lua_createtable(L, 0, 8);
-    for (Field field = 0; field <= FIELD_SHAPE; field++) {
-        if (field < FIELD_NAME && field_is_default(&fields.def, field)) continue;
-        if (field == FIELD_POINTS) {
-            push_joined_points(L, &fields.extras);
-        } else {
-            push_field(L, index, &fields.def, field);
-        }
-        if (field == FIELD_IGNORE) join_names(L);
-        if (lua_isnil(L, -1)) {
-            lua_pop(L, 1);
-        } else {
-            lua_setfield(L, -2, body_fields[field]);
-        }
-    }
-    if (check_any_body(L, index, where)->id != NO_BODY) return;
-    lua_pushboolean(L, true);
-    lua_setfield(L, -2, "removed");
-}
-
-static int l_fields(lua_State *L) {
-    if (to_handle(L, 1, WORLD_META)) {
-        push_world_fields(L);
-    } else {
-        push_body_fields(L, 1);
-    }
-    return 1;
 }
 
 static int assign_world(lua_State *L) {
@@ -136,70 +47,203 @@ static int assign_world(lua_State *L) {
     return finish_call(L, core, where, 0);
 }
 
-/* Reads the table at `table`, with the layers of the world or body at `owner`. A merge may leave
- * sizes of another shape, which are skipped. */
-static void read_body_fields(lua_State *L, int table, int owner, Fields *fields) {
-    lua_getfield(L, table, "shape");
-    BodyDef def = body_defaults((ShapeKind)check_choice(L, -1, where, "shape", shape_names));
-    lua_pop(L, 1);
-    fields_copy(fields, &def);
-    for (Field field = 0; field <= FIELD_NAME; field++) {
-        if (!shape_has_field(def.shape, field)) continue;
-        if (lua_getfield(L, table, body_fields[field]) != LUA_TNIL || field_is_size(field)) {
-            if (field == FIELD_IGNORE) split_names(L);
-            if (field == FIELD_POINTS) split_points(L);
-            read_field(L, owner, fields, field, where);
-        }
-        lua_pop(L, 1);
+typedef enum MemberKind { MEMBER_BODY, MEMBER_PART, MEMBER_JOINT, MEMBER_NONE } MemberKind;
+
+static MemberKind member_kind(lua_State *L, int index) {
+    if (to_handle(L, index, BODY_META)) return MEMBER_BODY;
+    if (to_handle(L, index, PART_META)) return MEMBER_PART;
+    return to_handle(L, index, JOINT_META) ? MEMBER_JOINT : MEMBER_NONE;
+}
+
+static MemberKind check_member_kind(lua_State *L, int index) {
+    MemberKind kind = member_kind(L, index);
+    if (kind == MEMBER_NONE || !((Handle *)lua_touserdata(L, index))->core)
+        fail_value(L, index, where, "member", "a body, a part or a joint");
+    return kind;
+}
+
+static bool is_attached(lua_State *L, int index, MemberKind kind) {
+    const Handle *handle = lua_touserdata(L, index);
+    return kind == MEMBER_JOINT ? joint_is_attached(L, (const JointHandle *)handle, where)
+                                : handle->id != NO_ID;
+}
+
+static int l_kind(lua_State *L) {
+    bool is_world = to_handle(L, 1, WORLD_META);
+    lua_pushstring(L, is_world ? "world" : member_kind(L, 1) != MEMBER_NONE ? "body" : NULL);
+    return 1;
+}
+
+static void push_member_fields(lua_State *L, int index) {
+    MemberKind kind = check_member_kind(L, index);
+    if (kind == MEMBER_JOINT) {
+        push_mirror_of_joint(L, index);
+    } else {
+        push_mirror_of_shape(L, index, kind == MEMBER_PART);
     }
+}
+
+static int l_fields(lua_State *L) {
+    if (to_handle(L, 1, WORLD_META)) {
+        push_world_fields(L);
+    } else {
+        push_member_fields(L, 1);
+    }
+    return 1;
+}
+
+/* Copies a field of the table at `table` to a user value of the member at `index`. */
+static void copy_value(lua_State *L, int table, const char *name, int index, int value) {
+    lua_getfield(L, table, name);
+    lua_setiuservalue(L, index, value);
+}
+
+static void assign_body(lua_State *L, int index, int table) {
+    const Handle *handle = lua_touserdata(L, index);
+    Fields fields = read_mirror_of_shape(L, table, index, false);
+    if (handle->id == NO_ID) {
+        copy_value(L, table, "name", index, HANDLE_NAME);
+        store_remains(L, index, &fields);
+        return;
+    }
+    lua_getfield(L, table, "name");
+    BodyRef body = check_body(L, index, where);
+    rename_body(L, index);
+    body_set(body.world, body.id, fields_body_def(&fields));
+}
+
+static void assign_part(lua_State *L, int index, int table) {
+    Handle *handle = lua_touserdata(L, index);
+    Fields fields = read_mirror_of_shape(L, table, index, true);
+    lua_getfield(L, table, "body");
+    int body = lua_gettop(L);
+    const Handle *owner = to_handle(L, body, BODY_META);
+    if (!owner) fail_value(L, body, where, "body", "a body");
+    if (handle->id != NO_ID) {
+        World *world = check_core(L, handle, where)->world;
+        if (owner->core == handle->core && owner->id == part_body(world, handle->id)) {
+            PartDef def = fields_part_def(&fields);
+            part_set(world, handle->id, &def);
+            return;
+        }
+        detach_part(L, index, where);
+        handle->is_waiting = true;
+    }
+    store_remains(L, index, &fields);
+    copy_value(L, table, "body", index, HANDLE_A);
+    if (handle->is_waiting && owner->core == handle->core && owner->id != NO_ID)
+        attach_part(L, index, body, &fields, where);
+}
+
+static void assign_joint(lua_State *L, int index, int table) {
+    JointHandle *joint = lua_touserdata(L, index);
+    Handle *handle = &joint->handle;
+    JointDef def = read_mirror_of_joint(L, table, check_core(L, handle, where)->world);
+    lua_getfield(L, table, "a");
+    lua_getfield(L, table, "b");
+    World *world = check_core(L, handle, where)->world;
+    Error error;
+    bool can_join =
+        read_joint_ends(L, lua_absindex(L, -2), lua_absindex(L, -1), handle->core, &def, &error);
+    lua_setiuservalue(L, index, HANDLE_B);
+    lua_setiuservalue(L, index, HANDLE_A);
+    if (can_join) give_motor_strength(world, &def);
+    if (can_join && joint_is_attached(L, joint, where)) {
+        const JointDef *old = joint_def(world, handle->id);
+        bool joins_the_same = def.kind == JOINT_GEAR
+                                  ? old->joint_a == def.joint_a && old->joint_b == def.joint_b
+                                  : old->a == def.a && old->b == def.b;
+        if (old->kind == def.kind && joins_the_same) {
+            joint_set(world, handle->id, &def);
+            joint->last = joint_state(L, joint, where);
+        } else {
+            replace_joint(L, index, &def, where);
+        }
+        return;
+    }
+    handle->is_waiting |= joint_is_attached(L, joint, where);
+    detach_joint(L, index, where);
+    joint->last.def = def;
+    if (can_join && handle->is_waiting) attach_joint(L, index, index, &def, where);
+}
+
+static int assign_member(lua_State *L, int index, int table) {
+    MemberKind kind = check_member_kind(L, index);
+    const Handle *handle = lua_touserdata(L, index);
+    if (kind == MEMBER_BODY && handle->id < BOUND_COUNT) return 0;
+    (kind == MEMBER_BODY   ? assign_body
+     : kind == MEMBER_PART ? assign_part
+                           : assign_joint)(L, index, table);
+    if (kind != MEMBER_BODY) copy_value(L, table, "name", index, HANDLE_NAME);
+    copy_value(L, table, "data", index, HANDLE_DATA);
+    return handle->core->world ? finish_call(L, handle->core, where, 0) : 0;
 }
 
 static int l_assign(lua_State *L) {
     luaL_checktype(L, 2, LUA_TTABLE);
-    if (to_handle(L, 1, WORLD_META)) return assign_world(L);
-    const Handle *handle = check_any_body(L, 1, where);
-    if (handle->id < BOUND_COUNT) return 0;
-    Fields fields;
-    read_body_fields(L, 2, 1, &fields);
-    lua_getfield(L, 2, "data");
-    lua_setiuservalue(L, 1, HANDLE_DATA);
-    lua_getfield(L, 2, "name");
-    if (handle->id == NO_BODY) {
-        lua_setiuservalue(L, 1, HANDLE_NAME);
-        lua_getiuservalue(L, 1, HANDLE_REMAINS);
-        fields_copy(lua_touserdata(L, -1), &fields.def);
-        return 0;
-    }
-    BodyRef body = check_body(L, 1, where);
-    rename_body(L, 1);
-    body_set(body.world, body.id, &fields.def);
-    return finish_call(L, body.core, where, 0);
+    return to_handle(L, 1, WORLD_META) ? assign_world(L) : assign_member(L, 1, 2);
 }
 
 static int l_owner(lua_State *L) {
-    check_any_body(L, 1, where);
+    check_member_kind(L, 1);
     push_core_value(L, 1, CORE_WORLD);
     return 1;
 }
 
-static int l_adopt(lua_State *L) {
-    enum { WORLD = 1, BODY, REMAINS, FIELDS };
-    lua_settop(L, BODY);
-    const Handle *handle = check_any_body(L, BODY, where);
-    Core *core = check_world(L, WORLD, where);
-    if (handle->id < BOUND_COUNT || (handle->core == core && handle->id != NO_BODY)) return 0;
-    push_remains(L);
-    push_body_fields(L, BODY);
-    Fields fields;
-    read_body_fields(L, FIELDS, WORLD, &fields);
-    if (handle->id != NO_BODY) {
-        check_core(L, handle, where);
-        detach_body(L, BODY, REMAINS);
+/* Each body is followed by its parts, and the joints come last. */
+static int l_members(lua_State *L) {
+    lua_createtable(L, (int)world_bodies(check_world(L, 1, where)->world).count, 0);
+    World *world = check_world(L, 1, where)->world;
+    BodyList bodies = world_bodies(world);
+    lua_Integer count = 0;
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        push_body(L, 1, bodies.ids[i]);
+        lua_rawseti(L, -2, ++count);
+        for (PartId id = body_first_part(world, bodies.ids[i]); id != NO_PART;
+             id = part_next(world, id)) {
+            push_member(L, 1, CORE_PARTS, id);
+            lua_rawseti(L, -2, ++count);
+        }
     }
-    attach_body(L, BODY, WORLD, &fields.def, where);
-    lua_pushnil(L);
-    lua_setiuservalue(L, BODY, HANDLE_REMAINS);
-    return finish_call(L, core, where, 0);
+    for (JointId id = world_first_joint(world); id != NO_JOINT; id = joint_next(world, id)) {
+        push_member(L, 1, CORE_JOINTS, id);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
+/* Moves a member to a world, from another world or from having been removed. */
+static int l_adopt(lua_State *L) {
+    enum { WORLD = 1, MEMBER, FIELDS };
+    lua_settop(L, MEMBER);
+    MemberKind kind = check_member_kind(L, MEMBER);
+    Handle *handle = lua_touserdata(L, MEMBER);
+    Core *core = check_world(L, WORLD, where);
+    if (kind == MEMBER_BODY && handle->id < BOUND_COUNT) return 0;
+    if (handle->core == core && is_attached(L, MEMBER, kind)) return 0;
+    push_member_fields(L, MEMBER);
+    if (kind == MEMBER_BODY) {
+        Fields fields = read_mirror_of_shape(L, FIELDS, WORLD, false);
+        detach_body(L, MEMBER, where);
+        attach_body(L, MEMBER, WORLD, &fields, where);
+        return finish_call(L, core, where, 0);
+    }
+    (kind == MEMBER_PART ? detach_part : detach_joint)(L, MEMBER, where);
+    share_core(L, MEMBER, WORLD);
+    handle->is_waiting = true;
+    return assign_member(L, MEMBER, FIELDS);
+}
+
+/* A listed part or joint that went with a removed body is meant to stay, so it waits for another.
+ */
+static void move_to_end(lua_State *L, int index, MemberKind kind, const Core *core) {
+    Handle *handle = lua_touserdata(L, index);
+    if (handle->core != core) return;
+    if (!is_attached(L, index, kind)) {
+        handle->is_waiting = true;
+    } else {
+        (kind == MEMBER_PART ? part_make_newest : joint_make_newest)(core->world, handle->id);
+    }
 }
 
 static int l_reorder(lua_State *L) {
@@ -207,23 +251,28 @@ static int l_reorder(lua_State *L) {
     size_t count = lua_rawlen(L, 2);
     BodyId *ids = lua_newuserdatauv(L, count * sizeof *ids, 0);
     Core *core = check_world(L, 1, where);
+    uint32_t body_count = 0;
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, 2, (lua_Integer)i + 1);
-        const Handle *handle = check_any_body(L, -1, where);
-        ids[i] = handle->core == core ? handle->id : NO_BODY;
+        MemberKind kind = check_member_kind(L, lua_gettop(L));
+        const Handle *handle = lua_touserdata(L, -1);
+        if (kind == MEMBER_BODY) {
+            ids[body_count++] = handle->core == core ? handle->id : NO_BODY;
+        } else {
+            move_to_end(L, lua_gettop(L), kind, core);
+        }
         lua_pop(L, 1);
     }
-    if (!world_reorder(core->world, (BodyList){ids, (uint32_t)count})) {
+    if (!world_reorder(core->world, (BodyList){ids, body_count}))
         fail(L, where, "the list must hold each of the world's bodies once");
-    }
     forget_oldest_names(L, 1);
     return 0;
 }
 
 void physics_push_mirror(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"kind", l_kind},     {"fields", l_fields}, {"assign", l_assign},   {"owner", l_owner},
-        {"bodies", l_bodies}, {"adopt", l_adopt},   {"reorder", l_reorder}, {0}};
+        {"kind", l_kind},      {"fields", l_fields}, {"assign", l_assign},   {"owner", l_owner},
+        {"bodies", l_members}, {"adopt", l_adopt},   {"reorder", l_reorder}, {0}};
     lua_newtable(L);
     set_physics_functions(L, functions);
 }

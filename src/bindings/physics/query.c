@@ -1,11 +1,11 @@
 #include "bindings/physics/query.h"
 
 #include "bindings/args.h"
-#include "bindings/physics/body.h"
+#include "bindings/physics/members.h"
 #include "bindings/physics/names.h"
 #include "bindings/physics/results.h"
 
-#define EVENT_FIELD_COUNT 8
+#define EVENT_FIELD_COUNT 9
 
 static const char *const filter_options[] = {"layer", "ignore", "sensors", "into", NULL};
 
@@ -78,7 +78,26 @@ static int l_raycast(lua_State *L) {
     return finish_call(L, core, where, 1);
 }
 
-int l_bodies(lua_State *L) {
+static int l_raycast_all(lua_State *L) {
+    const char *where = "world:raycast_all";
+    Filter filter = read_filter(L, 6, where, true);
+    Vec2 from = check_vec2(L, 2, where, "x1", "y1"), to = check_vec2(L, 4, where, "x2", "y2");
+    Core *core;
+    HitList list;
+    do {
+        core = check_world(L, 1, where);
+        list = world_raycast_all(core->world, from, to, filter);
+    } while (!stock_list(L, list.count, HIT_FIELD_COUNT));
+    for (uint32_t i = 0; i < list.count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        fill_hit(L, 1, &list.hits[i]);
+        lua_pop(L, 1);
+    }
+    cut_list(L, list.count);
+    return finish_call(L, core, where, 1);
+}
+
+static int l_bodies(lua_State *L) {
     const char *where = "world:bodies";
     lua_settop(L, 2);
     push_result_table(L, 2, where, (int)world_bodies(check_world(L, 1, where)->world).count, 0);
@@ -96,51 +115,45 @@ static int l_find(lua_State *L) {
 }
 
 /* The places on the stack of world:contacts. */
-enum { WORLD = 1, INTO, EVENTS, END, BEGIN, BODIES };
+enum { WORLD = 1, INTO, BREAK, END, BEGIN, BODIES, EVENTS };
 
-/* Gives the list a table for each event. False if it had to make one, which may have run code. */
-static bool stock_events(lua_State *L, uint32_t count) {
-    bool stocked = true;
-    for (lua_Integer i = 1; i <= count; i++) {
-        lua_rawgeti(L, EVENTS, i);
-        if (!is_plain_table(L, -1)) {
-            lua_createtable(L, 0, EVENT_FIELD_COUNT);
-            lua_rawseti(L, EVENTS, i);
-            stocked = false;
-        }
-        lua_pop(L, 1);
-    }
-    return stocked;
+static void set_member(lua_State *L, const char *name, int table, uint32_t id) {
+    push_member(L, WORLD, table, id);
+    lua_setfield(L, -2, name);
 }
 
 static void fill_event(lua_State *L, const ContactEvent *event) {
-    lua_pushvalue(L, event->begins ? BEGIN : END);
+    lua_pushvalue(L, event->breaks ? BREAK : event->begins ? BEGIN : END);
     lua_setfield(L, -2, "kind");
     lua_rawgeti(L, BODIES, (lua_Integer)event->a + 1);
     lua_setfield(L, -2, "a");
-    lua_rawgeti(L, BODIES, (lua_Integer)event->b + 1);
+    lua_rawgeti(L, BODIES, (lua_Integer)event->b + 1); /* There is none at NO_BODY + 1. */
     lua_setfield(L, -2, "b");
+    set_member(L, "part_a", CORE_PARTS, event->breaks ? NO_PART : event->part_a);
+    set_member(L, "part_b", CORE_PARTS, event->part_b);
+    set_member(L, "joint", CORE_JOINTS, event->breaks ? event->joint : NO_JOINT);
     set_number(L, "x", event->point.x);
     set_number(L, "y", event->point.y);
     set_number(L, "nx", event->nx);
     set_number(L, "ny", event->ny);
     set_number(L, "speed", event->speed);
+    set_number(L, "impulse", event->impulse);
 }
 
 static int l_contacts(lua_State *L) {
     const char *where = "world:contacts";
     lua_settop(L, INTO);
-    push_result_table(L, INTO, where, (int)world_count_events(check_world(L, WORLD, where)->world),
-                      0);
+    lua_pushliteral(L, "break");
     lua_pushliteral(L, "end");
     lua_pushliteral(L, "begin");
+    uint32_t count = world_count_events(check_world(L, WORLD, where)->world);
     push_core_value(L, WORLD, CORE_BODIES);
+    push_result_table(L, INTO, where, (int)count, 0);
     Core *core;
-    uint32_t count;
     do {
         core = check_world(L, WORLD, where);
         count = world_count_events(core->world);
-    } while (!stock_events(L, count));
+    } while (!stock_list(L, count, EVENT_FIELD_COUNT));
 
     for (uint32_t i = 0; i < count; i++) {
         lua_rawgeti(L, EVENTS, (lua_Integer)i + 1);
@@ -149,13 +162,17 @@ static int l_contacts(lua_State *L) {
         lua_pop(L, 1);
     }
     world_clear_events(core->world);
-    release_bodies(L, WORLD, core->world);
-    lua_settop(L, EVENTS);
+    release_members(L, WORLD, core->world);
     cut_list(L, count);
     return finish_call(L, core, where, 1);
 }
 
-const luaL_Reg query_methods[] = {{"bodies", l_bodies},           {"find", l_find},
-                                  {"query_rect", l_query_rect},   {"query_circle", l_query_circle},
-                                  {"query_point", l_query_point}, {"raycast", l_raycast},
-                                  {"contacts", l_contacts},       {0}};
+const luaL_Reg query_methods[] = {{"bodies", l_bodies},
+                                  {"find", l_find},
+                                  {"query_rect", l_query_rect},
+                                  {"query_circle", l_query_circle},
+                                  {"query_point", l_query_point},
+                                  {"raycast", l_raycast},
+                                  {"raycast_all", l_raycast_all},
+                                  {"contacts", l_contacts},
+                                  {0}};

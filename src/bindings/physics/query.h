@@ -4,4 +4,3 @@
 #include "bindings/physics/handle.h"
 
 extern const luaL_Reg query_methods[];
-int l_bodies(lua_State *L);

@@ -43,12 +43,32 @@ void set_number(lua_State *L, const char *name, double value) {
     lua_setfield(L, -2, name);
 }
 
-void fill_hit(lua_State *L, int index, const Hit *hit) {
+bool stock_list(lua_State *L, uint32_t count, int fields) {
+    bool stocked = true;
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(L, -1, i);
+        if (!is_plain_table(L, -1)) {
+            lua_createtable(L, 0, fields);
+            lua_rawseti(L, -3, i);
+            stocked = false;
+        }
+        lua_pop(L, 1);
+    }
+    return stocked;
+}
+
+void fill_contact(lua_State *L, int index, const Hit *hit) {
+    push_member(L, index, CORE_PARTS, hit->part);
+    lua_setfield(L, -2, "part");
     push_body(L, index, hit->body);
     lua_setfield(L, -2, "body");
     set_number(L, "x", hit->point.x);
     set_number(L, "y", hit->point.y);
     set_number(L, "nx", hit->normal.x);
     set_number(L, "ny", hit->normal.y);
+}
+
+void fill_hit(lua_State *L, int index, const Hit *hit) {
+    fill_contact(L, index, hit);
     set_number(L, "fraction", hit->fraction);
 }

@@ -1,15 +1,15 @@
 #include "bindings/physics/world.h"
 
 #include "bindings/args.h"
-#include "bindings/host.h"
-#include "bindings/physics/body.h"
-#include "bindings/physics/fields.h"
+#include "bindings/config.h"
+#include "bindings/physics/draw.h"
 #include "bindings/physics/inspect.h"
+#include "bindings/physics/members.h"
 #include "bindings/physics/names.h"
+#include "bindings/physics/new_joint.h"
 #include "bindings/physics/query.h"
 #include "os/clock.h"
 
-enum { WORLD_GRAVITY, WORLD_BOUNDS, WORLD_SLEEP };
 const char *const world_fields[] = {"gravity", "bounds", "sleep", NULL};
 
 /* Reads the list of `count` numbers on top of the stack. */
@@ -49,8 +49,8 @@ static void furnish_core(lua_State *L, int core) {
     static const char *const bounds[BOUND_COUNT] = {"left", "right", "top", "bottom"};
     lua_createtable(L, BOUND_COUNT, 0);
     for (BodyId id = 0; id < BOUND_COUNT; id++) {
-        push_new_body(L);
-        *(Handle *)lua_touserdata(L, -1) = (Handle){lua_touserdata(L, core), id};
+        *push_new_handle(L, sizeof(Handle), BODY_VALUE_COUNT, BODY_META) =
+            (Handle){lua_touserdata(L, core), id, false};
         lua_pushvalue(L, core);
         lua_setiuservalue(L, -2, HANDLE_CORE);
         lua_pushstring(L, bounds[id]);
@@ -58,10 +58,16 @@ static void furnish_core(lua_State *L, int core) {
         lua_rawseti(L, -2, id + 1);
     }
     lua_setiuservalue(L, core, CORE_BODIES);
-    lua_newtable(L);
-    lua_setiuservalue(L, core, CORE_LAYERS);
-    lua_newtable(L);
-    lua_setiuservalue(L, core, CORE_NAMES);
+    for (int value = CORE_PARTS; value <= CORE_NAMES; value++) {
+        lua_newtable(L);
+        lua_setiuservalue(L, core, value);
+    }
+    /* BODY_KEYS keeps these strings alive. */
+    for (Field field = 0; field < HOT_FIELD_COUNT; field++) {
+        lua_pushstring(L, field_names[field]);
+        ((Core *)lua_touserdata(L, core))->hot_keys[field] = lua_topointer(L, -1);
+        lua_pop(L, 1);
+    }
 }
 
 int l_new_world(lua_State *L) {
@@ -81,11 +87,9 @@ int l_new_world(lua_State *L) {
     *core = (Core){0};
     lua_pushvalue(L, CORE_META);
     lua_setmetatable(L, CORE);
-    *(Handle *)lua_newuserdatauv(L, sizeof(Handle), 1) = (Handle){core, NO_BODY};
+    push_new_handle(L, sizeof(Handle), 1, WORLD_META)->core = core;
     lua_pushvalue(L, CORE);
     lua_setiuservalue(L, WORLD, HANDLE_CORE);
-    lua_pushvalue(L, WORLD_META);
-    lua_setmetatable(L, WORLD);
     lua_pushvalue(L, WORLD);
     lua_setiuservalue(L, CORE, CORE_WORLD);
     furnish_core(L, CORE);
@@ -97,50 +101,20 @@ int l_new_world(lua_State *L) {
     inspect_add_world(L, core);
     core->world = world_create(host_arena(L), &def);
     if (!core->world) fail(L, where, "not enough memory");
+    world_set_tick_length(core->world, 1 / config_read(L, "").tick_rate);
     return finish_call(L, core, where, 1);
 }
 
-_Noreturn static void fail_option(lua_State *L, ShapeKind shape, const char *where) {
-    const char *names[FIELD_COUNT] = {0};
-    int count = 0;
-    for (Field field = 0; field < FIELD_SHAPE; field++) {
-        if (shape_has_field(shape, field)) names[count++] = body_fields[field];
-    }
-    fail_unknown(L, -3, where, "option", names);
-}
-
 static int new_body(lua_State *L, ShapeKind shape, const char *where) {
-    enum { WORLD = 1, OPTIONS, BODY, VALUES };
+    enum { WORLD = 1, OPTIONS, BODY };
     lua_settop(L, OPTIONS);
-    push_new_body(L);
+    push_new_handle(L, sizeof(Handle), BODY_VALUE_COUNT, BODY_META);
     Core *core = check_world(L, WORLD, where);
-    if (!lua_istable(L, OPTIONS)) fail_value(L, OPTIONS, where, "options", "a table");
-
-    /* Options are laid out by field, to be read in an order that is the same in every run. */
-    luaL_checkstack(L, FIELD_SHAPE + LUA_MINSTACK, NULL);
-    lua_settop(L, BODY + FIELD_SHAPE);
-    for (lua_pushnil(L); lua_next(L, OPTIONS);) {
-        lua_pushvalue(L, -2);
-        bool known = lua_rawget(L, BODY_KEYS) == LUA_TNUMBER && lua_tointeger(L, -1) < FIELD_SHAPE;
-        if (!known) fail_option(L, shape, where);
-        int field = (int)lua_tointeger(L, -1);
-        lua_pop(L, 1);
-        lua_replace(L, VALUES + field);
-    }
     BodyDef def = body_defaults(shape);
-    Fields fields;
-    fields_copy(&fields, &def);
-    for (Field field = 0; field < FIELD_SHAPE; field++) {
-        bool needed = field_is_size(field) && shape_has_field(shape, field);
-        if (!needed && lua_isnil(L, VALUES + (int)field)) continue;
-        lua_pushvalue(L, VALUES + (int)field);
-        read_field(L, WORLD, &fields, field, where);
-        lua_pop(L, 1);
-    }
-    lua_setiuservalue(L, BODY, HANDLE_DATA);
-    lua_setiuservalue(L, BODY, HANDLE_NAME);
+    Fields fields = fields_of_body(&def);
+    read_options(L, OPTIONS, BODY, WORLD, &fields, where);
+    attach_body(L, BODY, WORLD, &fields, where);
     lua_settop(L, BODY);
-    attach_body(L, BODY, WORLD, &fields.def, where);
     return finish_call(L, core, where, 1);
 }
 
@@ -156,42 +130,27 @@ static int l_polygon(lua_State *L) {
     return new_body(L, SHAPE_POLYGON, "world:polygon");
 }
 
+static int l_capsule(lua_State *L) {
+    return new_body(L, SHAPE_CAPSULE, "world:capsule");
+}
+
+static int l_chain(lua_State *L) {
+    return new_body(L, SHAPE_CHAIN, "world:chain");
+}
+
 static int l_step(lua_State *L) {
     const char *where = "world:step";
     Core *core = check_world(L, 1, where);
     double dt = check_range(L, 2, where, "dt", 0, LONGEST_STEP), start = clock_now();
     world_step(core->world, dt);
     host_of(L)->step_seconds += clock_now() - start;
-    release_bodies(L, 1, core->world);
+    release_members(L, 1, core->world);
     return finish_call(L, core, where, 0);
 }
 
-static int l_draw(lua_State *L) {
-    const char *where = "world:draw";
-    World *world = check_world(L, 1, where)->world;
-    DrawList *draw_list = check_draw_list(L, where);
-    double alpha = host_of(L)->alpha;
-    BodyList list = world_bodies(world);
-    for (uint32_t i = 0; i < list.count; i++) {
-        const BodyDef *def = body_def(world, list.ids[i]);
-        if (def->hidden) continue;
-        Vec2 at = body_draw_position(world, list.ids[i], alpha);
-        if (def->shape == SHAPE_CIRCLE) {
-            draw_list_circle(draw_list, at.x, at.y, def->size.x, def->color);
-        } else if (def->shape == SHAPE_BOX &&
-                   (!def->extras || body_draw_angle(world, list.ids[i], alpha) == 0)) {
-            draw_list_rect(draw_list, at.x, at.y, def->size.x, def->size.y, def->color);
-        } else {
-            Vec2 corners[POINT_LIMIT];
-            int count = body_outline(world, list.ids[i], alpha, corners);
-            draw_list_polygon(draw_list, corners, count, 0, def->color);
-        }
-    }
-    return 0;
-}
-
-const luaL_Reg world_methods[] = {{"box", l_box},   {"circle", l_circle}, {"polygon", l_polygon},
-                                  {"step", l_step}, {"draw", l_draw},     {0}};
+const luaL_Reg world_methods[] = {
+    {"box", l_box},     {"circle", l_circle}, {"polygon", l_polygon}, {"capsule", l_capsule},
+    {"chain", l_chain}, {"step", l_step},     {"draw", l_world_draw}, {0}};
 
 static void push_numbers(lua_State *L, const double *numbers, int count) {
     lua_createtable(L, count, 0);
@@ -206,7 +165,10 @@ static int l_index(lua_State *L) {
     lua_pushvalue(L, 2);
     int type = lua_rawget(L, WORLD_KEYS);
     if (type == LUA_TFUNCTION) return 1;
-    if (type == LUA_TNIL) fail_unknown_key(L, 2, where, world_fields, world_methods, query_methods);
+    if (type == LUA_TNIL)
+        fail_unknown_key(
+            L, 2, where, world_fields,
+            (const luaL_Reg *[]){world_methods, query_methods, world_joint_methods, NULL});
     lua_Integer field = lua_tointeger(L, -1);
     WorldDef def = *world_def(check_world(L, 1, where)->world);
     Vec2 at = def.bounds_position, size = def.bounds_size;
@@ -226,8 +188,7 @@ static int l_newindex(lua_State *L) {
     const char *where = "world";
     Core *core = check_world(L, 1, where);
     lua_pushvalue(L, 2);
-    if (lua_rawget(L, WORLD_KEYS) != LUA_TNUMBER)
-        fail_unknown_key(L, 2, where, world_fields, NULL, NULL);
+    if (lua_rawget(L, WORLD_KEYS) != LUA_TNUMBER) fail_unknown_key(L, 2, where, world_fields, NULL);
     int field = (int)lua_tointeger(L, -1);
     lua_settop(L, 3);
     WorldDef def = *world_def(core->world);

@@ -1,0 +1,111 @@
+/* Games read positions and write velocities for every body in every tick, so those fields have a
+ * short path of their own. It does not check that the first argument is a body: Lua calls these
+ * functions only for bodies, and a game cannot get at the metatable to call them itself. */
+#include "bindings/physics/body_index.h"
+
+#include "bindings/args.h"
+#include "bindings/physics/body.h"
+#include "bindings/physics/fields.h"
+#include "bindings/physics/names.h"
+#include "bindings/physics/part.h"
+#include "bindings/physics/points.h"
+
+_Static_assert(HOT_FIELD_COUNT == FIELD_SPIN + 1, "the hot fields are x to spin");
+
+static const char *const where = "body";
+
+/* The hot field that the key at index 2 names, if the body is in a world. Otherwise FIELD_COUNT. */
+static inline Field find_hot_field(lua_State *L, const Handle *handle) {
+    const void *key = lua_topointer(L, 2);
+    if (handle->id == NO_ID) return FIELD_COUNT;
+    for (Field field = 0; field < HOT_FIELD_COUNT; field++) {
+        if (handle->core->hot_keys[field] == key) return field;
+    }
+    return FIELD_COUNT;
+}
+
+_Noreturn static void fail_key(lua_State *L, bool takes_methods) {
+    const char *names[FIELD_COUNT + 1];
+    list_fields(false, FIELD_COUNT, names);
+    fail_unknown_key(L, 2, where, names,
+                     takes_methods ? (const luaL_Reg *[]){body_methods, body_part_methods, NULL}
+                                   : NULL);
+}
+
+static void push_any_field(lua_State *L, const Handle *handle, Field field) {
+    bool removed = handle->id == NO_ID;
+    if (field == FIELD_REMOVED) {
+        lua_pushboolean(L, removed);
+    } else if (field == FIELD_SLEEPING) {
+        lua_pushboolean(L, !removed &&
+                               body_is_asleep(check_core(L, handle, where)->world, handle->id));
+    } else {
+        Fields fields = fields_at(L, 1, false, where);
+        push_field(L, 1, &fields, field);
+    }
+}
+
+static int l_index(lua_State *L) {
+    const Handle *handle = lua_touserdata(L, 1);
+    Field field = find_hot_field(L, handle);
+    if (field != FIELD_COUNT) {
+        lua_pushnumber(
+            L, def_number(body_def(check_core(L, handle, where)->world, handle->id), field));
+        return 1;
+    }
+    lua_pushvalue(L, 2);
+    int type = lua_rawget(L, BODY_KEYS);
+    if (type == LUA_TNIL) fail_key(L, true);
+    if (type == LUA_TNUMBER) push_any_field(L, handle, (Field)lua_tointeger(L, -1));
+    return 1;
+}
+
+/* Assigning a mass ends the body's own density. Parts that have theirs keep their share of it. */
+static void take_mass(lua_State *L, BodyRef body, Fields *fields) {
+    double of_parts = body_mass_of_dense_parts(body.world, body.id);
+    if (fields->def.mass - of_parts < SMALLEST_MASS)
+        fail(L, where, "'mass' must be more than the %.14g of the parts that have a density",
+             of_parts);
+    fields->def.mass -= of_parts;
+    fields->extras.density = fields->extras.given_mass = 0;
+}
+
+static int set_any_field(lua_State *L, const Handle *handle) {
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, BODY_KEYS) != LUA_TNUMBER) fail_key(L, false);
+    Field field = (Field)lua_tointeger(L, -1);
+    lua_settop(L, 3);
+    if (field == FIELD_POINTS) pack_points(L, 3, where);
+    if (handle->id == NO_ID)
+        fail(L, where, "cannot set '%s': the body has been removed", field_names[field]);
+    BodyRef body = check_body(L, 1, where);
+    if (body.id < BOUND_COUNT)
+        fail(L, where, "cannot set '%s' of the bounds; assign world.bounds", field_names[field]);
+    Fields fields = fields_of_body(body_def(body.world, body.id));
+    read_field(L, 1, &fields, field, where);
+    if (field == FIELD_MASS) take_mass(L, body, &fields);
+    if (field == FIELD_NAME) {
+        rename_body(L, 1);
+    } else if (field == FIELD_DATA) {
+        lua_setiuservalue(L, 1, HANDLE_DATA);
+    } else {
+        body_set(body.world, body.id, fields_body_def(&fields));
+    }
+    return finish_call(L, body.core, where, 0);
+}
+
+static int l_newindex(lua_State *L) {
+    const Handle *handle = lua_touserdata(L, 1);
+    Field field = find_hot_field(L, handle);
+    bool is_speed = field == FIELD_VX || field == FIELD_VY || field == FIELD_SPIN;
+    if (!is_speed || handle->id < BOUND_COUNT) return set_any_field(L, handle);
+    double value = check_number(L, 3, where, field_names[field]);
+    World *world = check_core(L, handle, where)->world;
+    const BodyDef *def = body_def(world, handle->id);
+    Vec2 velocity = {field == FIELD_VX ? value : def->velocity.x,
+                     field == FIELD_VY ? value : def->velocity.y};
+    body_set_velocity(world, handle->id, velocity, field == FIELD_SPIN ? value : def->spin);
+    return 0;
+}
+
+const luaL_Reg body_metamethods[] = {{"__index", l_index}, {"__newindex", l_newindex}, {0}};
