@@ -1,6 +1,7 @@
 add_layer(PUBLIC core)
-# Square roots become one instruction when they need not set errno.
-target_compile_options(physics PRIVATE -fno-math-errno -fno-tree-slp-vectorize)
+# Square roots become one instruction when they need not set errno. Vectors of eight floats are only
+# passed between inlined functions, so the note about how they would be passed does not apply.
+target_compile_options(physics PRIVATE -fno-math-errno -fno-tree-slp-vectorize -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  set_source_files_properties(dynamics/contact_solver_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(dynamics/kernels/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()

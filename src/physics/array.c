@@ -1,11 +1,13 @@
 #include "physics/array.h"
 
+#include "os/memory.h"
+
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Bytes from which a block is worth a system call. */
 #define LARGE_BLOCK 65536
+#define SCRATCH_ALIGNMENT 64
 
 /* As `arena_resize`, to a larger size. Arrays that grow by turns leave holes that none of them fits
  * in, so a large block's pages are given back to the system before it is freed. */
@@ -14,9 +16,18 @@ static void *enlarge(Arena *arena, char *block, size_t old_size, size_t size) {
     void *larger = arena_alloc(arena, size);
     if (!larger) return arena_resize(arena, block, old_size, size);
     memcpy(larger, block, old_size);
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = -(uintptr_t)block % page;
-    madvise(block + lead, (old_size - lead) / page * page, MADV_DONTNEED);
+    memory_discard(block, old_size);
     arena_free(arena, block);
+    return larger;
+}
+
+/* The same for scratch memory, which is aligned for vectors and cache lines. */
+static void *enlarge_scratch(void *block, size_t old_size, size_t size) {
+    void *larger = aligned_alloc(SCRATCH_ALIGNMENT, (size | (SCRATCH_ALIGNMENT - 1)) + 1);
+    if (!larger) return NULL;
+    if (old_size) memcpy(larger, block, old_size);
+    if (old_size >= LARGE_BLOCK) memory_discard(block, old_size);
+    free(block);
     return larger;
 }
 
@@ -25,7 +36,13 @@ bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, s
     size_t grown = wanted + wanted / 8 + 8, old_bytes = *capacity * item_size;
     void *block;
     memcpy(&block, items, sizeof block);
-    block = grown < INT32_MAX ? enlarge(pool->arena, block, old_bytes, grown * item_size) : 0;
+    if (grown >= INT32_MAX) {
+        block = NULL;
+    } else if (pool->arena) {
+        block = enlarge(pool->arena, block, old_bytes, grown * item_size);
+    } else {
+        block = enlarge_scratch(block, old_bytes, grown * item_size);
+    }
     if (!block) {
         pool->starved = true;
         return false;
@@ -37,7 +54,11 @@ bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, s
 }
 
 void array_release(Pool *pool, void *items, size_t bytes) {
-    arena_free(pool->arena, items);
+    if (pool->arena) {
+        arena_free(pool->arena, items);
+    } else {
+        free(items);
+    }
     pool->bytes -= bytes;
 }
 

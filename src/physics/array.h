@@ -8,7 +8,7 @@
 
 /* Where a world's blocks come from. */
 typedef struct Pool {
-    Arena *arena;
+    Arena *arena; /* NULL for scratch memory, which comes from malloc. */
     size_t bytes; /* Held now. */
     bool starved; /* An allocation has failed. */
 } Pool;

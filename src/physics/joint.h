@@ -51,5 +51,14 @@ void joint_anchors(const World *world, JointId id, double alpha, Vec2 anchors[2]
 JointId world_first_joint(const World *world);
 JointId joint_next(const World *world, JointId id);
 
+/* For a step. Writes the bodies that a joint acts on, and returns how many there are. */
+int joint_bodies(const World *world, JointId id, BodyId bodies[4]);
+
+/* For a step. Whether its motor keeps its bodies awake, however slowly they move. */
+bool joint_is_driving(const World *world, JointId id);
+
+/* For a step. Brings `Dynamics.awake_joints` up to date. False if there is no memory. */
+bool joints_list_awake(World *world);
+
 /* Moves a joint to the end of the creation order. */
 void joint_make_newest(World *world, JointId id);

@@ -1,10 +1,15 @@
-/* Vectors of SIMD_WIDTH floats, in the instruction set that the including file is compiled for.
- * Define SIMD_PORTABLE before including this to avoid intrinsics altogether.
+/* Eight floats at once, in whatever instructions the including file is compiled for. Define
+ * SIMD_PORTABLE first to use none by name.
  *
- * Arithmetic and comparisons are C's own operators on the compiler's vector types. Each is rounded
- * as IEEE 754 says, so every instruction set gives the same bits. */
+ * Arithmetic is C's own operators on the compiler's vector types, each rounded as IEEE 754 says and
+ * never fused. The width is eight on every processor, so code that branches on a whole vector takes
+ * the same branches everywhere. Together these give the same bits on every instruction set.
+ *
+ * A processor with 128-bit vectors works on two halves. To add one, such as NEON or wasm's SIMD128,
+ * write the four `half_` functions for it; the portable ones are correct meanwhile. */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -17,34 +22,196 @@
 #endif
 #endif
 
-#ifdef SIMD_AVX2
 #define SIMD_WIDTH 8
-#else
-#define SIMD_WIDTH 4
-#endif
+#define SIMD_INLINE static inline __attribute__((always_inline))
 
-typedef float SimdFloat __attribute__((vector_size(4 * SIMD_WIDTH)));
-typedef int32_t SimdMask __attribute__((vector_size(4 * SIMD_WIDTH)));
+typedef float SimdFloat __attribute__((vector_size(32)));
+typedef int32_t SimdMask __attribute__((vector_size(32)));
+typedef float F32x4 __attribute__((vector_size(16)));
+typedef int32_t I32x4 __attribute__((vector_size(16)));
+
+/* How a vector is kept in a struct. */
+typedef float Lanes[SIMD_WIDTH];
 
 /* The fields of SIMD_WIDTH records of four floats. */
 typedef struct SimdRecords {
     SimdFloat x, y, z, w;
 } SimdRecords;
 
-#define SIMD_INLINE static inline __attribute__((always_inline))
-
-SIMD_INLINE SimdFloat simd_load(const float *from) {
-    SimdFloat lanes;
-    memcpy(&lanes, from, sizeof lanes);
-    return lanes;
+SIMD_INLINE F32x4 f32x4_load(const float *from) {
+    F32x4 four;
+    memcpy(&four, from, sizeof four);
+    return four;
 }
 
-SIMD_INLINE void simd_store(float *to, SimdFloat lanes) {
-    memcpy(to, &lanes, sizeof lanes);
+SIMD_INLINE void f32x4_store(float *to, F32x4 four) {
+    memcpy(to, &four, sizeof four);
+}
+
+#if defined(SIMD_SSE2) || defined(SIMD_AVX2)
+
+SIMD_INLINE F32x4 half_min(F32x4 a, F32x4 b) {
+    return _mm_min_ps(a, b);
+}
+
+SIMD_INLINE F32x4 half_max(F32x4 a, F32x4 b) {
+    return _mm_max_ps(a, b);
+}
+
+SIMD_INLINE F32x4 half_sqrt(F32x4 a) {
+    return _mm_sqrt_ps(a);
+}
+
+SIMD_INLINE unsigned half_bits(I32x4 mask) {
+    return (unsigned)_mm_movemask_ps((F32x4)mask);
+}
+
+#else
+
+/* Like the x86 instructions, these give `b` if the two are equal or unordered. */
+SIMD_INLINE F32x4 half_min(F32x4 a, F32x4 b) {
+    return (F32x4)(((a < b) & (I32x4)a) | (~(a < b) & (I32x4)b));
+}
+
+SIMD_INLINE F32x4 half_max(F32x4 a, F32x4 b) {
+    return (F32x4)(((a > b) & (I32x4)a) | (~(a > b) & (I32x4)b));
+}
+
+SIMD_INLINE F32x4 half_sqrt(F32x4 a) {
+    return (F32x4){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+}
+
+SIMD_INLINE unsigned half_bits(I32x4 mask) {
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+}
+
+#endif
+
+#ifdef SIMD_AVX2
+
+SIMD_INLINE SimdFloat simd_all(float value) {
+    return _mm256_set1_ps(value);
+}
+
+SIMD_INLINE SimdFloat simd_min(SimdFloat a, SimdFloat b) {
+    return _mm256_min_ps(a, b);
+}
+
+SIMD_INLINE SimdFloat simd_max(SimdFloat a, SimdFloat b) {
+    return _mm256_max_ps(a, b);
+}
+
+SIMD_INLINE SimdFloat simd_sqrt(SimdFloat a) {
+    return _mm256_sqrt_ps(a);
+}
+
+SIMD_INLINE SimdMask simd_less(SimdFloat a, SimdFloat b) {
+    return a < b;
+}
+
+/* One bit for each lane. */
+SIMD_INLINE unsigned simd_bits(SimdMask mask) {
+    return (unsigned)_mm256_movemask_ps((SimdFloat)mask);
+}
+
+SIMD_INLINE SimdFloat simd_choose(SimdMask mask, SimdFloat yes, SimdFloat no) {
+    return _mm256_blendv_ps(no, yes, (SimdFloat)mask);
+}
+
+SIMD_INLINE SimdRecords transpose(SimdRecords in) {
+    SimdFloat a = _mm256_unpacklo_ps(in.x, in.y), b = _mm256_unpacklo_ps(in.z, in.w);
+    SimdFloat c = _mm256_unpackhi_ps(in.x, in.y), d = _mm256_unpackhi_ps(in.z, in.w);
+    return (SimdRecords){_mm256_shuffle_ps(a, b, 0x44), _mm256_shuffle_ps(a, b, 0xee),
+                         _mm256_shuffle_ps(c, d, 0x44), _mm256_shuffle_ps(c, d, 0xee)};
+}
+
+SIMD_INLINE SimdFloat load_halves(const float *low, const float *high) {
+    return _mm256_loadu2_m128(high, low);
+}
+
+SIMD_INLINE void store_halves(float *low, float *high, SimdFloat value) {
+    _mm256_storeu2_m128(high, low, value);
+}
+
+#else
+
+typedef union SimdHalves {
+    SimdFloat whole;
+    F32x4 half[2];
+} SimdHalves;
+
+#define LOW(value) ((SimdHalves){.whole = (SimdFloat)(value)}.half[0])
+#define HIGH(value) ((SimdHalves){.whole = (SimdFloat)(value)}.half[1])
+
+SIMD_INLINE SimdFloat join(F32x4 low, F32x4 high) {
+    return (SimdHalves){.half = {low, high}}.whole;
 }
 
 SIMD_INLINE SimdFloat simd_all(float value) {
-    return value - (SimdFloat){0};
+    return join((F32x4){value, value, value, value}, (F32x4){value, value, value, value});
+}
+
+SIMD_INLINE SimdFloat simd_min(SimdFloat a, SimdFloat b) {
+    return join(half_min(LOW(a), LOW(b)), half_min(HIGH(a), HIGH(b)));
+}
+
+SIMD_INLINE SimdFloat simd_max(SimdFloat a, SimdFloat b) {
+    return join(half_max(LOW(a), LOW(b)), half_max(HIGH(a), HIGH(b)));
+}
+
+SIMD_INLINE SimdFloat simd_sqrt(SimdFloat a) {
+    return join(half_sqrt(LOW(a)), half_sqrt(HIGH(a)));
+}
+
+SIMD_INLINE SimdMask simd_less(SimdFloat a, SimdFloat b) {
+    return (SimdMask)join((F32x4)(LOW(a) < LOW(b)), (F32x4)(HIGH(a) < HIGH(b)));
+}
+
+SIMD_INLINE unsigned simd_bits(SimdMask mask) {
+    return half_bits((I32x4)LOW(mask)) | half_bits((I32x4)HIGH(mask)) << 4;
+}
+
+SIMD_INLINE SimdFloat simd_choose(SimdMask mask, SimdFloat yes, SimdFloat no) {
+    return (SimdFloat)((mask & (SimdMask)yes) | (~mask & (SimdMask)no));
+}
+
+/* Takes four of the eight floats of `a` and `b`, in each half. */
+#define SHUFFLE(a, b, ...)                                                                         \
+    join(__builtin_shufflevector(LOW(a), LOW(b), __VA_ARGS__),                                     \
+         __builtin_shufflevector(HIGH(a), HIGH(b), __VA_ARGS__))
+
+SIMD_INLINE SimdRecords transpose(SimdRecords in) {
+    SimdFloat a = SHUFFLE(in.x, in.y, 0, 4, 1, 5), b = SHUFFLE(in.z, in.w, 0, 4, 1, 5);
+    SimdFloat c = SHUFFLE(in.x, in.y, 2, 6, 3, 7), d = SHUFFLE(in.z, in.w, 2, 6, 3, 7);
+    return (SimdRecords){SHUFFLE(a, b, 0, 1, 4, 5), SHUFFLE(a, b, 2, 3, 6, 7),
+                         SHUFFLE(c, d, 0, 1, 4, 5), SHUFFLE(c, d, 2, 3, 6, 7)};
+}
+
+SIMD_INLINE SimdFloat load_halves(const float *low, const float *high) {
+    return join(f32x4_load(low), f32x4_load(high));
+}
+
+SIMD_INLINE void store_halves(float *low, float *high, SimdFloat value) {
+    f32x4_store(low, LOW(value));
+    f32x4_store(high, HIGH(value));
+}
+
+#endif
+
+#define SIMD_ZERO ((SimdFloat){0})
+
+SIMD_INLINE SimdFloat simd_load(const float *from) {
+    SimdFloat value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+SIMD_INLINE void simd_store(float *to, SimdFloat value) {
+    memcpy(to, &value, sizeof value);
+}
+
+SIMD_INLINE SimdMask simd_positive(SimdFloat value) {
+    return simd_less(SIMD_ZERO, value);
 }
 
 /* `value` where the mask is set, and zero elsewhere. */
@@ -52,105 +219,41 @@ SIMD_INLINE SimdFloat simd_keep(SimdMask mask, SimdFloat value) {
     return (SimdFloat)(mask & (SimdMask)value);
 }
 
-SIMD_INLINE SimdFloat simd_choose(SimdMask mask, SimdFloat yes, SimdFloat no) {
-    return (SimdFloat)((mask & (SimdMask)yes) | (~mask & (SimdMask)no));
+SIMD_INLINE SimdFloat simd_abs(SimdFloat value) {
+    return simd_max(value, -value);
 }
 
-#if defined(SIMD_AVX2) || defined(SIMD_SSE2)
-
-#ifdef SIMD_AVX2
-#define X86(name) _mm256_##name##_ps
-
-SIMD_INLINE SimdFloat load_row(const float *records, const uint32_t *index) {
-    return _mm256_loadu2_m128(records + index[4], records + index[0]);
+SIMD_INLINE SimdFloat simd_clamp(SimdFloat value, SimdFloat least, SimdFloat most) {
+    return simd_max(least, simd_min(value, most));
 }
 
-SIMD_INLINE void store_row(float *records, const uint32_t *index, SimdFloat row) {
-    _mm256_storeu2_m128(records + index[4], records + index[0], row);
-}
-#else
-#define X86(name) _mm_##name##_ps
-
-SIMD_INLINE SimdFloat load_row(const float *records, const uint32_t *index) {
-    return simd_load(records + *index);
+SIMD_INLINE SimdFloat simd_within(SimdFloat value, SimdFloat most) {
+    return simd_clamp(value, -most, most);
 }
 
-SIMD_INLINE void store_row(float *records, const uint32_t *index, SimdFloat row) {
-    simd_store(records + *index, row);
-}
-#endif
-
-SIMD_INLINE SimdFloat simd_min(SimdFloat a, SimdFloat b) {
-    return X86(min)(a, b);
-}
-
-SIMD_INLINE SimdFloat simd_max(SimdFloat a, SimdFloat b) {
-    return X86(max)(a, b);
-}
-
-/* One bit for each lane. */
-SIMD_INLINE unsigned simd_bits(SimdMask mask) {
-    return (unsigned)X86(movemask)((SimdFloat)mask);
-}
-
-/* Each record's x and y, in place of its z and w as well. */
-SIMD_INLINE SimdFloat simd_repeat_xy(SimdFloat records) {
-    return X86(shuffle)(records, records, 0x44);
-}
-
-SIMD_INLINE SimdRecords transpose(SimdRecords in) {
-    SimdFloat a = X86(unpacklo)(in.x, in.y), b = X86(unpacklo)(in.z, in.w);
-    SimdFloat c = X86(unpackhi)(in.x, in.y), d = X86(unpackhi)(in.z, in.w);
-    return (SimdRecords){X86(shuffle)(a, b, 0x44), X86(shuffle)(a, b, 0xee),
-                         X86(shuffle)(c, d, 0x44), X86(shuffle)(c, d, 0xee)};
+/* One over each value, or zero where that is not positive. */
+SIMD_INLINE SimdFloat simd_inverse(SimdFloat value) {
+    return simd_keep(simd_less(simd_all(1e-36F), value), simd_all(1) / value);
 }
 
 /* Reads the records that start at `records + index[lane]`. */
 SIMD_INLINE SimdRecords simd_gather(const float *records, const uint32_t *index) {
-    return transpose((SimdRecords){load_row(records, index), load_row(records, index + 1),
-                                   load_row(records, index + 2), load_row(records, index + 3)});
+    return transpose((SimdRecords){load_halves(records + index[0], records + index[4]),
+                                   load_halves(records + index[1], records + index[5]),
+                                   load_halves(records + index[2], records + index[6]),
+                                   load_halves(records + index[3], records + index[7])});
+}
+
+/* Reads the records that start at `from[lane]`. */
+SIMD_INLINE SimdRecords simd_gather_from(const float *const *from) {
+    return transpose((SimdRecords){load_halves(from[0], from[4]), load_halves(from[1], from[5]),
+                                   load_halves(from[2], from[6]), load_halves(from[3], from[7])});
 }
 
 SIMD_INLINE void simd_scatter(float *records, const uint32_t *index, SimdRecords fields) {
     SimdRecords rows = transpose(fields);
-    store_row(records, index, rows.x);
-    store_row(records, index + 1, rows.y);
-    store_row(records, index + 2, rows.z);
-    store_row(records, index + 3, rows.w);
+    store_halves(records + index[0], records + index[4], rows.x);
+    store_halves(records + index[1], records + index[5], rows.y);
+    store_halves(records + index[2], records + index[6], rows.z);
+    store_halves(records + index[3], records + index[7], rows.w);
 }
-
-#else
-
-SIMD_INLINE SimdFloat simd_min(SimdFloat a, SimdFloat b) {
-    return simd_choose(a < b, a, b);
-}
-
-SIMD_INLINE SimdFloat simd_max(SimdFloat a, SimdFloat b) {
-    return simd_choose(a > b, a, b);
-}
-
-SIMD_INLINE unsigned simd_bits(SimdMask mask) {
-    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
-}
-
-SIMD_INLINE SimdFloat simd_repeat_xy(SimdFloat records) {
-    return (SimdFloat){records[0], records[1], records[0], records[1]};
-}
-
-SIMD_INLINE SimdRecords simd_gather(const float *records, const uint32_t *index) {
-    const float *a = records + index[0], *b = records + index[1];
-    const float *c = records + index[2], *d = records + index[3];
-    return (SimdRecords){{a[0], b[0], c[0], d[0]},
-                         {a[1], b[1], c[1], d[1]},
-                         {a[2], b[2], c[2], d[2]},
-                         {a[3], b[3], c[3], d[3]}};
-}
-
-SIMD_INLINE void simd_scatter(float *records, const uint32_t *index, SimdRecords fields) {
-    for (int i = 0; i < SIMD_WIDTH; i++) {
-        simd_store(records + index[i],
-                   (SimdFloat){fields.x[i], fields.y[i], fields.z[i], fields.w[i]});
-    }
-}
-
-#endif

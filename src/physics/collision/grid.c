@@ -5,13 +5,11 @@
 
 #include <limits.h>
 
-#define BLOCK 8
+#define BLOCK SIMD_WIDTH
 /* A box with this many neighbours is put on a budget. */
 #define MANY 16
 #define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * BLOCK)
-/* How many boxes ahead records are fetched: more than a row of most grids. */
-#define LOOKAHEAD 768
-/* How many are fetched and scanned at a time. */
+/* How many boxes are scanned at a time. */
 #define STRETCH 32
 /* How many entries ahead the sort fetches. */
 #define SORT_LOOKAHEAD 32
@@ -150,15 +148,10 @@ static const uint8_t first_bits[BLOCK + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
 
 /* A bit for each of the BLOCK boxes from `from` that meets `box`. */
 SIMD_INLINE unsigned test_block(float *const *sides, const SimdRecords *box, uint32_t from) {
-    unsigned bits = 0;
-    for (uint32_t i = 0; i < BLOCK; i += SIMD_WIDTH) {
-        size_t at = (size_t)from + i;
-        bits |=
-            simd_bits((simd_load(sides[0] + at) <= box->z) & (simd_load(sides[1] + at) <= box->w) &
-                      (simd_load(sides[2] + at) >= box->x) & (simd_load(sides[3] + at) >= box->y))
-            << i;
-    }
-    return bits;
+    return 0xff ^ simd_bits(simd_less(box->z, simd_load(sides[0] + from)) |
+                            simd_less(box->w, simd_load(sides[1] + from)) |
+                            simd_less(simd_load(sides[2] + from), box->x) |
+                            simd_less(simd_load(sides[3] + from), box->y));
 }
 
 /* Writes a pair for each bit, two at a time and whether or not they are there: a branch for each
@@ -311,17 +304,13 @@ static void begin_scan(Scan *scan, const Grid *grid, GridSearch *search, int bud
     scan->id = scan->count = scan->first_own = 0;
 }
 
-void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records,
-                     size_t record_size) {
+void grid_find_pairs(const Grid *grid, GridSearch *search) {
     Scan scan;
     begin_scan(&scan, grid, search, 0);
-    uint32_t at = 0, fetched = 0;
+    uint32_t at = 0;
     for (const GridLevel *level = grid->levels; level < grid->levels + grid->level_count; level++) {
         uint32_t first = at, end = at + level->count;
         while (at < end) {
-            for (; fetched < at + LOOKAHEAD && fetched < grid->entries.count; fetched++) {
-                prefetch((const char *)records + grid->ids.items[fetched] * record_size);
-            }
             uint32_t stop = end - at > STRETCH ? at + STRETCH : end;
             uint32_t reached = scan_ahead_quickly(&scan, level, at, stop);
             if (reached == at) scan_ahead(&scan, level, reached++);
@@ -340,28 +329,7 @@ void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search) {
     flush(&scan);
 }
 
-void grid_visit_cells(const Grid *grid, Aabb area,
-                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context) {
-    uint32_t at = 0;
-    for (const GridLevel *level = grid->levels; level < grid->levels + grid->level_count; level++) {
-        Vec2 size = {level->cell, level->cell}, last = {NAN, NAN};
-        for (uint32_t end = at + level->count; at < end; at++) {
-            Vec2 offset =
-                vec2_sub(grid->entries.items[grid->sources.items[at]].corner, grid->corners.min);
-            Vec2 cell = {floor(offset.x * level->inverse), floor(offset.y * level->inverse)};
-            Vec2 corner = vec2_add(grid->corners.min, vec2_scale(cell, level->cell));
-            if (vec2_differ(cell, last) && aabb_meets((Aabb){corner, vec2_add(corner, size)}, area))
-                visit(context, corner, size);
-            last = cell;
-        }
-    }
-}
-
-void grid_free(Grid *grid, Pool *pool) {
-    array_free(pool, &grid->entries);
-    array_free(pool, &grid->starts);
-    array_free(pool, &grid->ids);
-    array_free(pool, &grid->sources);
-    array_free(pool, &grid->cells);
-    for (int i = 0; i < 4; i++) array_free(pool, &grid->sides[i]);
+Aabb grid_bounds(const Grid *grid) {
+    double largest = grid->level_count ? grid->levels[grid->level_count - 1].cell : 0;
+    return (Aabb){grid->corners.min, vec2_add(grid->corners.max, (Vec2){largest, largest})};
 }

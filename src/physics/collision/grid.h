@@ -48,7 +48,7 @@ typedef struct GridPair {
 } GridPair;
 
 #define GRID_PAIR_LIMIT 160
-#define GRID_BUDGET 64
+#define GRID_BUDGET 256
 
 /* Receives pairs, at most GRID_PAIR_LIMIT at a time, and may overwrite them. When one box has many
  * neighbours they come by themselves, with a `budget` that is higher the more of them could fit
@@ -85,14 +85,11 @@ static inline void grid_add(Grid *restrict grid, uint32_t id, F64x2 low, F64x2 h
 /* Sorts what was added. False if there is no memory. */
 bool grid_build(Grid *grid, Pool *pool);
 
-/* Reports once each pair of boxes that meet, and perhaps some that nearly do. `records` is the
- * array, by id, that `found` will read; it is fetched into the cache ahead of need. */
-void grid_find_pairs(const Grid *grid, GridSearch *search, const void *records, size_t record_size);
+/* Reports once each pair of boxes that meet, and perhaps some that nearly do. */
+void grid_find_pairs(const Grid *grid, GridSearch *search);
 
 /* Reports the boxes that meet `box`, each as the `b` of a pair. */
 void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search);
 
-/* Visits the cells that hold a box and meet `area`. */
-void grid_visit_cells(const Grid *grid, Aabb area,
-                      void (*visit)(void *context, Vec2 position, Vec2 size), void *context);
-void grid_free(Grid *grid, Pool *pool);
+/* A box around all the boxes of a grid that is not empty. */
+Aabb grid_bounds(const Grid *grid);

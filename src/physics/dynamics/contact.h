@@ -37,3 +37,4 @@ void contacts_visit_all(const World *world, TouchVisitor *visit, void *context);
 
 /* Ends a touching contact, with its event. */
 void contact_end(World *world, Contact *contact);
+void contact_end_at(World *world, Contact *contact, Vec2 point, Vec2 normal);

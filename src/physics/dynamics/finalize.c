@@ -1,173 +1,235 @@
-/* Moves the awake bodies at the end of a step: as the solver says, or else as they planned. */
-#include "physics/dynamics/integrate.h"
+/* Moves the awake bodies at the end of a step: as the solver says, or else as predicted.
+ *
+ * A step's contacts cover the paths that it predicted. A body that a collision or a joint has sent
+ * elsewhere is handed to continuous collision, which stops it at what it would have passed. */
+#include "physics/collision/hull.h"
+#include "physics/dynamics/continuous.h"
+#include "physics/dynamics/pipeline.h"
 #include "physics/dynamics/sleep.h"
 #include "physics/prefetch.h"
 
+#define LOOKAHEAD 8
 /* Pixels a second. A body that nothing holds must be far slower, or it is merely drifting. */
 #define STILL_SPEED 1.0
 #define DRIFT_SPEED 0.01
-/* Bodies are sorted into pressed and free this many at a time, for a branch would be a guess. */
-#define RUN 32
+/* A body's load falls by this factor in each step, and rises by at most this one, or to this. So an
+ * island keeps its number of substeps through a vibration, and does not change it for one knock. */
+#define LOAD_DECAY 0.95F
+#define LOAD_GROWTH 2.0F
+#define LIGHT_LOAD 2000.0F
 
-static void time_rest(World *world, Body *body) {
-    double dt = world->step->dt, limit = lesser(STILL_SPEED, body_min_extent(body) / 8);
-    if (!body->supported) limit = vec2_is_zero(body_gravity(world, body)) ? DRIFT_SPEED : 0;
+static inline bool is_still(const Step *step, const Body *body) {
+    double dt = step->dt, limit = lesser(STILL_SPEED, body->min_extent / 8);
+    if (!body->supported) limit = vec2_is_zero(body_gravity(step->world, body)) ? DRIFT_SPEED : 0;
     bool still = vec2_extent(body->def.velocity) < limit && vec2_extent(body->motion) < limit * dt;
-    if (body->def.rotates) {
-        const Geometry *geometry = body_geometry(body);
-        double spin = greater(fabs(geometry->extras.spin), fabs(geometry->turn) / dt);
-        still &= spin * geometry->mass_data.reach < limit;
-    }
-    body->rest = still && body->carrier == NO_BODY ? body->rest + (float)dt : 0;
-    world->step->any_still |= body->rest >= SLEEP_DELAY;
+    if (still && body->def.rotates)
+        still = greater(fabs(body->def.spin), fabs(body->turn) * step->rate) * body->reach < limit;
+    return still && body->carrier == NO_BODY;
 }
 
-/* Turns a rotating body about its centre of mass, once that has been moved. */
-static void turn_body(const World *world, Body *body, double spin) {
-    Geometry *geometry = body_geometry(body);
-    Vec2 centre = geometry->centre;
-    geometry->extras.spin = spin_after_half_drag(body, spin, world->step->dt);
-    body_add_angle(body, geometry->turn);
-    if (vec2_differ(centre, geometry->centre))
-        body_advance(world, body, vec2_add(body->def.position, vec2_sub(centre, geometry->centre)));
-}
-
-/* As `body_advance`, along `path`. `velocity` is what it ends with. */
-static inline void move_body(const World *world, Body *restrict body, F64x2 path, F64x2 velocity) {
-    F64x2 from = f64x2_load(&body->def.position), to = f64x2_within_limit(from + path);
-    F64x2 back = from - to;
+/* Moves the centre of mass along `path`, and turns the body about it. */
+static inline void move_body(const World *world, Body *restrict body, F64x2 path, double turn) {
+    F64x2 from = f64x2_load(&body->def.position), to = from + path, back = {0, 0};
     if (body->moved_tick == world->tick) {
-        back += f64x2_widen(body->back);
-    } else if (body->def.extras) {
-        body_geometry(body)->back_turn = 0;
+        back = f64x2_widen(body->back);
+    } else {
+        body->back_turn = 0;
     }
+    body->turn = turn;
+    if (turn != 0) {
+        Vec2 before = body->rotation;
+        body->back_turn -= (float)turn;
+        body->def.angle = clamp(body->def.angle + turn, -NUMBER_LIMIT, NUMBER_LIMIT);
+        body->rotation = rotation_at(body->def.angle);
+        Vec2 swung = vec2_turned(body->centroid, vec2_sub(before, body->rotation));
+        to += f64x2_load(&swung);
+    }
+    to = f64x2_within_limit(to);
     body->moved_tick = world->tick;
-    f64x2_narrow(body->back, back);
+    f64x2_narrow(body->back, back + (from - to));
     f64x2_store(&body->def.position, to);
-    f64x2_store(&body->def.velocity, f64x2_within_limit(velocity));
     f64x2_store(&body->motion, path);
 }
 
-static inline void finish_body(World *world, Body *body) {
-    if (world->def.sleep) time_rest(world, body);
-    if (__builtin_expect(body->carrier == NO_BODY && !body->rode, 1)) return;
-    body->rode = body->carrier != NO_BODY;
-    if (world->step->parts_left == 0) body->carrier = NO_BODY;
-}
-
-/* Contacts take a corner's arc for a straight line, so the guard looks at a box or polygon that
- * moves near a wall even if it keeps to its plan. */
-static bool swings_by_wall(const BodySim *sim, const Body *body, F64x2 path) {
-    if (!(sim->traits & SIM_NEAR_WALL) || sim->height == 0) return false;
-    const Geometry *geometry = body_geometry(body);
-    return f64x2_extent(path) + swing_for(geometry->turn, geometry->mass_data.reach) >
-           4 * body_slop(body);
-}
-
-static inline void note_stray(Step *step, BodyId id, bool strayed, bool far) {
-    step->strays.items[step->strays.count] = (FastBody){id, far};
-    step->strays.count += strayed | far;
-}
-
-/* Untouched, it keeps the precision of doubles. */
-static inline void move_free(World *world, const Integrator *integrator, uint32_t index) {
-    Body *body = &integrator->bodies[integrator->awake[index]];
-    double drag = half_drag(body, integrator->dt);
+/* A body that nothing has touched keeps the precision of doubles. */
+static inline void move_free(const Step *step, Body *body, const BodySim *sim) {
+    double dt = step->dt, drag = half_drag(body, dt), turn = 0;
     F64x2 velocity = f64x2_load(&body->def.velocity) * drag;
-    F64x2 path = integrator_path(integrator, body, velocity);
-    velocity += integrator->gravity * body->def.gravity_scale * integrator->dt;
-    move_body(world, body, path, velocity * drag);
-    body->supported = false;
+    F64x2 acceleration = body_acceleration(step->world, body);
+    f64x2_store(&body->def.velocity, f64x2_within_limit((velocity + acceleration * dt) * drag));
     if (body->def.rotates) {
-        const BodySim *sim = &world->step->sims.items[index];
-        note_stray(world->step, sim->id, swings_by_wall(sim, body, path), false);
-        turn_body(world, body, body_geometry(body)->first_spin);
+        double spin = spin_within_limit(body, body->def.spin * drag);
+        turn = (spin + sim->angular_acceleration * (dt / 2)) * dt;
+        body->def.spin = spin_within_limit(body, (spin + sim->angular_acceleration * dt) * drag);
     }
-    finish_body(world, body);
+    move_body(step->world, body, (velocity + acceleration * (dt / 2)) * dt, turn);
+    body->supported = false;
+    body->load = 0;
 }
 
-/* Sets a rotating body's turn from the solver's, and enters its spin in the step's total. Returns
- * how far it may have put a corner from its plan. */
-static double take_turn(Step *step, const BodySim *sim, const Body *body) {
-    Geometry *geometry = body_geometry(body);
-    Spin spin = step->spins.items[sim->slot];
-    double planned = geometry->turn, inertia = body->def.mass * geometry->mass_data.unit_inertia;
-    geometry->turn = clamp(spin.turn + 0.0F, -NUMBER_LIMIT, NUMBER_LIMIT);
-    step->total.allowed += inertia * geometry->first_spin * geometry->first_spin;
-    step->total.held += inertia * spin.spin * spin.spin;
-    return sim->height == 0 ? 0 : swing_for(geometry->turn - planned, geometry->mass_data.reach);
-}
-
-static inline void move_pressed(World *world, const Integrator *integrator, uint32_t index) {
-    Step *step = world->step;
-    const BodySim *sim = &step->sims.items[index];
-    Body *body = &integrator->bodies[integrator->awake[index]];
-    Slot slot = step->slots.items[sim->slot];
-    const Motion *motion = &step->motions.items[sim->slot];
-    double drag = half_drag(body, integrator->dt), mass = body->def.mass;
-    F64x2 gravity = integrator->gravity * body->def.gravity_scale;
-    F64x2 before = f64x2_load(&body->def.velocity) * drag;
-    /* Adding zero turns -0 into 0: the vector paths skip different work, which shows only there. */
-    F64x2 path = f64x2_widen(&motion->dx) + 0.0, low, high;
-    F64x2 velocity =
-        f64x2_widen(&motion->vx) + 0.0 + gravity * (!slot.supported * step->substep / 2);
-    step->total.mass += mass;
-    step->total.allowed += mass * (f64x2_dot(before, before) + 2 * f64x2_dot(gravity, path));
-    step->total.held += mass * f64x2_dot(velocity, velocity);
-
-    bool rotates = sim->traits & SIM_ROTATES;
-    double swung = rotates ? take_turn(step, sim, body) : 0;
-    double strayed = f64x2_extent(path - f64x2_widen(sim->path));
-    integrator_bounds(body, &low, &high);
-    integrator_sweep(&low, &high, path, swung);
-    bool doubtful = integrator_may_meet(integrator, low, high) & (strayed + swung > sim->margin);
-    doubtful |= slot.sunk | (rotates && swings_by_wall(sim, body, path));
-    note_stray(step, sim->id, doubtful, strayed > body_min_extent(body));
-
-    move_body(world, body, path, velocity * drag);
+static inline void move_pressed(const Step *step, Body *body, uint32_t slot) {
+    Motion velocity = step->velocities.items[slot], moved = step->positions.items[slot];
+    const SlotNotes *notes = &step->notes.items[slot];
+    /* Masses and speeds near their limits can overflow a float. Such a body stops. */
+    if (!isfinite((velocity.x + velocity.y + velocity.angle) + (moved.x + moved.y + moved.angle)))
+        velocity = moved = (Motion){0};
+    double drag = half_drag(body, step->dt), turn = 0;
+    /* Adding zero turns -0 into 0. */
+    f64x2_store(&body->def.velocity, f64x2_within_limit(f64x2_widen(&velocity.x) * drag + 0.0));
+    if (body->def.rotates) {
+        body->def.spin = spin_within_limit(body, velocity.angle * drag + 0.0);
+        turn = clamp(moved.angle, -NUMBER_LIMIT, NUMBER_LIMIT);
+    }
+    move_body(step->world, body, f64x2_widen(&moved.x) + 0.0, turn);
     body->reported = true;
-    body->supported = slot.supported;
-    body->dropping &= !slot.supported;
-    if (rotates) turn_body(world, body, step->spins.items[sim->slot].spin + 0.0F);
-    finish_body(world, body);
+    body->supported = notes->flags & SLOT_SUPPORTED;
+    body->dropping &= !body->supported;
+    body->load = larger(body->load * LOAD_DECAY, smaller(notes->load, body->load * LOAD_GROWTH + LIGHT_LOAD));
 }
 
-/* Writes the indices of the free bodies of a run from the start of `sorted`, and those of the
- * pressed ones from its end. Returns how many are free. */
-static inline uint32_t sort_run(const Step *step, const Integrator *integrator, uint32_t first,
-                                uint32_t count, uint32_t *sorted) {
-    const BodySim *sims = step->sims.items;
-    uint32_t front = 0, back = count;
-    for (uint32_t i = first; i < first + count; i++) {
-        uint32_t slot = sims[i].slot;
-        bool pressed = step->slots.items[slot].pressed;
-        if (i + RUN < integrator->count) {
-            prefetch(&step->slots.items[sims[i + RUN].slot]);
-            prefetch(&step->motions.items[sims[i + RUN].slot]);
-            prefetch(&sims[i + 3 * RUN < integrator->count ? i + 3 * RUN : i]);
-        }
-        integrator_foresee(integrator, i + RUN / 2);
-        sorted[front] = sorted[back - 1] = i;
-        front += !pressed;
-        back -= pressed;
-    }
-    return front;
+typedef struct WallSearch {
+    Probe probe;
+    const World *world;
+    bool found;
+} WallSearch;
+
+static void note_wall(Probe *probe, ShapeId id) {
+    WallSearch *search = (WallSearch *)probe;
+    const Body *wall = body_at(search->world, shape_at(search->world, id)->body);
+    search->found |= vec2_is_zero(wall->motion) && wall->turn == 0;
 }
 
-void finalize_bodies(World *world) {
-    Step *step = world->step;
-    const Integrator integrator = integrator_of(world);
-    step->strays.count = 0;
-    step->any_still = false;
-    step->total = (EnergyBudget){0};
-    step->slots.items[0].pressed = false;
-    for (uint32_t first = 0; first < integrator.count; first += RUN) {
-        uint32_t sorted[RUN] = {0},
-                 count = integrator.count - first < RUN ? integrator.count - first : RUN;
-        uint32_t free_count = sort_run(step, &integrator, first, count, sorted);
-        for (uint32_t i = 0; i < free_count; i++) move_free(world, &integrator, sorted[i]);
-        for (uint32_t i = count; i > free_count; i--)
-            move_pressed(world, &integrator, sorted[i - 1]);
+/* Whether the way that a body has come is near a wall that does not move. */
+static bool has_passed_wall(const World *world, const Body *body) {
+    Vec2 centre = body_centre(body);
+    Aabb way = aabb_swept(aabb_grown((Aabb){centre, centre}, body->reach), vec2_scale(body->motion, -1));
+    Vec2 low = world->def.bounds_position, high = vec2_add(low, world->def.bounds_size);
+    if (world->def.bounded &&
+        (way.min.x <= low.x || way.min.y <= low.y || way.max.x >= high.x || way.max.y >= high.y)) {
+        return true;
     }
+    WallSearch search = {{way, {0, 0}, 1, KIND_STATIC | KIND_KINEMATIC, note_wall, 0}, world, false};
+    hash_search(&world->hash, &search.probe);
+    return search.found;
+}
+
+static inline unsigned choose_sweeps(const Step *step, const Body *body, const BodySim *sim,
+                                     unsigned flags) {
+    bool swings = body->def.rotates && (body->is_compound || body->def.shape != SHAPE_CIRCLE);
+    double reach = swings ? body->reach : 0;
+    /* Contacts take a corner's arc for a straight line, which is wrong by this much. */
+    double curving = swing_for(body->turn, reach) * fabs(body->turn);
+    if (sim->near_wall && curving > slop_for(body->min_extent)) return SWEEP_WALLS;
+    if (!(flags & SLOT_PRESSED)) return 0;
+    double strayed = f64x2_extent(f64x2_load(&body->motion) - f64x2_widen(sim->path));
+    if (!(flags & SLOT_PUSHED) && strayed > body->min_extent) return SWEEP_WALLS | SWEEP_BODIES;
+    if (flags & SLOT_SUNK && sim->near_wall) return SWEEP_WALLS;
+    strayed += swing_for(body->turn - sim->turn, reach);
+    return strayed > margin_for(body->min_extent, sim->path) && has_passed_wall(step->world, body);
+}
+
+static inline unsigned finalize_body(const Step *step, uint32_t index) {
+    const World *world = step->world;
+    Body *body = body_at(world, world->awake.items[index]);
+    const BodySim *sim = &step->sims.items[index];
+    uint32_t slot = step->slots_of.items[index];
+    unsigned flags = slot == NO_INDEX ? 0 : step->notes.items[slot].flags;
+    if (flags & SLOT_PRESSED) {
+        move_pressed(step, body, slot);
+    } else {
+        move_free(step, body, sim);
+    }
+    body->is_placed = false;
+    unsigned sweeps = choose_sweeps(step, body, sim, flags);
+    if (world->def.sleep) {
+        body->rest = is_still(step, body) ? body->rest + (float)step->dt : 0;
+        sweeps |= body->rest >= SLEEP_DELAY ? IS_DROWSY : 0;
+    }
+    body->rode = body->carrier != NO_BODY;
+    if (step->parts_left == 0) {
+        body->carrier = NO_BODY;
+        body->force[0] = body->force[1] = body->torque = 0;
+    }
+    return sweeps;
+}
+
+static void finalize_chunk(void *context, uint32_t chunk, int worker) {
+    (void)worker;
+    const Step *step = context;
+    const World *world = step->world;
+    uint32_t all = 0, end = chunk_end(chunk, world->awake.count, BODY_CHUNK);
+    for (uint32_t i = chunk * BODY_CHUNK; i < end; i++) {
+        if (i + LOOKAHEAD < end)
+            prefetch_bytes(body_at(world, world->awake.items[i + LOOKAHEAD]), sizeof(Body));
+        unsigned sweeps = finalize_body(step, i);
+        step->sweeps.items[i] = (uint8_t)sweeps;
+        all |= sweeps;
+    }
+    step->by_chunk.items[chunk] = all;
+}
+
+/* A bounce can send a body at another that it had no pair with. The two are taken as the circles
+ * inside them, and only a deep hit counts: the solver mends a shallow one in the next step. */
+typedef struct BodySearch {
+    GridSearch search;
+    Probe probe;
+    const World *world;
+    BodyId id;
+    double fraction;
+} BodySearch;
+
+static void cast_at_shape(BodySearch *search, ShapeId id) {
+    const World *world = search->world;
+    const Shape *shape = shape_at(world, id);
+    const Body *body = body_at(world, search->id), *other = body_at(world, shape->body);
+    if (other == body || other->is_compound || shape->one_way) return;
+    if (!shapes_interact(shape_at(world, body->first_shape), shape)) return;
+    Vec2 path = vec2_sub(body->motion, other->motion);
+    Vec2 apart = vec2_add(vec2_sub(body_centre(other), body_centre(body)), path);
+    double radius = (body->min_extent + other->min_extent) / 2;
+    double depth = smaller(body->min_extent, other->min_extent) / 4;
+    Impact impact;
+    if (vec2_length(apart) > radius - depth && circle_cast(apart, radius, path, depth, &impact))
+        search->fraction = lesser(search->fraction, greater(impact.fraction, 0));
+}
+
+static void cast_at_awake(GridSearch *search, GridPair *pairs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) cast_at_shape((BodySearch *)search, pairs[i].b);
+    search->budget -= (int)count;
+}
+
+static void cast_at_sleeper(Probe *probe, ShapeId id) {
+    cast_at_shape((BodySearch *)((char *)probe - offsetof(BodySearch, probe)), id);
+}
+
+/* The fraction of its path that a body can go before it runs into another dynamic one. */
+static double clear_fraction(Step *step, BodyId id) {
+    const World *world = step->world;
+    const Body *body = body_at(world, id);
+    if (body->first_joint != NO_JOINT || !broad_phase_build_grid(step)) return 1;
+    Vec2 start = vec2_sub(body_centre(body), body->motion);
+    Aabb box = aabb_grown((Aabb){start, start}, body->min_extent / 2);
+    BodySearch search = {
+        {cast_at_awake, 0}, {box, body->motion, 1, KIND_ASLEEP, cast_at_sleeper, 0}, world, id, 1};
+    grid_search(&step->grid, aabb_swept(box, body->motion), 4 * GRID_BUDGET, &search.search);
+    hash_search(&world->hash, &search.probe);
+    return search.fraction;
+}
+
+bool finalize_bodies(Step *step) {
+    World *world = step->world;
+    uint32_t count = world->awake.count, chunks = chunk_count(count, BODY_CHUNK), all = 0;
+    workers_run(finalize_chunk, step, chunks, step->is_shared);
     world->hash_is_stale = true;
+    for (uint32_t chunk = 0; chunk < chunks; chunk++) {
+        all |= step->by_chunk.items[chunk];
+        if (!(step->by_chunk.items[chunk] & SWEEP_WALLS)) continue;
+        for (uint32_t i = chunk * BODY_CHUNK; i < chunk_end(chunk, count, BODY_CHUNK); i++) {
+            unsigned sweeps = step->sweeps.items[i];
+            if (!(sweeps & SWEEP_WALLS)) continue;
+            BodyId id = world->awake.items[i];
+            continuous_sweep(world, id, sweeps & SWEEP_BODIES ? clear_fraction(step, id) : 1);
+        }
+    }
+    return all & IS_DROWSY;
 }

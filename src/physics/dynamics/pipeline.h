@@ -1,118 +1,175 @@
-/* The working memory of a step, and its stages. `world_step` runs them in this order:
+/* The stages of a step, and the scratch memory that they share. In order:
  *
- *   predict.c            each awake body's path, as if nothing were in its way
- *   *_contacts.c         the planes that pairs near those paths must not cross
- *   constraint_graph.c   colours the contacts, and packs them for vector instructions
- *   contact_solver.h     solves them, in substeps
- *   contact_events.c     reports begins and ends, and keeps impulses for the next step
- *   finalize.c           moves the bodies
- *   energy_clamp.c       takes back energy that a group has gained
- *   continuous.c         stops bodies that were knocked off their paths at walls
- *   sleep.c              puts still groups to sleep
+ *   predict       each awake body's path, as if nothing were in its way      predict.c
+ *   broad phase   the pairs of shapes whose boxes overlap along those paths  broad_phase.c
+ *   narrow phase  a manifold for each pair, where the two would meet         narrow_phase.c
+ *   islands       the bodies that contacts and joints link, in regions       islands.c
+ *   solve         each region, in substeps                                   regions.c
+ *   report        begins, ends and broken joints                             report.c
+ *   finalize      moves the bodies, and stops any that would pass a wall     finalize.c
+ *   sleep         islands that are still                                     rest.c
  *
- * The memory is kept from step to step, so a steady step allocates none. */
+ * Worker threads share most stages. The work is always cut into the same tasks, and no task reads
+ * what another writes, so the result does not depend on how many threads there are.
+ *
+ * The scratch memory is outside the arena, is shared by all worlds, and is kept so that a steady
+ * step allocates nothing. A step reads none of it that it has not written. */
 #pragma once
 
 #include "physics/collision/grid.h"
-#include "physics/collision/manifold.h"
 #include "physics/dynamics/solver.h"
-#include "physics/simd.h"
+#include "physics/dynamics/sweep.h"
 #include "physics/state.h"
+#include "physics/workers.h"
 
-/* Contacts of one colour share no dynamic body. Those against walls take the last colours. */
-#define COLOR_COUNT 64
-#define FIRST_RIGID_COLOR 48
+/* Two shapes touch from when one presses on the other until they are this many pixels apart. */
+#define PARTED_GAP 0.1F
+/* The `b` of a link to something that does not move. */
+#define NO_SIM UINT32_MAX
 
-/* What a step needs of an awake body, in one cache line. Pairs come in the order of their places,
- * so this is what is read at random; the bodies themselves are only read in order. */
+/* What a step needs of a moving body. Those of awake bodies are in the order of `World.awake`. Each
+ * body of `World.moved` then has two: its own, and one for its riders, to whom it only turns. */
 typedef struct BodySim {
-    Vec2 position;
-    float width, height; /* A circle's radius is `width`, and its height is zero. */
-    float path[2];       /* As planned. */
-    float inverse_mass, restitution, friction, gravity_scale;
-    float margin;
-    BodyId id;
-    uint32_t slot; /* Zero until it has a contact. */
-    bool supported, touching;
-    uint8_t traits;
+    float velocity[2], spin, inverse_mass;
+    float acceleration[2], angular_acceleration, inverse_inertia;
+    float path[2], turn; /* As predicted. */
+    float load;
+    union {
+        float centre[2]; /* Of an awake body's mass, roughly. */
+        float reach;     /* Of a kinematic body, from its pivot. */
+    };
+    ShapeId shape; /* Its first. */
+    bool supported, is_compound, meets_turning_wall;
+    bool near_wall; /* It has a pair with a static or kinematic shape that does not move. */
 } BodySim;
 
+/* What the narrow phase needs of an awake shape, in one cache line. */
+typedef struct Proxy {
+    /* The body's centre of mass, as the nearest floats and then what they lack. */
+    float centre[2], centre_rest[2];
+    float path[2];
+    float rotation[2]; /* After `lead_for` of its turn. */
+    float radius, min_extent;
+    float reach; /* From the centre of mass to the farthest corner of its core. */
+    float turn;  /* Zero for a circle around the centre of mass. */
+    float friction, restitution;
+    union {
+        const FloatEdge *edges;
+        uint64_t padding;
+    };
+} Proxy;
+
+/* The little that the broad phase needs of an awake shape. */
+typedef struct ShapeTag {
+    uint32_t sim;
+    uint8_t corners; /* Zero for a circle that is its body's only shape. */
+    bool moved;      /* It has a new fat box, so its pairs are being found again. */
+    bool filters;    /* It ignores a layer, or its body has joints. */
+    bool is_special; /* It is one-way, a conveyor, or resists rolling: see sweep.h. */
+} ShapeTag;
+
+/* A contact's manifold in the solver's terms, which ArmBatch explains. It is taken at the `time`,
+ * as a fraction of the step, at which the shapes would meet or are nearest. Its gaps are then
+ * traced back to the start of the step. The points are in order along the tangent. */
+typedef struct ContactSim {
+    float normal[2], gaps[2];
+    float arms_a[2], arms_b[2];
+    float lever_a, lever_b, friction, restitution;
+    float time;
+    float closing;       /* How far the nearer point would close in the whole step. */
+    union {
+        float rolling_limit; /* The torque that resists rolling, for each unit of normal force. */
+        float impulse;       /* Once it is solved, if it has just begun to touch. */
+    };
+    float surface_speed;
+} ContactSim;
+
+/* What a contact is in this step. The solver adds the last two. */
 enum {
-    SIM_CHOOSY = 1, /* It ignores a layer or is one-way, so its pairs need a look at the body. */
-    SIM_SHAPED = 2, /* It has a hull, so its position and size do not give its shape. */
-    SIM_ROTATES = 4,
-    SIM_NEAR_WALL = 8, /* Its path comes near the bounds of a static or kinematic body. */
+    LINK_ACTIVE = 1, /* It has a manifold. */
+    LINK_RIGID = 2,  /* With a static body. */
+    LINK_WALL = 4,   /* With a static or kinematic body. */
+    LINK_NEAR_STILL = 8, /* Near one of those that does not move. */
+    LINK_HOLDS = 16, /* It touches at the end of the step, or goes on touching. */
+    LINK_PRESSED = 32,
 };
 
-/* A body is being crushed once this share of its girth is inside a static or kinematic one. */
-#define CRUSHED (1.0 / 16)
+/* What the end of a step finds of a body: that it needs continuous collision against walls, and
+ * against dynamic bodies; and that it has been still for long enough to sleep. */
+enum { SWEEP_WALLS = 1, SWEEP_BODIES = 2, IS_DROWSY = 4 };
 
-/* A plane between a dynamic body and another. */
-typedef struct ContactPlane {
-    Vec2 normal; /* Towards the dynamic body. */
-    double gap;  /* Along the normal, at the start of the step. */
-    double time; /* The fraction of the step at which they meet, or are nearest. */
-} ContactPlane;
+/* The sims of a contact or a joint. */
+typedef struct Link {
+    uint32_t a, b;
+} Link;
 
-/* Two shapes at the fraction of the step at which they meet, or are nearest. */
-typedef struct TimeOfImpact {
-    Manifold manifold;
-    Vec2 origin; /* Of its points. */
-    double time;
-    bool late; /* They were found to be apart before then. */
-} TimeOfImpact;
+/* What the solver found of a body. */
+typedef struct SlotNotes {
+    float load;
+    float stored; /* Twice the energy in its contacts' springs. */
+    float drive;  /* The speed of the fastest surface of a wall that pressed on it. */
+    uint8_t flags;
+} SlotNotes;
 
-/* A contact that can turn a body, in the terms of `Anchors`. */
-typedef struct ContactConstraint {
-    ContactPlane plane;
-    int count;
-    double gaps[2], arms_a[2], arms_b[2], lever_a, lever_b;
-    Vec2 shift;
-    double slack;
-    double radius; /* Of the larger circle, or zero. */
-    /* For its event. */
-    Vec2 point;
-    double closing; /* In the whole step. */
-} ContactConstraint;
+enum {
+    SLOT_PRESSED = 1,   /* A contact or joint changed its path. */
+    SLOT_PUSHED = 2,    /* And not only by a bounce. */
+    SLOT_SUPPORTED = 4, /* Something bears its weight at the end. */
+    SLOT_ANCHORED = 8,  /* A wall pressed on it. */
+    SLOT_SUNK = 16,     /* It has been pressed into a wall. */
+    SLOT_CRUSHED = 32,  /* Deeply. */
+};
 
-/* A contact with a static or kinematic body, until those behind others are sorted out. */
-typedef struct Nearby {
-    ContactPlane contact;
-    BodyId id;
-    Convex shape; /* The obstacle's, at the start of the step. */
-    Vec2 motion;
-    bool flat; /* The contact is with a face. */
-    bool decided;
-    bool hidden; /* It has taken the normal of a surface in front of it. */
-    bool swings; /* A box or polygon turns, so it has a meeting. */
-    TimeOfImpact meeting;
-} Nearby;
+/* Bodies that are linked by active contacts and by joints. */
+typedef struct Island {
+    uint32_t first_slot, next_slot, body_count;
+    uint32_t region;          /* If it is cut into strips, that of the first. */
+    uint32_t next;            /* In the same region, or NO_INDEX. */
+    float load, acceleration; /* The greatest of any of its bodies. */
+    float lightest, heaviest; /* Inverse masses. */
+    bool turns, has_joints, is_cut;
+} Island;
 
-/* What a solver's slot stands for. */
-typedef struct Slot {
-    uint64_t colors; /* Those of its contacts. */
-    uint32_t sim;    /* NO_INDEX unless it is a dynamic body. */
-    bool pressed;    /* A contact changed its path. */
-    bool sprung;     /* And not only by a bounce. */
-    bool supported;  /* A contact holds it up at the end. */
-    bool sunk;       /* It has been pressed into a static or kinematic body. */
-} Slot;
-
-/* The part of a batch that the solver does not read. */
-typedef struct BatchNotes {
-    BodyId a[BATCH_WIDTH], b[BATCH_WIDTH];
-    uint32_t touch[BATCH_WIDTH];
-    float time[BATCH_WIDTH];
-    uint8_t count, color;
-    uint8_t may_touch; /* A bit for each lane whose bodies both have touches. */
+/* What one task solves: several small islands, or one strip of a large island, or the seams between
+ * its strips. */
+typedef struct Region {
+    uint32_t first_slot, body_count; /* For the seams, those of the whole island. */
+    /* A slot that never moves. After it comes one for each constraint with a moving wall, so that
+     * no two threads write to the same. */
+    uint32_t still_slot, wall_count;
+    uint32_t first_member, contact_count, joint_count; /* In `Step.members`, in that order. */
+    uint32_t first_island;
+    uint32_t seam; /* The region of its island's seams, which follows the last strip; or zero. */
+    int substeps, bounce_passes;
     bool turns;
-} BatchNotes;
+    bool is_top_heavy; /* Its masses are very unequal, so every impact is resolved as a bounce. */
+    bool is_seam, has_broken_joint, is_starved;
+    float substep; /* Seconds. */
+    Softness soft;
+    Constraints *constraints;
+} Region;
 
-/* Likewise, for a batch that turns. */
-typedef struct TurnNotes {
-    Vec2 point[BATCH_WIDTH];
-    float speed[BATCH_WIDTH];
-} TurnNotes;
+typedef struct Step Step;
+
+/* The vectorised code, compiled for one instruction set. */
+typedef struct Kernels {
+    /* These write the manifolds of a list of contacts, which has room for SIMD_WIDTH more. They
+     * return how many they leave, at its start, for the scalar code. */
+    uint32_t (*collide_circles)(const Step *step, uint32_t *contacts, uint32_t count);
+    uint32_t (*collide_hulls)(const Step *step, uint32_t *contacts, uint32_t count);
+    void (*prepare)(const Step *step, const Region *region);
+    /* `prepare` fills the batches and `finish` measures their last gaps. See kernels/substep.h. */
+    void (*warm_start)(const Step *step, const Region *region);
+    void (*substep)(const Step *step, const Region *region, int index);
+    void (*finish)(const Step *step, const Region *region);
+} Kernels;
+
+/* The most bodies, and the most contacts, in one task. */
+#define BODY_CHUNK 256
+#define CONTACT_CHUNK 512
+
+/* The most strips that one island is cut into. */
+#define STRIP_LIMIT 32
 
 /* Where a moved kinematic body ends the whole step. */
 typedef struct Goal {
@@ -120,164 +177,177 @@ typedef struct Goal {
     double angle;
 } Goal;
 
-/* A body that strayed from its plan. */
-typedef struct FastBody {
-    BodyId id;
-    bool far; /* By enough to have passed through a dynamic body. */
-} FastBody;
-
-/* How a group turns as a whole. Places are from `origin`. */
-typedef struct GroupRotation {
-    Vec2 origin, moment;
-    double inertia, momentum;
-    uint32_t members, rotating;
-} GroupRotation;
-
-/* The energy of some bodies that a step has pressed on, doubled. */
-typedef struct EnergyBudget {
-    Vec2 momentum;
-    double mass;
-    double allowed; /* What they began with, and gravity's work. */
-    double stored;  /* In their contacts' springs. */
-    double held;    /* What they ended with. */
-    float drive;    /* The speed of the fastest kinematic body that pressed on them. */
-    bool crushed;   /* One of them is being crushed. */
-    bool anchored;  /* A static or kinematic body did. */
-} EnergyBudget;
-
 struct Step {
-    VectorPath path;
-    uint32_t serial;
-    double dt, substep, rate; /* `rate` is one over dt. */
-    int substeps, parts_left;
-    float impulse_scale; /* This substep's length over the last one's. */
-    float least_threshold;
-    uint32_t confirmed; /* How many live touches it has found again. */
-    bool any_deep;      /* Some body is deep inside another. */
-    bool any_still;     /* Some body has been still for long enough to sleep. */
-
-    ARRAY(BodySim) sims; /* In the order of `World.awake`. */
-    Grid grid;           /* Of the fliers. */
-    ARRAY(Nearby) nearby;
-    ARRAY(Slot) slots;
-    ARRAY(Motion) motions, kicks;
-    ARRAY(Spin) spins; /* Kept only in a world that has figures. */
-    ARRAY(Batch) batches;
-    ARRAY(Anchors) arms;
-    ARRAY(TurnNotes) turn_notes;
-    ARRAY(Bounces) bounces;
-    ARRAY(BatchNotes) notes;
-    IndexList order, homes;
-    ARRAY(bool) stirred;
-    /* The next lane to fill in each colour, plain and turning, counting through all batches. */
-    uint32_t open[2][COLOR_COUNT];
-    ARRAY(FastBody) strays;
-    ARRAY(EnergyBudget) accounts; /* One for each group. */
-    ARRAY(GroupRotation) whirls;  /* Likewise, in a world that has figures. */
-    EnergyBudget total;
-    IndexList groups; /* By slot. */
+    World *world;
+    const Kernels *kernels;
+    Pool pool;
+    double dt, rate; /* `rate` is one over dt. */
+    int parts_left;  /* A long step is taken in parts, each of `dt`. */
+    bool is_shared;  /* There is enough work for several threads. */
+    bool has_grid;
     ARRAY(Goal) goals;
+
+    /* By sim. */
+    ARRAY(BodySim) sims;
+    IndexList roots;    /* A union-find forest, and then each body's island. */
+    IndexList regions_of;
+    IndexList slots_of; /* NO_INDEX for a body with no constraint. */
+    ARRAY(uint8_t) sweeps;
+    IndexList walls_of;    /* By shape: see narrow_phase.c. */
+
+    /* By shape. */
+    ARRAY(Proxy) proxies;
+    ARRAY(ShapeTag) tags;
+    IndexList by_chunk; /* What each task of predict.c or finalize.c found. */
+    uint32_t moved_count;         /* How many awake shapes have new fat boxes. */
+    Grid grid;
+    IndexList pair_set;
+
+    /* By contact. */
+    ARRAY(ContactSim) manifolds;
+    ARRAY(Link) links;
+    ARRAY(uint8_t) states;
+    IndexList active, wall_shapes;
+
+    ARRAY(Link) joint_links; /* By awake joint. */
+    ARRAY(Island) islands;
+    ARRAY(Region) regions;
+    IndexList members, tasks;
+    uint32_t current; /* The first region of the strips that are being solved. */
+    int current_substep;
+
+    /* By slot. `velocities` are those that the solver is working towards, and `previous` those at
+     * the end of the last substep. */
+    IndexList sims_of;
+    ARRAY(Motion) velocities, previous, positions;
+    ARRAY(SlotMass) masses;
+    ARRAY(SlotNotes) notes;
+
+    Constraints by_worker[WORKER_LIMIT];
+    Constraints by_strip[STRIP_LIMIT + 1];
 };
 
-/* NULL if there is no memory. */
-Step *step_create(Pool *pool);
-
-/* `step` may be NULL. */
-void step_destroy(Step *step, Pool *pool);
-
-static inline Convex sim_shape(const World *world, const BodySim *sim) {
-    Vec2 at = sim->position;
-    if (sim->height == 0) return convex_circle(at, sim->width);
-    if (sim->traits & SIM_SHAPED) return body_convex(body_at(world, sim->id));
-    return convex_box((Aabb){at, {at.x + sim->width, at.y + sim->height}});
+static inline Vec2 vec2_of(const float *pair) {
+    return (Vec2){pair[0], pair[1]};
 }
 
-static inline double sim_min_extent(const World *world, const BodySim *sim) {
-    if (sim->traits & SIM_SHAPED) return body_min_extent(body_at(world, sim->id));
-    return sim->height == 0 ? 2.0 * sim->width : lesser(sim->width, sim->height);
+static inline Vec2 proxy_centre(const Proxy *proxy) {
+    return vec2_add(vec2_of(proxy->centre), vec2_of(proxy->centre_rest));
 }
 
-static inline Vec2 sim_path(const BodySim *sim) {
-    return (Vec2){sim->path[0], sim->path[1]};
+static inline float larger(float a, float b) {
+    return a > b ? a : b;
 }
 
-static inline Vec2 sim_gravity(const World *world, const BodySim *sim) {
-    return vec2_scale(world->def.gravity, sim->gravity_scale);
+static inline float smaller(float a, float b) {
+    return a < b ? a : b;
 }
 
-/* At the start of the step. */
-static inline Vec2 sim_velocity(const World *world, const BodySim *sim) {
-    return vec2_sub(vec2_scale(sim_path(sim), world->step->rate),
-                    vec2_scale(sim_gravity(world, sim), world->step->dt / 2));
+/* How far from its predicted path a shape looks for contacts. The faster it goes, the farther off
+ * that path a neighbour's collision can leave it. */
+static inline float margin_for(float min_extent, const float *path) {
+    float travel = larger(fabsf(path[0]), fabsf(path[1]));
+    return smaller(0.5F, min_extent / 32) + smaller(travel, min_extent) / 4;
 }
 
-/* Plans every awake body's path and finds its contacts. False if there is no memory. */
-bool predict_step(World *world);
-
-/* The plane for two shapes that do not turn, given the difference of their paths. False if they do
- * not come within `margin`. `flat`, unless NULL, is told whether the plane is a face. */
-bool contact_between(const Convex *a, const Convex *b, Vec2 path, double slop, double margin,
-                     ContactPlane *contact, bool *flat);
-
-/* Whether `platform`, which is one-way, holds the body up. The normal points towards the body. */
-bool contact_lands(const World *world, BodyId id, BodyId platform, Vec2 normal, double gap);
-
-/* Adds the contacts of an awake body with static and kinematic ones. Turning takes it up to
- * `swing` outside its bounds. */
-void contacts_find_static(World *world, BodySim *sim, Vec2 path, double margin, double swing);
-
-/* Adds the contacts among the bodies in the grid. */
-void contacts_find_dynamic(World *world);
-
-/* Empties the solver. False if there is no memory. */
-bool batches_begin(World *world);
-
-void batches_add_pair(World *world, BodySim *a, BodySim *b, const ContactPlane *contact);
-void batches_add_turning_pair(World *world, BodySim *a, BodySim *b,
-                              const ContactConstraint *leverage);
-
-/* `id` is static or kinematic, and is taken to stay in its place unless it `moves`. */
-void batches_add_static(World *world, BodySim *sim, BodyId id, bool moves,
-                        const ContactPlane *contact);
-void batches_add_turning_static(World *world, BodySim *sim, BodyId id, bool moves,
-                                const ContactConstraint *leverage);
-void batches_solve(World *world);
-
-/* What a solved lane of a turning batch leaves for `Contact.rolling_impulse`, as seen from its a.
- */
-float batch_twist(const Step *step, uint32_t index, unsigned lane);
-
-/* A bit for each lane of a solved batch that bounced or pushed. */
-static inline unsigned batch_pressed_lanes(const Step *step, uint32_t index) {
-    unsigned bits = 0;
-    for (int at = 0; at < BATCH_WIDTH; at += SIMD_WIDTH) {
-        SimdFloat peak = simd_load(step->batches.items[index].peak + at);
-        bits |= simd_bits(peak + simd_load(step->bounces.items[index].speed + at) > 0) << at;
-    }
-    return bits;
+/* The part of its turn that a shape has made when the vectorised narrow phase looks at it. */
+static inline float lead_for(float turn, float min_extent, float reach) {
+    float most = SHORT_WAY * min_extent / larger(reach, min_extent / 2);
+    return larger(-most, smaller(turn, most));
 }
 
-/* Joins the slots of dynamic bodies that have contacts with each other, by union-find. `groups`
- * starts with each slot in its own group, or in that of slot 0, which stays its head. */
-void batches_join_groups(const Step *step, uint32_t *groups, bool pressed_only);
+static inline uint32_t chunk_count(uint32_t count, uint32_t chunk) {
+    return (count + chunk - 1) / chunk;
+}
 
-static inline uint32_t find_group(uint32_t *groups, uint32_t at) {
-    while (groups[at] != at) at = groups[at] = groups[groups[at]];
+static inline uint32_t chunk_end(uint32_t index, uint32_t count, uint32_t chunk) {
+    return count - index * chunk > chunk ? (index + 1) * chunk : count;
+}
+
+/* Union-find, with path halving. A set's root is its lowest member. */
+static inline uint32_t find_root(uint32_t *roots, uint32_t at) {
+    while (roots[at] != at) at = roots[at] = roots[roots[at]];
     return at;
 }
 
-/* Turns the solver's results into events, touches and the slots' flags. Bodies must be where they
- * began the step. */
-void report_contacts(World *world);
+static inline void unite(uint32_t *roots, uint32_t a, uint32_t b) {
+    a = find_root(roots, a);
+    b = find_root(roots, b);
+    roots[a > b ? a : b] = a > b ? b : a;
+}
 
-/* Ends the touches that the step did not find again. */
-void report_lost_touches(World *world);
+/* The sim of a body in this step, or NO_SIM if it does not move. */
+static inline uint32_t sim_of(const World *world, const Body *body) {
+    if (body->list_index == NO_INDEX) return NO_SIM;
+    if (body->def.type == BODY_DYNAMIC) return body->list_index;
+    return world->awake.count + 2 * body->list_index;
+}
 
-/* Moves the awake bodies, lists the strays, and sums the `total` of the pressed ones. */
-void finalize_bodies(World *world);
+/* The shape after `id` of the body that has this sim, or NO_SHAPE. */
+static inline ShapeId next_shape(const Step *step, uint32_t sim, ShapeId id) {
+    return step->sims.items[sim].is_compound ? shape_at(step->world, id)->next : NO_SHAPE;
+}
 
-/* Slows the groups of bodies that have more energy than the step gave them. */
-void energy_clamp(World *world);
+static inline bool is_awake_sim(const Step *step, uint32_t sim) {
+    return sim < step->world->awake.count;
+}
 
-/* Cuts short the paths of the strays, which have already been moved along their `motion`. */
-void solve_continuous(World *world);
+extern const Kernels kernels_portable, kernels_sse2, kernels_avx2;
+
+/* The stages. Those that return a bool return false if there is no memory. */
+
+/* Also wakes the sleepers that awake bodies are heading for. */
+bool predict_bodies(Step *step);
+bool broad_phase_update(Step *step);
+
+/* Sorts the fat boxes of the awake shapes into `Step.grid`, unless this step has already. */
+bool broad_phase_build_grid(Step *step);
+bool narrow_phase_run(Step *step);
+bool islands_build(Step *step);
+bool regions_solve(Step *step);
+void report_contacts(Step *step);
+
+/* Returns whether any broke. */
+bool report_broken_joints(Step *step);
+
+/* Returns whether some body has been still for long enough to sleep. */
+bool finalize_bodies(Step *step);
+void sleep_still_islands(Step *step);
+
+/* Parts of the narrow phase: the contacts of one shape with walls, which are chained from `first`,
+ * and one contact between dynamic bodies. */
+void collide_walls(const Step *step, ShapeId id, uint32_t first);
+void collide_pair(const Step *step, uint32_t index);
+
+/* Parts of solving a region. */
+bool graph_color_contacts(const Step *step, const Region *region);
+bool graph_color_joints(const Step *step, const Region *region);
+bool joints_prepare(const Step *step, const Region *region);
+void joints_store(const Step *step, Region *region);
+bool linkage_prepare(const Step *step, const Region *region, JointId id);
+void linkages_solve(const Step *step, const Region *region, bool warm_start_only);
+void linkages_store(const Step *step, Region *region);
+void contacts_store(const Step *step, const Region *region);
+void island_conserve(const Step *step, const Island *island, float substep);
+
+/* e to the power of -exponent, with the same bits on every system. */
+double decay_by(double exponent);
+
+/* What drag leaves of a speed in half a step. Half is taken before a step and half after, so that
+ * the distance is right to second order. */
+static inline double half_drag(const Body *body, double dt) {
+    return __builtin_expect(body->def.drag == 0, 1) ? 1 : decay_by(body->def.drag * dt / 2);
+}
+
+/* From gravity and from the force applied for this step. */
+static inline F64x2 body_acceleration(const World *world, const Body *body) {
+    F64x2 acceleration = f64x2_load(&world->def.gravity) * body->def.gravity_scale;
+    if (__builtin_expect(body->force[0] == 0 && body->force[1] == 0, 1)) return acceleration;
+    return f64x2_within_limit(acceleration + f64x2_widen(body->force) / body->def.mass);
+}
+
+/* Keeps a rim from being faster than any other point may be. */
+static inline double spin_within_limit(const Body *body, double spin) {
+    double reach = greater(body->reach, 1);
+    return fabs(spin) * reach <= NUMBER_LIMIT ? spin : copysign(NUMBER_LIMIT / reach, spin);
+}

@@ -1,92 +1,187 @@
-/* Plans each awake body's path, as if nothing were in its way, and finds the contacts along it. */
-#include "physics/dynamics/integrate.h"
+/* Predicts each awake body's path as if nothing were in its way, and fits a box around it. */
+#include "physics/dynamics/pipeline.h"
 #include "physics/dynamics/sleep.h"
+#include "physics/prefetch.h"
 
-/* How far from its planned path a step looks for a body's contacts. The faster it goes, the further
- * off that path a neighbour's collision can leave it. */
-static inline double margin_for(double min_extent, F64x2 path) {
-    return lesser(0.5, min_extent / 32) + lesser(f64x2_extent(path), min_extent) / 4;
+#define LOOKAHEAD 8
+/* A fat box has this share of the shape's least width to spare on each side, up to a limit. */
+#define PADDING (1.0F / 16)
+#define MOST_PADDING 2.0F
+
+/* Taylor's series for a small part of the exponent, squared back up. */
+double decay_by(double exponent) {
+    if (exponent > 700) return 0;
+    int halvings = 0;
+    for (; exponent > 0.125; exponent /= 2) halvings++;
+    double sum = 1;
+    for (int i = 11; i > 0; i--) sum = 1 - exponent / i * sum;
+    while (halvings-- > 0) sum *= sum;
+    return sum;
 }
 
-static inline F64x2 predict_path(const Integrator *integrator, const Body *body) {
-    return integrator_path(integrator, body,
-                           f64x2_load(&body->def.velocity) * half_drag(body, integrator->dt));
+/* The box around a shape's core, from the body's centre of mass: its least x and y, and then its
+ * greatest x and y negated. */
+static inline F32x4 core_bounds(const Geometry *geometry, float cosine, float sine) {
+    F32x4 along_x = {cosine, sine, -cosine, -sine}, along_y = {-sine, cosine, sine, -cosine};
+    F32x4 least = along_x * geometry->edges[0].x + along_y * geometry->edges[0].y;
+    for (int i = 1; i < geometry->local.count; i++)
+        least = half_min(least, along_x * geometry->edges[i].x + along_y * geometry->edges[i].y);
+    return least;
 }
 
-/* Plans a rotating body's turn. Returns how far that may take it outside its bounds. */
-static double predict_turn(const Body *body, double dt) {
-    Geometry *geometry = body_geometry(body);
-    geometry->first_spin = spin_after_half_drag(body, geometry->extras.spin, dt);
-    geometry->turn = geometry->first_spin * dt;
-    return body->def.shape == SHAPE_CIRCLE ? 0
-                                           : swing_for(geometry->turn, geometry->mass_data.reach);
+/* Gives the shape a new fat box, and returns true, if the old one is too small or much too large.
+ */
+static inline bool fit_fat_box(Shape *shape, F64x2 low, F64x2 high) {
+    double padding = smaller(shape->min_extent * PADDING, MOST_PADDING);
+    F64x2 below = low - f64x2_load(&shape->fat.min), above = f64x2_load(&shape->fat.max) - high;
+    F64x2 least = f64x2_min(below, above), most = f64x2_max(below, above);
+    if (!f64x2_any_at_most(f64x2_min(least, 4 * padding - most), (F64x2){0, 0})) return false;
+    f64x2_store(&shape->fat.min, low - padding);
+    f64x2_store(&shape->fat.max, high + padding);
+    return true;
 }
 
-/* Wakes the sleepers that awake bodies are heading for, and those that these are, and so on. */
-static void wake_those_ahead(World *world) {
-    Integrator integrator = integrator_of(world);
-    for (uint32_t i = 0; i < world->awake.count && world->awake.count < world->dynamic_count; i++) {
-        const Body *body = body_at(world, world->awake.items[i]);
-        F64x2 path = predict_path(&integrator, body);
-        double swing = body->def.rotates ? predict_turn(body, integrator.dt) : 0;
-        wake_near(world, world->awake.items[i], f64x2_vec2(path),
-                  margin_for(body_min_extent(body), path) + swing);
+static inline bool predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id,
+                                 F64x2 centre) {
+    static const FloatEdge lone_circle[2] = {{0}};
+    Shape *shape = shape_at(step->world, id);
+    const Geometry *geometry = shape->geometry;
+    Proxy *proxy = &step->proxies.items[id];
+    f64x2_narrow(proxy->centre, centre);
+    f64x2_narrow(proxy->centre_rest, centre - f64x2_widen(proxy->centre));
+    memcpy(proxy->path, sim->path, sizeof proxy->path);
+    float radius = proxy->radius = (float)shape->convex.radius;
+    proxy->min_extent = shape->min_extent;
+    proxy->friction = shape->friction;
+    proxy->restitution = shape->restitution;
+
+    double margin = radius + margin_for(shape->min_extent, sim->path);
+    F64x2 path = f64x2_widen(sim->path), none = {0, 0};
+    F64x2 low = centre + f64x2_min(path, none) - margin;
+    F64x2 high = centre + f64x2_max(path, none) + margin;
+    if (geometry) {
+        float reach = proxy->reach = larger(shape->reach - radius, 0);
+        float cosine = (float)body->rotation.x, sine = (float)body->rotation.y;
+        float lead = lead_for(sim->turn, shape->min_extent, reach), along = 1 - lead * lead / 2;
+        proxy->rotation[0] = cosine * along - sine * lead;
+        proxy->rotation[1] = sine * along + cosine * lead;
+        proxy->turn = sim->turn;
+        proxy->edges = geometry->edges;
+        float swing = reach * (fabsf(sim->turn) + 0x1p-20F), outer = -reach * (1 + 0x1p-20F);
+        F32x4 box = half_max(core_bounds(geometry, cosine, sine) - swing,
+                             (F32x4){outer, outer, outer, outer});
+        low += (F64x2){box[0], box[1]};
+        high -= (F64x2){box[2], box[3]};
+    } else {
+        proxy->rotation[0] = 1;
+        proxy->rotation[1] = proxy->reach = proxy->turn = 0;
+        proxy->edges = lone_circle;
     }
+    const BodyExtras *extras = body->def.extras;
+    ShapeTag tag = {
+        .sim = body->list_index,
+        .corners = geometry ? (uint8_t)geometry->local.count : 0,
+        .moved = fit_fat_box(shape, low, high),
+        .filters = shape->ignore || body->first_joint != NO_JOINT,
+        .is_special = shape->one_way ||
+                      (extras && (extras->rolling_friction != 0 || extras->surface_speed != 0))};
+    step->tags.items[id] = tag;
+    return tag.moved;
 }
 
-static inline void predict(World *world, const Integrator *integrator, uint32_t index,
-                           BodySim *restrict sim) {
-    BodyId id = integrator->awake[index];
-    const Body *body = &integrator->bodies[id];
-    const BodyDef *def = &body->def;
-    F64x2 path = predict_path(integrator, body), low, high;
-    double margin = margin_for(body_min_extent(body), path), swing = 0;
-    integrator_bounds(body, &low, &high);
-    sim->position = def->position;
-    sim->width = (float)def->size.x;
-    sim->height = def->shape == SHAPE_CIRCLE ? 0 : (float)def->size.y;
-    f64x2_narrow(sim->path, path);
-    sim->inverse_mass = 1 / (float)def->mass;
-    sim->restitution = (float)def->restitution;
-    sim->friction = (float)def->friction;
-    sim->gravity_scale = (float)def->gravity_scale;
-    sim->margin = (float)margin;
-    sim->id = id;
-    sim->slot = 0;
+/* Returns how many of its shapes have new fat boxes. */
+static inline uint32_t predict_body(const Step *step, uint32_t index) {
+    const World *world = step->world;
+    const Body *body = body_at(world, world->awake.items[index]);
+    BodySim *sim = &step->sims.items[index];
+    double dt = step->dt, drag = half_drag(body, dt);
+    F64x2 velocity = f64x2_load(&body->def.velocity) * drag;
+    F64x2 acceleration = body_acceleration(world, body);
+    f64x2_narrow(sim->velocity, velocity);
+    f64x2_narrow(sim->acceleration, acceleration);
+    f64x2_narrow(sim->path, (velocity + acceleration * (dt / 2)) * dt);
+    sim->inverse_mass = 1 / (float)body->def.mass;
+    sim->spin = sim->angular_acceleration = sim->inverse_inertia = sim->turn = 0;
+    if (body->def.rotates) {
+        sim->inverse_inertia = sim->inverse_mass / (float)body->unit_inertia;
+        sim->spin = (float)spin_within_limit(body, body->def.spin * drag);
+        if (body->torque != 0) {
+            sim->angular_acceleration =
+                (float)spin_within_limit(body, (double)body->torque * sim->inverse_inertia);
+        }
+        sim->turn = (sim->spin + sim->angular_acceleration * (float)(dt / 2)) * (float)dt;
+    }
+    sim->load = body->load;
+    sim->shape = body->first_shape;
     sim->supported = body->supported;
-    sim->touching = body->first_touch != NO_INDEX;
-    sim->traits = def->ignore || def->one_way ? SIM_CHOOSY : 0;
-    if (def->extras) {
-        if (!body_is_upright(body)) {
-            sim->traits |= SIM_SHAPED;
-            sim->height = 1;
-        }
-        if (def->rotates) {
-            sim->traits |= SIM_ROTATES;
-            swing = predict_turn(body, integrator->dt);
-        }
-    }
-    if (def->sensor) return;
-    integrator_sweep(&low, &high, path, margin + swing);
-    grid_add(&world->step->grid, index, low, high);
-    if (integrator_may_meet(integrator, low, high))
-        contacts_find_static(world, sim, f64x2_vec2(path), margin, swing);
+    sim->is_compound = body->is_compound;
+    sim->near_wall = sim->meets_turning_wall = false;
+
+    Vec2 centre = body_centre(body);
+    f64x2_narrow(sim->centre, f64x2_load(&centre));
+    uint32_t moved = 0;
+    for (ShapeId shape = body->first_shape; shape != NO_SHAPE; shape = shape_at(world, shape)->next)
+        moved += predict_shape(step, body, sim, shape, f64x2_load(&centre));
+    return moved;
 }
 
-bool predict_step(World *world) {
-    Step *step = world->step;
-    wake_those_ahead(world);
-    const Integrator integrator = integrator_of(world);
-    if (!batches_begin(world) || !grid_begin(&step->grid, &world->pool, integrator.count) ||
-        !array_reserve(&world->pool, &step->sims, integrator.count) ||
-        !array_reserve(&world->pool, &step->strays, integrator.count)) {
+static void predict_chunk(void *context, uint32_t chunk, int worker) {
+    (void)worker;
+    const Step *step = context;
+    const World *world = step->world;
+    uint32_t moved = 0, end = chunk_end(chunk, world->awake.count, BODY_CHUNK);
+    for (uint32_t i = chunk * BODY_CHUNK; i < end; i++) {
+        if (i + LOOKAHEAD < end)
+            prefetch_bytes(body_at(world, world->awake.items[i + LOOKAHEAD]), sizeof(Body));
+        moved += predict_body(step, i);
+    }
+    step->by_chunk.items[chunk] = moved;
+}
+
+static void wake_those_ahead(const Step *step, ShapeId id) {
+    const Shape *shape = shape_at(step->world, id);
+    if (step->tags.items[id].moved && !shape->sensor)
+        wake_in_box(step->world, shape, shape->fat, (Vec2){0, 0}, false);
+}
+
+static void add_kinematic_sims(Step *step) {
+    const World *world = step->world;
+    for (uint32_t i = 0; i < world->moved.count; i++) {
+        const Body *body = body_at(world, world->moved.items[i]);
+        BodySim *sims = &step->sims.items[sim_of(world, body)];
+        sims[1] = (BodySim){.spin = (float)spin_within_limit(body, body->turn * step->rate),
+                            .turn = (float)body->turn,
+                            .reach = body->reach + (float)vec2_length(body->centroid)};
+        sims[0] = sims[1];
+        f64x2_narrow(sims[0].velocity, f64x2_within_limit(f64x2_load(&body->motion) * step->rate));
+        f64x2_narrow(sims[0].path, f64x2_load(&body->motion));
+    }
+}
+
+bool predict_bodies(Step *step) {
+    World *world = step->world;
+    Pool *pool = &step->pool;
+    uint32_t predicted = world->awake.count, chunks = chunk_count(predicted, BODY_CHUNK);
+    if (!array_reserve(pool, &step->sims, world->dynamic_count + 2 * (size_t)world->moved.count) ||
+        !array_reserve(pool, &step->proxies, world->shapes.count) ||
+        !array_reserve(pool, &step->tags, world->shapes.count) ||
+        !array_reserve(pool, &step->by_chunk, world->dynamic_count / BODY_CHUNK + 1) ||
+        !array_reserve(pool, &step->sweeps, world->dynamic_count)) {
         return false;
     }
-    BodySim *sims = step->sims.items;
-    for (uint32_t i = 0; i < integrator.count; i++) {
-        integrator_foresee(&integrator, i);
-        predict(world, &integrator, i, &sims[i]);
+    workers_run(predict_chunk, step, chunks, step->is_shared);
+    step->moved_count = 0;
+    for (uint32_t i = 0; i < chunks; i++) step->moved_count += step->by_chunk.items[i];
+
+    /* Those that are woken join the end of the list, and may wake others in their turn. */
+    for (uint32_t i = 0; step->moved_count && i < world->awake.count; i++) {
+        bool all_awake = world->awake.count == world->dynamic_count;
+        if (all_awake && predicted == world->awake.count) break;
+        if (i == predicted) step->moved_count += predict_body(step, predicted++);
+        if (all_awake) continue;
+        for (ShapeId id = step->sims.items[i].shape; id != NO_SHAPE; id = next_shape(step, i, id))
+            wake_those_ahead(step, id);
     }
-    if (grid_build(&step->grid, &world->pool)) contacts_find_dynamic(world);
-    return !world->pool.starved;
+    add_kinematic_sims(step);
+    return true;
 }

@@ -2,7 +2,7 @@
  * Waking never allocates, so it cannot fail. */
 #pragma once
 
-#include "physics/types.h"
+#include "physics/state.h"
 
 /* Seconds for which a whole island must be still. */
 #define SLEEP_DELAY 0.5F
@@ -10,9 +10,9 @@
 /* Wakes a dynamic body and its island, and restarts its time at rest. Does nothing for others. */
 void body_wake(World *world, BodyId id);
 
-/* Wakes the island of a sleeping body without disturbing it: it may sleep again as soon as it is
- * seen to be still. Does nothing for other bodies. */
-void body_rouse(World *world, BodyId id);
+/* Wakes the sleepers that `shape` would collide with, in `box` or on its path `delta`. Unless they
+ * are disturbed, they may sleep again as soon as they are seen to be still. */
+void wake_in_box(World *world, const Shape *shape, Aabb box, Vec2 delta, bool is_disturbed);
 
 /* Wakes a body of any type, and whatever touches it or is joined to it. Call it before the body or
  * one of its shapes changes or goes, while its shapes are still in the hash. */

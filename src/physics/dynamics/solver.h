@@ -1,88 +1,148 @@
-/* The contact solver's data, laid out for vectors, and its entry points.
+/* The constraints that the solver works on, laid out for vectors. kernels/substep.h describes the
+ * method.
  *
- * A contact is a plane that two bodies must not cross during one step. The solver knows a body only
- * as a slot, with its velocity and how far it has come since the step began, so floats are enough
- * however far away it is. Slot 0 stands for everything that does not move. Impulses are measured by
- * the change that they make to the pair's relative speed. */
+ * The solver knows a body only as a slot: its velocity, and how far it has moved and turned since
+ * the step began. So floats are enough, however far the body is from the origin. A batch holds
+ * SIMD_WIDTH constraints that share no dynamic body. Its unused lanes name a slot that never moves.
+ * Impulses are those of one substep. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "physics/dynamics/state.h"
+#include "physics/simd.h"
 
-#define BATCH_WIDTH 8
-
+/* A velocity and a spin, or a displacement and a turn. */
 typedef struct Motion {
-    float vx, vy, dx, dy;
+    float x, y, angle, unused;
 } Motion;
 
-/* Beside each motion, when some contact turns a body. */
-typedef struct Spin {
-    float spin, turn;
-    float
-        inverse_inertia; /* Its mass over its moment of inertia; zero if contacts do not turn it. */
-    float reach;         /* From its centre to its farthest point. */
-} Spin;
+typedef struct SlotMass {
+    float inverse_mass, inverse_inertia;
+    float acceleration[2];
+} SlotMass;
 
-/* Contacts that share no dynamic body. Unused lanes are zero. */
-typedef struct Batch {
-    uint32_t a[BATCH_WIDTH], b[BATCH_WIDTH];          /* Slots, times four. */
-    float nx[BATCH_WIDTH], ny[BATCH_WIDTH];           /* From b to a. */
-    float share_a[BATCH_WIDTH], share_b[BATCH_WIDTH]; /* Of an impulse, by mass. */
-    float normal_impulse[BATCH_WIDTH],
-        tangent_impulse[BATCH_WIDTH]; /* The normal and tangent impulse of a substep. */
-    float gap[BATCH_WIDTH]; /* At the start of the step; the solver leaves that at the end. */
-    float friction[BATCH_WIDTH];
-    float peak[BATCH_WIDTH]; /* The largest push. */
-} Batch;
+/* How a soft constraint acts in a substep (Catto, "Soft Constraints", GDC 2011). Its impulse
+ * becomes `scale` times that which would give it a speed of `rate` times its error. */
+typedef struct Softness {
+    float rate, scale;
+} Softness;
 
-/* The part of a batch that only bounces need. */
-typedef struct Bounces {
-    float restitution[BATCH_WIDTH];
-    float threshold[BATCH_WIDTH]; /* Slower contacts do not bounce. */
-    float lean[BATCH_WIDTH];      /* What half a substep of gravity adds to the normal speed. */
-    float speed[BATCH_WIDTH];     /* The closing speed of the hardest bounce, or zero. */
-} Bounces;
+/* A contact or rigid joint is a spring with a stiffness of this times its mass, over the square of
+ * the substep. One pass for each substep is stable only below 1. */
+#define STIFFNESS 0.6F
+/* The share of its impulse that such a spring loses in each substep, which is what damps it. */
+#define LEAK 0.1F
+/* The fastest that an overlap is corrected, and a joint that has come apart, in pixels a second. */
+#define CORRECTION_SPEED 240.0F
+#define JOINT_CORRECTION_SPEED 960.0F
+/* A bounce that gravity would end within this many seconds is not made. */
+#define SHORTEST_RISE (1.0F / 30)
+/* The gap of a second contact point that is not there. */
+#define NO_POINT 1e15F
 
-/* The gap of a second point that is not there. */
-#define NO_POINT 1e20F
+/* What every contact needs. The normal points from b to a. */
+typedef struct ContactBatch {
+    uint32_t a[SIMD_WIDTH], b[SIMD_WIDTH]; /* Slots, times four. */
+    Lanes nx, ny, inverse_mass_a, inverse_mass_b;
+    Lanes gap, normal_mass, normal_impulse; /* Of the first point. Gaps are those at the start. */
+    Lanes friction, tangent_impulse;
+} ContactBatch;
 
-/* The part of a batch that only turning needs. The batch's own push is that of both points. */
-typedef struct Anchors {
-    float a[2][BATCH_WIDTH], b[2][BATCH_WIDTH];       /* Of each point's push, about each body. */
-    float lever_a[BATCH_WIDTH], lever_b[BATCH_WIDTH]; /* Of the grip. */
-    float gap[2][BATCH_WIDTH];
-    /* How far a has come from b, along the normal and the tangent, when b's arms are as above; and
-     * the most by which they follow it from there. */
-    float apart[BATCH_WIDTH], aside[BATCH_WIDTH], slack[BATCH_WIDTH];
-    float second[BATCH_WIDTH];                     /* The second point's push. */
-    float roll[BATCH_WIDTH], rolling[BATCH_WIDTH]; /* A torque, and its limit for a unit of push. */
-} Anchors;
+/* What a contact also needs if a body can turn. Both points lie on one tangent, so they share one
+ * friction impulse. An arm is the torque of a unit of normal impulse, and a lever that of a unit of
+ * tangent impulse. */
+typedef struct ArmBatch {
+    Lanes arm_a[2], arm_b[2];
+    Lanes second_gap, second_mass, second_impulse;
+    /* The impulse that one point loses for each unit that the other gains, and one over the
+     * determinant that these two make. */
+    Lanes coupling[2], gain;
+    Lanes inverse_inertia_a, inverse_inertia_b;
+    Lanes lever_a, lever_b, tangent_mass;
+} ArmBatch;
 
-/* The order that batches are solved in. The rigid ones are against walls. */
-enum { SOFT_PLAIN, SOFT_TURNING, RIGID_PLAIN, RIGID_TURNING, GROUP_COUNT };
+/* What a contact also needs unless it is steady. */
+typedef struct ImpactBatch {
+    Lanes peak, total; /* The largest normal impulse of any substep, and the sum of all. */
+    Lanes restitution;
+    Lanes threshold;    /* A slower impact does not bounce. Infinite if none does. */
+    Lanes lean;         /* What half a substep of acceleration adds to the normal speed. */
+    Lanes bounce_speed; /* The closing speed of the hardest bounce, or zero. */
+    Lanes surface_speed, rolling_limit, rolling_impulse;
+    _Alignas(32) bool bounces; /* Whether any lane can. */
+    bool rolls;
+} ImpactBatch;
 
-typedef struct Solver {
-    Motion *motions;
-    Spin *spins;         /* NULL if no batch turns. */
-    const Motion *kicks; /* What gravity adds to each slot in a substep, or NULL for nothing. */
-    uint32_t slot_count; /* Even. */
-    Batch *batches;
-    Bounces *bounces;
-    Anchors *arms;         /* Those of plain batches are not there. */
-    const uint32_t *order; /* Of the batches. */
-    uint32_t batch_count, firsts[GROUP_COUNT + 1];
-    /* The first batches in order share no dynamic body, so each slot is in at most one of them.
-     * That is its home. Restitution skips a home batch unless another contact has changed the
-     * velocity of one of its bodies, which marks it as `stirred`. Both lists are the solver's to
-     * fill; a home counts from 1. */
-    uint32_t home_count, *homes;
-    bool *stirred;
-    int substeps;
-    float substep;         /* Seconds. */
-    float least_threshold; /* Of the contacts that can bounce, or INFINITY. */
-} Solver;
+/* The kinds of contact, in the order in which they are solved. */
+typedef enum ContactClass {
+    CONTACT_STEADY, /* It bore a load in the last step, and its bodies are almost at rest on it. */
+    CONTACT_LIVELY, /* Any other that is soft. It can bounce, and is relaxed. */
+    CONTACT_RIGID,  /* Against a static body. These come last, so that walls have the last word. */
+    CONTACT_CLASS_COUNT
+} ContactClass;
 
-/* Each runs a whole step, and all give the same bits. The last two exist only on x86-64. */
-void solver_run_portable(const Solver *solver);
-void solver_run_sse2(const Solver *solver);
-void solver_run_avx2(const Solver *solver);
+/* Joints that share their code. */
+typedef enum JointFamily {
+    FAMILY_PIVOT,    /* Hinge, weld and grab. */
+    FAMILY_LINE,     /* Slider and wheel. */
+    FAMILY_DISTANCE, /* Rod, rope and spring. */
+    FAMILY_COUNT
+} JointFamily;
+
+typedef struct JointBatch {
+    uint32_t a[SIMD_WIDTH], b[SIMD_WIDTH];
+    Lanes inverse_mass_a, inverse_mass_b, inverse_inertia_a, inverse_inertia_b;
+    /* At the start of the step: from each centre of mass to its anchor, from a's anchor to b's, and
+     * the angle between the bodies. */
+    Lanes anchor_a[2], anchor_b[2], apart[2], angle;
+    Lanes applied[4]; /* By the last substep: the linear impulse on b, and both angular ones. */
+    Lanes total[2];   /* The sum of the linear impulses of all substeps. */
+    Lanes impulses[ROW_COUNT];
+    Lanes rate, scale, max_impulse; /* Of a pivot's point, or of a line's angle. */
+    Lanes max_bias;                 /* The fastest that the point or the spring is corrected. */
+    Lanes spring_rate, spring_scale;
+    Lanes motor_speed, max_motor_impulse;
+    Lanes lower, upper; /* For a distance, `lower` is the length at rest. */
+    Lanes axis[2];
+    _Alignas(32) uint8_t family;
+    uint8_t rows; /* A bit for each optional row that some lane uses. */
+    bool limits_point; /* Some lane is a grab with a greatest force. */
+} JointBatch;
+
+/* A gear or a pulley: one row over up to four bodies, which keeps its direction for the step. */
+typedef struct Linkage {
+    struct {
+        uint32_t slot;
+        float x, y, angle; /* The Jacobian. */
+    } terms[4];
+    int term_count;
+    float error, mass, impulse, total;
+    float wall_speed; /* How fast kinematic bodies change the error. */
+    float least; /* The least impulse: zero for a rope, which only pulls. */
+    uint32_t joint;
+} Linkage;
+
+/* The contacts or joints of one batch, by their indices in the world. */
+typedef struct BatchItems {
+    uint32_t items[SIMD_WIDTH];
+    uint32_t a[SIMD_WIDTH], b[SIMD_WIDTH]; /* Slots, times four. */
+    uint16_t count, color;
+} BatchItems;
+
+/* Batches in the order in which they were opened, and the order in which they are solved. */
+typedef struct ConstraintGraph {
+    ARRAY(BatchItems) batches;
+    IndexList order;
+    uint32_t firsts[CONTACT_CLASS_COUNT + 1]; /* Where each class or family begins in `order`. */
+} ConstraintGraph;
+
+/* The constraints of one region. It has its own pool, since a worker thread fills it. */
+typedef struct Constraints {
+    _Alignas(64) Pool pool;
+    ARRAY(uint64_t) colors; /* By slot: a bit for each colour that the body has. */
+    ConstraintGraph contact_graph, joint_graph;
+    ARRAY(ContactBatch) contacts;
+    ARRAY(ArmBatch) arms;
+    ARRAY(ImpactBatch) impacts; /* Counting from the first batch that is not steady. */
+    ARRAY(JointBatch) joints;
+    ARRAY(Linkage) linkages;
+} Constraints;

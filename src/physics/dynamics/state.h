@@ -3,9 +3,13 @@
 #pragma once
 
 #include "physics/array.h"
+#include "physics/collision/aabb.h"
 #include "physics/types.h"
 
 typedef uint32_t ShapeId;
+
+/* A fat box that holds nothing, so that its shape looks for its pairs in the next step. */
+#define NO_FAT_BOX ((Aabb){{1, 1}, {-1, -1}})
 
 /* Two shapes whose fat boxes overlap, of which at least one belongs to a dynamic body. It lasts
  * for as long as they do overlap, and carries the forces that warm-start the next step. */
@@ -15,6 +19,8 @@ typedef struct Contact {
     float tangent_force, rolling_torque;
     uint32_t next; /* While it sleeps: the next contact of the same body `a`, or NO_INDEX. */
     bool touching; /* It has had a begin event, and not yet the end. */
+    bool with_wall; /* `b` is a shape of a static or kinematic body. */
+    bool is_doubted; /* Only within the broad phase. */
 } Contact;
 
 typedef ARRAY(Contact) ContactList;
@@ -26,14 +32,24 @@ typedef struct ContactIndex {
     bool is_current;
 } ContactIndex;
 
-#define JOINT_FORCE_COUNT 6
+/* A joint's one-dimensional constraints, which index its impulses and `Joint.forces`. */
+typedef enum JointRow {
+    ROW_X, /* The point of a pivot; for a line, the offset from it and the angle. */
+    ROW_Y,
+    ROW_SPRING,
+    ROW_MOTOR,
+    ROW_LOWER,
+    ROW_UPPER,
+    ROW_COUNT
+} JointRow;
 
 typedef struct Joint {
     /* The solver's two bodies. The first is NO_BODY when `def.a` is joined to the world, and then
      * the second is `def.a`. For a gear, they are the second bodies of its two joints. */
     BodyId bodies[2];
-    float forces[JOINT_FORCE_COUNT]; /* Of the last step. Their meaning depends on the kind. */
+    float forces[ROW_COUNT]; /* At the end of the last step. */
     float force;                     /* The size of the force between the two bodies. */
+    uint8_t kind; /* As in `def`, which a step seldom reads. */
     bool removed;
     Vec2 anchors[2]; /* From each body's pivot, unturned; or from the world's origin. */
     Vec2 axis;       /* Of unit length, on the first body when that is unturned. */
@@ -53,6 +69,7 @@ typedef struct Dynamics {
     uint32_t sleeping_count; /* `contacts` always has room for these as well. */
     ContactIndex indexes[2]; /* Of `contacts` and of `sleeping`. */
     IndexList changed;       /* Static and kinematic shapes whose pairs are to be found again. */
+    bool renews_all; /* Memory ran out, so every pair is to be found again. */
     bool has_ended_shapes;   /* Some contact may name a shape that is removed. */
 
     ARRAY(Joint) joints;

@@ -1,9 +1,0 @@
-#include "physics/dynamics/solver.h"
-
-#ifdef __x86_64__
-#include "physics/dynamics/contact_solver.h"
-
-void solver_run_sse2(const Solver *solver) {
-    run_solver(solver);
-}
-#endif

@@ -1,0 +1,395 @@
+/* The narrow phase for eight pairs of awake shapes at once. It follows collision/manifold.c and
+ * sweep.c, in floats and relative to the first shape's centre of mass. */
+#pragma once
+
+#include "physics/dynamics/pipeline.h"
+
+#define FLOATS_IN(Type) (uint32_t)(sizeof(Type) / sizeof(float))
+#define TINY 1e-30F
+/* How many times a pair is advanced towards the time at which it meets. */
+#define ADVANCE_ROUNDS 4
+
+typedef struct SimdVec {
+    SimdFloat x, y;
+} SimdVec;
+
+SIMD_INLINE SimdFloat dot(SimdVec a, SimdVec b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+SIMD_INLINE SimdFloat cross(SimdVec a, SimdVec b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+SIMD_INLINE SimdVec minus(SimdVec a, SimdVec b) {
+    return (SimdVec){a.x - b.x, a.y - b.y};
+}
+
+SIMD_INLINE SimdVec plus_scaled(SimdVec a, SimdVec b, SimdFloat scale) {
+    return (SimdVec){a.x + b.x * scale, a.y + b.y * scale};
+}
+
+SIMD_INLINE SimdVec rotate(SimdVec a, SimdVec by) {
+    return (SimdVec){a.x * by.x - a.y * by.y, a.x * by.y + a.y * by.x};
+}
+
+SIMD_INLINE SimdVec unrotate(SimdVec a, SimdVec by) {
+    return (SimdVec){dot(by, a), cross(by, a)};
+}
+
+SIMD_INLINE SimdVec choose_vec(SimdMask mask, SimdVec yes, SimdVec no) {
+    return (SimdVec){simd_choose(mask, yes.x, no.x), simd_choose(mask, yes.y, no.y)};
+}
+
+SIMD_INLINE SimdFloat extent(SimdVec a) {
+    return simd_max(simd_abs(a.x), simd_abs(a.y));
+}
+
+/* One shape of each pair: the fields of its proxy. */
+typedef struct Side {
+    uint32_t at[SIMD_WIDTH]; /* Of the proxy, in floats. */
+    SimdVec rotation;
+    SimdFloat radius, min_extent, reach, turn;
+} Side;
+
+typedef struct Pairs {
+    Side a, b;
+    uint32_t at[SIMD_WIDTH]; /* Of the manifold, in floats. */
+    SimdVec apart, path;     /* Of a, as seen from b. */
+    SimdFloat margin, friction, restitution;
+} Pairs;
+
+/* As `margin_for`. */
+SIMD_INLINE SimdFloat margins_for(SimdFloat min_extent, SimdVec path) {
+    return simd_min(simd_all(0.5F), min_extent * (1.0F / 32)) +
+           simd_min(extent(path), min_extent) * 0.25F;
+}
+
+SIMD_INLINE void load_pairs(const Step *step, const uint32_t *indices, Pairs *pairs) {
+    const Contact *contacts = step->world->dynamics.contacts.items;
+    const float *proxies = step->proxies.items->centre;
+    for (int i = 0; i < SIMD_WIDTH; i++) {
+        pairs->a.at[i] = contacts[indices[i]].a * FLOATS_IN(Proxy);
+        pairs->b.at[i] = contacts[indices[i]].b * FLOATS_IN(Proxy);
+        pairs->at[i] = indices[i] * FLOATS_IN(ContactSim);
+    }
+    SimdRecords a = simd_gather(proxies, pairs->a.at), b = simd_gather(proxies, pairs->b.at);
+    pairs->apart = (SimdVec){(a.x - b.x) + (a.z - b.z), (a.y - b.y) + (a.w - b.w)};
+    a = simd_gather(proxies + 4, pairs->a.at);
+    b = simd_gather(proxies + 4, pairs->b.at);
+    SimdVec path_a = {a.x, a.y}, path_b = {b.x, b.y};
+    pairs->path = minus(path_a, path_b);
+    pairs->a.rotation = (SimdVec){a.z, a.w};
+    pairs->b.rotation = (SimdVec){b.z, b.w};
+    for (int i = 0; i < 2; i++) {
+        Side *side = i ? &pairs->b : &pairs->a;
+        SimdRecords size = simd_gather(proxies + 8, side->at);
+        side->radius = size.x;
+        side->min_extent = size.y;
+        side->reach = size.z;
+        side->turn = size.w;
+    }
+    pairs->margin =
+        margins_for(pairs->a.min_extent, path_a) + margins_for(pairs->b.min_extent, path_b);
+    a = simd_gather(proxies + 12, pairs->a.at);
+    b = simd_gather(proxies + 12, pairs->b.at);
+    pairs->friction = simd_max(a.x, b.x);
+    pairs->restitution = simd_max(a.y, b.y);
+}
+
+/* The fields of ContactSim. */
+typedef struct Manifolds {
+    SimdVec normal;
+    SimdFloat gaps[2], arms_a[2], arms_b[2], lever_a, lever_b, time, closing;
+} Manifolds;
+
+SIMD_INLINE void store_manifolds(const Step *step, const uint32_t *indices, const Pairs *pairs,
+                                 const Manifolds *m, unsigned active) {
+    if (!active) return;
+    float *to = step->manifolds.items->normal;
+    simd_scatter(to, pairs->at, (SimdRecords){m->normal.x, m->normal.y, m->gaps[0], m->gaps[1]});
+    simd_scatter(to + 4, pairs->at,
+                 (SimdRecords){m->arms_a[0], m->arms_a[1], m->arms_b[0], m->arms_b[1]});
+    simd_scatter(to + 8, pairs->at,
+                 (SimdRecords){m->lever_a, m->lever_b, pairs->friction, pairs->restitution});
+    simd_scatter(to + 12, pairs->at, (SimdRecords){m->time, m->closing, SIMD_ZERO, SIMD_ZERO});
+    uint8_t *states = step->states.items;
+    for (int i = 0; i < SIMD_WIDTH; i++) states[indices[i]] = active >> i & LINK_ACTIVE;
+}
+
+/* Repeats the last of a list up to a whole batch. */
+SIMD_INLINE void pad_list(uint32_t *list, uint32_t count) {
+    for (uint32_t i = 0; i < SIMD_WIDTH; i++) list[count + i] = list[count - 1];
+}
+
+SIMD_INLINE unsigned used_lanes(uint32_t first, uint32_t count) {
+    return count - first < SIMD_WIDTH ? (1U << (count - first)) - 1 : 0xff;
+}
+
+/* Two circles meet where a ray meets one circle. */
+static uint32_t collide_circles(const Step *step, uint32_t *contacts, uint32_t count) {
+    uint32_t left = 0;
+    pad_list(contacts, count);
+    for (uint32_t first = 0; first < count; first += SIMD_WIDTH) {
+        Pairs pairs;
+        load_pairs(step, contacts + first, &pairs);
+        SimdFloat radius = pairs.a.radius + pairs.b.radius;
+        SimdFloat inverse = simd_all(1) / (dot(pairs.path, pairs.path) + TINY);
+        SimdFloat nearest = -dot(pairs.apart, pairs.path) * inverse;
+        SimdVec apart = plus_scaled(pairs.apart, pairs.path, nearest);
+        SimdFloat inside = simd_max(radius * radius - dot(apart, apart), SIMD_ZERO);
+        Manifolds m = {.time = simd_clamp(nearest - simd_sqrt(inside * inverse), SIMD_ZERO, simd_all(1)),
+                       .lever_a = -pairs.a.radius,
+                       .lever_b = pairs.b.radius};
+        apart = plus_scaled(pairs.apart, pairs.path, m.time);
+        SimdFloat distance = simd_sqrt(dot(apart, apart));
+        m.normal = (SimdVec){apart.x / (distance + TINY), apart.y / (distance + TINY)};
+        m.gaps[0] = m.gaps[1] = dot(pairs.apart, m.normal) - radius;
+        m.closing = -dot(pairs.path, m.normal);
+        unsigned on_one_spot = simd_bits(simd_less(distance, simd_all(1e-15F)));
+        unsigned near = simd_bits(simd_less(distance, radius + pairs.margin));
+        store_manifolds(step, contacts + first, &pairs, &m, near & ~on_one_spot);
+        for (on_one_spot &= used_lanes(first, count); on_one_spot; on_one_spot &= on_one_spot - 1)
+            contacts[left++] = contacts[first + (uint32_t)__builtin_ctz(on_one_spot)];
+    }
+    return left;
+}
+
+/* The cores of one side, in a's frame. A lane with fewer corners repeats its first edge. */
+typedef struct Hulls {
+    SimdVec corners[POINT_LIMIT + 1], normals[POINT_LIMIT + 1];
+    int count;
+} Hulls;
+
+SIMD_INLINE void load_hulls(const Step *step, const Side *side, Hulls *hulls) {
+    const float *edges[SIMD_WIDTH];
+    uint32_t counts[SIMD_WIDTH], most = 1, least = POINT_LIMIT;
+    for (int i = 0; i < SIMD_WIDTH; i++) {
+        uint32_t id = side->at[i] / FLOATS_IN(Proxy);
+        edges[i] = &step->proxies.items[id].edges->x;
+        counts[i] = step->tags.items[id].corners;
+        most = counts[i] > most ? counts[i] : most;
+        least = counts[i] < least ? counts[i] : least;
+    }
+    for (uint32_t corner = 0; corner < most; corner++) {
+        const float *from[SIMD_WIDTH];
+        if (corner <= least) {
+            for (int i = 0; i < SIMD_WIDTH; i++) from[i] = edges[i] + 4 * (size_t)corner;
+        } else {
+            for (int i = 0; i < SIMD_WIDTH; i++)
+                from[i] = edges[i] + 4 * (size_t)(corner < counts[i] ? corner : counts[i]);
+        }
+        SimdRecords edge = simd_gather_from(from);
+        hulls->corners[corner] = (SimdVec){edge.x, edge.y};
+        hulls->normals[corner] = (SimdVec){edge.z, edge.w};
+    }
+    hulls->corners[most] = hulls->corners[0];
+    hulls->count = (int)most;
+}
+
+typedef struct SimdEdge {
+    SimdVec start, end, normal;
+    SimdFloat score;
+} SimdEdge;
+
+SIMD_INLINE void keep_better_edge(SimdEdge *best, const Hulls *hulls, int index, SimdFloat score) {
+    SimdMask better = simd_less(best->score, score);
+    best->score = simd_max(score, best->score);
+    best->start = choose_vec(better, hulls->corners[index], best->start);
+    best->end = choose_vec(better, hulls->corners[index + 1], best->end);
+    best->normal = choose_vec(better, hulls->normals[index], best->normal);
+}
+
+SIMD_INLINE SimdFloat separation_from(const Hulls *hulls, int index, const Hulls *other) {
+    SimdVec normal = hulls->normals[index];
+    SimdFloat least = dot(normal, other->corners[0]);
+    for (int i = 1; i < other->count; i++) least = simd_min(least, dot(normal, other->corners[i]));
+    return least - dot(normal, hulls->corners[index]);
+}
+
+/* The face that `other` lies farthest outside of, with that distance as its score. */
+SIMD_INLINE SimdEdge best_face(const Hulls *hulls, const Hulls *other) {
+    SimdEdge best = {hulls->corners[0], hulls->corners[1], hulls->normals[0],
+                     separation_from(hulls, 0, other)};
+    for (int i = 1; i < hulls->count; i++)
+        keep_better_edge(&best, hulls, i, separation_from(hulls, i, other));
+    /* A circle has no face. */
+    best.score =
+        simd_choose(simd_positive(dot(best.normal, best.normal)), best.score, simd_all(-NO_POINT));
+    return best;
+}
+
+/* The edge that most nearly faces against `normal`. */
+SIMD_INLINE SimdEdge facing_edge(const Hulls *hulls, SimdVec normal) {
+    SimdEdge best = {hulls->corners[0], hulls->corners[1], .score = -dot(hulls->normals[0], normal)};
+    for (int i = 1; i < hulls->count; i++)
+        keep_better_edge(&best, hulls, i, -dot(hulls->normals[i], normal));
+    return best;
+}
+
+/* Where two cores are nearest. The points are on the core that does not have the reference face. */
+typedef struct Features {
+    SimdVec normal;    /* From b to a. */
+    SimdVec points[2]; /* In order along its tangent. */
+    SimdFloat distances[2], separation;
+    SimdMask on_b, touches;
+} Features;
+
+/* Clips the incident edge to the reference face, or finds the nearest corners of rounded shapes. */
+SIMD_INLINE Features clip_to_face(SimdEdge face, SimdVec from, SimdVec to, SimdMask is_round,
+                                  SimdFloat slop) {
+    SimdVec normal = face.normal, tangent = {-normal.y, normal.x}, ends[2];
+    ends[0] = minus(from, face.start);
+    ends[1] = minus(to, face.start);
+    for (int i = 0; i < 2; i++) ends[i] = (SimdVec){dot(ends[i], tangent), dot(ends[i], normal)};
+    SimdFloat width = dot(minus(face.end, face.start), tangent);
+    SimdFloat outside = simd_max(-ends[1].x, ends[0].x - width);
+    SimdMask deep = simd_less(face.score, -slop);
+    SimdMask beyond = simd_less(simd_keep(~is_round, -slop), outside);
+    SimdMask second = (beyond & ~deep & simd_less(ends[0].x - width, -ends[1].x)) |
+                      (~(beyond & ~deep) & simd_less(ends[1].y, ends[0].y));
+    SimdVec nearest = choose_vec(second, ends[1], ends[0]);
+    SimdVec away = {nearest.x - simd_clamp(nearest.x, SIMD_ZERO, width), nearest.y};
+    SimdVec onward = minus(choose_vec(second, ends[0], ends[1]), nearest);
+    SimdMask at_corner = is_round & ~deep & simd_less(simd_all(1e-15F), simd_abs(away.x)) &
+                         (beyond | ~simd_less(dot(away, onward), SIMD_ZERO));
+
+    SimdFloat rise = (ends[1].y - ends[0].y) / simd_max(ends[1].x - ends[0].x, simd_all(1e-15F));
+    SimdFloat before = simd_max(-ends[0].x, SIMD_ZERO), after = simd_max(ends[1].x - width, SIMD_ZERO);
+    ends[0] = choose_vec(beyond | at_corner, nearest,
+                         (SimdVec){ends[0].x + before, ends[0].y + before * rise});
+    ends[1] = choose_vec(beyond | at_corner, nearest,
+                         (SimdVec){ends[1].x - after, ends[1].y - after * rise});
+    Features found = {.normal = normal, .separation = face.score, .touches = ~beyond | deep | is_round};
+    for (int i = 0; i < 2; i++) {
+        found.points[i] = plus_scaled(plus_scaled(face.start, tangent, ends[i].x), normal, ends[i].y);
+        found.distances[i] = ends[i].y;
+    }
+    if (!simd_bits(at_corner)) return found;
+    SimdFloat distance = simd_sqrt(dot(away, away)), inverse = simd_inverse(distance);
+    SimdVec outward = plus_scaled((SimdVec){tangent.x * away.x, tangent.y * away.x}, normal, away.y);
+    found.normal = choose_vec(at_corner, (SimdVec){outward.x * inverse, outward.y * inverse}, normal);
+    found.separation = simd_choose(at_corner, distance, found.separation);
+    for (int i = 0; i < 2; i++)
+        found.distances[i] = simd_choose(at_corner, distance, found.distances[i]);
+    return found;
+}
+
+SIMD_INLINE Features find_features(const Hulls *a, const Hulls *b, SimdMask is_round, SimdFloat slop) {
+    SimdEdge of_a = best_face(a, b), of_b = best_face(b, a);
+    /* Of two faces that lie together it is always b's, so that rounding does not choose. */
+    SimdMask flip = simd_less(of_b.score + slop * 0.125F, of_a.score);
+    SimdEdge face = {choose_vec(flip, of_a.start, of_b.start), choose_vec(flip, of_a.end, of_b.end),
+                     choose_vec(flip, of_a.normal, of_b.normal),
+                     simd_choose(flip, of_a.score, of_b.score)};
+    SimdEdge on_a = facing_edge(a, of_b.normal), on_b = facing_edge(b, of_a.normal);
+    Features found = clip_to_face(face, choose_vec(flip, on_b.end, on_a.end),
+                                  choose_vec(flip, on_b.start, on_a.start), is_round, slop);
+    Features result = found;
+    result.on_b = flip;
+    result.normal = choose_vec(flip, (SimdVec){-found.normal.x, -found.normal.y}, found.normal);
+    for (int i = 0; i < 2; i++) {
+        result.points[i] = choose_vec(flip, found.points[1 - i], found.points[i]);
+        result.distances[i] = simd_choose(flip, found.distances[1 - i], found.distances[i]);
+    }
+    return result;
+}
+
+/* As `lead_for`. */
+SIMD_INLINE SimdFloat leads_for(const Side *side) {
+    return simd_within(side->turn,
+                       SHORT_WAY * side->min_extent / simd_max(side->reach, side->min_extent * 0.5F));
+}
+
+/* The lanes that a look at some pairs leaves undecided. */
+typedef struct Undecided {
+    unsigned scalar;  /* They need the scalar code. */
+    unsigned advance; /* They need another look, at a later time. */
+} Undecided;
+
+/* Looks at each pair at its time, or in the first round at the end of a SHORT_WAY. Only the paths
+ * are advanced; the solver follows the turns to first order. */
+static Undecided look_at_hulls(const Step *step, const uint32_t *indices, float *times, int round) {
+    Pairs pairs;
+    Hulls hulls_a, hulls_b;
+    load_pairs(step, indices, &pairs);
+    load_hulls(step, &pairs.a, &hulls_a);
+    load_hulls(step, &pairs.b, &hulls_b);
+    const Side *a = &pairs.a, *b = &pairs.b;
+    SimdFloat min_extent = simd_min(a->min_extent, b->min_extent), radius = a->radius + b->radius;
+    SimdFloat slop = simd_min(simd_all(0.05F), min_extent * (1.0F / 64));
+    SimdFloat short_way = min_extent * SHORT_WAY, travel = extent(pairs.path);
+    Manifolds m = {.time = round ? simd_load(times) : short_way / simd_max(travel, short_way)};
+
+    SimdVec behind = unrotate(plus_scaled(pairs.apart, pairs.path, m.time), a->rotation);
+    SimdVec rotation = unrotate(b->rotation, a->rotation);
+    for (int i = 0; i < hulls_b.count; i++) {
+        hulls_b.corners[i] = minus(rotate(hulls_b.corners[i], rotation), behind);
+        hulls_b.normals[i] = rotate(hulls_b.normals[i], rotation);
+    }
+    hulls_b.corners[hulls_b.count] = hulls_b.corners[0];
+    Features found = find_features(&hulls_a, &hulls_b, simd_positive(radius), slop);
+
+    m.normal = rotate(found.normal, a->rotation);
+    SimdFloat widening = dot(pairs.path, m.normal), lead_a = leads_for(a), lead_b = leads_for(b);
+    SimdFloat least = simd_all(NO_POINT), changes[2];
+    for (int i = 0; i < 2; i++) {
+        SimdFloat arm = cross(found.points[i], found.normal), gap = found.distances[i] - radius;
+        /* Exactly none for a circle, which a blow without friction must not spin. */
+        m.arms_a[i] = simd_keep(simd_positive(a->reach), arm);
+        m.arms_b[i] = arm + cross(behind, found.normal);
+        changes[i] = widening + (a->turn * m.arms_a[i] - b->turn * m.arms_b[i]);
+        m.gaps[i] = gap - (m.time * widening + (lead_a * m.arms_a[i] - lead_b * m.arms_b[i]));
+        least = simd_min(least, m.gaps[i] + simd_min(changes[i], SIMD_ZERO));
+        /* What is only behind the plane before they meet has not run into anything. */
+        if (round) m.gaps[i] = simd_max(m.gaps[i], simd_min(gap, SIMD_ZERO));
+    }
+    SimdMask second = simd_less(found.distances[1], found.distances[0]);
+    SimdFloat level = dot(choose_vec(second, found.points[1], found.points[0]), found.normal);
+    SimdFloat distance = simd_min(found.distances[0], found.distances[1]);
+    m.lever_a = level + simd_keep(found.on_b, distance) - a->radius;
+    m.lever_b = level - simd_keep(~found.on_b, distance) + b->radius + dot(behind, found.normal);
+    m.closing = -simd_choose(second, changes[1], changes[0]);
+
+    SimdFloat room = found.separation - radius, way = simd_max(room, SIMD_ZERO) + slop * 2;
+    SimdMask is_close = simd_less(room * travel, -widening * short_way) | simd_less(room, slop);
+    SimdMask advances = simd_less(way, widening * (m.time - 1)) & ~(found.touches & is_close);
+    if (round == ADVANCE_ROUNDS - 1) advances = (SimdMask){0};
+    SimdMask has_passed = simd_positive(widening) & simd_less(slop, room) & simd_less(least, slop * -4);
+    SimdMask active = found.touches & simd_less(least, pairs.margin) & ~advances;
+    if (round) active &= ~has_passed;
+    /* The first order is no good for a long shape that spins fast. */
+    SimdFloat curving = a->turn * a->turn * a->reach + b->turn * b->turn * b->reach;
+    SimdFloat swing = simd_abs(a->turn) * a->reach + simd_abs(b->turn) * b->reach;
+    SimdMask scalar = simd_less(a->min_extent + b->min_extent, curving * 4) &
+                      simd_less(room + simd_min(widening, SIMD_ZERO), swing + pairs.margin);
+    scalar |= ~simd_positive(extent(pairs.apart));
+    store_manifolds(step, indices, &pairs, &m, simd_bits(active & ~scalar));
+    if (simd_bits(advances))
+        simd_store(times, m.time + way / simd_choose(advances, -widening, simd_all(1)));
+    return (Undecided){simd_bits(scalar), simd_bits(advances & ~scalar)};
+}
+
+static uint32_t collide_hulls(const Step *step, uint32_t *contacts, uint32_t count) {
+    uint32_t scalar[CONTACT_CHUNK], scalar_count = 0;
+    float times[CONTACT_CHUNK + SIMD_WIDTH];
+    for (int round = 0; count; round++) {
+        uint32_t kept = 0;
+        pad_list(contacts, count);
+        for (uint32_t i = 0; round && i < SIMD_WIDTH; i++) times[count + i] = times[count - 1];
+        for (uint32_t first = 0; first < count; first += SIMD_WIDTH) {
+            Undecided left = look_at_hulls(step, contacts + first, times + first, round);
+            unsigned used = used_lanes(first, count);
+            for (unsigned lanes = left.scalar & used; lanes; lanes &= lanes - 1)
+                scalar[scalar_count++] = contacts[first + (uint32_t)__builtin_ctz(lanes)];
+            for (unsigned lanes = left.advance & used; lanes; lanes &= lanes - 1) {
+                uint32_t from = first + (uint32_t)__builtin_ctz(lanes);
+                times[kept] = times[from];
+                contacts[kept++] = contacts[from];
+            }
+        }
+        count = kept;
+    }
+    memcpy(contacts, scalar, scalar_count * sizeof *scalar);
+    return scalar_count;
+}

@@ -1,0 +1,265 @@
+/* The solver's pass over batches of joints.
+ *
+ * A joint's anchors and axis turn with its bodies from one substep to the next. So a pass first
+ * applies the joint's impulses again along their new directions, in place of what it applied
+ * before, and then solves its rows. Rows that share a direction are solved on one number, the speed
+ * along it, and are applied together. */
+#pragma once
+
+#include "physics/dynamics/kernels/collide.h"
+#include "physics/dynamics/kernels/contacts.h"
+
+/* How much harder to turn a pinned body can be than a free one. It bounds a rounding error. */
+#define LEAST_PINNED_SHARE 1e-4F
+
+/* A batch, with its bodies as they are now. */
+typedef struct Joints {
+    JointBatch *batch;
+    const Pass *pass;
+    BodyPair v;
+    SimdFloat mass, inertia_a, inertia_b; /* Inverses; `mass` is that of both. */
+    SimdVec rotation_a;                   /* Since the step began. */
+    SimdVec anchor_a, anchor_b, apart;
+    SimdFloat angle;
+} Joints;
+
+SIMD_INLINE SimdVec load_vec(Lanes *pair) {
+    return (SimdVec){simd_load(pair[0]), simd_load(pair[1])};
+}
+
+/* The cosine and sine: Taylor's series for an eighth of the angle, doubled three times. */
+SIMD_INLINE SimdVec rotation_by(SimdFloat angle) {
+    SimdFloat x = simd_within(angle * 0.125F, simd_all(1)), squared = x * x;
+    SimdFloat sine = x + x * squared * (squared * (1.0F / 120) - 1.0F / 6);
+    /* The cosine less one, which keeps its precision when the angle is small. */
+    SimdFloat cosine = squared * (squared * (1.0F / 24 - squared * (1.0F / 720)) - 0.5F);
+    for (int i = 0; i < 3; i++) {
+        SimdFloat twice = sine + sine, doubled = (cosine + 1) * twice;
+        cosine = -(twice * sine);
+        sine = doubled;
+    }
+    return (SimdVec){cosine + 1, sine};
+}
+
+SIMD_INLINE Joints load_joints(const Step *step, JointBatch *batch, const Pass *pass) {
+    BodyPair moved = gather_pair(step->positions.items, batch->a, batch->b);
+    Joints j = {.batch = batch,
+                .pass = pass,
+                .v = gather_pair(step->velocities.items, batch->a, batch->b),
+                .mass = simd_load(batch->inverse_mass_a) + simd_load(batch->inverse_mass_b),
+                .inertia_a = simd_load(batch->inverse_inertia_a),
+                .inertia_b = simd_load(batch->inverse_inertia_b),
+                .rotation_a = rotation_by(moved.a.z),
+                .angle = simd_load(batch->angle) + (moved.b.z - moved.a.z)};
+    SimdVec start_a = load_vec(batch->anchor_a), start_b = load_vec(batch->anchor_b);
+    j.anchor_a = rotate(start_a, j.rotation_a);
+    j.anchor_b = rotate(start_b, rotation_by(moved.b.z));
+    SimdVec swung = minus(minus(j.anchor_b, start_b), minus(j.anchor_a, start_a));
+    j.apart = (SimdVec){simd_load(batch->apart[0]) + ((moved.b.x - moved.a.x) + swung.x),
+                        simd_load(batch->apart[1]) + ((moved.b.y - moved.a.y) + swung.y)};
+    return j;
+}
+
+/* Makes the joint's whole effect in this substep that of an impulse on b, at `anchor_a` and
+ * `anchor_b`, and of a torque on b. */
+SIMD_INLINE void apply_joints(Joints *j, SimdVec impulse, SimdFloat torque) {
+    JointBatch *batch = j->batch;
+    SimdFloat now[4] = {impulse.x, impulse.y, cross(j->anchor_a, impulse) + torque,
+                        cross(j->anchor_b, impulse) + torque};
+    SimdFloat change[4];
+    for (int i = 0; i < 4; i++) {
+        change[i] = now[i] - simd_load(batch->applied[i]);
+        simd_store(batch->applied[i], now[i]);
+    }
+    SimdFloat mass_a = simd_load(batch->inverse_mass_a), mass_b = simd_load(batch->inverse_mass_b);
+    j->v.a.x -= mass_a * change[0];
+    j->v.a.y -= mass_a * change[1];
+    j->v.a.z -= j->inertia_a * change[2];
+    j->v.b.x += mass_b * change[0];
+    j->v.b.y += mass_b * change[1];
+    j->v.b.z += j->inertia_b * change[3];
+}
+
+/* The velocity of b's anchor, as seen from a's. */
+SIMD_INLINE SimdVec anchor_velocity(const Joints *j) {
+    return (SimdVec){(j->v.b.x - j->v.a.x) - (j->v.b.z * j->anchor_b.y - j->v.a.z * j->anchor_a.y),
+                     (j->v.b.y - j->v.a.y) + (j->v.b.z * j->anchor_b.x - j->v.a.z * j->anchor_a.x)};
+}
+
+/* The speed that a unit impulse along `direction` gives the anchors along it. */
+SIMD_INLINE SimdFloat response_along(const Joints *j, SimdVec direction) {
+    SimdFloat a = cross(j->anchor_a, direction), b = cross(j->anchor_b, direction);
+    return j->mass + (j->inertia_a * a * a + j->inertia_b * b * b);
+}
+
+/* One direction in which a joint may have a spring, a motor and limits. */
+typedef struct Freedom {
+    SimdFloat coordinate, speed, response, mass;
+} Freedom;
+
+SIMD_INLINE void set_row(JointBatch *batch, JointRow row, Freedom *freedom, SimdFloat impulse) {
+    freedom->speed += (impulse - simd_load(batch->impulses[row])) * freedom->response;
+    simd_store(batch->impulses[row], impulse);
+}
+
+/* `room` is how far the limit is, and `sign` the way in which it pushes. */
+SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, SimdFloat room, float sign) {
+    SimdMask is_apart = simd_positive(room);
+    SimdFloat bias = simd_choose(is_apart, room * j->pass->per_substep,
+                                 simd_max(room * j->pass->rate, simd_all(-JOINT_CORRECTION_SPEED)));
+    SimdFloat impulse =
+        simd_load(j->batch->impulses[row]) * sign - freedom->mass * (freedom->speed * sign + bias);
+    impulse = simd_max(impulse, SIMD_ZERO) * simd_choose(is_apart, simd_all(1), j->pass->scale);
+    set_row(j->batch, row, freedom, impulse * sign);
+}
+
+SIMD_INLINE SimdFloat freedom_impulse(const JointBatch *batch) {
+    return (simd_load(batch->impulses[ROW_SPRING]) + simd_load(batch->impulses[ROW_MOTOR])) +
+           (simd_load(batch->impulses[ROW_LOWER]) + simd_load(batch->impulses[ROW_UPPER]));
+}
+
+/* The spring pulls towards `rest`. */
+SIMD_INLINE void solve_freedom(const Joints *j, Freedom freedom, SimdFloat rest) {
+    JointBatch *batch = j->batch;
+    if (batch->rows & 1 << ROW_SPRING) {
+        SimdFloat bias = simd_within((freedom.coordinate - rest) * simd_load(batch->spring_rate),
+                                     simd_load(batch->max_bias));
+        SimdFloat impulse = simd_load(batch->impulses[ROW_SPRING]) - freedom.mass * (freedom.speed + bias);
+        set_row(batch, ROW_SPRING, &freedom, impulse * simd_load(batch->spring_scale));
+    }
+    if (batch->rows & 1 << ROW_MOTOR) {
+        SimdFloat impulse = simd_load(batch->impulses[ROW_MOTOR]) -
+                            freedom.mass * (freedom.speed - simd_load(batch->motor_speed));
+        set_row(batch, ROW_MOTOR, &freedom, simd_within(impulse, simd_load(batch->max_motor_impulse)));
+    }
+    if (batch->rows & 1 << ROW_LOWER)
+        solve_limit(j, ROW_LOWER, &freedom, freedom.coordinate - simd_load(batch->lower), 1);
+    if (batch->rows & 1 << ROW_UPPER)
+        solve_limit(j, ROW_UPPER, &freedom, simd_load(batch->upper) - freedom.coordinate, -1);
+}
+
+/* A symmetric 2 x 2 matrix. */
+typedef struct Symmetric {
+    SimdFloat xx, xy, yy;
+} Symmetric;
+
+SIMD_INLINE SimdVec times(Symmetric m, SimdVec v) {
+    return (SimdVec){m.xx * v.x + m.xy * v.y, m.xy * v.x + m.yy * v.y};
+}
+
+/* The impulse for each unit of velocity at the anchors. The masses are divided out first, so that
+ * the determinant stays within the range of a float. */
+SIMD_INLINE Symmetric point_mass(const Joints *j) {
+    SimdFloat mass = simd_inverse(j->mass), a = j->inertia_a * mass, b = j->inertia_b * mass;
+    SimdVec ra = j->anchor_a, rb = j->anchor_b;
+    SimdFloat xx = a * ra.y * ra.y + b * rb.y * rb.y, yy = a * ra.x * ra.x + b * rb.x * rb.x;
+    SimdFloat skew = cross(ra, rb);
+    SimdFloat scale = mass / ((xx + yy) + (a * skew * b * skew + 1));
+    return (Symmetric){(yy + 1) * scale, (a * ra.x * ra.y + b * rb.x * rb.y) * scale, (xx + 1) * scale};
+}
+
+/* The rows of the angle see the bodies as pinned together: each of their impulses comes with the
+ * one at the anchors that keeps those still (a Schur complement). So a motor, a limit or a spring
+ * on a long arm acts on the arm's true inertia. */
+SIMD_INLINE void solve_pivots(Joints *j, bool warm_start_only) {
+    JointBatch *batch = j->batch;
+    SimdVec old = load_vec(batch->impulses + ROW_X);
+    SimdFloat torque = batch->rows ? freedom_impulse(batch) : SIMD_ZERO;
+    apply_joints(j, old, torque);
+    if (warm_start_only) return;
+
+    Symmetric mass = point_mass(j);
+    SimdFloat rate = simd_load(batch->rate), max_bias = simd_load(batch->max_bias);
+    SimdVec velocity = anchor_velocity(j);
+    SimdVec impulse = minus(old, times(mass, (SimdVec){velocity.x + simd_within(j->apart.x * rate, max_bias),
+                                                       velocity.y + simd_within(j->apart.y * rate, max_bias)}));
+    SimdFloat scale = simd_load(batch->scale);
+    if (batch->limits_point) {
+        SimdFloat size = simd_sqrt(dot(impulse, impulse)) + TINY;
+        scale = simd_min(simd_load(batch->max_impulse) / size, scale);
+    }
+    impulse = (SimdVec){impulse.x * scale, impulse.y * scale};
+    if (batch->rows) {
+        SimdFloat free = j->inertia_a + j->inertia_b;
+        SimdVec swing = {-(j->inertia_a * j->anchor_a.y + j->inertia_b * j->anchor_b.y),
+                         j->inertia_a * j->anchor_a.x + j->inertia_b * j->anchor_b.x};
+        SimdVec reaction = times(mass, swing);
+        Freedom freedom = {j->angle, (j->v.b.z - j->v.a.z) + dot(swing, minus(impulse, old)),
+                           .response = simd_max(free - dot(swing, reaction), free * LEAST_PINNED_SHARE)};
+        freedom.mass = simd_inverse(freedom.response);
+        solve_freedom(j, freedom, SIMD_ZERO);
+        SimdFloat before = torque;
+        torque = freedom_impulse(batch);
+        impulse = plus_scaled(impulse, reaction, before - torque);
+    }
+    simd_store(batch->impulses[ROW_X], impulse.x);
+    simd_store(batch->impulses[ROW_Y], impulse.y);
+    apply_joints(j, impulse, torque);
+}
+
+SIMD_INLINE void apply_lines(Joints *j, SimdVec axis) {
+    SimdVec impulse = {freedom_impulse(j->batch), simd_load(j->batch->impulses[ROW_X])};
+    apply_joints(j, rotate(impulse, axis), simd_load(j->batch->impulses[ROW_Y]));
+}
+
+/* ROW_X keeps b on the line. ROW_Y holds a slider's angle, or is a wheel's motor. */
+SIMD_INLINE void solve_lines(Joints *j, bool warm_start_only) {
+    JointBatch *batch = j->batch;
+    SimdVec axis = rotate(load_vec(batch->axis), j->rotation_a), across = {-axis.y, axis.x};
+    /* The line pushes back on a at the place where b's anchor is. */
+    j->anchor_a = (SimdVec){j->anchor_a.x + j->apart.x, j->anchor_a.y + j->apart.y};
+    apply_lines(j, axis);
+    if (warm_start_only) return;
+
+    SimdFloat response = response_along(j, axis);
+    solve_freedom(j, (Freedom){dot(j->apart, axis), dot(anchor_velocity(j), axis), response,
+                               simd_inverse(response)}, SIMD_ZERO);
+    apply_lines(j, axis);
+
+    SimdFloat mass = simd_inverse(response_along(j, across)), old = simd_load(batch->impulses[ROW_X]);
+    SimdFloat bias = simd_within(dot(j->apart, across) * j->pass->rate, simd_all(JOINT_CORRECTION_SPEED));
+    SimdFloat impulse = (old - mass * (dot(anchor_velocity(j), across) + bias)) * j->pass->scale;
+    SimdFloat free = j->inertia_a + j->inertia_b, rate = simd_load(batch->rate);
+    SimdFloat swing = j->inertia_a * cross(j->anchor_a, across) + j->inertia_b * cross(j->anchor_b, across);
+    SimdFloat inertia = simd_inverse(simd_max(free - swing * mass * swing, free * LEAST_PINNED_SHARE));
+    SimdFloat spin = (j->v.b.z - j->v.a.z) + swing * (impulse - old);
+    SimdFloat old_torque = simd_load(batch->impulses[ROW_Y]);
+    bias = simd_choose(simd_positive(rate), j->angle * rate, -simd_load(batch->motor_speed));
+    SimdFloat torque = simd_within((old_torque - inertia * (spin + bias)) * simd_load(batch->scale),
+                                   simd_load(batch->max_impulse));
+    simd_store(batch->impulses[ROW_X], impulse - swing * mass * (torque - old_torque));
+    simd_store(batch->impulses[ROW_Y], torque);
+    apply_lines(j, axis);
+}
+
+SIMD_INLINE void solve_distances(Joints *j, bool warm_start_only) {
+    SimdFloat length = simd_sqrt(dot(j->apart, j->apart)), inverse = simd_inverse(length);
+    SimdVec axis = {j->apart.x * inverse, j->apart.y * inverse};
+    SimdFloat impulse = freedom_impulse(j->batch);
+    apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
+    if (warm_start_only) return;
+    SimdFloat response = response_along(j, axis);
+    solve_freedom(j, (Freedom){length, dot(anchor_velocity(j), axis), response, simd_inverse(response)},
+                  simd_load(j->batch->lower));
+    impulse = freedom_impulse(j->batch);
+    apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
+}
+
+static void solve_joints(const Step *step, const Region *region, const Pass *pass, bool warm_start_only) {
+    const Constraints *constraints = region->constraints;
+    for (uint32_t i = 0; i < constraints->joint_graph.batches.count; i++) {
+        JointBatch *batch = &constraints->joints.items[i];
+        Joints j = load_joints(step, batch, pass);
+        if (batch->family == FAMILY_PIVOT) {
+            solve_pivots(&j, warm_start_only);
+        } else if (batch->family == FAMILY_LINE) {
+            solve_lines(&j, warm_start_only);
+        } else {
+            solve_distances(&j, warm_start_only);
+        }
+        scatter_pair(step->velocities.items, batch->a, batch->b, j.v);
+        for (int axis = 0; axis < 2 && !warm_start_only; axis++)
+            simd_store(batch->total[axis], simd_load(batch->total[axis]) + simd_load(batch->applied[axis]));
+    }
+    if (constraints->linkages.count) linkages_solve(step, region, warm_start_only);
+}

@@ -1,0 +1,158 @@
+/* The solver. Each of the C files in this folder compiles it, and the narrow phase, for one
+ * instruction set.
+ *
+ * It takes substeps with soft constraints, as Soft Step does (Catto, "Solver2D", 2024), which in
+ * each substep applies the last impulses again, solves, moves the bodies, and relaxes. Here most
+ * contacts need only one of those three passes, which pays for more substeps:
+ *
+ * - The last impulses, with gravity, changed each body's velocity by a known amount. So to apply
+ *   them again is to add that amount again: a sum for each body, and no pass over the constraints.
+ * - Relaxing takes back the speed that a spring adds as it pushes out an overlap. A steady contact
+ *   is only as deep as its load makes it, so it has no such speed, and is not relaxed.
+ *
+ * A contact whose bodies are apart only keeps them from closing more than the gap (a speculative
+ * contact). Bounces come first in each substep. */
+#pragma once
+
+#include "physics/dynamics/kernels/joints.h"
+#include "physics/dynamics/kernels/prepare.h"
+
+/* Walls do not give, and push out an overlap at this share of it in each substep. */
+#define RIGID_CORRECTION 0.15F
+
+SIMD_INLINE Pass soft_pass(const Region *region) {
+    return (Pass){simd_all(region->soft.rate), simd_all(region->soft.scale), simd_all(1 / region->substep)};
+}
+
+SIMD_INLINE void prepare_all(const Step *step, const Region *region, bool turns) {
+    const Constraints *constraints = region->constraints;
+    const ConstraintGraph *graph = &constraints->contact_graph;
+    uint32_t i = 0;
+    for (; i < graph->firsts[CONTACT_LIVELY]; i++) {
+        prepare_contacts(step, region, contacts_at(constraints, i, turns, true),
+                         &graph->batches.items[graph->order.items[i]]);
+    }
+    for (; i < graph->batches.count; i++) {
+        prepare_contacts(step, region, contacts_at(constraints, i, turns, false),
+                         &graph->batches.items[graph->order.items[i]]);
+    }
+}
+
+static void prepare(const Step *step, const Region *region) {
+    region->turns ? prepare_all(step, region, true) : prepare_all(step, region, false);
+}
+
+SIMD_INLINE void warm_start_all(const Step *step, const Constraints *constraints, bool turns) {
+    const ConstraintGraph *graph = &constraints->contact_graph;
+    uint32_t i = 0;
+    for (; i < graph->firsts[CONTACT_LIVELY]; i++)
+        warm_start_contacts(step, contacts_at(constraints, i, turns, true));
+    for (; i < graph->batches.count; i++)
+        warm_start_contacts(step, contacts_at(constraints, i, turns, false));
+}
+
+static void warm_start(const Step *step, const Region *region) {
+    Pass pass = soft_pass(region);
+    solve_joints(step, region, &pass, true);
+    region->turns ? warm_start_all(step, region->constraints, true)
+                  : warm_start_all(step, region->constraints, false);
+}
+
+SIMD_INLINE void bounce_all(const Step *step, const Region *region, bool turns) {
+    const Constraints *constraints = region->constraints;
+    const ConstraintGraph *graph = &constraints->contact_graph;
+    bool any = true;
+    for (int pass = 0; any && pass < region->bounce_passes; pass++) {
+        any = false;
+        for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->batches.count; i++)
+            any |= bounce_contacts(step, contacts_at(constraints, i, turns, false), region->substep);
+    }
+}
+
+SIMD_INLINE void solve_all(const Step *step, const Region *region, bool turns) {
+    const Constraints *constraints = region->constraints;
+    const ConstraintGraph *graph = &constraints->contact_graph;
+    Pass pass = soft_pass(region);
+    uint32_t i = 0;
+    for (; i < graph->firsts[CONTACT_LIVELY]; i++)
+        solve_contacts(step, contacts_at(constraints, i, turns, true), &pass);
+    for (; i < graph->batches.count; i++) {
+        if (i == graph->firsts[CONTACT_RIGID]) {
+            pass.rate *= RIGID_CORRECTION * (1 - LEAK) / (STIFFNESS * LEAK);
+            pass.scale = simd_all(1);
+        }
+        solve_contacts(step, contacts_at(constraints, i, turns, false), &pass);
+    }
+}
+
+SIMD_INLINE void relax_all(const Step *step, const Region *region, bool turns, bool is_late) {
+    const Constraints *constraints = region->constraints;
+    const ConstraintGraph *graph = &constraints->contact_graph;
+    Pass pass = soft_pass(region);
+    for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->batches.count; i++)
+        relax_contacts(step, contacts_at(constraints, i, turns, false), &pass, is_late);
+}
+
+SIMD_INLINE void move_slots(const Step *step, uint32_t first, uint32_t count, float substep) {
+    float *positions = &step->positions.items[first].x;
+    const float *velocities = &step->velocities.items[first].x;
+    size_t i = 0, end = 4 * (size_t)count;
+    for (; i + SIMD_WIDTH <= end; i += SIMD_WIDTH)
+        simd_store(positions + i, simd_load(positions + i) + simd_load(velocities + i) * substep);
+    if (i < end)
+        f32x4_store(positions + i, f32x4_load(positions + i) + f32x4_load(velocities + i) * substep);
+}
+
+/* Starts the next substep from the velocities that the same forces would give. */
+SIMD_INLINE void repeat_forces(const Step *step, uint32_t first, uint32_t count) {
+    float *velocities = &step->velocities.items[first].x, *previous = &step->previous.items[first].x;
+    size_t i = 0, end = 4 * (size_t)count;
+    for (; i + SIMD_WIDTH <= end; i += SIMD_WIDTH) {
+        SimdFloat now = simd_load(velocities + i);
+        simd_store(velocities + i, now + (now - simd_load(previous + i)));
+        simd_store(previous + i, now);
+    }
+    if (i == end) return;
+    F32x4 now = f32x4_load(velocities + i);
+    f32x4_store(velocities + i, now + (now - f32x4_load(previous + i)));
+    f32x4_store(previous + i, now);
+}
+
+/* The seams of an island are solved before its strips in each substep. The strips then move all the
+ * bodies, so the seams are relaxed only at the start of the next. */
+SIMD_INLINE void run_substep(const Step *step, const Region *region, int index, bool turns) {
+    Pass pass = soft_pass(region);
+    if (region->is_seam && index > 0) relax_all(step, region, turns, true);
+    bounce_all(step, region, turns);
+    solve_joints(step, region, &pass, false);
+    solve_all(step, region, turns);
+    if (region->is_seam) return;
+    move_slots(step, region->first_slot, region->body_count, region->substep);
+    move_slots(step, region->still_slot + 1, region->wall_count, region->substep);
+    relax_all(step, region, turns, false);
+    if (index + 1 < region->substeps) repeat_forces(step, region->first_slot, region->body_count);
+}
+
+static void substep(const Step *step, const Region *region, int index) {
+    region->turns ? run_substep(step, region, index, true) : run_substep(step, region, index, false);
+}
+
+/* Leaves in `gap` the least at the end of the step, unless all of a steady batch bear a load. */
+SIMD_INLINE void finish_all(const Step *step, const Region *region, bool turns) {
+    const Constraints *constraints = region->constraints;
+    const ConstraintGraph *graph = &constraints->contact_graph;
+    if (region->is_seam) relax_all(step, region, turns, false);
+    for (uint32_t i = 0; i < graph->batches.count; i++) {
+        Contacts c = contacts_at(constraints, i, turns, true);
+        Points gaps = {simd_load(c.batch->gap), turns ? simd_load(c.arms->second_gap) : SIMD_ZERO};
+        bool all_bear = simd_bits(simd_positive(sum_of(c, impulses_of(c)))) == 0xff;
+        if (i >= graph->firsts[CONTACT_LIVELY] || !all_bear) gaps = gaps_now(step, c);
+        simd_store(c.batch->gap, turns ? simd_min(gaps.first, gaps.second) : gaps.first);
+    }
+}
+
+static void finish(const Step *step, const Region *region) {
+    region->turns ? finish_all(step, region, true) : finish_all(step, region, false);
+}
+
+#define KERNELS {collide_circles, collide_hulls, prepare, warm_start, substep, finish}

@@ -1,0 +1,113 @@
+/* Sorts the contacts by their kinds of shape, and has the manifold of each worked out. */
+#include "physics/dynamics/pipeline.h"
+
+#define WALL_CHUNK 32
+
+/* Shapes with about as many corners go in one batch, since it costs as much as its largest. */
+enum { CLASS_CIRCLE, CLASS_ROUND, CLASS_QUAD, CLASS_POLYGON, CLASS_COUNT };
+/* A pair's bucket is that of its two classes, or else one of these. */
+enum { BUCKET_SPECIAL = CLASS_COUNT * CLASS_COUNT, BUCKET_WALL, BUCKET_COUNT };
+
+static inline unsigned bucket_of(ShapeTag a, ShapeTag b) {
+    static const uint8_t classes[POINT_LIMIT + 1] = {0, 1, 1, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3};
+    /* Two circles have no face between them, which `collide_hulls` needs. */
+    bool is_special = a.is_special | b.is_special | ((a.corners | b.corners) == 1);
+    return is_special ? BUCKET_SPECIAL : classes[a.corners] * CLASS_COUNT + classes[b.corners];
+}
+
+static void collide_chunk(void *context, uint32_t chunk, int worker) {
+    (void)worker;
+    const Step *step = context;
+    const ContactList *contacts = &step->world->dynamics.contacts;
+    const ShapeTag *tags = step->tags.items;
+    uint32_t first = chunk * CONTACT_CHUNK, end = chunk_end(chunk, contacts->count, CONTACT_CHUNK);
+    uint32_t buckets[BUCKET_WALL][CONTACT_CHUNK + SIMD_WIDTH], counts[BUCKET_WALL] = {0};
+    uint32_t *walls = step->members.items + first, wall_count = 0;
+    memset(step->states.items + first, 0, end - first);
+    for (uint32_t i = first; i < end; i++) {
+        const Contact *contact = &contacts->items[i];
+        if (contact->with_wall) {
+            walls[wall_count++] = i;
+            continue;
+        }
+        ShapeTag a = tags[contact->a], b = tags[contact->b];
+        unsigned bucket = bucket_of(a, b);
+        buckets[bucket][counts[bucket]++] = i;
+        step->links.items[i] = (Link){a.sim, b.sim};
+    }
+    if (first + wall_count < end) walls[wall_count] = NO_INDEX;
+    for (unsigned bucket = 0; bucket < BUCKET_WALL; bucket++) {
+        uint32_t *list = buckets[bucket], count = counts[bucket];
+        if (count && bucket == 0) {
+            count = step->kernels->collide_circles(step, list, count);
+        } else if (count && bucket != BUCKET_SPECIAL) {
+            count = step->kernels->collide_hulls(step, list, count);
+        }
+        for (uint32_t i = 0; i < count; i++) collide_pair(step, list[i]);
+    }
+}
+
+/* Calls `act` on each contact with a wall, which each chunk has listed in `Step.members`. */
+static inline void each_wall_contact(Step *step, void (*act)(Step *step, uint32_t index)) {
+    uint32_t count = step->world->dynamics.contacts.count;
+    for (uint32_t chunk = 0; chunk < chunk_count(count, CONTACT_CHUNK); chunk++) {
+        uint32_t end = chunk_end(chunk, count, CONTACT_CHUNK);
+        for (uint32_t i = chunk * CONTACT_CHUNK; i < end && step->members.items[i] != NO_INDEX; i++)
+            act(step, step->members.items[i]);
+    }
+}
+
+static void begin_chain(Step *step, uint32_t index) {
+    step->walls_of.items[step->world->dynamics.contacts.items[index].a] = NO_INDEX;
+}
+
+/* Chains a shape's contacts with walls from `walls_of`, through `Step.active`. */
+static void add_to_chain(Step *step, uint32_t index) {
+    ShapeId id = step->world->dynamics.contacts.items[index].a;
+    uint32_t *first = &step->walls_of.items[id];
+    if (*first == NO_INDEX) step->wall_shapes.items[step->wall_shapes.count++] = id;
+    step->active.items[index] = *first;
+    *first = index;
+}
+
+static void note_near_wall(Step *step, uint32_t index) {
+    if (step->states.items[index] & LINK_NEAR_STILL)
+        step->sims.items[step->links.items[index].a].near_wall = true;
+}
+
+static void collide_wall_chunk(void *context, uint32_t chunk, int worker) {
+    (void)worker;
+    const Step *step = context;
+    uint32_t end = chunk_end(chunk, step->wall_shapes.count, WALL_CHUNK);
+    for (uint32_t i = chunk * WALL_CHUNK; i < end; i++) {
+        ShapeId id = step->wall_shapes.items[i];
+        collide_walls(step, id, step->walls_of.items[id]);
+    }
+}
+
+bool narrow_phase_run(Step *step) {
+    Pool *pool = &step->pool;
+    uint32_t count = step->world->dynamics.contacts.count, shapes = step->world->shapes.count;
+    if (!array_reserve(pool, &step->manifolds, count) || !array_reserve(pool, &step->links, count) ||
+        !array_reserve(pool, &step->states, count) || !array_reserve(pool, &step->members, count) ||
+        !array_reserve(pool, &step->active, count + 1) ||
+        !array_reserve(pool, &step->walls_of, shapes) ||
+        !array_reserve(pool, &step->wall_shapes, shapes)) {
+        return false;
+    }
+    workers_run(collide_chunk, step, chunk_count(count, CONTACT_CHUNK), step->is_shared);
+    step->wall_shapes.count = 0;
+    each_wall_contact(step, begin_chain);
+    each_wall_contact(step, add_to_chain);
+    workers_run(collide_wall_chunk, step, chunk_count(step->wall_shapes.count, WALL_CHUNK),
+                step->is_shared);
+    each_wall_contact(step, note_near_wall);
+
+    uint32_t *active = step->active.items, active_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        active[active_count] = i;
+        active_count += step->states.items[i] & LINK_ACTIVE;
+    }
+    step->active.count = active_count;
+    return true;
+}
