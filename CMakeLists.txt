@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(runtime VERSION 0.1.0 LANGUAGES C)
+project(runtime VERSION 0.2.0 LANGUAGES C)
 
 option(RUNTIME_SANITIZE "Build with AddressSanitizer, UBSan and assertions" OFF)
 option(RUNTIME_WERROR "Treat warnings as errors" OFF)
@@ -77,7 +77,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-wqy-microhei)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-wqy-microhei, fonts-noto-color-emoji")
 include(CPack)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)

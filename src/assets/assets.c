@@ -1,6 +1,7 @@
 #include "assets/assets.h"
 
 #include "assets/cache.h"
+#include "core/hash.h"
 #include "core/list.h"
 
 #include <stdlib.h>
@@ -24,9 +25,12 @@ static void destroy(Assets *assets, Asset *asset) {
 }
 
 bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Error *error) {
+    char clean[PATH_SIZE]; /* As the watcher knows it. */
     Error cause;
+    bool named = folder_clean_name(name, clean, &cause);
     bool read = folder_read(assets->folder, name, bytes, &cause) == READ_OK;
-    AssetFile file = {strdup(name), read ? bytes_hash(bytes->data, bytes->size) : 0};
+    AssetFile file = {strdup(named ? clean : name),
+                      read ? hash_bytes(bytes->data, bytes->size) : 0};
     AssetFile *files =
         file.name ? realloc(asset->files, (asset->file_count + 1) * sizeof file) : NULL;
     if (!files) {
@@ -42,7 +46,7 @@ bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Er
 /* The slot of `by_name` that holds this asset, or the free one where it would go. */
 static AssetId *find_slot(const Assets *assets, const AssetType *type, const char *name,
                           uint32_t variant) {
-    for (uint64_t at = bytes_hash(name, strlen(name));; at++) {
+    for (uint64_t at = hash_bytes(name, strlen(name));; at++) {
         AssetId *slot = &assets->by_name[at % assets->slot_count];
         if (!*slot) return slot;
         const Asset *known = assets_at(assets, *slot);
@@ -73,7 +77,7 @@ static bool make_room_for_one(Assets *assets) {
 
 AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uint32_t variant,
                     Error *error) {
-    char clean[PATH_MAX];
+    char clean[PATH_SIZE];
     Error cause;
     if (!folder_clean_name(name, clean, &cause))
         return error_set(error, "%s: %s", name, cause.message);
@@ -93,11 +97,14 @@ AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uin
 }
 
 static bool has_changed(const Assets *assets, const Asset *asset) {
+    const Folder *folder = assets->folder;
     for (size_t i = 0; i < asset->file_count; i++) {
+        if (folder->was_saved && !folder->was_saved(folder->listener_context, asset->files[i].name))
+            continue;
         Bytes bytes;
         Error ignored;
         bool read = folder_read(assets->folder, asset->files[i].name, &bytes, &ignored) == READ_OK;
-        uint64_t hash = read ? bytes_hash(bytes.data, bytes.size) : 0;
+        uint64_t hash = read ? hash_bytes(bytes.data, bytes.size) : 0;
         bytes_free(&bytes);
         if (hash != asset->files[i].hash) return true;
     }
@@ -105,7 +112,8 @@ static bool has_changed(const Assets *assets, const Asset *asset) {
 }
 
 static void refresh(Assets *assets, Asset *asset) {
-    /* The fault may have been in another asset that this one loads. */
+    /* An asset that failed is always tried again, since the fault may have been in another asset
+     * that it loads. */
     if (!asset->problem && !has_changed(assets, asset)) return;
     Error error;
     forget_files(asset);
@@ -120,7 +128,8 @@ static void refresh(Assets *assets, Asset *asset) {
 }
 
 void assets_refresh(Assets *assets) {
-    /* One that is made from several files may load others, which must be fresh by then. */
+    /* Assets made from several files, such as maps, go second: they may load others, which must be
+     * up to date by then. */
     for (int pass = 0; pass < 2; pass++) {
         for (AssetId id = 1; id <= assets->count; id++) {
             Asset *asset = assets_at(assets, id);

@@ -1,30 +1,27 @@
 #include "assets/pack.h"
 
 #include "assets/file.h"
+#include "os/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zip.h>
 
-#define SIGN_SIZE 32
+#define SIGNATURE_SIZE 32
 
-/* Where an executable's game is. Packing finds it by its sign, and fills it in. */
+/* Says where in an executable its game is. The runtime has one with a size of zero; packing finds
+ * that in the copy by its signature, and fills it in. */
 typedef struct Marker {
-    char sign[SIGN_SIZE];
+    char signature[SIGNATURE_SIZE];
     uint64_t start, size;
 } Marker;
 
 static const volatile Marker own_marker = {"\x01runtime: the game starts at:\x01", 0, 0};
 
 struct Pack {
-    char *file;
-    size_t file_size;
+    MappedFile file;
     zip_t *zip;
 };
 
@@ -32,21 +29,25 @@ bool pack_is_attached(void) {
     return own_marker.size != 0;
 }
 
-/* The sign is never written out whole, so that an executable holds it once. */
-static char *find_marker(char *file, size_t size) {
-    char sign[SIGN_SIZE];
-    for (int i = 0; i < SIGN_SIZE; i++) sign[i] = own_marker.sign[i];
+/* The signature is copied from `own_marker`, because a second literal would put a second match in
+ * the executable. */
+static const char *find_marker(const char *file, size_t size) {
+    char signature[SIGNATURE_SIZE];
+    for (int i = 0; i < SIGNATURE_SIZE; i++) signature[i] = own_marker.signature[i];
     for (size_t at = 0; at + sizeof(Marker) <= size; at += sizeof(uint64_t)) {
-        if (file[at] == sign[0] && memcmp(file + at, sign, SIGN_SIZE) == 0) return file + at;
+        if (file[at] == signature[0] && memcmp(file + at, signature, SIGNATURE_SIZE) == 0)
+            return file + at;
     }
     return NULL;
 }
 
 bool pack_make_head(size_t size, Bytes *executable, Error *error) {
-    if (!file_read(OWN_EXECUTABLE, executable, error)) return false;
-    char *marker = find_marker(executable->data, executable->size);
+    if (!file_read(process_executable(), executable, error)) return false;
+    const char *marker = find_marker(executable->data, executable->size);
     uint64_t place[] = {executable->size, size};
-    if (marker) memcpy(marker + SIGN_SIZE, place, sizeof place);
+    if (marker)
+        memcpy(executable->data + (marker - executable->data) + SIGNATURE_SIZE, place,
+               sizeof place);
     return marker || error_set(error, "this runtime has been altered, and cannot be copied");
 }
 
@@ -56,38 +57,30 @@ static bool is_executable(const char *start) {
 
 bool pack_may_be(const char *path) {
     char start[4];
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool whole = file >= 0 && read(file, start, sizeof start) == sizeof start;
-    if (file >= 0) close(file);
+    /* Opening a pipe could block for ever. */
+    FILE *file = file_info(path).kind == FILE_REGULAR ? file_open_stream(path, "r") : NULL;
+    bool whole = file && fread(start, sizeof start, 1, file) == 1;
+    if (file) fclose(file);
     return whole && (is_executable(start) || memcmp(start, "PK\3\4", 4) == 0);
 }
 
 static bool map_file(Pack *pack, const char *path, Error *error) {
-    struct stat status;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file >= 0 && fstat(file, &status) == 0) {
-        void *mapped = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        pack->file = mapped == MAP_FAILED ? NULL : mapped; // NOLINT(performance-no-int-to-ptr)
-        pack->file_size = (size_t)status.st_size;
-    }
-    if (!pack->file) error_set(error, "%s", strerror(errno));
-    if (file >= 0) close(file);
-    return pack->file;
+    return file_map(path, &pack->file) || error_set(error, "%s", strerror(errno));
 }
 
 static bool open_zip(Pack *pack, Error *error) {
-    Marker place = {.size = pack->file_size};
-    if (is_executable(pack->file)) {
-        const char *marker = find_marker(pack->file, pack->file_size);
+    Marker place = {.size = pack->file.size};
+    if (is_executable(pack->file.data)) {
+        const char *marker = find_marker(pack->file.data, pack->file.size);
         if (marker) memcpy(&place, marker, sizeof place);
         if (!marker || !place.size) return error_set(error, "it is a program that holds no game");
-        if (place.start > pack->file_size || place.size > pack->file_size - place.start)
+        if (place.start > pack->file.size || place.size > pack->file.size - place.start)
             return error_set(error, "it is cut short");
     }
     zip_error_t cause;
     zip_error_init(&cause);
     zip_source_t *source =
-        zip_source_buffer_create(pack->file + place.start, place.size, 0, &cause);
+        zip_source_buffer_create(pack->file.data + place.start, place.size, 0, &cause);
     pack->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (!pack->zip) {
         zip_source_free(source);
@@ -97,17 +90,17 @@ static bool open_zip(Pack *pack, Error *error) {
     return pack->zip;
 }
 
-static bool read_setting(const char **at, const char *key, char value[static NAME_MAX + 1]) {
+static bool read_setting(const char **at, const char *key, char value[static NAME_SIZE]) {
     size_t skipped = strlen(key), length = strcspn(*at, "\n");
-    if (strncmp(*at, key, skipped) != 0 || length <= skipped || length - skipped > NAME_MAX)
+    if (strncmp(*at, key, skipped) != 0 || length <= skipped || length - skipped >= NAME_SIZE)
         return false;
-    snprintf(value, NAME_MAX + 1, "%.*s", (int)(length - skipped), *at + skipped);
+    snprintf(value, NAME_SIZE, "%.*s", (int)(length - skipped), *at + skipped);
     *at += length + ((*at)[length] == '\n');
     return !strchr(value, '/');
 }
 
 static bool parse_manifest(const char *text, Manifest *manifest, Error *error) {
-    char digits[NAME_MAX + 1];
+    char digits[NAME_SIZE];
     int64_t version;
     bool good = read_setting(&text, "version ", digits) && text_to_integer(digits, &version);
     if (good && version > PACK_VERSION) {
@@ -136,13 +129,13 @@ Pack *pack_open(const char *path, Manifest *manifest, bool *has_manifest, Error 
 void pack_close(Pack *pack) {
     if (!pack) return;
     if (pack->zip) zip_discard(pack->zip);
-    if (pack->file) munmap(pack->file, pack->file_size);
+    file_unmap(&pack->file);
     free(pack);
 }
 
 static bool unpack(zip_file_t *file, Bytes *bytes) {
     char beyond;
-    /* Reading to the end is what checks the sum. */
+    /* libzip checks the CRC only when a read reaches the end. */
     return zip_fread(file, bytes->data, bytes->size) == (zip_int64_t)bytes->size &&
            zip_fread(file, &beyond, 1) == 0;
 }
@@ -167,19 +160,19 @@ ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error) {
     if (name[0] && zip_stat(pack->zip, name, ZIP_FL_NOCASE, &entry) == 0) {
         file_wrong_case(entry.name, error);
     } else {
-        error_set(error, "%s", strerror(ENOENT));
+        file_not_found(error);
     }
     return READ_MISSING;
 }
 
 /* The first part of a path. */
-typedef struct Part {
+typedef struct PathPart {
     const char *text;
     size_t length;
-} Part;
+} PathPart;
 
-static int by_bytes(const void *first, const void *second) {
-    const Part *a = first, *b = second;
+static int compare_parts(const void *first, const void *second) {
+    const PathPart *a = first, *b = second;
     int order = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
     return order ? order : (a->length > b->length) - (a->length < b->length);
 }
@@ -188,7 +181,7 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
     size_t entries = (size_t)zip_get_num_entries(pack->zip, 0), length = strlen(name);
     size_t count = 0, size = 1;
     bool exists = length == 0;
-    Part *parts = calloc(entries + 1, sizeof *parts);
+    PathPart *parts = calloc(entries + 1, sizeof *parts);
     if (!parts) return error_set(error, "out of memory");
     for (size_t i = 0; i < entries; i++) {
         const char *path = zip_get_name(pack->zip, i, 0);
@@ -196,18 +189,18 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
             continue;
         exists = true;
         path += length ? length + 1 : 0;
-        Part part = {path, strcspn(path, "/")};
+        PathPart part = {path, strcspn(path, "/")};
         if (part.length == 0 || path[0] == '.') continue;
         parts[count++] = part;
         size += part.length + 1;
     }
     *names = (Bytes){exists ? calloc(size, 1) : NULL, 0};
-    if (names->data) qsort(parts, count, sizeof *parts, by_bytes);
+    if (names->data) qsort(parts, count, sizeof *parts, compare_parts);
     for (size_t i = 0; names->data && i < count; i++) {
-        if (i && by_bytes(&parts[i - 1], &parts[i]) == 0) continue;
+        if (i && compare_parts(&parts[i - 1], &parts[i]) == 0) continue;
         memcpy(names->data + names->size, parts[i].text, parts[i].length);
         names->size += parts[i].length + 1;
     }
     free(parts);
-    return names->data || error_set(error, "%s", strerror(exists ? ENOMEM : ENOENT));
+    return names->data || (exists ? error_set(error, "out of memory") : file_not_found(error));
 }

@@ -1,23 +1,20 @@
 #include "assets/watcher.h"
 
+#include "core/hash.h"
 #include "os/clock.h"
+#include "os/watch.h"
 
 #include <math.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/inotify.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define SETTLE_SECONDS 0.004 /* For the next file of a "save all". */
+/* How long to wait after a change, in case a "save all" has another file to write. */
+#define SETTLE_SECONDS 0.004
+/* How long to wait for a deleted file to come back, and before reporting a stalled save. */
 #define PATIENCE_SECONDS 1.0
 #define SCAN_SECONDS 0.25
 #define MOST_WRITERS 64
-#define FOLDER_EVENTS                                                                              \
-    (IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO |            \
-     IN_EXCL_UNLINK)
 
 /* A name within a watched folder. */
 typedef struct Entry {
@@ -25,62 +22,53 @@ typedef struct Entry {
     uint64_t name_hash;
 } Entry;
 
-typedef struct Status {
-    bool exists;
-    ino_t inode;
-    off_t size;
-    struct timespec changed;
-} Status;
-
-typedef struct File {
+typedef struct WatchedFile {
     char *path;
-    Entry entry;      /* Of the file itself, with links followed. */
-    Status status;    /* When it was last looked at. */
-    bool had_content; /* When it was last read. */
-} File;
+    Entry entry;         /* Of the file itself, with links followed. */
+    FileInfo info;       /* When it was last looked at. */
+    bool had_content;    /* If so, finding it empty or missing suggests a save in progress. */
+    bool reported_empty; /* The user has been told that the watcher is waiting for it. */
+    bool touched;        /* Since the last WATCH_SAVED, by an event or by a change in its `info`. */
+} WatchedFile;
 
 struct Watcher {
     Folder *folder;
-    int inotify; /* -1 if the system has none to spare; the scan then does it all. */
-    File *files;
+    Watch *watch;
+    WatchedFile *files;
     size_t count;
     Entry writers[MOST_WRITERS]; /* Written to and not yet closed, whether or not watched yet. */
     size_t writer_count;
-    bool pending, stall_told;
-    double touched, due, next_scan;
+    uint64_t *saved; /* Hashes of the names that the last WATCH_SAVED was about. NULL means any. */
+    size_t saved_count;
+    bool pending, stall_reported;
+    double changed_at, due, next_scan;
 };
 
 static bool same_entry(Entry a, Entry b) {
     return a.folder == b.folder && a.name_hash == b.name_hash;
 }
 
-static Status status_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return (Status){0};
-    return (Status){true, status.st_ino, status.st_size, status.st_mtim};
-}
-
-/* Points the watch at where the file is now. True if the file is not as it was last seen. */
-static bool look_at(const Watcher *watcher, File *file) {
-    Status old = file->status, now = file->status = status_of(file->path);
-    bool changed = old.exists != now.exists || old.inode != now.inode || old.size != now.size ||
-                   old.changed.tv_sec != now.changed.tv_sec ||
-                   old.changed.tv_nsec != now.changed.tv_nsec;
+/* Updates what is known of a file, and watches the folder that it is now in. True if it has
+ * changed. */
+static bool examine(const Watcher *watcher, WatchedFile *file) {
+    FileInfo old = file->info, now = file->info = file_info(file->path);
+    bool changed = old.kind != now.kind || old.index != now.index || old.size != now.size ||
+                   old.modified != now.modified;
     if (!changed && file->entry.folder > 0) return false;
-    char path[PATH_MAX];
-    if (!realpath(file->path, path)) snprintf(path, sizeof path, "%s", file->path);
+    char path[PATH_SIZE];
+    if (!file_resolve_path(file->path, path)) snprintf(path, sizeof path, "%s", file->path);
     char *name = strrchr(path, '/') + 1;
-    file->entry.name_hash = bytes_hash(name, strlen(name));
+    file->entry.name_hash = hash_bytes(name, strlen(name));
     *name = '\0';
-    file->entry.folder = inotify_add_watch(watcher->inotify, path, FOLDER_EVENTS);
+    file->entry.folder = watch_add_directory(watcher->watch, path);
     return changed;
 }
 
-static void touch(Watcher *watcher, double settle) {
+static void note_change(Watcher *watcher, double settle) {
     watcher->pending = true;
-    watcher->stall_told = false;
-    watcher->touched = clock_now();
-    watcher->due = watcher->touched + settle;
+    watcher->stall_reported = false;
+    watcher->changed_at = clock_now();
+    watcher->due = watcher->changed_at + settle;
 }
 
 static bool is_being_written(const Watcher *watcher, Entry entry) {
@@ -101,32 +89,61 @@ static void set_being_written(Watcher *watcher, Entry entry, bool written) {
 
 static void on_read(void *context, const char *name, const Bytes *content) {
     Watcher *watcher = context;
-    char path[2 * PATH_MAX];
+    char path[2 * PATH_SIZE];
     snprintf(path, sizeof path, "%s%s", watcher->folder->root, name);
     size_t index = 0;
     while (index < watcher->count && strcmp(watcher->files[index].path, path) != 0) index++;
     if (index == watcher->count) {
-        File *files =
-            strlen(path) < PATH_MAX ? realloc(watcher->files, (index + 1) * sizeof *files) : NULL;
+        WatchedFile *files =
+            strlen(path) < PATH_SIZE ? realloc(watcher->files, (index + 1) * sizeof *files) : NULL;
         if (!files) return;
         watcher->files = files;
-        files[index] = (File){.path = strdup(path)};
+        files[index] = (WatchedFile){.path = strdup(path)};
         if (!files[index].path) return;
         watcher->count++;
-        look_at(watcher, &files[index]);
-        if (is_being_written(watcher, files[index].entry)) touch(watcher, SETTLE_SECONDS);
+        examine(watcher, &files[index]);
+        files[index].touched = is_being_written(watcher, files[index].entry);
+        if (files[index].touched) note_change(watcher, SETTLE_SECONDS);
     }
-    /* A file caught empty in the middle of a save must not come to count as always empty. */
-    File *file = &watcher->files[index];
+    /* A file that once had content keeps this flag even if it is read while a save has emptied it.
+     */
+    WatchedFile *file = &watcher->files[index];
     file->had_content = content && (content->size > 0 || file->had_content);
+}
+
+static bool was_saved(void *context, const char *name) {
+    const Watcher *watcher = context;
+    uint64_t hash = hash_bytes(name, strlen(name));
+    for (size_t i = 0; i < watcher->saved_count; i++) {
+        if (watcher->saved[i] == hash) return true;
+    }
+    return !watcher->saved;
+}
+
+static void list_saved_files(Watcher *watcher) {
+    free(watcher->saved);
+    watcher->saved = malloc((watcher->count + 1) * sizeof *watcher->saved);
+    watcher->saved_count = 0;
+    for (size_t i = 0; watcher->saved && i < watcher->count; i++) {
+        WatchedFile *file = &watcher->files[i];
+        if (!file->touched) continue;
+        const char *name = file->path + strlen(watcher->folder->root);
+        watcher->saved[watcher->saved_count++] = hash_bytes(name, strlen(name));
+        file->touched = false;
+    }
 }
 
 Watcher *watcher_create(Folder *folder) {
     Watcher *watcher = calloc(1, sizeof *watcher);
     if (!watcher) return NULL;
     watcher->folder = folder;
-    watcher->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    watcher->watch = watch_create();
+    if (!watcher->watch) {
+        free(watcher);
+        return NULL;
+    }
     folder->listener = on_read;
+    folder->was_saved = was_saved;
     folder->listener_context = watcher;
     return watcher;
 }
@@ -134,62 +151,86 @@ Watcher *watcher_create(Folder *folder) {
 void watcher_destroy(Watcher *watcher) {
     if (!watcher) return;
     watcher->folder->listener = NULL;
-    if (watcher->inotify >= 0) close(watcher->inotify);
+    watcher->folder->was_saved = NULL;
+    free(watcher->saved);
+    watch_destroy(watcher->watch);
     for (size_t i = 0; i < watcher->count; i++) free(watcher->files[i].path);
     free(watcher->files);
     free(watcher);
 }
 
-static void on_event(Watcher *watcher, const struct inotify_event *event) {
-    if (event->mask & IN_Q_OVERFLOW) watcher->writer_count = 0; /* Their closes may be lost. */
-    if (event->len == 0) return;
-    Entry entry = {event->wd, bytes_hash(event->name, strlen(event->name))};
-    set_being_written(watcher, entry, event->mask & IN_MODIFY);
+/* An author who knows that one file is empty, and goes on to save another, means it to be. */
+static void accept_empty_files(Watcher *watcher, WatchedFile *saved) {
+    saved->reported_empty = false;
+    for (WatchedFile *file = watcher->files; file < watcher->files + watcher->count; file++) {
+        if (file->reported_empty) file->had_content = file->reported_empty = false;
+    }
+}
+
+static void on_event(void *context, WatchEvent event) {
+    Watcher *watcher = context;
+    if (event.kind == WATCH_EVENT_OVERFLOW) {
+        watcher->writer_count = 0; /* The events that close these files may have been lost. */
+        for (size_t i = 0; i < watcher->count; i++) watcher->files[i].touched = true;
+        return;
+    }
+    Entry entry = {event.directory, hash_bytes(event.name, strlen(event.name))};
+    set_being_written(watcher, entry, event.kind == WATCH_EVENT_WRITING);
     for (size_t i = 0; i < watcher->count; i++) {
-        if (same_entry(watcher->files[i].entry, entry)) touch(watcher, SETTLE_SECONDS);
+        if (!same_entry(watcher->files[i].entry, entry)) continue;
+        watcher->files[i].touched = true;
+        note_change(watcher, SETTLE_SECONDS);
+        accept_empty_files(watcher, &watcher->files[i]);
     }
 }
 
 static void read_events(Watcher *watcher) {
-    _Alignas(struct inotify_event) char buffer[8192];
-    ssize_t size;
-    while ((size = read(watcher->inotify, buffer, sizeof buffer)) > 0) {
-        for (const char *at = buffer; at < buffer + size;) {
-            const struct inotify_event *event = (const struct inotify_event *)at;
-            on_event(watcher, event);
-            at += sizeof *event + event->len;
-        }
-    }
+    watch_read(watcher->watch, on_event, watcher);
 }
 
 static bool scan(Watcher *watcher) {
     bool changed = false;
-    for (size_t i = 0; i < watcher->count; i++) changed |= look_at(watcher, &watcher->files[i]);
+    for (size_t i = 0; i < watcher->count; i++) {
+        if (examine(watcher, &watcher->files[i])) changed = watcher->files[i].touched = true;
+    }
     watcher->next_scan = clock_now() + SCAN_SECONDS;
     return changed;
 }
 
-/* A change that came with no event may come with no word of its end, so it has to hold still. */
+/* Without events there is no telling when the writing ends, so the files must stay unchanged for a
+ * while. */
 static void scan_for_unseen_changes(Watcher *watcher) {
     bool changed = scan(watcher);
-    if (changed && !watcher->pending) touch(watcher, SCAN_SECONDS / 2);
+    if (changed && !watcher->pending) note_change(watcher, SCAN_SECONDS / 2);
     read_events(watcher);
 }
 
-/* False, with the reason, while some file is in the middle of a save. */
-static bool all_whole(const Watcher *watcher, bool patient, Error *why) {
+/* Setting a file's time or size looks like a write that is never closed, so ask the system. If it
+ * cannot tell, a file that has been still for PATIENCE_SECONDS counts as closed. */
+static bool is_still_open(Watcher *watcher, const WatchedFile *file, bool patient) {
+    if (!is_being_written(watcher, file->entry)) return false;
+    WatchWriters writers = watch_find_writers(file->path);
+    bool open = writers == WATCH_SOME_WRITER || (writers == WATCH_WRITERS_UNKNOWN && patient);
+    if (!open) set_being_written(watcher, file->entry, false);
+    return open;
+}
+
+/* False if some file is in the middle of a save. `why` says which, unless it is merely missing. */
+static bool all_complete(Watcher *watcher, bool patient, Error *why) {
     for (size_t i = 0; i < watcher->count; i++) {
-        const File *file = &watcher->files[i];
+        WatchedFile *file = &watcher->files[i];
         const char *name = file->path + strlen(watcher->folder->root);
-        if (is_being_written(watcher, file->entry)) {
+        if (is_still_open(watcher, file, patient)) {
             return error_set(why, "%s: waiting, as it is still open for writing", name);
         }
-        if (!file->had_content || file->status.size > 0) continue;
-        if (file->status.exists) {
+        if (!file->had_content || file->info.size > 0) continue;
+        if (file->info.kind != FILE_NONE) {
+            file->reported_empty = !patient;
             return error_set(why, "%s: waiting, as it is empty (if it should be, add a blank line)",
                              name);
         }
         if (patient) return false;
+        file->had_content = false; /* It is gone for good, so later saves need not wait for it. */
     }
     return true;
 }
@@ -200,17 +241,18 @@ WatchResult watcher_poll(Watcher *watcher, Error *why) {
     if (!watcher->pending && now >= watcher->next_scan) scan_for_unseen_changes(watcher);
     if (!watcher->pending || now < watcher->due) return WATCH_QUIET;
 
-    bool unseen = watcher->due - watcher->touched > 2 * SETTLE_SECONDS;
-    if (scan(watcher) && unseen) touch(watcher, SCAN_SECONDS / 2);
+    bool unseen = watcher->due - watcher->changed_at > 2 * SETTLE_SECONDS;
+    if (scan(watcher) && unseen) note_change(watcher, SCAN_SECONDS / 2);
     read_events(watcher);
     if (now < watcher->due) return WATCH_QUIET;
-    bool patient = now < watcher->touched + PATIENCE_SECONDS;
-    if (all_whole(watcher, patient, why)) {
+    bool patient = now < watcher->changed_at + PATIENCE_SECONDS;
+    if (all_complete(watcher, patient, why)) {
         watcher->pending = false;
+        list_saved_files(watcher);
         return WATCH_SAVED;
     }
-    if (patient || watcher->stall_told) return WATCH_QUIET;
-    watcher->stall_told = true;
+    if (patient || watcher->stall_reported) return WATCH_QUIET;
+    watcher->stall_reported = true;
     return WATCH_STALLED;
 }
 
@@ -226,8 +268,7 @@ void watcher_wait(Watcher *watcher, double seconds) {
         double end = start + seconds;
         if (watcher->pending && watcher->due > start) end = fmin(end, watcher->due);
         if (now >= end) return;
-        struct pollfd events = {.fd = watcher->inotify, .events = POLLIN};
-        if (poll(&events, 1, (int)ceil((end - now) * 1000)) > 0) read_events(watcher);
+        if (watch_wait(watcher->watch, end - now)) read_events(watcher);
         now = clock_now();
     }
 }

@@ -155,6 +155,7 @@ void world_step(World *world, double dt) {
     sensors_catch_up(world);
     if (dt < SHORTEST_STEP) return;
     world->last_dt = dt;
+    characters_note_step(world, dt);
     if (world->dynamic_count || world->dynamics.contacts.count) {
         Step *step = &scratch;
         int parts = (int)greater(ceil(dt / LONGEST_PART), review_motion(world));
