@@ -17,8 +17,8 @@ static void load_slots(const Step *step, const Region *region) {
         F32x4 kick = (F32x4){sim->acceleration[0], sim->acceleration[1], sim->angular_acceleration, 0} * substep;
         /* The solver's velocity is that of half a substep ago, which makes free fall exact. */
         velocity -= kick * (sim->supported ? 0 : 0.5F);
-        f32x4_store(&step->previous.items[slot].x, velocity);
-        f32x4_store(&step->velocities.items[slot].x, velocity + kick);
+        f32x4_store((float *)&step->previous.items[slot], velocity);
+        f32x4_store((float *)&step->velocities.items[slot], velocity + kick);
         step->positions.items[slot] = (Motion){0};
         step->masses.items[slot] = (SlotMass){sim->inverse_mass, sim->inverse_inertia,
                                               {sim->acceleration[0], sim->acceleration[1]}};

@@ -67,7 +67,7 @@ SIMD_INLINE SimdFloat margins_for(SimdFloat min_extent, SimdVec path) {
 
 SIMD_INLINE void load_pairs(const Step *step, const uint32_t *indices, Pairs *pairs) {
     const Contact *contacts = step->world->dynamics.contacts.items;
-    const float *proxies = step->proxies.items->centre;
+    const float *proxies = (const float *)step->proxies.items;
     for (int i = 0; i < SIMD_WIDTH; i++) {
         pairs->a.at[i] = contacts[indices[i]].a * FLOATS_IN(Proxy);
         pairs->b.at[i] = contacts[indices[i]].b * FLOATS_IN(Proxy);
@@ -106,7 +106,7 @@ typedef struct Manifolds {
 SIMD_INLINE void store_manifolds(const Step *step, const uint32_t *indices, const Pairs *pairs,
                                  const Manifolds *m, unsigned active) {
     if (!active) return;
-    float *to = step->manifolds.items->normal;
+    float *to = (float *)step->manifolds.items;
     simd_scatter(to, pairs->at, (SimdRecords){m->normal.x, m->normal.y, m->gaps[0], m->gaps[1]});
     simd_scatter(to + 4, pairs->at,
                  (SimdRecords){m->arms_a[0], m->arms_a[1], m->arms_b[0], m->arms_b[1]});

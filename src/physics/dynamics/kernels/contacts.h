@@ -38,13 +38,13 @@ SIMD_INLINE Contacts contacts_at(const Constraints *constraints, uint32_t index,
 }
 
 SIMD_INLINE BodyPair gather_pair(const Motion *motions, const uint32_t *a, const uint32_t *b) {
-    return (BodyPair){simd_gather(&motions->x, a), simd_gather(&motions->x, b)};
+    return (BodyPair){simd_gather((const float *)motions, a), simd_gather((const float *)motions, b)};
 }
 
 /* The fourth float of a Motion means nothing, and repeating the third saves a register. */
 SIMD_INLINE void scatter_pair(Motion *motions, const uint32_t *a, const uint32_t *b, BodyPair pair) {
-    simd_scatter(&motions->x, a, (SimdRecords){pair.a.x, pair.a.y, pair.a.z, pair.a.z});
-    simd_scatter(&motions->x, b, (SimdRecords){pair.b.x, pair.b.y, pair.b.z, pair.b.z});
+    simd_scatter((float *)motions, a, (SimdRecords){pair.a.x, pair.a.y, pair.a.z, pair.a.z});
+    simd_scatter((float *)motions, b, (SimdRecords){pair.b.x, pair.b.y, pair.b.z, pair.b.z});
 }
 
 /* How far, or how fast, the points move apart along the normal. */

@@ -94,8 +94,8 @@ SIMD_INLINE void relax_all(const Step *step, const Region *region, bool turns, b
 }
 
 SIMD_INLINE void move_slots(const Step *step, uint32_t first, uint32_t count, float substep) {
-    float *positions = &step->positions.items[first].x;
-    const float *velocities = &step->velocities.items[first].x;
+    float *positions = (float *)&step->positions.items[first];
+    const float *velocities = (float *)&step->velocities.items[first];
     size_t i = 0, end = 4 * (size_t)count;
     for (; i + SIMD_WIDTH <= end; i += SIMD_WIDTH)
         simd_store(positions + i, simd_load(positions + i) + simd_load(velocities + i) * substep);
@@ -105,7 +105,7 @@ SIMD_INLINE void move_slots(const Step *step, uint32_t first, uint32_t count, fl
 
 /* Starts the next substep from the velocities that the same forces would give. */
 SIMD_INLINE void repeat_forces(const Step *step, uint32_t first, uint32_t count) {
-    float *velocities = &step->velocities.items[first].x, *previous = &step->previous.items[first].x;
+    float *velocities = (float *)&step->velocities.items[first], *previous = (float *)&step->previous.items[first];
     size_t i = 0, end = 4 * (size_t)count;
     for (; i + SIMD_WIDTH <= end; i += SIMD_WIDTH) {
         SimdFloat now = simd_load(velocities + i);
