@@ -37,6 +37,7 @@ static const char flag_help[] =
     "  --memory MIB        the most memory that the game may hold (default 1024)\n"
     "  --history MIB       the most memory to keep for rewinding (default 256)\n"
     "  --fps N             draw at most N frames a second (headless: N to a second of play)\n"
+    "  --threads N         use at most N threads for the physics (default: one a core, up to 8)\n"
     "  --help, --version\n";
 
 void options_print_help(const Options *options) {
@@ -67,6 +68,7 @@ typedef enum Flag {
     FLAG_MEMORY,
     FLAG_HISTORY,
     FLAG_FPS,
+    FLAG_THREADS,
     FLAG_OUTPUT,
     FLAG_COUNT
 } Flag;
@@ -74,7 +76,7 @@ typedef enum Flag {
 static const char *const flag_names[FLAG_COUNT] = {
     "--headless", "--help",   "--version",    "--ticks", "--seed",
     "--replay",   "--record", "--screenshot", "--eval",  "--save-dir",
-    "--watchdog", "--memory", "--history",    "--fps",   "-o"};
+    "--watchdog", "--memory", "--history",    "--fps", "--threads", "-o"};
 
 static bool find_flag(const char *word, Flag *flag, Error *error) {
     if (strcmp(word, "-h") == 0) word = "--help";
@@ -127,6 +129,12 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
     if (text &&
         !(text_to_number(text, &options->fps) && options->fps >= 1 && options->fps <= MOST_FPS))
         return error_set(error, "--fps needs a number from 1 to %d, not '%s'", MOST_FPS, text);
+    text = values[FLAG_THREADS];
+    if (text && !(text_to_integer(text, &options->threads) && options->threads >= 1 &&
+                  options->threads <= THREAD_LIMIT)) {
+        return error_set(error, "--threads needs a whole number from 1 to %d, not '%s'",
+                         THREAD_LIMIT, text);
+    }
     if (!read_mebibytes(values, FLAG_MEMORY, LEAST_MEMORY, &options->game.memory, error) ||
         !read_mebibytes(values, FLAG_HISTORY, 0, &options->game.history, error)) {
         return false;
