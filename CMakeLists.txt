@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(runtime VERSION 0.2.0 LANGUAGES C)
 
 option(RUNTIME_SANITIZE "Build with AddressSanitizer, UBSan and assertions" OFF)
+option(RUNTIME_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(RUNTIME_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -26,6 +27,10 @@ if(RUNTIME_SANITIZE)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer -g)
   add_link_options(${sanitizers})
   add_compile_definitions(RUNTIME_ASSERTIONS)
+endif()
+if(RUNTIME_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread -g)
+  add_link_options(-fsanitize=thread)
 endif()
 
 include(GNUInstallDirs)

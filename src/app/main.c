@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/frame_loop.h"
 #include "app/headless.h"
+#include "physics/dynamics/step.h"
 #include "platform/window.h"
 #include "script/watchdog.h"
 
@@ -14,6 +15,7 @@ static int play(const Options *options) {
     Error error;
     int status = EXIT_GAME_FAILED;
     WatchdogPoll *poll = options->game.headless ? NULL : window_wants_to_close;
+    physics_use_threads((int)options->threads);
     if (game_open(&game, &options->game, &error)) {
         watchdog_start(options->watchdog, poll);
         status =

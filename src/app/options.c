@@ -3,6 +3,7 @@
 #include "assets/pack.h"
 #include "core/arena.h"
 #include "os/process.h"
+#include "physics/dynamics/step.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -22,6 +22,7 @@ typedef struct Options {
     int64_t ticks;   /* Stop after this many; -1 for no limit. */
     double watchdog; /* How many seconds one tick, frame or load may run. */
     double fps;      /* 0 means the display's rate in a window, and one frame a tick headless. */
+    int64_t threads; /* For the physics. 0 means as many as suit the machine. */
 } Options;
 
 /* `count` and `words` are argc and argv. Returns false, and fills `error`, for wrong usage.
