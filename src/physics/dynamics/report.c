@@ -141,7 +141,8 @@ bool report_broken_joints(Step *step) {
         if (joint->removed || joint->force <= joint->def.break_force) continue;
         Vec2 anchors[2];
         joint_anchors(world, id, 1, anchors);
-        events_break(world, id, joint->def.a, joint->def.b, anchors[0]);
+        bool is_alone = joint->bodies[0] == NO_BODY;
+        events_break(world, id, joint->bodies[is_alone], joint->bodies[!is_alone], anchors[0]);
         joint_remove(world, id);
     }
     return any;
