@@ -1,4 +1,6 @@
 -- The engines that a benchmark can run: the runtime, and whichever peers are at hand.
+local recorded_stage = require "rigid.recorded_stage"
+
 local engines = {}
 
 function engines.quote(text)
@@ -31,6 +33,15 @@ local function write_scene(scene, path)
   file:close()
 end
 
+-- The flags that link a program with the Box2D that its `benchmark` program was built from. That
+-- program is BUILD/bin/benchmark.
+local function box2d_flags(program)
+  local build = (program:match("^(.*)/") or ".") .. "/.."
+  local cache <close> = io.open(build .. "/CMakeCache.txt")
+  local source = cache and cache:read("a"):match("box2d_SOURCE_DIR:STATIC=([^\n]+)")
+  return source and ("-I%s %s -pthread"):format(quote(source .. "/include"), quote(build .. "/src/libbox2d.a"))
+end
+
 -- Returns, by key, a table with each engine's `label`, and either `command`, which gives the shell
 -- command for a scene, or `missing`, which says why there is none.
 function engines.find(here, build, options)
@@ -40,12 +51,16 @@ function engines.find(here, build, options)
     return quote(here .. "/peers/" .. file)
   end
 
+  local function compile(name, command)
+    local program = quote(work .. "/" .. name)
+    return succeeds(command .. " -lm -o " .. program) and program
+  end
+
   local function driver(label, source, flags, missing, variant)
-    local program, object = quote(work .. "/" .. source:match("%w+")), quote(work .. "/driver.o")
-    local compiler = source:match("%.cpp$") and "c++" or "cc"
-    local built = flags and succeeds(("cc -O2 -c %s -o %s && %s -O2 %s %s %s -lm -o %s"):format(
-      peers("driver.c"), object, compiler, peers(source), object, flags, program))
-    if not built then return { label = label, missing = missing } end
+    local object, compiler = quote(work .. "/driver.o"), source:match("%.cpp$") and "c++" or "cc"
+    local program = flags and compile(source:match("%w+"), ("cc -O2 -c %s -o %s && %s -O2 %s %s %s"):format(
+      peers("driver.c"), object, compiler, peers(source), object, flags))
+    if not program then return { label = label, missing = missing } end
     return {
       label = label,
       command = function(_, scene)
@@ -55,27 +70,48 @@ function engines.find(here, build, options)
     }
   end
 
-  local prefix = options.box2d3 and quote(options.box2d3)
-  local box2d3 = prefix and ("-I%s/include -L%s/lib -Wl,-rpath,%s/lib -lbox2d"):gsub("%%s", function()
-    return prefix
-  end)
-  local no_box2d3 = "give --box2d3 PREFIX, where Box2D 3.1 is installed"
+  local function runtime(label, game, threads, mode)
+    return {
+      label = label,
+      command = function(name)
+        return ("%s %s --headless --watchdog 60 --threads %d -- %s %s"):format(
+          quote(build .. "/runtime"), quote(here .. "/" .. game), threads, name, mode or "")
+      end,
+    }
+  end
+
+  local box2d = options.box2d and box2d_flags(options.box2d)
+  local no_box2d = "give --box2d PROGRAM, the path of Box2D's bin/benchmark in its build folder"
   local no_chipmunk = "install libchipmunk-dev"
   local found = {
-    runtime = {
-      label = "runtime",
-      command = function(name)
-        return ("%s %s --headless --watchdog 60 -- %s"):format(
-          quote(build .. "/runtime"), quote(here .. "/game.lua"), name)
-      end,
-    },
-    chipmunk = driver("Chipmunk 7", "chipmunk.c", "-lchipmunk", no_chipmunk),
+    runtime = runtime("runtime", "game.lua", 1),
+    one_thread = runtime("runtime", "rigid.lua", 1, "states"),
+    two_threads = runtime("runtime, 2 threads", "rigid.lua", 2, "states"),
+    chipmunk = driver("Chipmunk 7, tree", "chipmunk.c", "-lchipmunk", no_chipmunk),
     chipmunk_hash = driver("Chipmunk 7, hash", "chipmunk.c", "-lchipmunk", no_chipmunk, "hash"),
     box2d2 = driver("Box2D 2.4", "box2d2.cpp", "-lbox2d", "install libbox2d-dev and g++"),
-    box2d3 = driver("Box2D 3", "box2d3.c", box2d3, no_box2d3),
-    box2d3_tuned = driver("Box2D 3, tuned", "box2d3.c", box2d3, no_box2d3, "tuned"),
+    box2d = driver("Box2D", "box2d3.c", box2d, no_box2d),
+    box2d_tuned = driver("Box2D, stiffer", "box2d3.c", box2d, no_box2d, "tuned"),
+    box2d_benchmark = { label = "Box2D's benchmark", missing = no_box2d },
+    box2d_player = { label = "Box2D, our scene", missing = no_box2d },
     bump = { label = "bump.lua, LuaJIT", missing = "install luajit and give --bump FILE" },
   }
+  if options.box2d then
+    found.box2d_benchmark.missing = nil
+    -- The program leaves a file of results in the current folder.
+    found.box2d_benchmark.command = function(name)
+      return ('program=$(realpath %s) && cd %s && "$program" --benchmark=%s --workers=1 --repeats=1'):format(
+        quote(options.box2d), quote(work), name)
+    end
+  end
+  local player = box2d and compile("box2d_player", ("cc -O2 %s %s"):format(peers("box2d_player.c"), box2d))
+  if player then
+    found.box2d_player.missing = nil
+    found.box2d_player.command = function(_, scene)
+      recorded_stage.write(scene, work .. "/scene.txt")
+      return ("%s < %s"):format(player, quote(work .. "/scene.txt"))
+    end
+  end
   if options.bump and succeeds("luajit " .. quote(options.bump)) then
     found.bump.missing = nil
     found.bump.command = function(name)
@@ -86,16 +122,29 @@ function engines.find(here, build, options)
   return found
 end
 
--- Runs a command. Returns the seconds that it reports, and the bodies' last states.
+-- Lua has no clock for real time that is finer than a second.
+function engines.now()
+  local date <close> = assert(io.popen("date +%s.%N"))
+  return date:read("n")
+end
+
+-- Runs a command. Returns the seconds that its timed steps took, and the states that it printed.
+-- If it prints "start" as it begins, that is real time, as Box2D's benchmark program measures and
+-- as threads need. Otherwise it is the processor time that it reports.
 function engines.run(command)
   local output = assert(io.popen(command))
-  local seconds, states = nil, {}
-  for line in output:lines() do -- Chipmunk prints a banner first.
-    seconds = tonumber(line)
-    if seconds then break end
-  end
-  for x, y, vx, vy, angle in output:lines("n", "n", "n", "n", "n") do
-    states[#states + 1] = { x = x, y = y, vx = vx, vy = vy, angle = angle }
+  local started, seconds, states = nil, nil, {}
+  for line in output:lines() do
+    local x, y, vx, vy, angle = line:match("^(%S+)%s(%S+)%s(%S+)%s(%S+)%s(%S+)$")
+    if line == "start" then
+      started = engines.now()
+    elseif line:find("^seconds ") then
+      seconds = started and engines.now() - started or tonumber(line:match(" (.*)"))
+    elseif line:find("^run 0 : ") then
+      seconds = line:match(": (%S+)") / 1000
+    elseif x and tonumber(x) then
+      states[#states + 1] = { x = x + 0, y = y + 0, vx = vx + 0, vy = vy + 0, angle = angle + 0 }
+    end
   end
   if not output:close() or not seconds then error("failed: " .. command, 0) end
   return seconds, states

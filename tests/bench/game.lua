@@ -1,5 +1,5 @@
--- Plays the scene that its argument names, and prints what every engine's driver does: the CPU
--- seconds of the timed ticks, then "x y vx vy angle" for each body.
+-- Plays the scene that its argument names, and prints what every engine's driver does: "seconds"
+-- and the processor time of the timed ticks, then "x y vx vy angle" for each body.
 -- With a second argument, "empty", the world gets no bodies, to show what the rest costs.
 local scene = require("scenes")[rt.args[1]]()
 
@@ -39,7 +39,7 @@ end
 function rt.update(dt)
   if rt.tick == first then started = os.clock() end
   if rt.tick == first + scene.ticks then
-    print(os.clock() - started)
+    print("seconds " .. os.clock() - started)
     for _, body in ipairs(bodies) do print(body.x, body.y, body.vx, body.vy, body.angle) end
     rt.quit()
   elseif scene.movers then

@@ -13,6 +13,11 @@ local function generator()
   end
 end
 
+-- A world with no static body at all could skip the search for walls, which no real game does.
+local function distant_wall()
+  return { { x = -5000, y = -5000, w = 32, h = 32 } }
+end
+
 local function gas(count)
   local u = generator()
   local side, across = math.sqrt(count * 16 * math.pi / 0.2), math.ceil(math.sqrt(count))
@@ -27,7 +32,7 @@ local function gas(count)
   end
   return {
     ticks = 300, gravity = 0, w = side, h = side, restitution = 1, friction = 0,
-    walls = {}, bodies = bodies,
+    walls = distant_wall(), bodies = bodies,
   }
 end
 
@@ -48,8 +53,15 @@ function scenes.pile()
   end
   return {
     ticks = 600, gravity = 980, w = 1600, h = 4000, restitution = 0.3, friction = 0.2,
-    walls = {}, bodies = bodies,
+    walls = distant_wall(), bodies = bodies,
   }
+end
+
+-- The same pile, of balls that turn.
+function scenes.rolling()
+  local scene = scenes.pile()
+  scene.rotates = true
+  return scene
 end
 
 -- 5,000 boxes with sides from 8 to 16 tumble into a pile.
@@ -64,7 +76,7 @@ function scenes.boxes()
   end
   return {
     ticks = 600, gravity = 980, w = 2408, h = 2000, restitution = 0, friction = 0.5, rotates = true,
-    walls = {}, bodies = bodies,
+    walls = distant_wall(), bodies = bodies,
   }
 end
 

@@ -1,5 +1,5 @@
-/* Box2D 3 on its default settings, with the four substeps that its manual advises. The variant
- * "tuned" has contacts as stiff as ours. */
+/* Box2D's main branch on its default settings, with the four substeps that its manual advises. The
+ * variant "tuned" has contacts as stiff as ours. */
 #include "driver.h"
 
 #if __has_include(<box2d/id.h>)
@@ -34,7 +34,7 @@ void peer_add(const Scene *scene, const Thing *thing, int index) {
     def.position = metres(thing->x, thing->y);
     def.linearVelocity = metres(thing->vx, thing->vy);
     def.rotation = (b2Rot){(float)cos(thing->angle), (float)sin(thing->angle)};
-    def.fixedRotation = scene->rotates == 0;
+    def.motionLocks.angularZ = scene->rotates == 0;
     bodies[index] = b2CreateBody(world, &def);
 
     b2ShapeDef shape = b2DefaultShapeDef();

@@ -17,5 +17,5 @@ for tick = 1, scene.ticks do
     if tick % scene.turn_every == 0 then mover.dx, mover.dy = -mover.dy, mover.dx end
   end
 end
-print(os.clock() - started)
+print("seconds " .. os.clock() - started)
 for _, mover in ipairs(scene.movers) do print(mover.x, mover.y, 0, 0, 0) end

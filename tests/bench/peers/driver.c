@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
     for (int tick = 0; tick < scene.settle; tick++) peer_step(1.0 / 60);
     clock_t started = clock();
     for (int tick = 0; tick < scene.ticks; tick++) peer_step(1.0 / 60);
-    printf("%.9f\n", (double)(clock() - started) / CLOCKS_PER_SEC);
+    printf("seconds %.9f\n", (double)(clock() - started) / CLOCKS_PER_SEC);
     for (int i = 0; i < count; i++) {
         Thing thing = things[i];
         if (thing.dynamic == 0) continue;
