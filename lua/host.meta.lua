@@ -92,11 +92,17 @@ function host.set_parts(parts) end
 ---@return table module
 function host.guard(name, module) end
 
+---What a walk has visited. `seen[object]` is true if the first walk did, false if only a later one
+---did, and otherwise nil. It keeps those objects alive.
+---@class Seen
+---@field objects fun(self: Seen): any[] Those of the first walk, nearest to the root first. Do not change the list.
+---@field [any] boolean?
+
 ---Visits all that `root` leads to, other than the runtime's own objects.
 ---@param root table
 ---@param swaps? table Each of its keys is replaced by its value, wherever it is held.
----@param seen? table From an earlier walk. That is not visited again, and the rest is marked false.
----@return table<any, boolean> seen
+---@param seen? Seen From an earlier walk. That is not visited again, and the rest is marked false.
+---@return Seen seen
 ---@return function[] functions Those written in Lua.
 ---@return thread[] threads
 function host.walk(root, swaps, seen) end

@@ -11,7 +11,7 @@ local makers = {}
 local BODY_MAKERS = { "box", "circle", "polygon" }
 
 ---What play has made that no rt.build looks after.
----@param seen table<any, boolean>
+---@param seen Seen
 ---@param builds Build[]
 ---@param base table The module reload.load_merge.
 ---@return { keys: table<string, true>, body?: true, list?: true }
@@ -23,10 +23,9 @@ local function survey(seen, builds, base)
       covered[object] = true
     end
   end
-  for object, in_use in next, seen do
+  for _, object in ipairs(seen:objects()) do
     if
-      in_use
-      and host.stamp(object) >= host.STAMP_PLAY
+      host.stamp(object) >= host.STAMP_PLAY
       and not covered[object]
       and not base.loaded_value(object)
     then
@@ -142,7 +141,7 @@ end
 ---@param changed table<Definition, true> The definitions whose own code is new.
 ---@param edits Edit[]
 ---@param base table The module reload.load_merge.
----@param seen table<any, boolean>
+---@param seen Seen
 ---@param builds Build[]
 ---@return Definition[]
 function makers.find(changed, edits, base, seen, builds)

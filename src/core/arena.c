@@ -263,6 +263,11 @@ size_t arena_used(const Arena *arena) {
     return arena->used * PAGE_BYTES;
 }
 
+const void *arena_extent(const Arena *arena, size_t *size) {
+    *size = arena->top * PAGE_BYTES;
+    return arena->memory;
+}
+
 void arena_set_limit(Arena *arena, size_t limit) {
     arena->limit =
         (uint32_t)((limit < capacity_of(arena) ? limit : capacity_of(arena)) / PAGE_BYTES);

@@ -52,6 +52,9 @@ uint64_t *arena_stamp(Arena *arena, const void *inside);
 /* The bytes in use, in whole pages: about what a snapshot copies. */
 size_t arena_used(const Arena *arena);
 
+/* Every block lies in the `*size` bytes from the address returned, which never changes. */
+const void *arena_extent(const Arena *arena, size_t *size);
+
 /* Checks all of the allocator's records against each other. Returns NULL if they are sound, or else
  * a description of the first fault. It is slow, and meant for tests and assertions. */
 const char *arena_validate(const Arena *arena);

@@ -7,6 +7,27 @@ const VmObject *vm_push_newest_object(lua_State *L) {
     return vm_top(L)->pointer;
 }
 
+static bool data_layout_is_known(lua_State *L) {
+    lua_createtable(L, 2, 1);
+    const VmTable *table = vm_top(L)->pointer;
+    lua_newuserdatauv(L, 0, 2);
+    const VmUserdata *userdata = vm_top(L)->pointer;
+    lua_pushliteral(L, "abc");
+    const VmString *string = vm_top(L)->pointer;
+    bool known = string->text == lua_tostring(L, -1) && vm_string_length(string) == 3;
+    lua_setiuservalue(L, -2, 2);
+    lua_rawseti(L, -2, 2);
+    lua_pushnumber(L, 0.5);
+    lua_rawseti(L, -2, 7);
+    size_t bytes = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024 + (size_t)lua_gc(L, LUA_GCCOUNTB);
+    known = known && vm_bytes_in_use(L) == bytes && vm_array_size(table) == 2 &&
+            table->node_count_log2 == 0 && table->array[1].pointer == userdata &&
+            table->nodes->key == 7 && table->nodes->key_tag == VM_INTEGER &&
+            table->nodes->value_tag == VM_FLOAT && userdata->user_values[1].pointer == string;
+    lua_pop(L, 1);
+    return known;
+}
+
 bool vm_layout_is_known(lua_State *L) {
     const VmThread *thread = vm_thread(L);
     lua_Debug frame;
@@ -21,5 +42,5 @@ bool vm_layout_is_known(lua_State *L) {
             chunk->constant_count == 1 && chunk->child_count == 1 &&
             chunk->constants[0].number == 0.5 && chunk->children[0]->parameter_count == 2;
     lua_pop(L, 1);
-    return known;
+    return known && data_layout_is_known(L);
 }

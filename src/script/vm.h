@@ -62,6 +62,62 @@ typedef struct VmClosure {
     VmUpvalue *upvalues[];
 } VmClosure;
 
+typedef struct VmCClosure {
+    VmObject *older;
+    uint8_t tag, color, upvalue_count;
+    VmObject *gray_list;
+    lua_CFunction function;
+    VmValue upvalues[];
+} VmCClosure;
+
+/* Short strings are interned, so two are equal only if they are one object. */
+typedef struct VmString {
+    VmObject *older;
+    uint8_t tag, color, extra, short_length;
+    unsigned hash;
+    size_t long_length;
+    char text[];
+} VmString;
+
+/* An entry in the hash part of a table. It is in use unless its value's type is nil. */
+typedef struct VmNode {
+    union {
+        void *pointer;
+        lua_Integer integer;
+        lua_Number number;
+    } value;
+    uint8_t value_tag, key_tag;
+    int next;
+    lua_Integer key; /* The bits of a value of any type. */
+} VmNode;
+
+typedef struct VmTable {
+    VmObject *older;
+    uint8_t tag, color, flags, node_count_log2;
+    unsigned array_limit; /* See vm_array_size. */
+    VmValue *array;       /* The values of the keys from 1 up. Some may be nil. */
+    VmNode *nodes, *last_free;
+    struct VmTable *metatable;
+    VmObject *gray_list;
+} VmTable;
+
+typedef struct VmUserdata {
+    VmObject *older;
+    uint8_t tag, color;
+    unsigned short user_value_count;
+    size_t size;
+    VmTable *metatable;
+    VmObject *gray_list; /* This and the next field exist only if there are user values. */
+    VmValue user_values[];
+} VmUserdata;
+
+/* What all the threads of one Lua state share. */
+typedef struct VmGlobalState {
+    lua_Alloc allocate;
+    void *allocator_context;
+    ptrdiff_t paid, debt; /* Their sum is the bytes in use. The collector runs if `debt` > 0. */
+} VmGlobalState;
+
 /* A call in progress. Its registers start at `function + 1`. */
 typedef struct VmFrame {
     VmValue *function, *top;
@@ -90,7 +146,7 @@ typedef struct VmThread {
     uint8_t tag, color, status, hooks_allowed;
     unsigned short frame_count;
     VmValue *top;
-    void *global_state;
+    VmGlobalState *global_state;
     VmFrame *frame;
     VmValue *stack_end, *stack;
     VmUpvalue *open_upvalues;
@@ -122,6 +178,17 @@ enum {
 /* Set in the tag of a value that points to an object. */
 #define VM_COLLECTABLE (1 << 6)
 
+/* The tags of objects whose type has two variants. Add VM_COLLECTABLE for a value's tag. */
+enum {
+    VM_SHORT_STRING = LUA_TSTRING,
+    VM_LONG_STRING = LUA_TSTRING | 1 << 4,
+    VM_LUA_CLOSURE = LUA_TFUNCTION,
+    VM_C_CLOSURE = LUA_TFUNCTION | 2 << 4
+};
+
+/* Tags of values that are not objects. */
+enum { VM_INTEGER = LUA_TNUMBER, VM_FLOAT = LUA_TNUMBER | 1 << 4 };
+
 /* The type that Lua tells its allocator for a new upvalue. */
 #define VM_UPVALUE_TYPE LUA_NUMTYPES
 
@@ -152,6 +219,35 @@ static inline VmThread *vm_thread(lua_State *L) {
 
 static inline int vm_type(const VmValue *value) {
     return value->tag & 0xf;
+}
+
+/* A value that refers to a table, closure, userdata, thread or string. */
+static inline VmValue vm_value_of(const void *object) {
+    return (VmValue){.pointer = (void *)object,
+                     .tag = ((const VmObject *)object)->tag | VM_COLLECTABLE};
+}
+
+static inline size_t vm_string_length(const VmString *string) {
+    return string->tag == VM_SHORT_STRING ? string->short_length : string->long_length;
+}
+
+/* If the top flag is set, `#` has lowered `array_limit`, and the size is the next power of two. */
+static inline size_t vm_array_size(const VmTable *table) {
+    if (!(table->flags & 1 << 7) || table->array_limit == 0) return table->array_limit;
+    size_t size = 1;
+    while (size < table->array_limit) size *= 2;
+    return size;
+}
+
+static inline size_t vm_bytes_in_use(lua_State *L) {
+    return (size_t)(vm_thread(L)->global_state->paid + vm_thread(L)->global_state->debt);
+}
+
+/* Puts the collector's next step off until `bytes` more have been allocated. The opposite number
+ * takes that back. Unlike stopping and restarting the collector, it does not start a new cycle. */
+static inline void vm_delay_collector(lua_State *L, ptrdiff_t bytes) {
+    vm_thread(L)->global_state->debt -= bytes;
+    vm_thread(L)->global_state->paid += bytes;
 }
 
 static inline bool vm_is_lua_frame(const VmFrame *frame) {

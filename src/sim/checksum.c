@@ -1,11 +1,12 @@
-/* Hashes a game's state, for the checks of a replay.
+/* Each slot of each object that the game can reach is hashed, and the hashes are added up, so
+ * neither addresses nor the order of the walk matter. An object in a slot counts only as its type
+ * there.
  *
- * Each object that the game can reach adds a hash of its plain contents to a sum, so neither
- * addresses nor the order of the walk matter. What depends on frames or on the collector is left
- * out: weak tables, and what only drawing functions hold, such as a reused table of options. A
- * drawing function is one that is stored under a name which begins with "draw".
+ * What depends on frames or on the collector is left out: weak tables, and what only drawing
+ * functions hold, such as a reused table of options. A drawing function is one that is stored under
+ * a name which begins with "draw".
  *
- * Checks are compared only within one version of the runtime, so a new version may change this. */
+ * Checksums are compared only within one version of the runtime, so a new one may change this. */
 #include "sim/checksum.h"
 
 #include "bindings/args.h"
@@ -13,147 +14,168 @@
 #include "bindings/host.h"
 #include "bindings/physics/inspect.h"
 #include "core/hash.h"
+#include "script/heap.h"
 
 #include <lauxlib.h>
 #include <string.h>
 
+#define CACHED_STRINGS 512
+
 typedef struct Checksum {
+    StateVisitor physics; /* First, so that its callbacks can find the rest. */
     lua_State *L;
-    int seen, queue, current; /* Places on the stack. */
-    lua_Integer queued;
+    HeapWalk *walk;
+    VmObject *object; /* The one being hashed. */
+    uint64_t hash;    /* Of its slots so far. */
+    const VmTable *last_metatable;
+    bool last_was_weak;
+
+    /* Most strings are the names of fields, which come again and again. */
+    struct {
+        const VmString *string;
+        uint64_t hash;
+    } strings[CACHED_STRINGS];
 } Checksum;
 
-static uint64_t hash_number(uint64_t hash, double number) {
+static inline uint64_t string_hash(Checksum *checksum, const VmString *string) {
+    size_t at = string->hash % CACHED_STRINGS;
+    if (checksum->strings[at].string != string) {
+        checksum->strings[at].string = string;
+        checksum->strings[at].hash = hash_bytes(string->text, vm_string_length(string));
+    }
+    return checksum->strings[at].hash;
+}
+
+static inline uint64_t number_bits(double number) {
     uint64_t bits = 0;
     if (!isnan(number)) memcpy(&bits, &number, sizeof bits); /* Processors make different NaNs. */
-    return hash_combine(hash, bits);
+    return bits;
 }
 
-/* Pops a value and returns its hash. An object counts as its type here, and is queued. */
-static uint64_t take(Checksum *walk) {
-    lua_State *L = walk->L;
-    int type = lua_type(L, -1);
-    uint64_t hash = (uint64_t)type;
-    if (lua_isinteger(L, -1)) {
-        hash = hash_combine(0, (uint64_t)lua_tointeger(L, -1));
-    } else if (type == LUA_TNUMBER) {
-        hash = hash_number(hash, lua_tonumber(L, -1));
-    } else if (type == LUA_TSTRING) {
-        hash = hash_bytes(lua_tostring(L, -1), lua_rawlen(L, -1));
-    } else if (type == LUA_TBOOLEAN) {
-        hash = hash_combine(hash, (uint64_t)lua_toboolean(L, -1));
-    } else if (script_stamp(L, -1) >= STAMP_LOAD) {
-        lua_pushvalue(L, -1);
-        if (lua_rawget(L, walk->seen) == LUA_TNIL) {
-            lua_pushvalue(L, -2);
-            lua_pushboolean(L, true);
-            lua_rawset(L, walk->seen);
-            lua_pushvalue(L, -2);
-            lua_rawseti(L, walk->queue, ++walk->queued);
-        }
-        lua_pop(L, 1);
+/* Returns bits that stand for the value, and queues it if it is an object. */
+static inline uint64_t take(Checksum *checksum, VmValue value) {
+    if (value.tag == VM_INTEGER) return (uint64_t)value.integer;
+    if (value.tag == VM_FLOAT) return ~number_bits(value.number);
+    int type = vm_type(&value);
+    if (type == LUA_TSTRING) return string_hash(checksum, value.pointer);
+    heap_walk_reach(checksum->walk, value);
+    /* These are the bits of no number that a game is likely to have. */
+    return (uint64_t)(type == LUA_TBOOLEAN ? value.tag : type) << 48 | 1;
+}
+
+static uint64_t pop_and_take(Checksum *checksum) {
+    VmValue value = *vm_top(checksum->L);
+    lua_pop(checksum->L, 1);
+    return take(checksum, value);
+}
+
+static bool is_drawing_name(const char *name) {
+    return strncmp(name, "draw", strlen("draw")) == 0;
+}
+
+static void push_object(const Checksum *checksum, const void *object) {
+    VmValue value = vm_value_of(object);
+    vm_push(checksum->L, &value);
+}
+
+/* For a slot that holds a function. */
+static bool is_drawing_slot(const Checksum *checksum, HeapSlot slot) {
+    if (vm_type(&slot.key) == LUA_TSTRING)
+        return is_drawing_name(((const VmString *)slot.key.pointer)->text);
+    if (slot.kind != HEAP_UPVALUE) return false;
+    push_object(checksum, checksum->object);
+    const char *name = lua_getupvalue(checksum->L, -1, (int)slot.key.integer);
+    lua_pop(checksum->L, 2);
+    return is_drawing_name(name);
+}
+
+static inline __attribute__((always_inline)) void hash_slot(void *context, HeapSlot slot) {
+    Checksum *checksum = context;
+    if (vm_type(&slot.value) == LUA_TFUNCTION && is_drawing_slot(checksum, slot)) return;
+    uint64_t key = take(checksum, slot.key), value = take(checksum, slot.value);
+    checksum->hash += hash_combine(key, value);
+}
+
+/* Neighbours in the walk often share a metatable, so the last answer is kept. */
+static bool is_weak(Checksum *checksum, const VmTable *table) {
+    if (!table->metatable) return false;
+    if (table->metatable != checksum->last_metatable) {
+        push_object(checksum, table);
+        checksum->last_metatable = table->metatable;
+        checksum->last_was_weak = luaL_getmetafield(checksum->L, -1, "__mode") != LUA_TNIL;
+        lua_pop(checksum->L, 1 + checksum->last_was_weak);
     }
-    lua_pop(L, 1);
-    return hash;
+    return checksum->last_was_weak;
 }
 
-/* Likewise. `name` may be NULL. */
-static uint64_t take_named(Checksum *walk, const char *name) {
-    if (!name || !lua_isfunction(walk->L, -1) || strncmp(name, "draw", 4) != 0) return take(walk);
-    lua_pop(walk->L, 1);
-    return LUA_TFUNCTION;
-}
-
-static uint64_t hash_table(Checksum *walk) {
-    lua_State *L = walk->L;
-    if (luaL_getmetafield(L, walk->current, "__mode") != LUA_TNIL) return 0;
-    uint64_t sum = 0;
-    for (lua_pushnil(L); lua_next(L, walk->current);) {
-        const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : NULL;
-        uint64_t value = take_named(walk, name);
-        lua_pushvalue(L, -1);
-        sum += hash_combine(hash_combine(0, take(walk)), value);
-    }
-    return sum;
-}
-
-static uint64_t hash_function(Checksum *walk) {
-    uint64_t hash = 0;
-    const char *name;
-    for (int i = 1; (name = lua_getupvalue(walk->L, walk->current, i)); i++)
-        hash = hash_combine(hash, take_named(walk, name));
-    return hash;
-}
-
-static uint64_t hash_thread(Checksum *walk) {
-    lua_State *thread = lua_tothread(walk->L, walk->current);
-    uint64_t hash = 0;
+/* Only named locals count, because the rest of a stack may hold leftovers that the collector
+ * clears. */
+static void hash_coroutine(Checksum *checksum, lua_State *thread) {
     lua_Debug frame;
-    if (lua_status(thread) != LUA_YIELD || !lua_checkstack(thread, 1)) return hash;
+    if (lua_status(thread) != LUA_YIELD || !lua_checkstack(thread, 1)) return;
     for (int level = 0; lua_getstack(thread, level, &frame); level++) {
         const char *name;
         for (int i = 1; (name = lua_getlocal(thread, &frame, i)); i++) {
-            lua_xmove(thread, walk->L, 1);
-            if (name[0] == '(') {
-                lua_pop(walk->L, 1); /* A temporary may hold anything. */
-            } else {
-                hash = hash_combine(hash, take_named(walk, name));
-            }
+            if (name[0] != '(' && !(lua_isfunction(thread, -1) && is_drawing_name(name)))
+                checksum->hash = hash_combine(checksum->hash, take(checksum, *vm_top(thread)));
+            lua_pop(thread, 1);
         }
         lua_getinfo(thread, "f", &frame);
-        lua_xmove(thread, walk->L, 1);
-        take(walk);
+        take(checksum, *vm_top(thread));
+        lua_pop(thread, 1);
     }
-    return hash;
 }
 
-typedef struct PhysicsHash {
-    StateVisitor visitor;
-    Checksum *walk;
-    uint64_t hash;
-} PhysicsHash;
-
 static void hash_physics_number(StateVisitor *visitor, double number) {
-    PhysicsHash *physics = (PhysicsHash *)visitor;
-    physics->hash = hash_number(physics->hash, number);
+    Checksum *checksum = (Checksum *)visitor;
+    checksum->hash = hash_combine(checksum->hash, number_bits(number));
 }
 
 static void hash_physics_value(StateVisitor *visitor) {
-    PhysicsHash *physics = (PhysicsHash *)visitor;
-    physics->hash = hash_combine(physics->hash, take(physics->walk));
+    Checksum *checksum = (Checksum *)visitor;
+    checksum->hash = hash_combine(checksum->hash, pop_and_take(checksum));
 }
 
-/* A body, part or joint leads to its world, whose hash covers all its members. */
-static uint64_t hash_userdata(Checksum *walk) {
-    PhysicsHash physics = {{hash_physics_number, hash_physics_value}, walk, 0};
-    return inspect_state(walk->L, walk->current, &physics.visitor) ? physics.hash : 0;
+/* A body, part or joint only leads to its world, whose hash covers all its members. */
+static void hash_userdata(Checksum *checksum) {
+    int top = lua_gettop(checksum->L);
+    push_object(checksum, checksum->object);
+    if (!inspect_state(checksum->L, top + 1, &checksum->physics)) checksum->hash = 0;
+    lua_settop(checksum->L, top);
+}
+
+static void hash_object(Checksum *checksum) {
+    VmObject *object = checksum->object;
+    checksum->hash = 0;
+    if (object->tag == LUA_TTHREAD) {
+        hash_coroutine(checksum, (lua_State *)object);
+    } else if (object->tag == LUA_TUSERDATA) {
+        hash_userdata(checksum);
+    } else if (object->tag != LUA_TTABLE || !is_weak(checksum, (const VmTable *)object)) {
+        heap_visit_slots(object, hash_slot, checksum);
+    }
+}
+
+static int hash_game(lua_State *L) {
+    Checksum checksum = {{hash_physics_number, hash_physics_value}, L, .walk = heap_walk_of(L)};
+    /* Of `rt`, only the update counts: the rest is the runtime's. */
+    environment_push(L, ENVIRONMENT_RT);
+    heap_set_add(&checksum.walk->reached, lua_topointer(L, -1));
+    if (push_option(L, -1, "update")) pop_and_take(&checksum);
+    const RunState *now = &script_of(L)->state->now;
+    uint64_t sum = hash_combine(hash_bytes(&now->random, sizeof now->random), (uint64_t)now->tick);
+    while ((checksum.object = heap_walk_next(checksum.walk))) {
+        hash_object(&checksum);
+        /* Hashing again makes it matter which object a slot is in. */
+        if (checksum.hash) sum += hash_combine(checksum.hash, 0);
+    }
+    lua_pushinteger(L, (lua_Integer)sum);
+    return 1;
 }
 
 uint64_t checksum_game(lua_State *L) {
-    int top = lua_gettop(L);
-    bool collecting = lua_gc(L, LUA_GCISRUNNING);
-    lua_gc(L, LUA_GCSTOP); /* No finalizer may change what is being counted. */
-    Checksum walk = {L, top + 1, top + 2, top + 3, 0};
-    lua_newtable(L);
-    lua_newtable(L);
-    /* Of `rt`, only the update counts: the rest is the runtime's. */
-    environment_push(L, ENVIRONMENT_RT);
-    if (push_option(L, -1, "update")) take(&walk);
-    lua_pushboolean(L, true);
-    lua_rawset(L, walk.seen);
-    const RunState *now = &script_of(L)->state->now;
-    uint64_t sum = hash_combine(hash_bytes(&now->random, sizeof now->random), (uint64_t)now->tick);
-    for (lua_Integer next = 1; next <= walk.queued; next++) {
-        int type = lua_rawgeti(L, walk.queue, next);
-        if (lua_getmetatable(L, walk.current)) take(&walk);
-        uint64_t hash = type == LUA_TTABLE      ? hash_table(&walk)
-                        : type == LUA_TFUNCTION ? hash_function(&walk)
-                        : type == LUA_TTHREAD   ? hash_thread(&walk)
-                                                : hash_userdata(&walk);
-        if (hash) sum += hash_combine(hash, 0);
-        lua_settop(L, walk.queue);
-    }
-    lua_settop(L, top);
-    if (collecting) lua_gc(L, LUA_GCRESTART);
+    heap_walk_call(L, hash_game, 0, 1);
+    uint64_t sum = (uint64_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
     return sum;
 }
