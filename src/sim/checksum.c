@@ -14,6 +14,7 @@
 #include "bindings/host.h"
 #include "bindings/physics/inspect.h"
 #include "core/hash.h"
+#include "core/hash_inline.h"
 #include "script/heap.h"
 
 #include <lauxlib.h>
@@ -93,7 +94,7 @@ static inline __attribute__((always_inline)) void hash_slot(void *context, HeapS
     Checksum *checksum = context;
     if (vm_type(&slot.value) == LUA_TFUNCTION && is_drawing_slot(checksum, slot)) return;
     uint64_t key = take(checksum, slot.key), value = take(checksum, slot.value);
-    checksum->hash += hash_combine(key, value);
+    checksum->hash += hash_combine_inline(key, value);
 }
 
 /* Neighbours in the walk often share a metatable, so the last answer is kept. */
@@ -167,7 +168,7 @@ static int hash_game(lua_State *L) {
     while ((checksum.object = heap_walk_next(checksum.walk))) {
         hash_object(&checksum);
         /* Hashing again makes it matter which object a slot is in. */
-        if (checksum.hash) sum += hash_combine(checksum.hash, 0);
+        if (checksum.hash) sum += hash_combine_inline(checksum.hash, 0);
     }
     lua_pushinteger(L, (lua_Integer)sum);
     return 1;

@@ -39,6 +39,8 @@ typedef struct Session {
      * that the keyframe does not copy the garbage. */
     bool just_reloaded;
 
+    int64_t idle_tick; /* The game's tick at the last session_use_idle_time. */
+
     /* For redo. The first two are since the game was last started or redone. */
     bool edited;          /* A save has been merged into it. */
     bool console_changed; /* The console has changed it. */
