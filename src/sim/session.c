@@ -305,17 +305,14 @@ void session_begin_redo(Session *session) {
 }
 
 static void adopt_redone_game(Session *session) {
+    bool lost_console_changes = session->console_changed;
+    int64_t tick = session->redone_tick = session->redo.goal;
     if (session->merge_failed) {
         session->code_version++;
         replay_session_edited(&session->replay_session);
     }
     replay_session_commit_redo(&session->replay_session, session->newest_tick);
-    Error text;
-    error_set(&text, "redone up to tick %" PRId64 "%s. To undo it, press F6 and go back a tick.",
-              session->redo.goal,
-              session->console_changed ? ", without what the console changed" : "");
     session->rewind.code_version = session->code_version;
-    session->redone_tick = session->redo.goal;
     session->edited = session->console_changed = session->merge_failed = false;
     session->needs_keyframe = session->has_garbage = false;
     session->notices.trouble = TROUBLE_NONE;
@@ -323,9 +320,12 @@ static void adopt_redone_game(Session *session) {
     audio_sync_jump(&session->audio_sync);
     if (!take_keyframe(session)) return;
     /* A game that is large for its --history keeps no snapshot besides the newest. */
-    if (rewind_oldest(&session->rewind) == session->redo.goal)
-        *strstr(text.message, ". To undo") = '\0';
-    notices_say(&session->notices, text.message, false);
+    bool can_undo = rewind_oldest(&session->rewind) < tick;
+    char text[200];
+    snprintf(text, sizeof text, "redone up to tick %" PRId64 "%s.%s", tick,
+             lost_console_changes ? ", without what the console changed" : "",
+             can_undo ? " To undo it, press F6 and go back past the green mark." : "");
+    notices_say(&session->notices, text, false);
 }
 
 static void report_failed_redo(Session *session, Outcome outcome) {

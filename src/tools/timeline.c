@@ -132,10 +132,11 @@ static void paint_track(const Timeline *timeline, const Session *session, const 
     double reached = (double)(session->game->log_tick - oldest) * tick;
     draw_list_rect(draw_list, PANEL_MARGIN, y - 2, width, 4, INK_DIM);
     draw_list_rect(draw_list, PANEL_MARGIN, y - 2, reached, 4, INK_BLUE);
-    /* Mark the edits and restarts. */
+    /* Mark the edits and restarts, and the last redo. */
     for (size_t i = 1; i < history->count; i++) {
         double x = PANEL_MARGIN + (double)(history->all[i].tick - oldest) * tick;
-        if (history->all[i].keyframe) draw_list_rect(draw_list, x - 1, y - 6, 2, 12, INK_AMBER);
+        Color ink = history->all[i].tick == session->redone_tick ? INK_GREEN : INK_AMBER;
+        if (history->all[i].keyframe) draw_list_rect(draw_list, x - 1, y - 6, 2, 12, ink);
     }
     double knob = timeline->seeking ? (double)(timeline->goal - oldest) * tick : reached;
     draw_list_circle(draw_list, PANEL_MARGIN + knob, y, 7, INK_WHITE);
