@@ -30,5 +30,6 @@ static inline bool bitmap_set_size(Bitmap *bitmap, uint32_t width, uint32_t heig
 
 static inline bool bitmap_allocate(Bitmap *bitmap, Error *error) {
     bitmap->pixels = malloc(bitmap_area(bitmap) * sizeof(Color));
-    return bitmap->pixels || error_set(error, "out of memory");
+    if (!bitmap->pixels) error_set(error, "out of memory");
+    return bitmap->pixels != NULL;
 }

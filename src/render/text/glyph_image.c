@@ -9,9 +9,10 @@
 GlyphImage glyph_image_create(int left, int top, int width, int height) {
     if (width <= 0 || height <= 0 || width > LARGEST_SIDE || height > LARGEST_SIDE)
         return (GlyphImage){0};
-    Color *pixels = malloc((size_t)width * (size_t)height * sizeof *pixels);
+    size_t area = (size_t)width * (size_t)height;
+    Color *pixels = calloc(area, sizeof *pixels);
     if (!pixels) return (GlyphImage){0};
-    for (int i = 0; i < width * height; i++) pixels[i] = (Color){255, 255, 255, 0};
+    for (size_t i = 0; i < area; i++) pixels[i] = (Color){255, 255, 255, 0};
     return (GlyphImage){left, top, width, height, pixels};
 }
 
@@ -46,7 +47,7 @@ static Color mean_of(const GlyphImage *image, float x, float y, float side) {
 void glyph_image_scale(GlyphImage *image, float factor, GlyphFilter filter) {
     if (!image->pixels || factor == 1) return;
     /* A square of one pixel, wherever it lies, is a bilinear sample. */
-    float side = filter == FILTER_NEAREST ? 1 : fmaxf(1 / factor, filter == FILTER_LINEAR);
+    float side = filter == FILTER_NEAREST ? 1 : fmaxf(1 / factor, filter == FILTER_LINEAR ? 1 : 0);
     float blur = filter == FILTER_LINEAR && factor > 1 ? 0.5F : 0;
     int left = (int)floorf(((float)image->left - blur) * factor);
     int top = (int)floorf(((float)image->top - blur) * factor);
@@ -102,7 +103,7 @@ void glyph_image_outline(GlyphImage *image, float radius, bool hollow, bool hard
             }
         }
     }
-    for (int y = 0; y < outline.height; y++) {
+    for (int y = 0; outline.pixels && y < outline.height; y++) {
         for (int x = 0; x < outline.width; x++) {
             uint8_t *alpha = &outline.pixels[y * outline.width + x].a;
             int inner = hollow ? alpha_at(image, x - reach, y - reach) : 0;
