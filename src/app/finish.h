@@ -8,8 +8,11 @@
 #include "render/screenshot.h"
 #include "sim/game.h"
 
+/* Call it before the game runs. It fails if the screenshot would overwrite anything but a PNG. */
+bool finish_check_screenshot(const Options *options);
+
 /* Saves `frame` as a PNG file. If `more` is not NULL, it is called with `context` to paint over the
- * frame first. */
+ * frame first. It refuses to overwrite a file that the game has loaded. */
 bool finish_screenshot(Game *game, const Options *options, const DrawList *frame, PaintMore *more,
                        void *context);
 

@@ -1,5 +1,6 @@
 /* The entry point: parses the command line, and runs the task that it names. */
 #include "app/commands.h"
+#include "app/finish.h"
 #include "app/frame_loop.h"
 #include "app/headless.h"
 #include "platform/window.h"
@@ -11,6 +12,7 @@
 
 static int play(const Options *options) {
     static Game game; /* Static because it is large, and Lua needs the C stack for recursion. */
+    if (!finish_check_screenshot(options)) return EXIT_GAME_FAILED;
     Error error;
     int status = EXIT_GAME_FAILED;
     WatchdogPoll *poll = options->game.headless ? NULL : window_wants_to_close;

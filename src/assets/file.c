@@ -3,6 +3,7 @@
 #include "os/process.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,28 +80,74 @@ bool file_make_folders(const char *path, Error *error) {
     return true;
 }
 
-static bool write_pieces(FILE *file, const Bytes *content, int pieces) {
-    for (int i = 0; i < pieces; i++) {
-        size_t size = content[i].size;
-        if (size && fwrite(content[i].data, 1, size, file) != size) return false;
-    }
-    return true;
+bool file_is_same(const char *a, const char *b) {
+    FileInfo first = file_info(a), second = file_info(b);
+    return first.kind != FILE_NONE && second.kind != FILE_NONE && first.volume == second.volume &&
+           first.index == second.index;
 }
 
-/* The content goes into a temporary file beside the real one, which it replaces once it is safely
- * on the disk. */
+bool file_has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path), wanted = strlen(extension);
+    return length >= wanted && text_equal_ignoring_case(path + length - wanted, extension);
+}
+
+void file_follow_links(const char *path, char target[static PATH_SIZE]) {
+    if (!file_resolve_path(path, target)) snprintf(target, PATH_SIZE, "%s", path);
+}
+
+typedef struct DraftSearch {
+    const char *folder, *prefix;
+} DraftSearch;
+
+static void remove_if_stale(void *context, const char *name) {
+    const DraftSearch *search = context;
+    size_t length = strlen(search->prefix);
+    if (strncmp(name, search->prefix, length) != 0) return;
+    char *rest;
+    long writer = strtol(name + length, &rest, 10);
+    bool is_draft = writer > 0 && writer <= INT_MAX && (!*rest || *rest == '-');
+    if (!is_draft || process_is_running((int)writer)) return;
+    char path[PATH_SIZE + NAME_SIZE];
+    snprintf(path, sizeof path, "%s/%s", search->folder, name);
+    file_remove(path);
+}
+
+void file_remove_stale_drafts(const char *path, const char *prefix) {
+    char folder[PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s.", file_folder_length(path), path);
+    directory_visit(folder, remove_if_stale, &(DraftSearch){folder, prefix});
+}
+
+/* `file` is NULL if it could not be opened. If `durable`, it waits for the disk. */
+static bool write_and_close(FILE *file, const Bytes *content, int pieces, bool durable,
+                            Error *error) {
+    if (!file) return system_error(error);
+    bool good = true;
+    for (int i = 0; good && i < pieces; i++)
+        good = !content[i].size || fwrite(content[i].data, content[i].size, 1, file) == 1;
+    good = (good && (!durable || file_sync(file))) || system_error(error);
+    if (fclose(file) != 0 && good) good = system_error(error);
+    return good;
+}
+
 bool file_replace(const char *path, const Bytes *content, int pieces, bool executable,
                   Error *error) {
-    char draft[PATH_SIZE + 32];
-    snprintf(draft, sizeof draft, "%.*s.draft-%d", file_folder_length(path), path, process_id());
+    char target[PATH_SIZE], draft[PATH_SIZE + 32];
+    if (strlen(path) >= PATH_SIZE) return file_name_too_long(error);
+    FileKind kind = file_info(path).kind;
+    /* /dev/stdout can lead to a regular file that has no name. */
+    if (kind == FILE_SPECIAL || (kind == FILE_REGULAR && !file_resolve_path(path, target)))
+        return write_and_close(file_open_stream(path, "w"), content, pieces, false, error);
+    file_follow_links(path, target);
+    file_remove_stale_drafts(target, DRAFT_PREFIX);
+    snprintf(draft, sizeof draft, "%.*s" DRAFT_PREFIX "%d", file_folder_length(target), target,
+             process_id());
     file_remove(draft);
-    FILE *file = file_create_stream(draft, executable);
-    if (!file) return system_error(error);
-    bool good = (write_pieces(file, content, pieces) && file_sync(file)) || system_error(error);
-    if (fclose(file) != 0 && good) good = system_error(error);
-    good = good && (file_rename(draft, path) || system_error(error));
+    bool good =
+        write_and_close(file_create_stream(draft, executable), content, pieces, true, error) &&
+        (file_rename(draft, target) || system_error(error));
     if (good) {
-        sync_folder_of(path);
+        sync_folder_of(target);
     } else {
         file_remove(draft);
     }

@@ -9,6 +9,9 @@ const char *process_executable(void);
 /* A number that no other running process has, for naming temporary files. */
 int process_id(void);
 
+/* Whether some process has this id now. When in doubt it says yes. */
+bool process_is_running(int id);
+
 /* A way for another program to ask this one for something: on POSIX, SIGUSR1. After
  * process_listen_for_requests, process_take_request returns true once for each burst of requests.
  * On a system that has no such thing it always returns false. */

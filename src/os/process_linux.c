@@ -1,5 +1,6 @@
 #include "os/process.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -13,6 +14,10 @@ const char *process_executable(void) {
 
 int process_id(void) {
     return (int)getpid();
+}
+
+bool process_is_running(int id) {
+    return kill(id, 0) == 0 || errno != ESRCH;
 }
 
 static atomic_bool requested;

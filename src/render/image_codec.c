@@ -1,6 +1,6 @@
 #include "render/image_codec.h"
 
-#include "os/file.h"
+#include "assets/file.h"
 #include "render/codecs/codecs.h"
 
 #include <errno.h>
@@ -47,15 +47,17 @@ bool image_decode(const Bytes *file, const char *name, Bitmap *bitmap, Error *er
 bool image_write_png(const char *path, const Color *pixels, int width, int height, Error *error) {
     size_t area = (size_t)width * (size_t)height;
     uint8_t(*rgb)[3] = malloc(area * sizeof *rgb);
-    FILE *file = rgb ? file_open_stream(path, "w") : NULL;
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
                        .format = PNG_FORMAT_RGB};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    char *file = rgb ? malloc(size) : NULL;
     for (size_t i = 0; file && i < area; i++) memcpy(rgb[i], &pixels[i], sizeof *rgb);
-    bool written = file && png_image_write_to_stdio(&image, file, false, rgb, 0, NULL);
-    if (file && fclose(file) != 0) written = false;
-    if (!written) error_set(error, "%s: %s", path, strerror(errno));
+    Error cause = {"out of memory"};
+    bool written = file && png_image_write_to_memory(&image, file, &size, false, rgb, 0, NULL) &&
+                   file_replace(path, &(Bytes){file, size}, 1, false, &cause);
+    free(file);
     free(rgb);
-    return written;
+    return written || error_set(error, "%s: %s", path, cause.message);
 }

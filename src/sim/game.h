@@ -48,9 +48,6 @@ typedef struct Report {
 bool game_open(Game *game, const GameOptions *options, Error *error);
 void game_close(Game *game);
 
-/* Reads and parses a replay file. An error names the file. Call replay_free even if it fails. */
-bool game_read_replay(const char *path, Replay *replay, Error *error);
-
 /* Discards the game's state and loads its source. The game sees its saves as they are now on the
  * disk, or as the replay recorded them. The caller sets `log_tick`. */
 Outcome game_start(Game *game, Effects effects);

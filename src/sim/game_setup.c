@@ -1,7 +1,6 @@
 /* Opening a game: its folder, its replay and its memory. */
 #include "sim/game.h"
 
-#include "assets/file.h"
 #include "bindings/config.h"
 #include "os/clock.h"
 
@@ -10,16 +9,6 @@
 
 static const char *default_title(const Game *game) {
     return game->folder.pack ? game->folder.game.name : game->folder.game.main;
-}
-
-bool game_read_replay(const char *path, Replay *replay, Error *error) {
-    Bytes text;
-    Error cause;
-    bool read = file_read(path, &text, &cause) && text_decode(&text, &cause);
-    if (!read) error_set(error, "%s: %s", path, cause.message);
-    read = read && replay_parse(replay, path, text.data, text.size, error);
-    bytes_free(&text);
-    return read;
 }
 
 static int64_t choose_seed(const GameOptions *options, const Replay *replay) {
@@ -51,7 +40,7 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
     *game = (Game){.memory_limit = options->memory};
     Replay *replay = &game->replay;
     if (!folder_open(&game->folder, options->path, error)) return false;
-    if (options->replay && !game_read_replay(options->replay, replay, error)) return false;
+    if (options->replay && !replay_read(replay, options->replay, error)) return false;
     game->replay_end = replay->last_tick;
     game->assets.folder = &game->folder;
     game->saves = (Saves){.folder = options->save_dir,

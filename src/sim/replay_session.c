@@ -41,25 +41,17 @@ static void on_file_read(void *context, const char *name, const Bytes *content) 
     session->sources[index].hash = hash_of(content);
 }
 
-/* Guards against a slip such as `--record main.lua`, which would destroy the script. */
-static bool may_overwrite(const char *path) {
-    if (file_info(path).kind != FILE_REGULAR) return true;
-    Replay replay = {0};
-    Error ignored;
-    bool is_replay = game_read_replay(path, &replay, &ignored);
-    replay_free(&replay);
-    const char *dot = strrchr(path, '.');
-    return is_replay || (dot && strcmp(dot, ".replay") == 0);
-}
-
 bool replay_session_open(ReplaySession *session, Game *game, const GameOptions *options,
                          Error *error) {
     *session = (ReplaySession){.game = game, .options = options};
     const char *path = options->record;
     if (!path) return true;
-    Error cause = {"it exists and is not a replay, so it is left as it is"};
-    session->recording = may_overwrite(path) && recorder_open(&session->recorder, path, &cause);
-    if (!session->recording) return error_set(error, "%s: %s", path, cause.message);
+    if (!destination_choose(&session->destination, path, error)) return false;
+    session->renewing = options->replay && file_is_same(options->replay, path);
+    Error cause;
+    session->recording = recorder_open(&session->recorder, session->destination.path, &cause);
+    if (!session->recording)
+        return error_set(error, "%s: %s", session->destination.path, cause.message);
     session->next_listener = game->folder.listener;
     session->next_context = game->folder.listener_context;
     game->folder.listener = on_file_read;
@@ -142,6 +134,8 @@ static void decide_whether_to_check(ReplaySession *session) {
         add_message(session, "%s:%d: the recording was cut off here; it plays up to tick %" PRId64,
                     path, replay->cut_line, replay->last_tick);
     }
+    if (replay->last_tick == 0)
+        add_message(session, "%s: it holds no ticks, so there is no input to play", path);
     if (replay->runtime[0] && find_mismatch(session, &why)) {
         session->check_until = 0;
         add_message(session, "%s: it was recorded %s, so its input is played but not checked", path,
@@ -272,6 +266,31 @@ void replay_session_finish(ReplaySession *session) {
     if (due) check_state(session, true);
 }
 
+/* Closes the recorder. An earlier file is replaced only by a recording that has begun to play and,
+ * if it renews that file, has all of its ticks. */
+static bool keep_recording(ReplaySession *session, Error *error) {
+    const Destination *destination = &session->destination;
+    int64_t ticks = session->recorder.ticks;
+    int64_t needed = session->renewing ? session->game->replay.last_tick : 1;
+    bool replaces = destination->target[0];
+    Error cause;
+    bool written = recorder_close(&session->recorder, replaces, &cause);
+    if (written && (!replaces || ticks >= needed)) return destination_commit(destination, error);
+    if (!replaces) {
+        return error_set(error, "%s: the recording is not whole: %s", destination->given,
+                         cause.message);
+    }
+    if (written && ticks == 0) error_set(&cause, "no tick was played");
+    if (written && ticks > 0)
+        error_set(&cause, "it stopped at tick %" PRId64 " of %" PRId64, ticks, needed);
+    bool has_new_input = ticks > 0 && (!session->renewing || session->rewound);
+    if (!has_new_input) file_remove(destination->path);
+    return error_set(
+        error, "%s: it is left as it was, since the new recording is not whole: %s%s%s",
+        destination->given, cause.message, has_new_input ? ". What was recorded is in " : "",
+        has_new_input ? destination->path : "");
+}
+
 bool replay_session_close(ReplaySession *session) {
     if (!session->recording) return true;
     const char *path = session->options->record;
@@ -290,8 +309,8 @@ bool replay_session_close(ReplaySession *session) {
                 "to there; after that, only the input can be reproduced\n",
                 path, session->recorder.edited);
     }
-    Error cause;
-    if (recorder_close(&session->recorder, &cause)) return true;
-    fprintf(stderr, "%s: the recording is not whole: %s\n", path, cause.message);
+    Error error;
+    if (keep_recording(session, &error)) return true;
+    fprintf(stderr, "%s\n", error.message);
     return false;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/game.h"
+#include "sim/replay/destination.h"
 #include "sim/replay/recorder.h"
 
 /* A file that the game has read, or tried to. */
@@ -21,7 +22,9 @@ typedef struct ReplaySession {
 
     /* For --record. */
     bool recording;
-    bool rewound; /* Some ticks were played, rewound, and played differently. */
+    bool rewound;  /* Some ticks were played, rewound, and played differently. */
+    bool renewing; /* The recording is to replace the replay that is being played. */
+    Destination destination;
     Recorder recorder;
     FolderListener *next_listener; /* The folder's earlier listener, which still gets every call. */
     void *next_context;
@@ -69,5 +72,6 @@ void replay_session_commit_redo(ReplaySession *session, int64_t newest_tick);
 void replay_session_finish(ReplaySession *session);
 
 /* Closes the recording. Returns false, after saying why on standard error, if it could not be
- * written in full. It is safe to call on a zeroed ReplaySession. */
+ * written in full, or is not whole enough to replace the file that was there. It is safe to call on
+ * a zeroed ReplaySession. */
 bool replay_session_close(ReplaySession *session);

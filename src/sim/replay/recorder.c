@@ -116,9 +116,10 @@ void recorder_check(Recorder *recorder, uint64_t hash) {
     flush(recorder);
 }
 
-bool recorder_close(Recorder *recorder, Error *error) {
+bool recorder_close(Recorder *recorder, bool durable, Error *error) {
     if (recorder->ticks) fprintf(recorder->file, "%" PRId64 " end\n", recorder->ticks);
     flush(recorder);
+    if (durable) note_failure(recorder, file_sync(recorder->file));
     note_failure(recorder, fclose(recorder->file) == 0);
     bytes_free(&recorder->header);
     free(recorder->bookmarks);

@@ -49,5 +49,6 @@ void recorder_tick(Recorder *recorder, const InputLog *log, int64_t tick);
 /* Writes the checksum of the game after the last recorded tick. */
 void recorder_check(Recorder *recorder, uint64_t hash);
 
-/* Returns false if anything could not be written. */
-bool recorder_close(Recorder *recorder, Error *error);
+/* Returns false if anything could not be written. If `durable`, it waits until the file would
+ * survive a loss of power. */
+bool recorder_close(Recorder *recorder, bool durable, Error *error);

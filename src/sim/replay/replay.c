@@ -1,5 +1,6 @@
 #include "sim/replay/replay.h"
 
+#include "assets/file.h"
 #include "core/list.h"
 #include "sim/replay/event_syntax.h"
 
@@ -153,6 +154,16 @@ bool replay_parse(Replay *replay, const char *name, const char *text, size_t siz
             return error_set(error, "%s:%d: %s", name, number, cause.message);
     }
     return true;
+}
+
+bool replay_read(Replay *replay, const char *path, Error *error) {
+    Bytes text;
+    Error cause;
+    bool read = file_read(path, &text, &cause) && text_decode(&text, &cause);
+    if (!read) error_set(error, "%s: %s", path, cause.message);
+    read = read && replay_parse(replay, path, text.data, text.size, error);
+    bytes_free(&text);
+    return read;
 }
 
 void replay_free(Replay *replay) {

@@ -44,6 +44,9 @@ typedef struct Replay {
 
 /* Parses UTF-8 `text`. An error starts with "name:line:". Call replay_free even if it fails. */
 bool replay_parse(Replay *replay, const char *name, const char *text, size_t size, Error *error);
+
+/* Reads and parses a file. An error names it. `replay` must be zeroed, and later freed. */
+bool replay_read(Replay *replay, const char *path, Error *error);
 void replay_free(Replay *replay);
 
 /* Returns NULL if the replay has no checksum for that tick. */
