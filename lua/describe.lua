@@ -1,5 +1,5 @@
--- Values as text for a person: the console's answers, and the overlay's view of a body.
--- It reads tables raw, so it runs none of the game's code.
+-- Formats values for a person to read: the console's answers, and the overlay's view of a body.
+-- It ignores metatables, so it never runs the game's code.
 local host = require "host"
 
 local describe = {}
@@ -36,10 +36,10 @@ end
 
 local show
 
----The fields that have something to say, as "name = value".
+---The body's fields that are worth showing, each as "name = value".
 ---@param body table
 ---@param depth integer
----@param open table<any, true> What is being shown, further out.
+---@param open table<any, true> The tables that this one is nested in, to stop at cycles.
 ---@return string[]
 local function body_entries(body, depth, open)
   local entries, unusual = {}, host.physics.fields(body)

@@ -1,10 +1,10 @@
 -- Runs Lua from the console or --eval in the game's scope, which is its globals and the top-level
--- locals of its files. Once a file has run, Lua keeps one of its locals only if a function refers to
--- it, so the locals are found among the upvalues of the game's functions.
+-- locals of its files. Once a file has run, Lua keeps one of its locals only if a function refers
+-- to it, so the locals are found among the upvalues of the game's functions.
 local definitions = require "reload.definitions"
 local describe = require "describe"
-local host = require "host"
 local heap_graph = require "reload.heap_graph"
+local host = require "host"
 local modules = require "modules"
 local sandbox = require "sandbox"
 
@@ -22,7 +22,8 @@ local function find_variables()
     for index, upvalue in ipairs(definition and definition.upvalues or {}) do
       if definition and upvalue.variable then
         local cells, file = variables[upvalue.name] or {}, definition.script.name
-        variables[upvalue.name], cells[file] = cells, cells[file] or heap_graph.new_cell(closure, index)
+        variables[upvalue.name] = cells
+        cells[file] = cells[file] or heap_graph.new_cell(closure, index)
       end
     end
   end
@@ -36,8 +37,9 @@ end
 local function refuse_lost_local(name, only_file)
   for file, script in pairs(definitions.scripts()) do
     if script.declared[name] and file == (only_file or file) then
-      local problem = "'%s' is a local of %s, but the console cannot reach it: Lua keeps a local only "
-        .. "while some function refers to it, and the name must be declared only once"
+      local problem = "'%s' is a local of %s, but the console cannot reach it: "
+        .. "Lua keeps a local only while some function refers to it, "
+        .. "and the console needs its name to be declared just once in the file"
       error(string.format(problem, name, file), 0)
     end
   end

@@ -79,14 +79,21 @@ test("a file that stays empty holds up no save of another", function()
 end)
 
 test("a module that is gone is waited for only once", function()
-  local game <close> = live.start(with_module("old"))
+  -- The game counts the ticks in which its file has been saved but not applied.
+  local game <close> = live.start {
+    ["extra.lua"] = "return 1",
+    ["main.lua"] = [[
+      require "extra"
+      local word, waited = "old", 0
+      function rt.update()
+        if not rt.fs.read("main.lua"):find('= "' .. word) then waited = waited + 1 end
+      end
+      --> word, waited < 40]],
+  }
   in_folder(game, "mv extra.lua other.lua")
   game:edit("extra", "other")
-  game:change("old", "new")
-  local ticks_before = game.tick
-  game:await_reload()
-  game:shows("7 new")
-  assert(game.tick - ticks_before < 55, "the save waited for a second of ticks")
+  game:edit('"old"', '"new"')
+  game:shows("new true")
 end)
 
 test("a new file that is renamed over the old, with or without a backup", function()
