@@ -95,7 +95,13 @@ static bool start_with(Session *session, Outcome start(Game *, Effects), Effects
 
 bool session_start(Session *session) {
     bool first = !session->loaded;
+    /* If the old game carries on, rewinding or redoing it needs the saves that it started with. */
+    Saves *saves = &session->game->saves, earlier = *saves;
+    saves->known = NULL;
+    saves->count = 0;
     bool started = start_with(session, game_start, EFFECTS_LIVE, 0);
+    saves_forget(started || first ? &earlier : saves);
+    if (!started && !first) *saves = earlier;
     if (started) {
         session->newest_tick = session->redone_tick = 0;
         session->edited = session->console_changed = session->merge_failed = false;

@@ -124,6 +124,14 @@ test("if the new code fails or quits, the game is kept and the message says wher
   check.equal(game:stop(), 0)
 end)
 
+test("an edit that cannot be merged can still be redone", function()
+  local game <close> = start(COUNTER)
+  game:change("n = n + 1", "n = n + 2", "local n = 0", "local n = 0 function rt.reloaded() error('no') end")
+  game:await("main.lua:1: no")
+  game:redo()
+  game:shows("2")
+end)
+
 test("an error offers the redo only after a save, and the redo cures it", function()
   local game <close> = live.launch [[
     local total, limit = 0, 5

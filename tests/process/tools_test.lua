@@ -332,6 +332,20 @@ test("Shift+F5 shows its progress, Escape cancels it, and the timeline undoes it
   game:shows("0 false")
 end)
 
+test("a redo sees the saves of the start after F5 has failed, and drops the console's changes", function()
+  local source = "local runs = (rt.save.read('n') or 0) + 1 rt.save.write('n', runs)\n--> runs"
+  local game <close> = open(source, "--save-dir", "saves")
+  game:change("local runs", "local local runs")
+  game:await("main.lua:1:")
+  xdotool("key F5")
+  game:await("main.lua:1:")
+  game:edit("local local", "local")
+  open_console(game)
+  enter(game, "runs = 7")
+  check.contains(game:redo(), "without what the console changed")
+  game:shows("1")
+end)
+
 test("a redo in the past stops at the tick shown, and keeps the later input", function()
   local source = "local n = 0 function rt.update() if rt.input.pressed('p') then n = n + 1 end end\n--> n"
   local files = { ["main.lua"] = source, keys = "5 press p\n6 release p\n70 press p" }
