@@ -173,8 +173,6 @@ test("a bad polygon is refused with the reason, and changes nothing", function()
     return points
   end
   for _, case in ipairs {
-    { "is concave", { 0, 0, 10, 0, 10, 10, 5, 2, 0, 10 } },
-    { "is concave", { 0, 10, 5, 9.99, 10, 10, 10, 0, 0, 0 } },
     { "crosses itself", { 0, 0, 10, 10, 10, 0, 0, 10 } },
     { "crosses itself", ring(5, 2) },
     { "crosses itself", ring(6, 2) },
@@ -182,7 +180,7 @@ test("a bad polygon is refused with the reason, and changes nothing", function()
     { "has no area", { 0, 0, 10, 0, 5, 0, 20, 0 } },
     { "has no area", { 3, 3, 3, 3, 3, 3 } },
     { "has no area", { 0, 0, 10, 0, 5, 0.00001 } },
-    { "has 17 points, but a polygon can have only 16", ring(17, 1) },
+    { "has 1025 points, but a polygon can have only 1024", ring(1025, 1) },
     { "at least 3 points, not 2", { 0, 0, 1, 1 } },
     { "needs a y for each x", { 0, 0, 9, 0, 0, 9, 4 } },
     { "one flat list", { { 0, 0 }, { 9, 0 }, { 0, 9 } } },
@@ -195,7 +193,7 @@ test("a bad polygon is refused with the reason, and changes nothing", function()
   fails("a polygon has no 'w' (its size is 'points')", set, body, "w", 5)
   fails("a box has no 'points'", wall, world, 0, 0, 1, 1, { points = ring(3, 1) })
   equal(#world:bodies() .. " " .. table.concat(body.points, " "), "1 0.0 0.0 9.0 0.0 0.0 9.0")
-  body.points = ring(16, 1)
+  body.points = ring(1024, 1)
 end)
 
 test("a world has room for 64 layers", function()

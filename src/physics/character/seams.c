@@ -31,19 +31,27 @@ typedef struct SeamSearch {
     bool found;
 } SeamSearch;
 
+/* A platform that has crushed a character against a wall is not one with that wall, so only bodies
+ * of one type form slabs. */
+static bool can_form_slab(const World *world, const Shape *neighbour, const Shape *other) {
+    if (neighbour == other || (neighbour->one_way && !other->one_way)) return false;
+    return body_at(world, neighbour->body)->def.type == body_at(world, other->body)->def.type;
+}
+
 static void try_neighbour(Probe *probe, ShapeId id) {
     SeamSearch *search = (SeamSearch *)probe;
     const Intruder *intruder = search->intruder;
     const Shape *other = search->other, *neighbour = shape_at(intruder->mover->world, id);
     double slack = 4 * tolerance_at(intruder->convex.core.min);
-    if (search->found || neighbour == other || (neighbour->one_way && !other->one_way)) return;
+    if (search->found || !can_form_slab(intruder->mover->world, neighbour, other)) return;
     if (!mover_collides_with(intruder->mover, intruder->own, neighbour) ||
         depth_along(intruder, neighbour, search->normal) <=
             depth_along(intruder, other, search->normal) + slack ||
-        !convex_overlap(intruder->convex, neighbour->convex) ||
-        convex_separation(neighbour->convex, other->convex).distance > LIP) {
+        !convex_overlap(intruder->convex, neighbour->convex)) {
         return;
     }
+    double apart = convex_separation(neighbour->convex, other->convex).distance;
+    if (apart > LIP) return;
     Difference faces;
     list_faces(intruder, neighbour, &faces);
     for (int i = 0; i < faces.count; i++) {
@@ -52,8 +60,10 @@ static void try_neighbour(Probe *probe, ShapeId id) {
         /* One-way platforms that are stacked up each keep their own top. */
         if (other->one_way && !mover_can_stand_on(intruder->mover, face)) continue;
         double depth = depth_along(intruder, neighbour, face);
-        search->found |= depth < size_along(intruder, face) - slack &&
-                         depth_along(intruder, other, face) <= depth + slack;
+        double behind = depth - depth_along(intruder, other, face);
+        /* Two shapes that overlap are a slab only if their faces are flush. */
+        search->found |= depth < size_along(intruder, face) - slack && behind >= -slack &&
+                         (apart >= -LIP || behind <= slack);
     }
 }
 
