@@ -245,9 +245,14 @@ void session_collect(Session *session) {
 }
 
 void session_use_idle_time(Session *session, double spare) {
+    /* A checksum and a snapshot each read the whole game, so one frame should not have both. */
+    int64_t last_check = session->replay_session.last_check;
+    bool checked = last_check > session->idle_tick && last_check <= session->game->log_tick;
+    session->idle_tick = session->game->log_tick;
     if (session->has_garbage) {
         session_collect(session);
-    } else if (session->watcher && session_is_running(session) && !session->needs_keyframe) {
+    } else if (session->watcher && session_is_running(session) && !session->needs_keyframe &&
+               !checked) {
         rewind_snapshot_if_due(&session->rewind, spare);
     }
 }
@@ -300,17 +305,14 @@ void session_begin_redo(Session *session) {
 }
 
 static void adopt_redone_game(Session *session) {
+    bool lost_console_changes = session->console_changed;
+    int64_t tick = session->redone_tick = session->redo.goal;
     if (session->merge_failed) {
         session->code_version++;
         replay_session_edited(&session->replay_session);
     }
     replay_session_commit_redo(&session->replay_session, session->newest_tick);
-    Error text;
-    error_set(&text, "redone up to tick %" PRId64 "%s. To undo it, press F6 and go back a tick.",
-              session->redo.goal,
-              session->console_changed ? ", without what the console changed" : "");
     session->rewind.code_version = session->code_version;
-    session->redone_tick = session->redo.goal;
     session->edited = session->console_changed = session->merge_failed = false;
     session->needs_keyframe = session->has_garbage = false;
     session->notices.trouble = TROUBLE_NONE;
@@ -318,9 +320,12 @@ static void adopt_redone_game(Session *session) {
     audio_sync_jump(&session->audio_sync);
     if (!take_keyframe(session)) return;
     /* A game that is large for its --history keeps no snapshot besides the newest. */
-    if (rewind_oldest(&session->rewind) == session->redo.goal)
-        *strstr(text.message, ". To undo") = '\0';
-    notices_say(&session->notices, text.message, false);
+    bool can_undo = rewind_oldest(&session->rewind) < tick;
+    char text[200];
+    snprintf(text, sizeof text, "redone up to tick %" PRId64 "%s.%s", tick,
+             lost_console_changes ? ", without what the console changed" : "",
+             can_undo ? " To undo it, press F6 and go back past the green mark." : "");
+    notices_say(&session->notices, text, false);
 }
 
 static void report_failed_redo(Session *session, Outcome outcome) {
