@@ -1,5 +1,7 @@
 #include "tools/overlay.h"
 
+#include "tools/joint_view.h"
+
 #include <stdio.h>
 
 #define VELOCITY_SECONDS 0.1 /* A body's line reaches to where it would be after this long. */
@@ -15,10 +17,14 @@ void overlay_update(Overlay *overlay, Session *session, double alpha, Vec2 point
     overlay->frames[overlay->frame_count++ % GRAPH_FRAMES] = session->game->stats.last_frame;
     overlay->fields.text[0] = '\0';
     if (!overlay->shown || !session->loaded || session->over) return;
-    BodyPlace body = body_under(session->game, pointer, reach);
-    if (!body.world) return;
-    overlay->pointed = outline_of(body, alpha);
-    session_describe(session, body, &overlay->fields);
+    overlay->joint = joint_under(session->game, pointer, reach, alpha);
+    overlay->body = (BodyPlace){0};
+    if (overlay->joint.world) {
+        joint_describe(overlay->joint, &overlay->fields);
+        return;
+    }
+    overlay->body = body_under(session->game, pointer, reach);
+    if (overlay->body.world) session_describe(session, overlay->body, &overlay->fields);
 }
 
 /* The context for painting the worlds, which also counts what is in them. */
@@ -27,7 +33,10 @@ typedef struct WorldPainter {
     const World *world;
     double alpha, dt;
     uint32_t tick;
-    int bodies, asleep, contacts;
+    int bodies, asleep, contacts, joints;
+    Color color;      /* Of the body that is being painted. */
+    double thickness; /* Of its lines, in the world's units. */
+    bool marks_sensors;
 } WorldPainter;
 
 static bool has_room(const WorldPainter *painter) {
@@ -42,6 +51,36 @@ static void paint_cell(void *context, Vec2 position, Vec2 size) {
                     (Color){168, 85, 247, 90});
 }
 
+static void paint_capsule(const WorldPainter *painter, const DrawnOutline *outline, Color color) {
+    enum { END_POINTS = 9 };
+    Vec2 way = vec2_sub(outline->points[1], outline->points[0]), rim[2 * END_POINTS];
+    double heading = atan2(way.y, way.x);
+    for (int end = 0; end < 2; end++) {
+        for (int i = 0; i < END_POINTS; i++) {
+            double angle = heading + PI * (0.5 + end + i / (END_POINTS - 1.0));
+            Vec2 out = vec2_scale((Vec2){cos(angle), sin(angle)}, outline->radius);
+            rim[end * END_POINTS + i] = vec2_add(outline->points[end], out);
+        }
+    }
+    draw_list_polygon(painter->draw_list, rim, 2 * END_POINTS, painter->thickness, color);
+}
+
+static void paint_outline(void *context, const DrawnOutline *outline) {
+    const WorldPainter *painter = context;
+    DrawList *draw_list = painter->draw_list;
+    const Vec2 *points = outline->points;
+    Color color = outline->sensor && painter->marks_sensors ? INK_PINK : painter->color;
+    if (outline->kind == SHAPE_CHAIN) {
+        draw_list_polyline(draw_list, points, outline->count, false, painter->thickness, color);
+    } else if (outline->count == 1) {
+        draw_list_ring(draw_list, points->x, points->y, outline->radius, painter->thickness, color);
+    } else if (outline->count == 2) {
+        paint_capsule(painter, outline, color);
+    } else {
+        draw_list_polygon(draw_list, points, outline->count, painter->thickness, color);
+    }
+}
+
 static void paint_body(void *context, BodyId id) {
     WorldPainter *painter = context;
     const World *world = painter->world;
@@ -53,8 +92,10 @@ static void paint_body(void *context, BodyId id) {
     const Color by_type[] = {
         [BODY_STATIC] = INK_BLUE, [BODY_KINEMATIC] = INK_AMBER, [BODY_DYNAMIC] = INK_GREEN};
     Color color = def->sensor ? INK_PINK : asleep ? INK_GREY : by_type[def->type];
-    Outline shape = outline_of((BodyPlace){world, id}, painter->alpha);
-    outline_draw(painter->draw_list, &shape, 1, color);
+    painter->color = color;
+    painter->thickness = 1 / painter->draw_list->view.zoom;
+    painter->marks_sensors = true;
+    body_visit_outlines(world, id, painter->alpha, paint_outline, painter);
 
     /* A body that the game moves itself may have no velocity set, so use how far it went. */
     Vec2 velocity = def->velocity;
@@ -63,10 +104,32 @@ static void paint_body(void *context, BodyId id) {
         Vec2 step = vec2_sub(body_draw_position(world, id, 1), body_draw_position(world, id, 0));
         velocity = vec2_scale(step, 1 / painter->dt);
     }
-    Vec2 ahead = vec2_add(shape.centre, vec2_scale(velocity, VELOCITY_SECONDS));
-    if (vec2_length(velocity) > 1)
-        draw_list_line(painter->draw_list, shape.centre, ahead, 1 / painter->draw_list->view.zoom,
-                       color);
+    if (vec2_length(velocity) <= 1) return;
+    Vec2 centre = outline_of((BodyPlace){world, id}, painter->alpha).centre;
+    Vec2 ahead = vec2_add(centre, vec2_scale(velocity, VELOCITY_SECONDS));
+    draw_list_line(painter->draw_list, centre, ahead, painter->thickness, color);
+}
+
+static void paint_joints(WorldPainter *painter) {
+    const World *world = painter->world;
+    for (JointId id = world_first_joint(world); id != NO_JOINT; id = joint_next(world, id)) {
+        painter->joints++;
+        if (has_room(painter))
+            joint_paint(painter->draw_list, (JointPlace){world, id}, painter->alpha, false);
+    }
+}
+
+/* The game has not run a tick since the overlay found these, so in a live world they still exist.
+ */
+static void paint_pointed(const Overlay *overlay, WorldPainter *painter) {
+    if (!overlay->fields.text[0]) return;
+    if (overlay->joint.world == painter->world)
+        joint_paint(painter->draw_list, overlay->joint, painter->alpha, true);
+    if (overlay->body.world != painter->world) return;
+    painter->color = INK_RED;
+    painter->thickness = 2 / painter->draw_list->view.zoom;
+    painter->marks_sensors = false;
+    body_visit_outlines(painter->world, overlay->body.id, painter->alpha, paint_outline, painter);
 }
 
 static void paint_contact(void *context, Vec2 point, Vec2 normal) {
@@ -79,7 +142,8 @@ static void paint_contact(void *context, Vec2 point, Vec2 normal) {
                    vec2_add(point, vec2_scale(normal, NORMAL_POINTS * unit)), unit, INK_RED);
 }
 
-static WorldPainter paint_worlds(const Game *game, DrawList *draw_list, double alpha) {
+static WorldPainter paint_worlds(const Overlay *overlay, const Game *game, DrawList *draw_list,
+                                 double alpha) {
     WorldPainter painter = {draw_list, .alpha = alpha, .dt = 1 / game->config.tick_rate,
                             .tick = (uint32_t)game->host.script.state->now.tick};
     Worlds worlds = game_worlds(game);
@@ -91,6 +155,8 @@ static WorldPainter paint_worlds(const Game *game, DrawList *draw_list, double a
                           &painter);
         world_visit_bodies(painter.world, paint_body, &painter);
         world_visit_contacts(painter.world, paint_contact, &painter);
+        paint_joints(&painter);
+        paint_pointed(overlay, &painter);
     }
     return painter;
 }
@@ -115,7 +181,7 @@ static void paint_graph(const Overlay *overlay, DrawList *draw_list, Vec2 at, do
 
 static void paint_stats(const Overlay *overlay, const Session *session, const Panel *panel,
                         const WorldPainter *painter) {
-    enum { WIDTH = GRAPH_FRAMES * BAR_WIDTH, PADDING = 8, ROW = 17, ROWS = 6 };
+    enum { WIDTH = GRAPH_FRAMES * BAR_WIDTH, PADDING = 8, ROW = 17, ROWS = 7 };
     const Game *game = session->game;
     Vec2 at = {panel->draw_list->width - WIDTH - 2 * PADDING, 2 * PADDING};
     draw_list_rect(panel->draw_list, at.x - PADDING, PADDING, WIDTH + 2 * PADDING,
@@ -133,8 +199,11 @@ static void paint_stats(const Overlay *overlay, const Session *session, const Pa
              history_bytes(&session->rewind.history) / MEBIBYTE);
     snprintf(values[4], sizeof *values, "%d, %d asleep", painter->bodies, painter->asleep);
     snprintf(values[5], sizeof *values, "%d", painter->contacts);
-    const char *const names[ROWS] = {"update", "physics", "draw", "memory", "bodies", "contacts"};
-    const Color colors[ROWS] = {INK_AMBER, INK_GREEN, INK_BLUE, INK_GREY, INK_GREY, INK_GREY};
+    snprintf(values[6], sizeof *values, "%d", painter->joints);
+    const char *const names[ROWS] = {"update", "physics",  "draw",  "memory",
+                                     "bodies", "contacts", "joints"};
+    const Color colors[ROWS] = {INK_AMBER, INK_GREEN, INK_BLUE, INK_GREY,
+                                INK_GREY,  INK_GREY,  INK_GREY};
     for (int row = 0; row < ROWS; row++, at.y += ROW) {
         panel_write(panel, names[row], at, (TextStyle){.size = PANEL_TEXT}, colors[row]);
         panel_write(panel, values[row], at, (TextStyle){PANEL_TEXT, WIDTH, .align = ALIGN_RIGHT},
@@ -147,8 +216,7 @@ void overlay_paint(const Overlay *overlay, const Session *session, const Panel *
     if (!overlay->shown || !session->loaded || session->over) return;
     DrawList *draw_list = panel->draw_list;
     draw_list_look(draw_list, panel->world);
-    WorldPainter painter = paint_worlds(session->game, draw_list, alpha);
-    if (overlay->fields.text[0]) outline_draw(draw_list, &overlay->pointed, 2, INK_RED);
+    WorldPainter painter = paint_worlds(overlay, session->game, draw_list, alpha);
     draw_list_look(draw_list, PLAIN_VIEW);
     paint_stats(overlay, session, panel, &painter);
     if (overlay->fields.text[0]) panel_card(panel, overlay->fields.text, (Vec2){8, 8});

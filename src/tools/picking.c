@@ -27,38 +27,83 @@ void outline_draw(DrawList *draw_list, const Outline *outline, double points, Co
     }
 }
 
+static double distance_to_segment(Vec2 point, Vec2 from, Vec2 to) {
+    Vec2 edge = vec2_sub(to, from), offset = vec2_sub(point, from);
+    double length_squared = vec2_dot(edge, edge);
+    double along = length_squared > 0 ? vec2_dot(offset, edge) / length_squared : 0;
+    return vec2_distance(offset, vec2_scale(edge, fmin(fmax(along, 0), 1)));
+}
+
+/* Whether the segment crosses the level ray that goes right from `point`. */
+static bool crosses_ray(Vec2 point, Vec2 from, Vec2 to) {
+    if ((from.y > point.y) == (to.y > point.y)) return false;
+    return point.x < from.x + (to.x - from.x) * (point.y - from.y) / (to.y - from.y);
+}
+
 typedef struct Search {
-    const World *world;
+    BodyPlace current, best;
     Vec2 point;
-    double reach, best_size;
-    BodyPlace best;
+    double reach, best_perimeter;
 } Search;
 
-static void consider(void *context, BodyId id) {
+static void consider_outline(void *context, const DrawnOutline *outline) {
     Search *search = context;
-    BodyPlace body = {search->world, id};
-    Outline shape = outline_of(body, 1);
-    /* `size` is the perimeter, and `outside` is how far the point lies beyond the outline. */
-    double size = 2 * PI * shape.radius;
-    double outside =
-        shape.count ? -INFINITY : vec2_distance(search->point, shape.centre) - shape.radius;
-    for (int i = 0; i < shape.count; i++) {
-        Vec2 edge = vec2_sub(shape.corners[(i + 1) % shape.count], shape.corners[i]);
-        Vec2 to_point = vec2_sub(search->point, shape.corners[i]);
-        outside = fmax(outside, vec2_dot(to_point, (Vec2){edge.y, -edge.x}) / vec2_length(edge));
-        size += vec2_length(edge);
+    double perimeter = 2 * PI * outline->radius, distance = INFINITY;
+    bool is_line = outline->kind == SHAPE_CHAIN, inside = false;
+    for (int i = 0; i < outline->count - is_line; i++) {
+        Vec2 from = outline->points[i], to = outline->points[(i + 1) % outline->count];
+        distance = fmin(distance, distance_to_segment(search->point, from, to));
+        inside ^= !is_line && crosses_ray(search->point, from, to);
+        perimeter += vec2_distance(from, to);
     }
-    if (outside > search->reach || size >= search->best_size) return;
-    search->best = body;
-    search->best_size = size;
+    if (!inside && distance > outline->radius + search->reach) return;
+    if (perimeter >= search->best_perimeter) return;
+    search->best = search->current;
+    search->best_perimeter = perimeter;
+}
+
+static void consider_body(void *context, BodyId id) {
+    Search *search = context;
+    search->current.id = id;
+    body_visit_outlines(search->current.world, id, 1, consider_outline, search);
 }
 
 BodyPlace body_under(const Game *game, Vec2 point, double reach) {
     Worlds worlds = game_worlds(game);
-    Search search = {.point = point, .reach = reach, .best_size = INFINITY};
+    Search search = {.point = point, .reach = reach, .best_perimeter = INFINITY};
     for (int i = 0; i < worlds.count; i++) {
-        search.world = worlds.all[i];
-        world_visit_bodies(search.world, consider, &search);
+        search.current.world = worlds.all[i];
+        world_visit_bodies(worlds.all[i], consider_body, &search);
     }
     return search.best;
+}
+
+static double distance_to_joint(const World *world, JointId id, Vec2 point, double alpha) {
+    const JointDef *def = joint_def(world, id);
+    Vec2 ends[2];
+    joint_anchors(world, id, alpha, ends);
+    switch (def->kind) {
+    case JOINT_PULLEY:
+        return fmin(distance_to_segment(point, ends[0], def->ground_a),
+                    distance_to_segment(point, ends[1], def->ground_b));
+    case JOINT_GEAR: /* Its ends are those of two other joints. */
+        return vec2_distance(point, vec2_scale(vec2_add(ends[0], ends[1]), 0.5));
+    default:
+        return distance_to_segment(point, ends[0], ends[1]);
+    }
+}
+
+JointPlace joint_under(const Game *game, Vec2 point, double reach, double alpha) {
+    Worlds worlds = game_worlds(game);
+    JointPlace best = {0};
+    for (int i = 0; i < worlds.count; i++) {
+        const World *world = worlds.all[i];
+        for (JointId id = world_first_joint(world); id != NO_JOINT; id = joint_next(world, id)) {
+            double distance = distance_to_joint(world, id, point, alpha);
+            if (distance > reach) continue;
+            best = (JointPlace){world, id};
+            reach = distance;
+        }
+    }
+    return best;
 }
