@@ -141,7 +141,7 @@ test("a grab with its defaults lifts a bar by one end, and the bar hangs from it
   grab.y = -200
   kit.run(world, 360)
   check.near(joints.distance(0, -200, joints.point(bar, -50, 0)), 0, 5)
-  check.near(bar.angle, math.pi / 2, 0.02)
+  check.near(bar.angle % TAU, math.pi / 2, 0.02)
 end)
 
 check.done()
