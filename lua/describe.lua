@@ -8,9 +8,15 @@ local DEEPEST = 3
 local MOST_ENTRIES = 40
 local WIDEST = 72
 local LONGEST_STRING = 400
-local BODY_FIELDS = [[name type shape x y w h r vx vy angle spin mass restitution friction drag
-  gravity_scale rotates max_slope sensor one_way sleeping removed layer ignore data]]
-local ALWAYS_SHOWN = { type = true, x = true, y = true }
+local MEMBER_FIELDS = {
+  body = [[name type shape x y w h r loop vx vy angle spin mass density restitution friction drag
+    gravity_scale rotates max_slope step_height surface_speed sensor one_way sleeping removed layer
+    ignore data]],
+  part = "name shape x y w h r angle density restitution friction sensor removed layer ignore data",
+  joint = [[name kind x y ax ay bx by dx dy length ratio angle position min max motor_speed
+    max_torque max_force hertz damping break_force force collide removed data]],
+}
+local ALWAYS_SHOWN = { type = true, x = true, y = true, position = true, force = true }
 
 ---@param key any
 ---@param show fun(value: any): string
@@ -36,16 +42,17 @@ end
 
 local show
 
----The body's fields that are worth showing, each as "name = value".
+---The fields of a body, part or joint that are worth showing, each as "name = value".
 ---@param body table
 ---@param depth integer
 ---@param open table<any, true> The tables that this one is nested in, to stop at cycles.
 ---@return string[]
 local function body_entries(body, depth, open)
   local entries, unusual = {}, host.physics.fields(body)
-  for name in string.gmatch(BODY_FIELDS, "%S+") do
+  for name in string.gmatch(MEMBER_FIELDS[unusual.member or "body"], "%S+") do
     local value = body[name]
-    if value == true or value and (unusual[name] or ALWAYS_SHOWN[name]) then
+    local is_measured = ALWAYS_SHOWN[name] or name == "angle" and unusual.member == "joint"
+    if value == true or value and (unusual[name] or is_measured) then
       local text = math.type(value) == "float" and string.format("%.6g", value)
       entries[#entries + 1] = name .. " = " .. (text or show(value, depth + 1, open))
     end
@@ -76,10 +83,10 @@ end
 ---@return string
 function show(value, depth, open)
   local kind, meta = host.physics.kind(value), debug.getmetatable(value)
-  if kind == "world" then return "world of " .. #host.physics.bodies(value) .. " bodies" end
+  if kind == "world" then return "world of " .. #value:bodies() .. " bodies" end
   local speaks = meta and rawget(meta, "__tostring") and host.stamp(meta) < host.STAMP_LOAD
   if kind ~= "body" and (type(value) ~= "table" or speaks) then return plain(value) end
-  local name = kind and "body " or ""
+  local name = kind and (host.physics.fields(value).member or "body") .. " " or ""
   if open[value] or depth > DEEPEST then return name .. "{...}" end
   open[value] = true
   local entries = (kind and body_entries or table_entries)(value, depth, open)

@@ -17,20 +17,23 @@ local physics = {}
 
 ---@class rt.BodyOptions
 ---@field type? rt.BodyType "static" by default.
----@field x? number An unturned box's left edge, a circle's centre or a polygon's origin.
----@field y? number An unturned box's top edge, a circle's centre or a polygon's origin.
+---@field x? number An unturned box's or capsule's left edge, a circle's centre, or else the origin.
+---@field y? number Likewise, the top edge, the centre or the origin.
 ---@field vx? number
 ---@field vy? number
----@field mass? number 1 by default.
+---@field mass? number 1 by default. It is spread over the body's shape and parts by area.
+---@field density? number Mass for each square pixel. When it is given, `mass` follows the shapes.
 ---@field restitution? number Bounciness, from 0 (the default) to 1.
 ---@field friction? number 0 by default.
 ---@field drag? number Speed and spin decay by e^(-drag t). 0 by default.
 ---@field gravity_scale? number 1 by default.
 ---@field rotates? boolean Whether collisions turn a dynamic body. False by default.
----@field angle? number About a box's centre, or a polygon's x, y. 0 by default.
+---@field angle? number About the centre of a box or capsule, or else about x, y. 0 by default.
 ---@field spin? number Radians a second. 0 by default.
 ---@field rolling_friction? number Slows a circle that rolls. 0 by default.
 ---@field max_slope? number The steepest floor for `move`, from 0 (the default) to π/2.
+---@field step_height? number The highest step that `move` walks up and down. 0 by default.
+---@field surface_speed? number Makes it a conveyor belt whose top runs to the right, in px/s.
 ---@field sensor? boolean It reports overlaps, and neither blocks nor is blocked.
 ---@field one_way? boolean It blocks only what comes from above.
 ---@field layer? string "default" by default.
@@ -47,7 +50,39 @@ local physics = {}
 ---@field r number
 
 ---@class rt.PolygonOptions: rt.BodyOptions
----@field points number[] `{x1, y1, x2, y2, ...}` from x, y: 3 to 16 corners of a convex shape.
+---@field points number[] `{x1, y1, x2, y2, ...}` from x, y: 3 to 1,024 corners, convex or not.
+
+---@class rt.CapsuleOptions: rt.BodyOptions
+---@field w number
+---@field h number
+
+---@class rt.ChainOptions: rt.BodyOptions
+---@field points number[] `{x1, y1, x2, y2, ...}` from x, y: two points or more.
+---@field loop? boolean Whether the last point is joined to the first. False by default.
+
+---@class rt.PartOptions
+---@field x? number As for a body, but relative to the x of the unturned body.
+---@field y? number
+---@field angle? number Relative to the body. 0 by default.
+---@field density? number Mass for each square pixel. By default, the part is as dense as its body.
+---@field restitution? number This and the next five start as the body's.
+---@field friction? number
+---@field sensor? boolean
+---@field layer? string
+---@field ignore? string[]
+---@field color? rt.Color|false
+---@field name? string
+---@field data? any The game's own.
+
+---@class rt.BoxPartOptions: rt.PartOptions
+---@field w number
+---@field h number
+
+---@class rt.CirclePartOptions: rt.PartOptions
+---@field r number
+
+---@class rt.PolygonPartOptions: rt.PartOptions
+---@field points number[] As for a polygon body.
 
 ---@class rt.Filter
 ---@field layer? string|string[] Only bodies of these layers.
@@ -57,21 +92,36 @@ local physics = {}
 
 ---@class rt.Hit
 ---@field body rt.Body
+---@field part? rt.Part Nil for the body's own shape.
 ---@field x number The point of contact.
 ---@field y number
 ---@field nx number The normal of the surface that was hit.
 ---@field ny number
 ---@field fraction number How far along the path, from 0 to 1.
 
+---@class rt.Touch
+---@field body rt.Body The other body.
+---@field part? rt.Part The other body's part, or nil for its own shape.
+---@field own_part? rt.Part Likewise, of the body that was asked.
+---@field x number The point of contact.
+---@field y number
+---@field nx number The normal of the other body's surface.
+---@field ny number
+---@field force number How hard they press on each other, as mass × px/s².
+
 ---@class rt.Contact
----@field kind "begin"|"end"
----@field a rt.Body The older body.
----@field b rt.Body
+---@field kind "begin"|"end"|"break"
+---@field a rt.Body The older body, or for a break, the joint's `a`.
+---@field b rt.Body Nil for the break of a joint to the world.
+---@field part_a? rt.Part Nil for the body's own shape.
+---@field part_b? rt.Part
+---@field joint? rt.Joint The joint that broke.
 ---@field x number The point of contact.
 ---@field y number
 ---@field nx number The normal, from b to a.
 ---@field ny number
 ---@field speed number How fast they were closing, before any bounce. 0 for an end.
+---@field impulse number How hard two solids met, as mass × px/s. 0 for an end, and for a sensor.
 
 ---@class rt.World
 ---@field gravity number[] `{x, y}`. Reading gives a copy.
@@ -83,13 +133,15 @@ local World = {}
 ---@field type rt.BodyType
 ---@field x number Assigning a position teleports.
 ---@field y number
----@field w number Nil unless it is a box.
----@field h number Nil unless it is a box.
+---@field w number Nil unless it is a box or capsule.
+---@field h number Nil unless it is a box or capsule.
 ---@field r number Nil unless it is a circle.
----@field points number[] Nil unless it is a polygon. Reading gives a copy.
+---@field points number[] Nil unless it is a polygon or chain. Reading gives a copy.
+---@field loop boolean Nil unless it is a chain.
 ---@field vx number The game's own storage, unless the body is dynamic.
 ---@field vy number
----@field mass number
+---@field mass number With its parts. Assigning it clears `density`.
+---@field density? number
 ---@field restitution number
 ---@field friction number
 ---@field drag number
@@ -99,6 +151,8 @@ local World = {}
 ---@field spin number The game's own storage, unless the body is dynamic and rotates.
 ---@field rolling_friction number
 ---@field max_slope number
+---@field step_height number
+---@field surface_speed number
 ---@field sensor boolean
 ---@field one_way boolean
 ---@field layer string
@@ -106,10 +160,173 @@ local World = {}
 ---@field color rt.Color|false Reads as "#rrggbb", "#rrggbbaa" or false.
 ---@field name? string
 ---@field data any
----@field shape "box"|"circle"|"polygon" Can only be read.
+---@field shape "box"|"circle"|"polygon"|"capsule"|"chain" Can only be read.
 ---@field removed boolean Can only be read.
 ---@field sleeping boolean Can only be read.
 local Body = {}
+
+---@class rt.Part
+---@field x number Relative to the x of the unturned body.
+---@field y number
+---@field w number Nil unless it is a box or capsule.
+---@field h number Nil unless it is a box or capsule.
+---@field r number Nil unless it is a circle.
+---@field points number[] Nil unless it is a polygon. Reading gives a copy.
+---@field angle number Relative to the body.
+---@field density? number Nil if it is as dense as its body.
+---@field restitution number
+---@field friction number
+---@field sensor boolean
+---@field layer string
+---@field ignore string[] Reading gives a sorted copy.
+---@field color rt.Color|false
+---@field name? string
+---@field data any
+---@field body rt.Body Can only be read.
+---@field shape "box"|"circle"|"polygon"|"capsule" Can only be read.
+---@field removed boolean Can only be read.
+local Part = {}
+
+---@alias rt.JointKind "hinge"|"slider"|"rod"|"rope"|"spring"|"weld"|"wheel"|"grab"|"gear"|"pulley"
+
+---@class rt.JointOptions
+---@field collide? boolean Whether the two bodies collide with each other. False by default.
+---@field break_force? number It breaks under a greater force than this. None by default.
+---@field color? rt.Color|false For `world:draw`; false hides it.
+---@field name? string
+---@field data? any The game's own.
+
+---@class rt.HingeOptions: rt.JointOptions
+---@field a rt.Body
+---@field b? rt.Body Without it, `a` is joined to the world.
+---@field x? number The pin. By default, the centre of `b`, or of `a` alone.
+---@field y? number
+---@field min? number The least angle. None by default.
+---@field max? number The greatest angle. None by default.
+---@field motor_speed? number Radians a second. 0 by default.
+---@field max_torque? number The most torque of the motor. By default, enough for its bodies.
+---@field hertz? number The frequency of a spring that pulls the angle to 0. None by default.
+---@field damping? number The spring's damping ratio, where 1 is critical. 0.7 by default.
+
+---@class rt.SliderOptions: rt.JointOptions
+---@field a rt.Body
+---@field b? rt.Body Without it, `a` is joined to the world.
+---@field x? number A point of the line. By default, the centre of `b`, or of `a` alone.
+---@field y? number
+---@field dx? number The direction of the line. One of the two is needed.
+---@field dy? number
+---@field min? number The least position. None by default.
+---@field max? number The greatest position. None by default.
+---@field motor_speed? number Pixels a second. 0 by default.
+---@field max_force? number The most force of the motor. By default, enough for its bodies.
+---@field hertz? number The frequency of a spring towards position 0. None by default.
+---@field damping? number The spring's damping ratio, where 1 is critical. 0.7 by default.
+
+---@class rt.RodOptions: rt.JointOptions
+---@field a rt.Body
+---@field b? rt.Body Without it, `a` is joined to the world.
+---@field ax? number The anchor on `a`. By default, its centre of mass.
+---@field ay? number
+---@field bx? number The anchor on `b`, likewise; or without `b`, a point of the world.
+---@field by? number
+---@field length? number By default, the distance between the anchors.
+
+---@class rt.SpringOptions: rt.JointOptions
+---@field a rt.Body
+---@field b? rt.Body Without it, `a` is joined to the world.
+---@field ax? number The anchor on `a`. By default, its centre of mass.
+---@field ay? number
+---@field bx? number The anchor on `b`, likewise; or without `b`, a point of the world.
+---@field by? number
+---@field length? number The length at rest. By default, the distance between the anchors.
+---@field hertz? number How many times a second it swings. 2 by default.
+---@field damping? number The spring's damping ratio, where 1 is critical. 0.2 by default.
+
+---@class rt.WeldOptions: rt.JointOptions
+---@field a rt.Body
+---@field b? rt.Body Without it, `a` is joined to the world.
+---@field x? number The point. By default, the centre of `b`, or of `a` alone.
+---@field y? number
+---@field hertz? number The frequency at which it flexes. By default it is rigid.
+---@field damping? number The spring's damping ratio, where 1 is critical. 0.7 by default.
+
+---@class rt.WheelOptions: rt.JointOptions
+---@field a rt.Body
+---@field b? rt.Body Without it, `a` is joined to the world.
+---@field x? number The axle. By default, the centre of `b`, or of `a` alone.
+---@field y? number
+---@field dx? number The direction of the line. By default it points down.
+---@field dy? number
+---@field min? number The least position. None by default.
+---@field max? number The greatest position. None by default.
+---@field motor_speed? number Radians a second. 0 by default.
+---@field max_torque? number The most torque of the motor. By default, enough for its bodies.
+---@field hertz? number The frequency of the suspension. 4 by default.
+---@field damping? number The spring's damping ratio, where 1 is critical. 0.7 by default.
+
+---@class rt.GrabOptions: rt.JointOptions
+---@field a rt.Body
+---@field x? number The point that is held, and the first target. By default, the centre.
+---@field y? number
+---@field max_force? number No limit by default.
+---@field hertz? number The frequency of the pull. 5 by default.
+---@field damping? number The spring's damping ratio, where 1 is critical. 0.7 by default.
+
+---@class rt.GearOptions: rt.JointOptions
+---@field a rt.Joint A hinge or a slider.
+---@field b rt.Joint Another.
+---@field ratio? number `a` goes this many times as far as `b`, the other way. 1 by default.
+
+---@class rt.PulleyOptions: rt.JointOptions
+---@field a rt.Body
+---@field b? rt.Body Without it, `a` is joined to the world.
+---@field ax? number The anchor on `a`. By default, its centre of mass.
+---@field ay? number
+---@field bx? number The anchor on `b`, likewise; or without `b`, a point of the world.
+---@field by? number
+---@field ground_ax number The fixed point that `a` hangs from.
+---@field ground_ay number
+---@field ground_bx number The one that `b` hangs from.
+---@field ground_by number
+---@field ratio? number How many times over the rope on the side of `b` counts. 1 by default.
+---@field length? number The most that the two sides come to. By default, what they do now.
+
+---A field that a kind of joint has no option for reads as nil.
+---@class rt.Joint
+---@field a rt.Body|rt.Joint Assigning it joins another body, at the anchor where it is now.
+---@field b? rt.Body|rt.Joint
+---@field x number Where the anchor on `a` is now, or a grab's target. Assigning moves it.
+---@field y number
+---@field ax number Likewise, for a joint with two anchors.
+---@field ay number
+---@field bx number
+---@field by number
+---@field dx number
+---@field dy number
+---@field ground_ax number
+---@field ground_ay number
+---@field ground_bx number
+---@field ground_by number
+---@field length number
+---@field ratio number
+---@field min? number
+---@field max? number
+---@field motor_speed number
+---@field max_torque number
+---@field max_force number
+---@field hertz number
+---@field damping number
+---@field collide boolean
+---@field break_force? number
+---@field color rt.Color|false
+---@field name? string
+---@field data any
+---@field kind rt.JointKind Can only be read.
+---@field angle number Of a hinge or weld, from 0 at its creation. Can only be read.
+---@field position number Of a slider or wheel, from 0 at its creation. Can only be read.
+---@field force number What it bore in the last step, as mass × px/s². Can only be read.
+---@field removed boolean Can only be read.
+local Joint = {}
 
 ---Makes a world.
 ---@param options? rt.WorldOptions
@@ -126,16 +343,82 @@ function World:box(options) end
 ---@return rt.Body
 function World:circle(options) end
 
----Adds a convex polygon. Its points are relative to x, y, and turn about it.
+---Adds a polygon, which may be concave. Its points are relative to x, y, and turn about it.
 ---@param options rt.PolygonOptions
 ---@return rt.Body
 function World:polygon(options) end
+
+---Adds a capsule: a box whose two shorter sides are rounded. It is placed as a box is.
+---@param options rt.CapsuleOptions
+---@return rt.Body
+function World:capsule(options) end
+
+---Adds a static or kinematic line through some points, for terrain. It is solid from both sides.
+---@param options rt.ChainOptions
+---@return rt.Body
+function World:chain(options) end
+
+---Pins two bodies together at one point, about which they turn.
+---@param options rt.HingeOptions
+---@return rt.Joint
+function World:hinge(options) end
+
+---Lets one body slide along a line on another, without turning.
+---@param options rt.SliderOptions
+---@return rt.Joint
+function World:slider(options) end
+
+---Keeps two anchors at a distance.
+---@param options rt.RodOptions
+---@return rt.Joint
+function World:rod(options) end
+
+---Keeps two anchors from going farther apart than a distance.
+---@param options rt.RodOptions
+---@return rt.Joint
+function World:rope(options) end
+
+---Keeps two anchors softly at a distance.
+---@param options rt.SpringOptions
+---@return rt.Joint
+function World:spring(options) end
+
+---Holds two bodies together at one point and at one angle.
+---@param options rt.WeldOptions
+---@return rt.Joint
+function World:weld(options) end
+
+---Lets `b` turn, and move on a spring along a line on `a`.
+---@param options rt.WheelOptions
+---@return rt.Joint
+function World:wheel(options) end
+
+---Pulls a point of a body towards a target, which you move by assigning `x` and `y`.
+---@param options rt.GrabOptions
+---@return rt.Joint
+function World:grab(options) end
+
+---Ties two hinges or sliders together, so that one drives the other.
+---@param options rt.GearOptions
+---@return rt.Joint
+function World:gear(options) end
+
+---Hangs two bodies from the ends of one rope, which passes over two fixed points.
+---@param options rt.PulleyOptions
+---@return rt.Joint
+function World:pulley(options) end
+
+---Lists the joints in creation order.
+---@param into? table Receives the result, in place of a new table.
+---@return rt.Joint[]
+function World:joints(into) end
 
 ---Advances the dynamic bodies. Nothing else calls it.
 ---@param dt number Seconds, from 0 to 10.
 function World:step(dt) end
 
----Paints the bodies in creation order, except those with `color = false`.
+---Paints the bodies and their parts in creation order, and then the joints, except
+---those with `color = false`.
 function World:draw() end
 
 ---Lists the bodies in creation order.
@@ -180,6 +463,15 @@ function World:query_point(x, y, filter) end
 ---@param filter? rt.Filter
 ---@return rt.Hit?
 function World:raycast(x1, y1, x2, y2, filter) end
+
+---Finds every hit on a line, nearest first. A concave polygon or a chain may be hit more than once.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param filter? rt.Filter
+---@return rt.Hit[]
+function World:raycast_all(x1, y1, x2, y2, filter) end
 
 ---Takes the unread events of this tick and the last, oldest first.
 ---@param into? table Receives the result. The event tables in it are reused too.
@@ -226,6 +518,52 @@ function Body:drop_through() end
 ---@param at_y? number
 function Body:apply_impulse(x, y, at_x, at_y) end
 
+---Pushes a dynamic body for the whole of the next step.
+---@param x number Mass × px/s².
+---@param y number
+---@param at_x? number The point that it acts at, which turns a body that rotates.
+---@param at_y? number
+function Body:apply_force(x, y, at_x, at_y) end
+
+---Turns a dynamic body that rotates, for the whole of the next step.
+---@param torque number Mass × px²/s², clockwise.
+function Body:apply_torque(torque) end
+
+---The centre of mass, in the world.
+---@return number x
+---@return number y
+function Body:center() end
+
+---Lists the solids that pressed on the body in the last step. At least one of each pair is dynamic.
+---@param into? table Receives the result. The tables in it are reused too.
+---@return rt.Touch[]
+function Body:touching(into) end
+
+---Adds a box to the body.
+---@param options rt.BoxPartOptions
+---@return rt.Part
+function Body:add_box(options) end
+
+---Adds a circle to the body.
+---@param options rt.CirclePartOptions
+---@return rt.Part
+function Body:add_circle(options) end
+
+---Adds a capsule to the body.
+---@param options rt.BoxPartOptions
+---@return rt.Part
+function Body:add_capsule(options) end
+
+---Adds a polygon to the body.
+---@param options rt.PolygonPartOptions
+---@return rt.Part
+function Body:add_polygon(options) end
+
+---Lists the parts that were added, in creation order.
+---@param into? table Receives the result, in place of a new table.
+---@return rt.Part[]
+function Body:parts(into) end
+
 ---Where to draw the body in this frame, between its last two ticks.
 ---@return number x
 ---@return number y
@@ -235,5 +573,11 @@ function Body:draw_position() end
 ---@return number
 function Body:draw_angle() end
 
----Takes the body out of its world. Its fields can still be read.
+---Takes the body out of its world, with its parts and joints. Its fields can still be read.
 function Body:remove() end
+
+---Takes the part off its body. Its fields can still be read.
+function Part:remove() end
+
+---Takes the joint out of its world, with the gears that use it. Its fields can still be read.
+function Joint:remove() end

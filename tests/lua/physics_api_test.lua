@@ -13,7 +13,7 @@ test("fields have their defaults, and a shape lacks the other's size", function(
   for key, value in pairs {
     type = "static", x = 0, y = 0, vx = 0, vy = 0, mass = 1, restitution = 0, friction = 0, drag = 0,
     gravity_scale = 1, sensor = false, one_way = false, layer = "default", color = "#94a3b8",
-    rotates = false, angle = 0, spin = 0, rolling_friction = 0, max_slope = 0,
+    rotates = false, angle = 0, spin = 0, rolling_friction = 0, max_slope = 0, step_height = 0, surface_speed = 0,
     shape = "box", removed = false, sleeping = false,
   } do
     equal(box[key], value, key)
@@ -30,6 +30,7 @@ test("options and assignments read back exactly, numbers as floats", function()
     mass = 0.3, restitution = 0.7, friction = 2.2, drag = 0.1, gravity_scale = -0.3, sensor = true,
     one_way = true, layer = "hero", color = "#01020304", name = "bob", data = {},
     rotates = true, angle = 100.1, spin = -0.7, rolling_friction = 0.3, max_slope = 0.9,
+    step_height = 4.5, surface_speed = -30,
   }
   local world = kit.world()
   local made, assigned = world:box(values), wall(world, 0, 0, 1, 1)
@@ -79,7 +80,7 @@ test("a bad number is refused by name, and changes nothing", function()
   local ball = kit.ball(world, 50, 50, 5)
   for _, bad in ipairs { 0 / 0, math.huge, -math.huge, 1e30, "7", true, {} } do
     for _, key in ipairs { "x", "y", "w", "h", "vx", "vy", "mass", "restitution", "friction", "drag",
-      "gravity_scale", "angle", "spin", "rolling_friction", "max_slope" } do
+      "gravity_scale", "angle", "spin", "rolling_friction", "max_slope", "step_height", "surface_speed", "density" } do
       fails("'" .. key .. "' must be", set, box, key, bad)
       fails("world:box: '" .. key .. "' must be", wall, world, 0, 0, 1, 1, { [key] = bad })
     end

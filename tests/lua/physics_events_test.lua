@@ -98,6 +98,42 @@ test("a moving sensor is not blocked, and reports walls and sleepers", function(
   assert(sleeper.sleeping)
 end)
 
+test("the events of one move or step come in the order in which things were met", function()
+  math.randomseed(8)
+  for round = 1, 20 do
+    local world, order, way = kit.world(), {}, round % 2 * 2 - 1
+    for i = 1, 12 do table.insert(order, math.random(i), i) end
+    for _, i in ipairs(order) do
+      local size = math.random(1, 300)
+      wall(world, way * i * 20 - 2, -size, 4, 2 * size, { sensor = true, name = tostring(i) })
+    end
+    local body = ball(world, 0, 0, 3, { vx = way * 60 * 300, type = round > 10 and "kinematic" or nil })
+    if round > 10 then body:move(way * 300, 0) else world:step(kit.DT) end
+    local events = world:contacts()
+    equal(#events, 24)
+    for i, event in ipairs(events) do
+      equal(event.kind .. event.a.name, i <= 12 and "begin" .. i or "end" .. i - 12)
+    end
+  end
+end)
+
+test("a body that changes inside a sensor stays inside it", function()
+  local world = kit.world()
+  local zone, crate = wall(world, 0, 0, 200, 200, SENSOR), kit.crate(world, 90, 90, 14, 14)
+  equal(kinds(world), "begin")
+  for _, change in ipairs {
+    { crate, "type", "kinematic" }, { crate, "type", "dynamic" }, { crate, "sensor", true }, { zone, "sensor", false },
+    { zone, "sensor", true }, { crate, "sensor", false }, { crate, "w", 30 }, { crate, "angle", 1 },
+    { zone, "type", "kinematic" }, { crate, "type", "static" },
+  } do
+    change[1][change[2]] = change[3]
+    world:step(kit.DT)
+    equal(kinds(world), "", change[2])
+  end
+  zone.type = "static"
+  equal(kinds(world), "end", "two static bodies")
+end)
+
 test("a teleport reports where a body ends up, and not the way there", function()
   local world = kit.world()
   wall(world, 100, 0, 10, 10, SENSOR)

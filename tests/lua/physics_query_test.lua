@@ -77,6 +77,38 @@ test("a ray at the very seam of two tiles gets the open face's normal", function
   end
 end)
 
+test("a ray does not pass between two shapes that meet at a point", function()
+  local square = { 0, 0, 20, 0, 20, 20, 0, 20 }
+  local makers = {
+    function(world, x, y) wall(world, x, y, 20, 20) end,
+    function(world, x, y) kit.polygon(world, x, y, square) end,
+    function(world, x, y) world:chain { x = x, y = y, points = square, loop = true } end,
+  }
+  for kind, make in ipairs(makers) do
+    for _, cells in ipairs { { 100, 100 }, { 80, 100, 100, 80 }, { 80, 100, 100, 80, 100, 100 } } do
+      local world = kit.world()
+      for i = 1, #cells, 2 do make(world, cells[i], cells[i + 1]) end
+      for dx = 3, 60, 3 do
+        for dy = 3, 60, 3 do
+          local hit = assert(world:raycast(100 - dx * 1.1, 100 - dy * 1.1, 100 + dx * 2, 100 + dy * 2), kind)
+          near(math.abs(hit.x - 100) + math.abs(hit.y - 100), 0, 1e-4)
+          assert(hit.nx * dx + hit.ny * dy < 0)
+        end
+      end
+    end
+  end
+  local world = kit.world()
+  wall(world, 80, 100, 20, 20)
+  equal(world:raycast(50, 50, 150, 150), nil, "past one corner")
+  local other = wall(world, 100.01, 80, 20, 20)
+  equal(world:raycast(50.005, 50, 150.005, 150), nil, "through a narrow gap")
+  other.x = 100
+  equal(world:raycast(100, 100, 150, 150), nil, "away from the corner")
+  world:circle { x = 500, y = -10, r = 10 }
+  world:circle { x = 500, y = 10, r = 10 }
+  equal(world:raycast(400, 0, 600, 0).x, 500)
+end)
+
 test("queries and rays know polygons and turned boxes", function()
   local world = kit.world()
   local diamond = wall(world, -10, -10, 20, 20, { angle = math.pi / 4 })

@@ -81,6 +81,18 @@ static bool comes_first(const Cast *cast, const Shape *other, Vec2 normal, bool 
     return shape_is_older(cast->intruder.mover->world, other, cast->block.other);
 }
 
+/* Whether a normal is that of a cut between two pieces, or of the end of a chain's segment. */
+static bool is_inner_face(const Shape *shape, Vec2 normal) {
+    const Hull *hull = shape->convex.hull;
+    if (!shape->is_piece || !hull) return false;
+    if (hull->count == 2) return vec2_dot(hull->edges[0].normal, normal) == 0;
+    for (int i = 0; i < hull->count; i++) {
+        if (shape->geometry->cuts >> i & 1 && !vec2_differ(hull->edges[i].normal, normal))
+            return true;
+    }
+    return false;
+}
+
 static void try_shape(Probe *probe, ShapeId id) {
     Cast *cast = (Cast *)probe;
     const Mover *mover = cast->intruder.mover;
@@ -89,11 +101,18 @@ static void try_shape(Probe *probe, ShapeId id) {
     Difference difference;
     Impact impact;
     difference_of(&difference, cast->intruder.convex, other->convex);
-    if (!is_blocked_by(cast, other, &difference, &impact) || impact.fraction > probe->limit) return;
+    if (!is_blocked_by(cast, other, &difference, &impact)) return;
+    /* Where pieces meet at a corner, an inner face is reached together with an outer one, give or
+     * take some rounding. The outer one must win. */
+    double rank = impact.fraction;
+    if (is_inner_face(other, impact.normal) ||
+        is_inner_face(cast->intruder.own, vec2_scale(impact.normal, -1)))
+        rank = lesser(rank + 64 * tolerance_at(probe->box.min) / vec2_extent(probe->delta), 1);
+    if (rank > probe->limit) return;
     bool on_face = difference_has_face(&difference, impact.normal);
-    bool tied = cast->block.other && impact.fraction == probe->limit;
+    bool tied = cast->block.other && rank == probe->limit;
     if (tied && !comes_first(cast, other, impact.normal, on_face)) return;
-    probe->limit = impact.fraction;
+    probe->limit = rank;
     cast->block = (Block){cast->intruder.own, other, impact.normal, impact.fraction};
     cast->on_face = on_face;
 }
@@ -104,15 +123,16 @@ bool mover_cast(const Mover *mover, Vec2 delta, Block *block) {
         cast.intruder = (Intruder){mover, own, mover_convex(mover, own)};
         cast.probe.box = convex_bounds(cast.intruder.convex);
         cast.probe.ignore = own->ignore;
-        Block before = cast.block;
-        bool was_on_face = cast.on_face;
         cast.checks_seams = cast.in_solid = cast.in_platform = false;
+        Block before = cast.block;
+        double limit = cast.probe.limit;
+        bool was_on_face = cast.on_face;
         neighbours_search(mover->world, mover->body, &cast.probe);
         if (!cast.in_solid && !(cast.in_platform && cast.block.other)) continue;
         cast.checks_seams = true;
         cast.block = before;
         cast.on_face = was_on_face;
-        cast.probe.limit = before.other ? before.fraction : 1;
+        cast.probe.limit = limit;
         neighbours_search(mover->world, mover->body, &cast.probe);
     }
     *block = cast.block;
