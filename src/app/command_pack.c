@@ -8,31 +8,52 @@
 #include "sim/game.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What went into the pack. It is printed, so that the author sees what they are giving away. */
-typedef struct Summary {
-    int files;
-    char tops[400]; /* The names of the files and folders at the top level, with spaces between. */
-    char last_top[NAME_SIZE + 1];
-} Summary;
+/* One run of the command. */
+typedef struct Packing {
+    const Options *options;
+    Folder folder;
+    Selection selection;
+    char draft[PATH_SIZE + 64];
+} Packing;
 
-static void count(void *context, const char *name, const char *why_left_out) {
-    Summary *summary = context;
-    if (why_left_out) {
-        fprintf(stderr, "%s: left out: %s\n", name, why_left_out);
-        return;
+/* Lists every file, so that the author sees what they are giving away and what players will lack.
+ */
+static void print_selection(const Selection *selection) {
+    for (size_t i = 0; i < selection->count; i++) {
+        const SelectionEntry *entry = &selection->entries[i];
+        if (!entry->why_left_out && !entry->is_folder)
+            fprintf(stderr, "%s: packed, %" PRIu64 " bytes\n", entry->name, entry->size);
     }
-    summary->files++;
-    char top[sizeof summary->last_top];
-    snprintf(top, sizeof top, "%.*s", (int)strcspn(name, "/") + 1, name);
-    if (strcmp(top, summary->last_top) == 0) return;
-    memcpy(summary->last_top, top, sizeof top);
-    size_t used = strlen(summary->tops), room = sizeof summary->tops - used;
-    const char *shown = strlen(top) + sizeof "  ..." < room ? top : "...";
-    if (!strstr(summary->tops, " ...")) snprintf(summary->tops + used, room, " %.300s", shown);
+    for (size_t i = 0; i < selection->count; i++) {
+        const SelectionEntry *entry = &selection->entries[i];
+        if (!entry->why_left_out) continue;
+        fprintf(stderr, "%s%s: left out: %s\n", entry->name, entry->is_folder ? "/" : "",
+                entry->why_left_out);
+    }
+}
+
+static void print_warnings(const Selection *selection) {
+    for (size_t i = 0; i < selection->count; i++) {
+        const SelectionEntry *entry = &selection->entries[i];
+        if (!entry->wanted_by) continue;
+        fprintf(stderr, "%s: warning: %s seems to need it, but it is left out: %s", entry->name,
+                entry->wanted_by, entry->why_left_out);
+        if (entry->can_be_taken)
+            fprintf(stderr, ". To pack it, add the line '!/%s' to " PACK_IGNORE, entry->name);
+        fputc('\n', stderr);
+    }
+}
+
+static void print_summary(const Selection *selection, const char *output) {
+    int files = 0;
+    for (size_t i = 0; i < selection->count; i++)
+        files += !selection->entries[i].why_left_out && !selection->entries[i].is_folder;
+    fprintf(stderr, "Packed %d file%s into %s\n", files, files == 1 ? "" : "s", output);
 }
 
 /* An existing file may be overwritten only if it is empty or is an earlier pack. */
@@ -43,17 +64,18 @@ static bool check_output(const char *path, Error *error) {
            error_set(error, "%s: it exists and is not a packed game, so it is left as it is", path);
 }
 
-static bool write_pack(const Folder *folder, const char *output, const char *temporary,
-                       Summary *summary, Error *error) {
-    const char *dot = strrchr(output, '.');
-    bool bare = dot && text_equal_ignoring_case(dot, ".zip");
+static bool write_draft(const Packing *packing, Error *error) {
+    const char *output = packing->options->output;
+    bool bare = file_has_extension(output, ".zip");
+    Manifest manifest = packing->folder.game;
+    manifest.memory = (int64_t)(packing->options->game.memory / MEBIBYTE);
     Bytes pieces[2] = {0};
     Error cause;
-    bool good = packer_zip(folder, count, summary, &pieces[1], error);
+    bool good = packer_zip(&packing->folder, &packing->selection, &manifest, &pieces[1], error);
     if (good) {
         good = ((bare || pack_make_head(pieces[1].size, &pieces[0], &cause)) &&
                 file_make_folders(output, &cause) &&
-                file_replace(temporary, pieces, 2, !bare, &cause)) ||
+                file_replace(packing->draft, pieces, 2, !bare, &cause)) ||
                error_set(error, "%s: %s", output, cause.message);
     }
     bytes_free(&pieces[0]);
@@ -61,20 +83,29 @@ static bool write_pack(const Folder *folder, const char *output, const char *tem
     return good;
 }
 
-static bool try_to_load(const Options *given, const char *path, Error *error) {
-    Options options = *given;
-    options.game.path = path;
-    options.game.headless = true;
+/* The FolderListener of the trial. It catches names that the game puts together as it loads. */
+static void note_missing_file(void *context, const char *name, const Bytes *content) {
+    const Packing *packing = context;
+    SelectionEntry *entry = content ? NULL : selection_find_left_out(&packing->selection, name);
+    if (entry && !entry->wanted_by) entry->wanted_by = "the game";
+}
+
+static bool try_to_load(Packing *packing, Error *error) {
+    GameOptions options = packing->options->game;
+    options.path = packing->draft;
+    options.headless = true;
     Game *game = malloc(sizeof *game);
     if (!game) return error_set(error, "runtime: out of memory");
-    bool good = game_open(game, &options.game, error);
+    bool good = game_open(game, &options, error);
     if (good) {
-        watchdog_start(options.watchdog, NULL);
+        game->folder.listener = note_missing_file;
+        game->folder.listener_context = packing;
+        watchdog_start(packing->options->watchdog, NULL);
         Outcome outcome = game_start(game, EFFECTS_MUTED);
         if (outcome == OUTCOME_FAILED) game_print_failure(game);
         good = (outcome != OUTCOME_FAILED && game->host.quit_status == 0) ||
                error_set(error, "%s: it does not load when packed, so nothing was written",
-                         given->game.path);
+                         packing->options->game.path);
     }
     watchdog_stop();
     game_close(game);
@@ -82,27 +113,34 @@ static bool try_to_load(const Options *given, const char *path, Error *error) {
     return good;
 }
 
-int command_pack(const Options *options) {
-    const char *output = options->output;
-    char temporary[PATH_SIZE];
-    snprintf(temporary, sizeof temporary, "%.*s.pack-%d", file_folder_length(output), output,
-             process_id());
-    Folder folder;
-    Summary summary = {0};
-    Error error;
-    bool good =
-        folder_open(&folder, options->game.path, &error) &&
-        (!folder.pack || error_set(&error, "%s: it is packed already", options->game.path)) &&
-        check_output(output, &error) && write_pack(&folder, output, temporary, &summary, &error) &&
-        try_to_load(options, temporary, &error) &&
-        (file_rename(temporary, output) || error_set(&error, "%s: %s", output, strerror(errno)));
-    folder_close(&folder);
-    if (!good) {
-        file_remove(temporary);
-        fprintf(stderr, "%s\n", error.message);
-        return EXIT_GAME_FAILED;
+static bool pack(Packing *packing, Error *error) {
+    const char *game = packing->options->game.path, *output = packing->options->output;
+    if (!folder_open(&packing->folder, game, error)) return false;
+    if (packing->folder.pack) return error_set(error, "%s: it is packed already", game);
+    if (!check_output(output, error) ||
+        !selection_make(&packing->selection, &packing->folder, error)) {
+        return false;
     }
-    fprintf(stderr, "Packed %d file%s into %s:%s\n", summary.files, summary.files == 1 ? "" : "s",
-            output, summary.tops);
-    return 0;
+    print_selection(&packing->selection);
+    bool loads = write_draft(packing, error) && try_to_load(packing, error);
+    print_warnings(&packing->selection);
+    if (!loads) return false;
+    if (!file_rename(packing->draft, output))
+        return error_set(error, "%s: %s", output, strerror(errno));
+    print_summary(&packing->selection, output);
+    return true;
+}
+
+int command_pack(const Options *options) {
+    Packing packing = {.options = options};
+    snprintf(packing.draft, sizeof packing.draft, "%.*s" DRAFT_PREFIX "%d-pack",
+             file_folder_length(options->output), options->output, process_id());
+    Error error;
+    bool good = pack(&packing, &error);
+    selection_free(&packing.selection);
+    folder_close(&packing.folder);
+    if (good) return 0;
+    file_remove(packing.draft);
+    fprintf(stderr, "%s\n", error.message);
+    return EXIT_GAME_FAILED;
 }

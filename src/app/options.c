@@ -7,10 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* In MiB. */
-#define LEAST_MEMORY 4
-#define MOST_MEMORY 65536
-#define DEFAULT_HISTORY 256
+#define DEFAULT_HISTORY 256 /* In MiB. */
 
 #define MOST_FPS 1000
 
@@ -170,7 +167,6 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
                          .ticks = -1,
                          .watchdog = 2,
                          .game = {.path = pack_is_attached() ? process_executable() : NULL,
-                                  .memory = ARENA_DEFAULT_CAPACITY,
                                   .history = DEFAULT_HISTORY * MEBIBYTE}};
     const char *values[FLAG_COUNT] = {0};
     for (int i = options->task == TASK_PLAY ? 1 : 2; i < count; i++) {

@@ -24,11 +24,6 @@ bool file_too_large(Error *error) {
     return error_set(error, "it is larger than the limit of %zu MiB", FILE_SIZE_LIMIT >> 20);
 }
 
-bool file_wrong_case(const char *real_name, Error *error) {
-    return error_set(error, "there is no such file, but there is '%.900s': letter case matters",
-                     real_name);
-}
-
 /* `expected` is only a hint: a pipe has no size, and a file can grow while it is read. */
 static bool read_to_end(FILE *file, size_t expected, Bytes *bytes, Error *error) {
     for (size_t room = expected + 4096;; room *= 2) {

@@ -13,7 +13,6 @@
 bool file_not_found(Error *error);
 bool file_name_too_long(Error *error);
 bool file_too_large(Error *error);
-bool file_wrong_case(const char *real_name, Error *error);
 
 /* Reads a file, or a pipe to its end. The caller frees `bytes`. */
 bool file_read(const char *path, Bytes *bytes, Error *error);

@@ -1,6 +1,7 @@
 #include "assets/folder.h"
 
 #include "assets/file.h"
+#include "assets/spelling.h"
 #include "core/list.h"
 #include "os/process.h"
 
@@ -24,13 +25,28 @@ static bool open_pack(Folder *folder, const char *path, const char *game, Error 
     Bytes main = {0};
     snprintf(folder->game.main, sizeof folder->game.main, "main.lua");
     folder->pack = pack_open(path, &folder->game, &has_manifest, &cause);
-    bool good =
-        folder->pack &&
-        (has_manifest || pack_read(folder->pack, "main.lua", &main, &cause) != READ_MISSING ||
-         error_set(&cause, "it has no main.lua at its top"));
+    bool good = folder->pack;
+    Error why;
+    if (good && !has_manifest && pack_read(folder->pack, "main.lua", &main, &why) == READ_MISSING) {
+        const char *hint = strstr(why.message, ", but there is");
+        good = error_set(&cause, "it has no main.lua at its top%s", hint ? hint : "");
+    }
     bytes_free(&main);
     folder->root[0] = '\0';
     return good || error_set(error, "%s: %s", game, cause.message);
+}
+
+static bool explain_missing(const char *game, const char *main, bool is_folder, Error *error) {
+    char parent[PATH_SIZE], real[PATH_SIZE];
+    int length = file_folder_length(main);
+    snprintf(parent, sizeof parent, "%.*s", length, main);
+    Error cause = {"it has no main.lua"};
+    if (spelling_find_on_disk(parent, main + length, real)) {
+        spelling_explain(main + length, real, &cause);
+        return error_set(error, "%s: %s", main, cause.message);
+    }
+    if (!is_folder) file_not_found(&cause);
+    return error_set(error, "%s: %s", game, cause.message);
 }
 
 bool folder_open(Folder *folder, const char *game, Error *error) {
@@ -39,8 +55,7 @@ bool folder_open(Folder *folder, const char *game, Error *error) {
     bool is_folder = file_info(game).kind == FILE_DIRECTORY;
     snprintf(main, sizeof main, is_folder ? "%s/main.lua" : "%s", game);
     if (!file_resolve_path(main, folder->root)) {
-        if (is_folder && file_error_is_missing())
-            return error_set(error, "%s: it has no main.lua", game);
+        if (file_error_is_missing()) return explain_missing(game, main, is_folder, error);
         return error_set(error, "%s: %s", game, strerror(errno));
     }
     if (file_info(folder->root).kind != FILE_REGULAR)
@@ -51,6 +66,10 @@ bool folder_open(Folder *folder, const char *game, Error *error) {
     if (pack_may_be(main)) {
         bool is_self = strcmp(game, process_executable()) == 0;
         return open_pack(folder, main, is_self ? name : game, error);
+    }
+    if (file_has_extension(name, ".zip")) {
+        return error_set(error, "%s: it is %s", game,
+                         file_info(main).size ? "not a zip file" : "empty, and so holds no game");
     }
     *name = '\0';
     if (strcmp(folder->game.main, "main.lua") == 0 && folder->root[1]) {
@@ -97,36 +116,6 @@ bool folder_clean_name(const char *name, char clean[static PATH_SIZE], Error *er
     return true;
 }
 
-/* One part of a path, which is being looked for in its directory. */
-typedef struct CaseSearch {
-    char name[NAME_SIZE];
-    bool found;
-} CaseSearch;
-
-static void adopt_case(void *context, const char *name) {
-    CaseSearch *search = context;
-    if (search->found || !text_equal_ignoring_case(name, search->name)) return;
-    snprintf(search->name, sizeof search->name, "%s", name);
-    search->found = true;
-}
-
-/* Changes the letter case of each part of `name` to match a file that exists. False if some part
- * matches none. A game made on Windows, where case does not matter, may have such mistakes. */
-static bool correct_case(const Folder *folder, char *name) {
-    for (char *part = name; *part;) {
-        size_t length = strcspn(part, "/");
-        char parent[2 * PATH_SIZE];
-        snprintf(parent, sizeof parent, "%s%.*s", folder->root, (int)(part - name), name);
-        if (length >= NAME_SIZE) return false;
-        CaseSearch search = {0};
-        memcpy(search.name, part, length);
-        if (!directory_visit(parent, adopt_case, &search) || !search.found) return false;
-        memcpy(part, search.name, length);
-        part += length + (part[length] == '/');
-    }
-    return true;
-}
-
 /* Finds the real path of a clean name, and checks that it is inside the folder. */
 static ReadResult resolve(const Folder *folder, const char *clean, char *path, Error *error) {
     char joined[2 * PATH_SIZE];
@@ -134,10 +123,8 @@ static ReadResult resolve(const Folder *folder, const char *clean, char *path, E
     if (!file_resolve_path(joined, path)) {
         bool missing = file_error_is_missing() || file_error_is_not_a_directory();
         error_set(error, "%s", strerror(errno));
-        snprintf(joined, sizeof joined, "%s", clean);
-        if (missing && correct_case(folder, joined) && strcmp(joined, clean) != 0) {
-            file_wrong_case(joined, error);
-        }
+        if (missing && spelling_find_on_disk(folder->root, clean, joined))
+            spelling_explain(clean, joined, error);
         return missing ? READ_MISSING : READ_FAILED;
     }
     size_t length = strlen(folder->root) - 1;
@@ -175,12 +162,12 @@ ReadResult folder_read(const Folder *folder, const char *name, Bytes *bytes, Err
 typedef struct Listing {
     char (*names)[NAME_SIZE];
     size_t count;
-    bool out_of_memory;
+    bool with_hidden, out_of_memory;
 } Listing;
 
-static void list_if_visible(void *context, const char *name) {
+static void add_name(void *context, const char *name) {
     Listing *listing = context;
-    if (name[0] == '.' || listing->out_of_memory) return;
+    if ((name[0] == '.' && !listing->with_hidden) || listing->out_of_memory) return;
     char(*names)[NAME_SIZE] = list_grown(listing->names, listing->count, sizeof *names);
     listing->out_of_memory = !names;
     if (!names) return;
@@ -202,16 +189,24 @@ static bool join_in_order(Listing *listing, Bytes *names, Error *error) {
     return true;
 }
 
+static bool list_directory(const char *path, bool with_hidden, Bytes *names, Error *error) {
+    *names = (Bytes){0};
+    Listing listing = {.with_hidden = with_hidden};
+    bool good = directory_visit(path, add_name, &listing)
+                    ? join_in_order(&listing, names, error)
+                    : error_set(error, "%s", strerror(errno));
+    free(listing.names);
+    return good;
+}
+
+bool folder_list_all(const char *path, Bytes *names, Error *error) {
+    return list_directory(path, true, names, error);
+}
+
 bool folder_list(const Folder *folder, const char *name, Bytes *names, Error *error) {
     char clean[PATH_SIZE], path[PATH_SIZE];
     *names = (Bytes){0};
     if (!folder_clean_name(name, clean, error)) return false;
     if (folder->pack) return pack_list(folder->pack, clean, names, error);
-    if (resolve(folder, clean, path, error) != READ_OK) return false;
-    Listing listing = {0};
-    bool good = directory_visit(path, list_if_visible, &listing)
-                    ? join_in_order(&listing, names, error)
-                    : error_set(error, "%s", strerror(errno));
-    free(listing.names);
-    return good;
+    return resolve(folder, clean, path, error) == READ_OK && list_directory(path, false, names, error);
 }

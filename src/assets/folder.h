@@ -43,3 +43,6 @@ ReadResult folder_read(const Folder *folder, const char *name, Bytes *bytes, Err
 /* Lists the names in a subfolder, sorted by their bytes, except those that start with a dot. Each
  * ends in a zero, and an empty name ends the list. The caller frees `names`. */
 bool folder_list(const Folder *folder, const char *name, Bytes *names, Error *error);
+
+/* As folder_list, for any directory on the disk, and with the names that start with a dot. */
+bool folder_list_all(const char *path, Bytes *names, Error *error);

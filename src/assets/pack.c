@@ -1,6 +1,7 @@
 #include "assets/pack.h"
 
 #include "assets/file.h"
+#include "assets/spelling.h"
 #include "os/process.h"
 
 #include <errno.h>
@@ -61,7 +62,7 @@ bool pack_may_be(const char *path) {
     FILE *file = file_info(path).kind == FILE_REGULAR ? file_open_stream(path, "r") : NULL;
     bool whole = file && fread(start, sizeof start, 1, file) == 1;
     if (file) fclose(file);
-    return whole && (is_executable(start) || memcmp(start, "PK\3\4", 4) == 0);
+    return whole && (is_executable(start) || memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "PK\5\6", 4) == 0 /* A zip of no files. */);
 }
 
 static bool map_file(Pack *pack, const char *path, Error *error) {
@@ -109,7 +110,19 @@ static bool parse_manifest(const char *text, Manifest *manifest, Error *error) {
     }
     good = good && read_setting(&text, "main ", manifest->main) &&
            read_setting(&text, "name ", manifest->name) && manifest->name[0] != '.';
+    if (good && read_setting(&text, "memory ", digits)) {
+        int64_t *memory = &manifest->memory;
+        good = text_to_integer(digits, memory) && *memory >= 1 && *memory <= MOST_MEMORY;
+    }
     return good || error_set(error, "its " PACK_MANIFEST " is damaged");
+}
+
+Bytes pack_write_manifest(const Manifest *manifest) {
+    char text[sizeof *manifest + 64];
+    int length = snprintf(text, sizeof text, "version %d\nmain %s\nname %s\n", PACK_VERSION,
+                          manifest->main, manifest->name);
+    if (manifest->memory) length += sprintf(text + length, "memory %d\n", (int)manifest->memory);
+    return bytes_copy(text, (size_t)length);
 }
 
 Pack *pack_open(const char *path, Manifest *manifest, bool *has_manifest, Error *error) {
@@ -152,16 +165,28 @@ static bool read_entry(Pack *pack, const zip_stat_t *entry, Bytes *bytes, Error 
     return whole;
 }
 
+/* Names a file or folder that is spelt alike, if there is one. Returns false. */
+static bool explain_missing(Pack *pack, const char *name, Error *error) {
+    zip_int64_t count = zip_get_num_entries(pack->zip, 0);
+    for (zip_int64_t i = 0; name[0] && i < count; i++) {
+        char real[PATH_SIZE];
+        const char *path = zip_get_name(pack->zip, (zip_uint64_t)i, 0);
+        size_t length = path ? strlen(path) : 0;
+        if (length == 0) continue;
+        snprintf(real, sizeof real, "%.*s", (int)length - (path[length - 1] == '/'), path);
+        if (!spelling_is_alike(name, real)) continue;
+        return strcmp(name, real) == 0 ? error_set(error, "it is not a file")
+                                       : spelling_explain(name, real, error);
+    }
+    return file_not_found(error);
+}
+
 ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error) {
     zip_stat_t entry;
     *bytes = (Bytes){0};
     if (name[0] && zip_stat(pack->zip, name, 0, &entry) == 0)
         return read_entry(pack, &entry, bytes, error) ? READ_OK : READ_FAILED;
-    if (name[0] && zip_stat(pack->zip, name, ZIP_FL_NOCASE, &entry) == 0) {
-        file_wrong_case(entry.name, error);
-    } else {
-        file_not_found(error);
-    }
+    explain_missing(pack, name, error);
     return READ_MISSING;
 }
 
@@ -202,5 +227,5 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
         names->size += parts[i].length + 1;
     }
     free(parts);
-    return names->data || (exists ? error_set(error, "out of memory") : file_not_found(error));
+    return names->data || (exists ? error_set(error, "out of memory") : explain_missing(pack, name, error));
 }

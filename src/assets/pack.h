@@ -9,13 +9,21 @@
 #define PACK_VERSION 1
 #define PACK_MANIFEST ".runtime-pack"
 
+/* The range of a game's limit on memory, in MiB. */
+#define LEAST_MEMORY 4
+#define MOST_MEMORY 65536
+
 typedef struct Pack Pack;
 
 /* The contents of the file PACK_MANIFEST in a pack. */
 typedef struct Manifest {
     char main[NAME_SIZE]; /* The name of the main script. */
     char name[NAME_SIZE];
+    int64_t memory; /* The --memory that it was packed with, in MiB; or 0. */
 } Manifest;
+
+/* Returns the text of PACK_MANIFEST, for the caller to free. Its `data` is NULL if malloc fails. */
+Bytes pack_write_manifest(const Manifest *manifest);
 
 /* Whether the running executable has a game appended to it. */
 bool pack_is_attached(void);

@@ -37,17 +37,20 @@ void game_reset_log(Game *game) {
 }
 
 bool game_open(Game *game, const GameOptions *options, Error *error) {
-    *game = (Game){.memory_limit = options->memory};
+    *game = (Game){0};
     Replay *replay = &game->replay;
     if (!folder_open(&game->folder, options->path, error)) return false;
     if (options->replay && !replay_read(replay, options->replay, error)) return false;
     game->replay_end = replay->last_tick;
+    game->memory_limit =
+        options->memory ? options->memory : (size_t)game->folder.game.memory * MEBIBYTE;
+    if (!game->memory_limit) game->memory_limit = ARENA_DEFAULT_CAPACITY;
     game->assets.folder = &game->folder;
     game->saves = (Saves){.folder = options->save_dir,
                           .default_id = game->folder.game.name,
                           .on_disk = options->save_dir || !(options->headless || options->replay)};
     game->config = config_read(NULL, default_title(game));
-    game->host = (Host){.script = {.arena = arena_create(RELOAD_MEMORY(options->memory)),
+    game->host = (Host){.script = {.arena = arena_create(RELOAD_MEMORY(game->memory_limit)),
                                    .folder = &game->folder,
                                    .seed = choose_seed(options, replay),
                                    .start_time = replay->has_time ? replay->time : time(NULL),

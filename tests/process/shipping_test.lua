@@ -135,7 +135,7 @@ test("a packed game needs none of its files, as an executable or as a zip", func
   local first = shell.read(folder.path .. "/jump/game.zip")
   check.contains(
     folder:run("pack", "jump", "-o", "jump/game.zip").err,
-    "Packed 3 files into jump/game.zip: art/ lib/ main.lua\n"
+    "Packed 3 files into jump/game.zip\n"
   )
   assert(shell.read(folder.path .. "/jump/game.zip") == first, "packing again gave other bytes")
   check.lacks(first, ".git")
