@@ -4,7 +4,7 @@ local host = require "host"
 
 local check, rt = host.check, host.rt
 
-local FIELDS = { "x", "y", "zoom", "lag", "limits", "viewport" }
+local FIELDS = { "x", "y", "zoom", "angle", "lag", "limits", "viewport" }
 local SMALLEST_ZOOM, LARGEST_ZOOM = 1e-6, 1e6
 
 local methods = {}
@@ -56,6 +56,30 @@ local function confine(centre, seen, start, length)
   return math.max(start + seen / 2, math.min(centre, start + length - seen / 2))
 end
 
+---@param x number
+---@param y number
+---@param angle number
+---@return number x
+---@return number y
+local function turn(x, y, angle)
+  if angle == 0 then return x, y end
+  local cos, sin = math.cos(angle), math.sin(angle)
+  return x * cos - y * sin, x * sin + y * cos
+end
+
+---The size of the smallest upright rectangle of the world that holds all that the camera shows.
+---@param self table
+---@param where string
+---@return number w
+---@return number h
+local function seen_size(self, where)
+  local zoom = check.number(self.zoom, where, "zoom", SMALLEST_ZOOM, LARGEST_ZOOM)
+  local _, _, width, height = viewport_of(self, where)
+  local cos, sin = turn(1, 0, check.number(self.angle, where, "angle"))
+  cos, sin = math.abs(cos), math.abs(sin)
+  return (width * cos + height * sin) / zoom, (width * sin + height * cos) / zoom
+end
+
 ---@param self table
 ---@param where string
 ---@param x any
@@ -63,15 +87,14 @@ end
 ---@return number x
 ---@return number y
 local function within_limits(self, where, x, y)
-  local zoom = check.number(self.zoom, where, "zoom", SMALLEST_ZOOM, LARGEST_ZOOM)
+  local seen_w, seen_h = seen_size(self, where)
   x, y = check.number(x, where, "x"), check.number(y, where, "y")
   if not self.limits then return x, y end
   local left, top, w, h = check_box(self.limits, where, "limits")
-  local _, _, width, height = viewport_of(self, where)
-  return confine(x, width / zoom, left, w), confine(y, height / zoom, top, h)
+  return confine(x, seen_w, left, w), confine(y, seen_h, top, h)
 end
 
----The point of the world that is at the canvas's top left. While drawing it lies between two ticks,
+---The point of the world that is at the screen's top left. While drawing it lies between two ticks,
 ---as bodies do, unless the game has assigned the position.
 ---@param self table
 ---@param where string
@@ -89,8 +112,13 @@ local function corner_of(self, where, parallax)
   x, y = within_limits(self, where, x, y)
   local zoom = self.zoom
   parallax = parallax or 1
-  return (x - width / 2 / zoom) * parallax - left / zoom,
-    (y - height / 2 / zoom) * parallax - top / zoom
+  x = (x - width / 2 / zoom) * parallax - left / zoom
+  y = (y - height / 2 / zoom) * parallax - top / zoom
+  if self.angle == 0 then return x, y end
+  -- The view turns about its middle.
+  local to_middle_x, to_middle_y = (left + width / 2) / zoom, (top + height / 2) / zoom
+  local turned_x, turned_y = turn(to_middle_x, to_middle_y, self.angle)
+  return x + to_middle_x - turned_x, y + to_middle_y - turned_y
 end
 
 ---@param self table
@@ -135,35 +163,38 @@ function methods.attach(self, parallax)
   local reach = shake_at(self, time) * (parallax or 1) / self.zoom / 2
   x = x + reach * (math.sin(time * 71) + math.sin(time * 113))
   y = y + reach * (math.sin(time * 83 + 2) + math.sin(time * 127 + 1))
-  host.look(where, x, y, self.zoom)
+  host.look(where, x, y, self.zoom, self.angle)
   if self.viewport then rt.gfx.clip(viewport_of(self, where)) end
 end
 
 function methods.detach(self)
   class.check_self(self, "camera:detach", "camera")
-  host.look("camera:detach", 0, 0, 1)
+  host.look("camera:detach", 0, 0, 1, 0)
   if self.viewport then rt.gfx.clip() end
 end
 
 function methods.to_world(self, x, y)
   local where = "camera:to_world"
   local left, top = corner_of(self, where)
-  return left + check.number(x, where, "x") / self.zoom,
-    top + check.number(y, where, "y") / self.zoom
+  x, y = turn(check.number(x, where, "x"), check.number(y, where, "y"), self.angle)
+  return left + x / self.zoom, top + y / self.zoom
 end
 
 function methods.to_canvas(self, x, y)
   local where = "camera:to_canvas"
   local left, top = corner_of(self, where)
-  return (check.number(x, where, "x") - left) * self.zoom,
-    (check.number(y, where, "y") - top) * self.zoom
+  x, y = turn(check.number(x, where, "x") - left, check.number(y, where, "y") - top, -self.angle)
+  return x * self.zoom, y * self.zoom
 end
 
 function methods.visible(self)
-  local x, y = corner_of(self, "camera:visible")
-  local left, top, width, height = viewport_of(self, "camera:visible")
-  local zoom = self.zoom
-  return x + left / zoom, y + top / zoom, width / zoom, height / zoom
+  local where = "camera:visible"
+  local x, y = corner_of(self, where)
+  local left, top, width, height = viewport_of(self, where)
+  local zoom, w, h = self.zoom, seen_size(self, where)
+  if self.angle == 0 then return x + left / zoom, y + top / zoom, w, h end
+  local middle_x, middle_y = turn(left + width / 2, top + height / 2, self.angle)
+  return x + middle_x / zoom - w / 2, y + middle_y / zoom - h / 2, w, h
 end
 
 ---@param options? rt.CameraOptions
@@ -175,6 +206,7 @@ return function(options)
     x = options.x and check.number(options.x, where, "x"),
     y = options.y and check.number(options.y, where, "y"),
     zoom = check.number(options.zoom or 1, where, "zoom", SMALLEST_ZOOM, LARGEST_ZOOM),
+    angle = check.number(options.angle or 0, where, "angle"),
     lag = check.number(options.lag or 0, where, "lag", 0),
     limits = options.limits and { check_box(options.limits, where, "limits") },
     viewport = options.viewport and { check_box(options.viewport, where, "viewport") },

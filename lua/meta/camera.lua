@@ -4,9 +4,10 @@
 ---@field x? number The point of the world at the middle of the view. Assigning it jumps there.
 ---@field y? number
 ---@field zoom? number 1 by default.
+---@field angle? number The camera turns clockwise about its middle, so the world seems to turn the other way.
 ---@field lag? number Seconds in which `follow` closes about two thirds of the gap. 0 by default.
 ---@field limits? number[] The part of the world that may show, as {x, y, w, h}.
----@field viewport? number[] The part of the canvas to draw in, as {x, y, w, h}.
+---@field viewport? number[] The part of the screen to draw in, as {x, y, w, h}.
 
 ---A view of the world. Its options are also fields.
 ---@class rt.Camera: rt.CameraOptions
@@ -30,24 +31,24 @@ function camera:shake(pixels, seconds) end
 ---@param parallax? number Below 1 for a background that scrolls more slowly.
 function camera:attach(parallax) end
 
----Later drawing is in the canvas's coordinates again.
+---Later drawing is in the screen's coordinates again.
 function camera:detach() end
 
----The point of the world that shows at a point of the canvas, such as the mouse.
+---The point of the world that shows at a point of the screen, such as the mouse.
 ---@param x number
 ---@param y number
 ---@return number x
 ---@return number y
 function camera:to_world(x, y) end
 
----Where on the canvas a point of the world shows.
+---Where on the screen a point of the world shows.
 ---@param x number
 ---@param y number
 ---@return number x
 ---@return number y
 function camera:to_canvas(x, y) end
 
----The part of the world that shows.
+---The part of the world that shows; for a turned camera, the rectangle around that.
 ---@return number x
 ---@return number y
 ---@return number w

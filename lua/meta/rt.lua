@@ -1,6 +1,6 @@
 ---@meta
 
----"#rgb", "#rrggbb", "#rrggbbaa", or red, green, blue and an optional alpha from 0 to 1.
+---"#rgb", "#rgba", "#rrggbb", "#rrggbbaa", or red, green, blue and an optional alpha from 0 to 1.
 ---@alias rt.Color string|number[]
 
 ---@class rt

@@ -41,16 +41,15 @@ static bool is_loaded_asset(const Game *game, const char *path) {
     return false;
 }
 
-bool finish_screenshot(Game *game, const Options *options, const DrawList *frame, PaintMore *more,
-                       void *context) {
+bool finish_screenshot(Game *game, const Options *options, Renderer *renderer,
+                       const DrawList *frame, PaintMore *more, void *context) {
     const char *path = options->screenshot;
     if (!path) return true;
     if (options->game.record && file_is_same(path, options->game.record))
         return refuse(path, "it is also the recording");
     if (is_loaded_asset(game, path)) return refuse(path, "it is one of the game's own images");
     Error error;
-    if (screenshot_save(path, &game->host.fonts, frame, game->config.pixel_art, more, context,
-                        &error)) {
+    if (renderer_screenshot(renderer, path, frame, game->config.pixel_art, more, context, &error)) {
         return true;
     }
     fprintf(stderr, "%s\n", error.message);

@@ -24,6 +24,7 @@ static void handle_commands(Loop *loop, unsigned commands) {
     if (commands & COMMAND_REPAINT) {
         renderer_destroy(loop->renderer);
         loop->renderer = NULL;
+        loop->game->host.gfx.frame++; /* Canvases are then blank, as after a rewind. */
     }
 }
 
@@ -55,6 +56,7 @@ static void update_and_draw(Loop *loop) {
         session_tick(&loop->session);
     double alpha = out_of_ticks(loop) || speed == 0 ? 1 : loop->pacer.owed;
     ASSERT(alpha >= 0 && alpha <= 1);
+    loop->game->host.gfx.edits = loop->session.code_version;
     session_draw(&loop->session, alpha);
     if (out_of_ticks(loop) && session_is_running(&loop->session)) loop->session.over = true;
     tools_update(loop->tools, alpha);
@@ -79,6 +81,29 @@ static void update_text_input(const Loop *loop) {
                      tools->console.open ? tools->caret : window_point(&loop->window, host->caret));
 }
 
+/* With no window, as when the game has quit while loading, it can still make a screenshot. */
+static bool ensure_renderer(Loop *loop, Error *error) {
+    RenderWindow window = {loop->window.handle, loop->window.renderer};
+    if (!loop->renderer) loop->renderer = renderer_create(window, &loop->game->host.fonts, error);
+    return loop->renderer != NULL;
+}
+
+/* A frame that cannot be painted halts the game, as an error in rt.draw would. */
+static void render_frame(Loop *loop) {
+    Session *session = &loop->session;
+    Error error;
+    if (renderer_draw(loop->renderer, &session->frame, window_viewport(&loop->window),
+                      loop->window.pixel_art, &error) ||
+        session->notices.trouble >= TROUBLE_PAUSED) {
+        return;
+    }
+    Failure *failure = &loop->game->host.script.failure;
+    *failure = (Failure){0};
+    snprintf(failure->message, sizeof failure->message, "%s", error.message);
+    notices_fail(&session->notices, loop->game,
+                 session->watcher ? TROUBLE_PAUSED : TROUBLE_STOPPED);
+}
+
 /* Renders the game's draw list and the tools, and shows the result. */
 static bool present(Loop *loop, Error *error) {
     Window *window = &loop->window;
@@ -86,14 +111,12 @@ static bool present(Loop *loop, Error *error) {
     if (!show_window(loop, error)) return false;
     update_text_input(loop);
     window_show_pointer(loop->game->config.pointer || tools_want_pointer(loop->tools));
-    if (!loop->renderer) loop->renderer = renderer_create(window->renderer, &host->fonts, error);
-    if (!loop->renderer) return false;
+    if (!ensure_renderer(loop, error)) return false;
     double start = clock_now();
-    renderer_draw(loop->renderer, &loop->session.frame, window_viewport(window), window->pixel_art);
-    SDL_RenderFlush(window->renderer);
+    render_frame(loop);
     frame_stats_count_frame(&loop->game->stats, clock_now() - start, &host->usual);
     tools_paint(loop->tools, loop->renderer, window_area(window), window_viewport(window));
-    SDL_RenderPresent(window->renderer);
+    renderer_present(loop->renderer);
     fflush(stdout);
     return true;
 }
@@ -132,7 +155,7 @@ static bool play(Loop *loop, Error *error) {
         if (!present(loop, error)) return false;
         if (!loop->session.over && !loop->session.redo.active) wait_for_next_frame(loop);
     }
-    return true;
+    return ensure_renderer(loop, error);
 }
 
 /* Ends the recording, and does --screenshot and --eval. Returns the exit status. */
@@ -143,8 +166,8 @@ static int finish(Loop *loop) {
     bool failed = session->notices.trouble >= TROUBLE_PAUSED;
     if (session->loaded && !failed && !session->needs_keyframe)
         replay_session_finish(&session->replay_session);
-    bool good = finish_screenshot(loop->game, loop->options, &session->frame, tools_paint_notices,
-                                  loop->tools);
+    bool good = finish_screenshot(loop->game, loop->options, loop->renderer, &session->frame,
+                                  tools_paint_notices, loop->tools);
     good = (!session->loaded || finish_eval(loop->game, loop->options)) && good;
     return good && !failed ? loop->game->host.quit_status : EXIT_GAME_FAILED;
 }
@@ -152,7 +175,7 @@ static int finish(Loop *loop) {
 int run_in_window(Game *game, const Options *options) {
     Loop loop = {options, .game = game};
     loop.session.game = game;
-    loop.tools = tools_create(&loop.session, &loop.window);
+    loop.tools = tools_create(&loop.session, &loop.window, &loop.renderer);
     Error error = {"out of memory"};
     int status = EXIT_GAME_FAILED;
     bool connected =

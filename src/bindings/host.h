@@ -9,6 +9,7 @@
 
 #include "assets/assets.h"
 #include "assets/saves.h"
+#include "bindings/gfx/state.h"
 #include "render/draw_list.h"
 #include "render/text/fonts.h"
 #include "script/script.h"
@@ -35,7 +36,8 @@ typedef struct Host {
     Bytes inherited_saves; /* Saves written before rt.restart, packed by lua/saves.lua. */
     DrawList *draw_list;   /* NULL outside rt.draw. */
     double alpha;          /* As given to rt.draw; 1 outside it. */
-    char **arguments;      /* rt.args. */
+    GfxState gfx;
+    char **arguments; /* rt.args. */
     int argument_count;
     bool reloadable; /* Whether to record what a load builds, which a later reload needs. */
 

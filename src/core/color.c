@@ -9,9 +9,9 @@ static int hex_digit(char c) {
 }
 
 bool color_parse(const char *text, size_t length, Color *color) {
-    if ((length != 4 && length != 7 && length != 9) || text[0] != '#') return false;
+    if ((length != 4 && length != 5 && length != 7 && length != 9) || text[0] != '#') return false;
     uint8_t channels[4] = {0, 0, 0, 255};
-    size_t digits = length == 4 ? 1 : 2;
+    size_t digits = length <= 5 ? 1 : 2;
     for (size_t i = 0; 1 + i * digits < length; i++) {
         int high = hex_digit(text[1 + i * digits]), low = hex_digit(text[(i + 1) * digits]);
         if (high < 0 || low < 0) return false;

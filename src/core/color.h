@@ -9,7 +9,7 @@ typedef struct Color {
     uint8_t r, g, b, a;
 } Color;
 
-/* Reads "#rgb", "#rrggbb" or "#rrggbbaa". False for anything else. */
+/* Reads "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa". False for anything else. */
 bool color_parse(const char *text, size_t length, Color *color);
 
 /* Writes "#rrggbb", or "#rrggbbaa" unless the colour is opaque. */

@@ -47,26 +47,58 @@ static Viewport natural_size(const Window *window) {
 
 /* Without a graphics card OpenGL is emulated, which takes several times as long to draw a frame as
  * SDL's own software does, and longer still to start. SDL_RENDER_DRIVER overrides this. */
-static void prefer_software_without_a_card(void) {
-    if (system_has_graphics_card()) return;
-    SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
+static bool wants_opengl(const char *chosen) {
+    return chosen && *chosen ? strncmp(chosen, "opengl", 6) == 0 : system_has_graphics_card();
+}
+
+/* It stays hidden until it is known to work. */
+static SDL_Window *create_hidden(const Window *window, const char *title, Uint32 flags) {
+    Viewport size = natural_size(window);
+    return SDL_CreateWindow(
+        title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
+        flags | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+}
+
+/* Asks for OpenGL ES 3.0, or for OpenGL 3.3. */
+static bool create_with_opengl(Window *window, const char *title, bool es) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
+                        es ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, es ? 0 : 3);
+    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    SDL_Window *handle = create_hidden(window, title, SDL_WINDOW_OPENGL);
+    window->gl_context = handle ? SDL_GL_CreateContext(handle) : NULL;
+    if (!window->gl_context) {
+        if (handle) SDL_DestroyWindow(handle);
+        SDL_GL_ResetAttributes();
+        return false;
+    }
+    window->handle = handle;
+    SDL_GL_SetSwapInterval(1);
+    return true;
+}
+
+static bool create_for_software(Window *window, const char *title) {
+    SDL_SetHintWithPriority(SDL_HINT_RENDER_DRIVER, "software", SDL_HINT_OVERRIDE);
     /* Only X11 is sure to take plain pixels. */
     bool x11 = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
     if (x11) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    window->handle = create_hidden(window, title, 0);
+    if (window->handle)
+        window->renderer = SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC);
+    return window->renderer != NULL;
 }
 
 static bool create(Window *window, const char *title, Error *error) {
-    prefer_software_without_a_card();
-    Viewport size = natural_size(window);
-    /* It stays hidden until it has a renderer, for which SDL may make it a second time. */
-    window->handle = SDL_CreateWindow(
-        title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
-        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
-    if (window->handle) {
-        window->renderer = SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC);
-        if (!window->renderer) window->renderer = SDL_CreateRenderer(window->handle, -1, 0);
-    }
-    if (!window->renderer) return error_set(error, "cannot open a window: %s", SDL_GetError());
+    const char *chosen = getenv("SDL_RENDER_DRIVER");
+    bool es = chosen && strncmp(chosen, "opengles", 8) == 0;
+    bool has_gl = wants_opengl(chosen) &&
+                  (create_with_opengl(window, title, es) || create_with_opengl(window, title, !es));
+    if (!has_gl && !create_for_software(window, title))
+        return error_set(error, "cannot open a window: %s", SDL_GetError());
     SDL_ShowWindow(window->handle);
     SDL_StopTextInput(); /* Or an input method would take the keys for itself. */
     /* Input methods and toolkits adopt the user's locale, in which 0.5 may print as 0,5. */
@@ -109,6 +141,7 @@ void window_show_pointer(bool shown) {
 void window_close(Window *window) {
     devices_close(&window->devices);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);
+    if (window->gl_context) SDL_GL_DeleteContext(window->gl_context);
     if (window->handle) SDL_DestroyWindow(window->handle);
     SDL_Quit();
 }
@@ -116,7 +149,11 @@ void window_close(Window *window) {
 Viewport window_area(const Window *window) {
     Viewport area = {0};
     int points;
-    SDL_GetRendererOutputSize(window->renderer, &area.width, &area.height);
+    if (window->renderer) {
+        SDL_GetRendererOutputSize(window->renderer, &area.width, &area.height);
+    } else {
+        SDL_GL_GetDrawableSize(window->handle, &area.width, &area.height);
+    }
     SDL_GetWindowSize(window->handle, &points, NULL);
     area.scale = (float)SDL_max(area.width, 1) / (float)SDL_max(points, 1);
     return area;

@@ -10,7 +10,8 @@ typedef bool EventFilter(void *context, const SDL_Event *event);
 
 typedef struct Window {
     SDL_Window *handle;
-    SDL_Renderer *renderer;
+    SDL_GLContext gl_context; /* Current. NULL if the window is painted in software instead, */
+    SDL_Renderer *renderer;   /* through this. */
     Devices devices;
     EventFilter *filter; /* May be NULL. It gets the same context as the sink. */
     int canvas_width, canvas_height;

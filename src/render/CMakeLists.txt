@@ -1,3 +1,19 @@
 pkg_check_modules(GFX REQUIRED IMPORTED_TARGET freetype2 harfbuzz fribidi libunibreak fontconfig expat
                   libpng libjpeg libwebp libwebpdemux stb)
 add_layer(PUBLIC core assets PRIVATE PkgConfig::SDL PkgConfig::GFX)
+
+# Only the headers of OpenGL ES and EGL are needed: their libraries are loaded at run time.
+find_path(GLES_HEADERS GLES3/gl3.h REQUIRED)
+find_path(EGL_HEADERS EGL/egl.h REQUIRED)
+target_include_directories(render SYSTEM PRIVATE ${GLES_HEADERS} ${EGL_HEADERS})
+
+file(GLOB shaders CONFIGURE_DEPENDS gl/*.vert gl/*.frag)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/glsl.c)
+add_custom_command(
+  OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" "-DOUTPUT=${embedded}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/gl/embed.cmake
+  DEPENDS ${shaders} gl/embed.cmake
+  COMMENT "Embedding the shaders"
+  VERBATIM)
+target_sources(render PRIVATE ${embedded})

@@ -17,28 +17,32 @@ typedef enum DrawKind {
     DRAW_POLYGON, /* Its record is a path of Vec2, as in render/path.h. */
     DRAW_TEXT,    /* Its record belongs to src/render/text. */
     DRAW_IMAGE,   /* Its region's top-left corner is at x, y. */
-    DRAW_PARTICLES,
-    DRAW_CLIP, /* Later commands stay within the rectangle from x, y to x2, y2. */
 
-    /* Only the OpenGL renderer paints these. Their records are in render/effects.h. */
-    DRAW_CLEAR, /* Replaces all that is within the clip. */
+    /* The records of these are in render/effects.h. */
+    DRAW_PARTICLES,
     DRAW_MESH,
-    DRAW_LIGHTS,
-    DRAW_GRADIENT,     /* Colours later commands, until one that has no record. */
-    DRAW_SHADER,       /* Likewise. */
-    DRAW_UPLOAD,       /* Copies pixels into a surface. */
-    DRAW_CANVAS_BEGIN, /* Later commands go to a surface, until the matching end. */
-    DRAW_CANVAS_END,
-    DRAW_MASK_BEGIN, /* Later commands make a mask, which applies from the matching end. */
-    DRAW_MASK_END,
-    DRAW_MASK_OFF
+    DRAW_LIGHTS, /* Multiplies the target by its colour plus each DRAW_LIGHT that follows it. */
+    DRAW_LIGHT,
+
+    /* The rest change how later commands are painted. */
+    DRAW_CLIP,         /* They stay within the rectangle from x, y to x2, y2. */
+    DRAW_CLEAR,        /* Replaces all that is within the clip. */
+    DRAW_CANVAS_BEGIN, /* They go to the surface `image`, until the matching DRAW_TARGET_END. */
+    DRAW_MASK_BEGIN,   /* They make a mask, which applies from the matching DRAW_TARGET_END. */
+    DRAW_TARGET_END,
+    DRAW_MASK_OFF,
+    DRAW_GRADIENT, /* Colours them, until one that has no record. */
+    DRAW_SHADER,   /* Likewise. */
+    DRAW_UPLOAD    /* Makes a surface, or copies pixels into one. */
 } DrawKind;
 
 /* The bits of a command's `flags`. */
 enum {
     DRAW_FROM_SURFACE = 1, /* `image` is a surface (a canvas or pixels), and not an asset. */
     DRAW_SMOOTH_EDGES = 2, /* An image that is turned gets smooth edges, and so cannot tile. */
-    DRAW_INVERTED = 4      /* A mask hides what it covers. */
+    DRAW_NEAREST = 4,      /* How an image is filtered, whether or not the game is pixel art. */
+    DRAW_LINEAR = 8,
+    DRAW_INVERTED = 16 /* A mask hides what it covers. */
 };
 
 typedef struct DrawCommand {

@@ -173,7 +173,8 @@ bool draw_list_push(DrawList *draw_list, Transform transform) {
 }
 
 bool draw_list_pop(DrawList *draw_list) {
-    if (draw_list->push_count == draw_list->first_push) return false;
+    int depth = draw_list->target_depth;
+    if (draw_list->push_count == (depth ? draw_list->outer[depth - 1].push_count : 0)) return false;
     draw_list->push_count--;
     if (draw_list->view_push > draw_list->push_count) draw_list->view_push = draw_list->push_count;
     draw_list_update_transform(draw_list);
@@ -205,10 +206,11 @@ static void place(DrawCommand *command, Vec2 at, Vec2 right, Vec2 down) {
  * between the tiles of a turned map. */
 static void note_what_image_needs(DrawList *draw_list, const Picture *picture, Vec2 right,
                                   Vec2 down) {
-    if (picture->flags & DRAW_FROM_SURFACE) draw_list_need_gl(draw_list, "canvases and pixels");
+    if (picture->flags & (DRAW_NEAREST | DRAW_LINEAR))
+        draw_list_need_gl(draw_list, "images with their own smoothing");
     if (picture->flash.a) draw_list_need_gl(draw_list, "flashes");
     if (!draw_list->upright && !(picture->flags & DRAW_SMOOTH_EDGES))
-        draw_list_need_gl(draw_list, "turned cameras and tiles");
+        draw_list_need_gl(draw_list, "turned cameras or tiles");
     if (!draw_list->keeps_shapes &&
         fabs(vec2_dot(right, down)) > 1e-6 * fabs(vec2_cross(right, down)))
         draw_list_need_gl(draw_list, "slanted images");

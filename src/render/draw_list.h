@@ -23,6 +23,7 @@
 #define POLYGON_MOST_POINTS 1024
 #define MOST_PUSHES 64        /* Transforms that are pushed at once. */
 #define MOST_NESTED_TARGETS 8 /* Canvases and masks that are being drawn, one within another. */
+#define MOST_SURFACE_USES 32  /* Those of a frame that are kept track of. */
 
 /* A region of an image, and where in the world it goes. */
 typedef struct Picture {
@@ -31,7 +32,7 @@ typedef struct Picture {
     Vec2 origin;      /* Where the region's top-left corner lands. */
     Vec2 right, down; /* Its whole top edge and left edge, from there. */
     Color flash;      /* Replaces the image's colours, by as much as its alpha. */
-    uint8_t flags;    /* DRAW_FROM_SURFACE and DRAW_SMOOTH_EDGES. */
+    uint8_t flags;    /* As in a DrawCommand. */
 } Picture;
 
 /* What is put aside while a canvas or a mask is drawn, and comes back afterwards. */
@@ -39,10 +40,18 @@ typedef struct OuterTarget {
     int width, height;
     View view;
     Area clip;
-    int first_push, view_push;
+    int first_push, view_push, push_count;
     uint32_t surface; /* The canvas that took its place, or 0 for a mask. */
     Blend blend;
 } OuterTarget;
+
+/* What a frame does with one surface. */
+typedef struct SurfaceUse {
+    uint32_t surface;
+    bool painted;
+    bool attached_first; /* It is drawn into before it is read. */
+    size_t first_command;
+} SurfaceUse;
 
 typedef struct DrawList {
     int width, height; /* Of the target. In a finished frame, that is the screen. */
@@ -53,6 +62,8 @@ typedef struct DrawList {
     Area clip;           /* In the target's pixels. */
     Transform transform; /* From the world to the target: the view and the pushes together. */
     bool overflowed;
+    uint32_t serial;      /* Tells a new frame of a game from one that is painted again. */
+    bool paints_surfaces; /* Painting the list changes canvases or pixels that outlast it. */
     const char *needs_gl; /* The first thing drawn that only OpenGL can paint, or NULL. */
 
     DrawCommand *commands;
@@ -72,7 +83,9 @@ typedef struct DrawList {
     int first_push;       /* Those below it belong to outer targets. */
     int view_push;        /* The view applies inside the pushes below this, and outside the rest. */
     int target_depth;     /* Of `outer`. */
-    bool paints_surfaces; /* Painting the list changes canvases or pixels that outlast it. */
+    bool must_be_painted; /* No later frame can stand in for it. */
+    int use_count;
+    SurfaceUse uses[MOST_SURFACE_USES];
     uint32_t shader_start, shader_length; /* The record of the shader in use. */
     uint32_t live_start, live_count;      /* The surfaces that the game still holds. */
     Transform pushes[MOST_PUSHES];

@@ -2,7 +2,6 @@
 
 #include "os/file.h"
 #include "os/process.h"
-#include "render/screenshot.h"
 #include "tools/toasts.h"
 
 #include <stdio.h>
@@ -12,11 +11,12 @@
 #define WHEEL_POINTS 40 /* How far one notch of the wheel scrolls the console. */
 #define REDO_SLICE 0.05 /* The real seconds that a redo works between two frames. */
 
-Tools *tools_create(Session *session, Window *window) {
+Tools *tools_create(Session *session, Window *window, Renderer *const *renderer) {
     Tools *tools = calloc(1, sizeof *tools);
     if (!tools) return NULL;
     tools->session = session;
     tools->window = window;
+    tools->renderer = renderer;
     tools->panel = (Panel){&tools->draw_list, &session->game->host.fonts, PLAIN_VIEW};
     if (session->game->host.reloadable) process_listen_for_requests();
     if (draw_list_init(&tools->draw_list)) return tools;
@@ -69,7 +69,8 @@ static void begin_redo(Tools *tools) {
 }
 
 /* Uses the first free name of screenshot-1.png, screenshot-2.png and so on. */
-static void save_screenshot(Session *session) {
+static void save_screenshot(Session *session, Renderer *renderer) {
+    if (!renderer) return;
     char path[40];
     int number = 0;
     do {
@@ -77,8 +78,8 @@ static void save_screenshot(Session *session) {
     } while (file_name_is_taken(path));
     Game *game = session->game;
     Error result;
-    bool saved = screenshot_save(path, &game->host.fonts, &session->frame, game->config.pixel_art,
-                                 NULL, NULL, &result);
+    bool saved = renderer_screenshot(renderer, path, &session->frame, game->config.pixel_art, NULL,
+                                     NULL, &result);
     if (saved) error_set(&result, "saved %s", path);
     notices_say(&session->notices, result.message, !saved);
 }
@@ -105,7 +106,7 @@ static bool take_function_key(Tools *tools, const SDL_KeyboardEvent *event) {
     if (key == SDL_SCANCODE_F5 && shift) tools->redo_wanted = true;
     if (key == SDL_SCANCODE_F5 && !shift) restart(tools);
     if (key == SDL_SCANCODE_F6) timeline_toggle(&tools->timeline, tools->session);
-    if (key == SDL_SCANCODE_F12) save_screenshot(tools->session);
+    if (key == SDL_SCANCODE_F12) save_screenshot(tools->session, *tools->renderer);
     return true;
 }
 

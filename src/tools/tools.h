@@ -16,8 +16,9 @@
 typedef struct Tools {
     Session *session;
     Window *window;
-    DrawList draw_list; /* The tools' own, painted after the game's. */
-    Panel panel;        /* As it was last painted, which is what a click must be tested against. */
+    Renderer *const *renderer; /* The window's, or NULL while it has none. */
+    DrawList draw_list;        /* The tools' own, painted after the game's. */
+    Panel panel; /* As it was last painted, which is what a click must be tested against. */
     Overlay overlay;
     Console console;
     Timeline timeline;
@@ -27,9 +28,9 @@ typedef struct Tools {
     bool dropped_input; /* The game missed some input while it was not running. */
 } Tools;
 
-/* `session` and `window` are borrowed, and need not be open yet, but `session->game` must be set.
+/* All three are borrowed, and need not be open yet, but `session->game` must be set.
  * Returns NULL if memory runs out. */
-Tools *tools_create(Session *session, Window *window);
+Tools *tools_create(Session *session, Window *window, Renderer *const *renderer);
 
 /* `tools` may be NULL. */
 void tools_destroy(Tools *tools);

@@ -17,11 +17,13 @@ local PROBE = [[
   local objects = {
     [""] = rt, audio = rt.audio, fs = rt.fs, gfx = g, input = rt.input, map = rt.map, physics = rt.physics, save = rt.save,
     World = world, Body = body, Image = image, Font = g.font("a.ttf"), Map = map, Sound = sound, Voice = sound:play(),
+    Canvas = g.canvas(1, 1), Pixels = g.pixels(1, 1),
   }
   -- These are tables, which also hold fields of the runtime's own. Reading one that is there tells nothing.
   local helpers = {
     Sheet = sheet, Animation = sheet:animation(), Camera = g.camera(), Vec = rt.vec(1, 1), Timers = timers,
-    Timer = timers:after(1, print), Scenes = rt.scenes(),
+    Timer = timers:after(1, print), Scenes = rt.scenes(), Shader = g.shader("a.glsl"), Mesh = g.mesh{ vertices = {} },
+    Gradient = g.gradient{ colors = { "#000", "#fff" } }, Lights = g.lights(), Light = g.lights():add(),
   }
   local records = {
     Hit = world:raycast(-9, 4, 9, 4), Contact = world:contacts()[1], MapLayer = map:layer("ground"),
@@ -34,6 +36,9 @@ local PROBE = [[
     TextOptions = function(o) g.measure("", o) end, DrawOptions = function(o) image:draw(0, 0, o) end,
     SheetOptions = function(o) g.sheet("a.png", 8, 8, o) end, AnimationOptions = function(o) sheet:animation(o) end,
     TweenOptions = function(o) timers:tween(1, {}, {}, o) end, PlayOptions = function(o) sound:play(o) end,
+    PushOptions = g.push, MaskOptions = function(o) g.mask(print, o) end, GradientOptions = g.gradient, MeshOptions = g.mesh,
+    LightsOptions = g.lights, LightOptions = function(o) g.lights():add(o) end,
+    NineSliceOptions = function(o) g.nine_slice(image, 0, 0, 1, 1, o) end,
   }
 
   local function readable(object, word) return (pcall(function() return object[word] end)) end
@@ -96,6 +101,7 @@ end
 
 check.test("all that is annotated exists, and all that exists is annotated", function()
   local files = stand_ins(PROBE)
+  files["a.glsl"] = "vec4 effect(vec4 c, sampler2D image, vec2 uv, vec2 at) { return c; }"
   files.words = shell.must(
     "cd "
       .. shell.quote(shell.project)

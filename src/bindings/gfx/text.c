@@ -1,4 +1,5 @@
 /* rt.gfx.text, rt.gfx.measure and rt.gfx.font */
+#include "bindings/gfx/text.h"
 #include "bindings/asset.h"
 #include "bindings/gfx/gfx.h"
 #include "bindings/host.h"

@@ -10,8 +10,8 @@ struct Atlas {
     Batch *batch;
     TexturePair textures;
     int shelf_x, shelf_y, shelf_height, count; /* It fills shelf by shelf. */
-    Sprite sprites[SLOTS];
-    uint32_t upload[(SPRITE_LARGEST + 2) * (SPRITE_LARGEST + 2)];
+    AtlasEntry entries[SLOTS];
+    uint32_t upload[(ATLAS_LARGEST_ENTRY + 2) * (ATLAS_LARGEST_ENTRY + 2)];
 };
 
 Atlas *atlas_create(Batch *batch) {
@@ -21,35 +21,33 @@ Atlas *atlas_create(Batch *batch) {
 }
 
 void atlas_destroy(Atlas *atlas) {
-    if (atlas) batch_drop(atlas->batch, &atlas->textures);
+    if (atlas) texture_pair_free(&atlas->textures);
     free(atlas);
 }
 
 static void empty(Atlas *atlas) {
-    batch_flush(atlas->batch);
-    memset(atlas->sprites, 0, sizeof atlas->sprites);
+    memset(atlas->entries, 0, sizeof atlas->entries);
     atlas->shelf_x = atlas->shelf_y = atlas->shelf_height = atlas->count = 0;
 }
 
 /* The slot that holds `key`, or the free one where it would go. */
-static Sprite *slot_of(Atlas *atlas, uint64_t key) {
+static AtlasEntry *slot_of(Atlas *atlas, uint64_t key) {
     size_t slot = (size_t)(key * 0x9e3779b97f4a7c15 >> 40) % SLOTS;
-    while (atlas->sprites[slot].key && atlas->sprites[slot].key != key) slot = (slot + 1) % SLOTS;
-    return &atlas->sprites[slot];
+    while (atlas->entries[slot].key && atlas->entries[slot].key != key) slot = (slot + 1) % SLOTS;
+    return &atlas->entries[slot];
 }
 
-const Sprite *atlas_find(Atlas *atlas, uint64_t key) {
+const AtlasEntry *atlas_find(Atlas *atlas, uint64_t key) {
     const Batch *batch = atlas->batch;
     SDL_Texture **texture = batch_choose(batch, &atlas->textures);
     if (!*texture) {
         *texture = SDL_CreateTexture(batch->sdl, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC,
                                      SIDE, SIDE);
-        SDL_SetTextureScaleMode(*texture,
-                                batch->software ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
+        SDL_SetTextureScaleMode(*texture, SDL_ScaleModeNearest);
         empty(atlas); /* The new texture has none of the pictures. */
     }
-    const Sprite *sprite = slot_of(atlas, key);
-    return sprite->key ? sprite : NULL;
+    const AtlasEntry *entry = slot_of(atlas, key);
+    return entry->key ? entry : NULL;
 }
 
 /* Puts a picture inside a clear border, so that filtering never picks up its neighbours. */
@@ -67,41 +65,32 @@ static void upload(Atlas *atlas, SDL_Texture *texture, SDL_Rect place, const uin
     SDL_UpdateTexture(texture, &outer, atlas->upload, outer.w * 4);
 }
 
-const Sprite *atlas_add(Atlas *atlas, Sprite sprite, const uint8_t *coverage) {
-    int width = sprite.place.w + 2, height = sprite.place.h + 2;
+const AtlasEntry *atlas_add(Atlas *atlas, AtlasEntry entry, const uint8_t *coverage) {
+    int width = entry.place.w + 2, height = entry.place.h + 2;
     if (atlas->shelf_x + width > SIDE) {
         atlas->shelf_y += atlas->shelf_height;
         atlas->shelf_x = atlas->shelf_height = 0;
     }
     if (atlas->shelf_y + height > SIDE || atlas->count == SLOTS / 2) empty(atlas);
-    sprite.place.x = atlas->shelf_x + 1;
-    sprite.place.y = atlas->shelf_y + 1;
-    upload(atlas, atlas->textures.plain, sprite.place, coverage);
-    upload(atlas, atlas->textures.premultiplied, sprite.place, coverage);
+    entry.place.x = atlas->shelf_x + 1;
+    entry.place.y = atlas->shelf_y + 1;
+    upload(atlas, atlas->textures.plain, entry.place, coverage);
+    upload(atlas, atlas->textures.premultiplied, entry.place, coverage);
     atlas->shelf_x += width;
     atlas->shelf_height = SDL_max(atlas->shelf_height, height);
     atlas->count++;
-    Sprite *slot = slot_of(atlas, sprite.key);
-    *slot = sprite;
+    AtlasEntry *slot = slot_of(atlas, entry.key);
+    *slot = entry;
     return slot;
 }
 
-void atlas_paint(Atlas *atlas, const Sprite *sprite, float x, float y, float scale, Color color) {
+void atlas_paint(Atlas *atlas, const AtlasEntry *entry, float x, float y, Color color) {
     Batch *batch = atlas->batch;
     SDL_Texture *texture = *batch_choose(batch, &atlas->textures);
     if (!texture) return;
-    SDL_Rect from = sprite->place;
-    float left = x + sprite->left * scale, top = y + sprite->top * scale;
-    float width = (float)from.w * scale, height = (float)from.h * scale;
-    if (batch->software) {
-        batch_prepare_copy(batch, texture, color);
-        SDL_RenderCopyF(batch->sdl, texture, &from,
-                        &(SDL_FRect){roundf(left), roundf(top), width, height});
-        return;
-    }
-    SDL_FPoint corners[] = {
-        {left, top}, {left + width, top}, {left + width, top + height}, {left, top + height}};
-    SDL_FRect source = {(float)from.x / SIDE, (float)from.y / SIDE, (float)from.w / SIDE,
-                        (float)from.h / SIDE};
-    batch_textured_quad(batch, texture, corners, source, color);
+    SDL_Rect from = entry->place;
+    batch_prepare_copy(batch, texture, color);
+    SDL_RenderCopyF(batch->sdl, texture, &from,
+                    &(SDL_FRect){roundf(x + entry->left), roundf(y + entry->top), (float)from.w,
+                                 (float)from.h});
 }

@@ -33,12 +33,12 @@ void paint_polygon(const Target *target, const Vec2 *points, size_t count, Color
     rasterize_path(rasterizer_of(target), points, count, target->scale, color);
 }
 
-static const Sprite *disc_sprite(const Target *target, float radius, float thickness) {
+static const AtlasEntry *disc_entry(const Target *target, float radius, float thickness) {
     uint64_t radius_steps = (uint64_t)nearest(radius * STEPS_IN_A_PIXEL);
     uint64_t thickness_steps = (uint64_t)ceilf(thickness * STEPS_IN_A_PIXEL);
     uint64_t key =
         1 | (uint64_t)target->hard_edges << 1 | radius_steps << 8 | thickness_steps << 24;
-    const Sprite *cached = atlas_find(target->atlas, key);
+    const AtlasEntry *cached = atlas_find(target->atlas, key);
     if (cached) return cached;
 
     radius = (float)radius_steps / STEPS_IN_A_PIXEL;
@@ -54,8 +54,8 @@ static const Sprite *disc_sprite(const Target *target, float radius, float thick
             coverage[y * side + x] = (uint8_t)(255 * (target->hard_edges ? nearest(share) : share));
         }
     }
-    Sprite sprite = {key, {.w = side, .h = side}, .left = (float)-half, .top = (float)-half};
-    return atlas_add(target->atlas, sprite, coverage);
+    AtlasEntry entry = {key, {.w = side, .h = side}, .left = (float)-half, .top = (float)-half};
+    return atlas_add(target->atlas, entry, coverage);
 }
 
 void paint_circle(const Target *target, const DrawCommand *command) {
@@ -66,7 +66,7 @@ void paint_circle(const Target *target, const DrawCommand *command) {
         y = roundf(y);
     }
     if (radius <= LARGEST_CACHED_RADIUS) {
-        atlas_paint(target->atlas, disc_sprite(target, radius, thickness), x, y, 1, command->color);
+        atlas_paint(target->atlas, disc_entry(target, radius, thickness), x, y, command->color);
     } else {
         rasterize_circle(rasterizer_of(target), (Vec2){x, y}, radius,
                          thickness ? radius - thickness : 0, command->color);

@@ -1,4 +1,4 @@
-#include "render/renderer.h"
+#include "render/sdl/software.h"
 
 #include "render/sdl/shapes.h"
 #include "render/sdl/sprites.h"
@@ -7,39 +7,41 @@
 
 #include <stdlib.h>
 
-struct Renderer {
+struct Software {
     SDL_Renderer *sdl;
     TextPainter *text;
     Atlas *atlas;
     Textures textures;
     SDL_Texture *small_frame; /* Pixel art before it is enlarged. */
+    SDL_Texture *picture;     /* A frame that OpenGL has painted. */
     Rasterizer rasterizer;
     Batch batch;
 };
 
-Renderer *renderer_create(void *sdl, Fonts *fonts, Error *error) {
-    Renderer *renderer = calloc(1, sizeof *renderer);
-    if (renderer) renderer->atlas = atlas_create(&renderer->batch);
-    if (renderer) renderer->text = text_painter_create(fonts, &renderer->batch);
-    if (!renderer || !renderer->atlas || !renderer->text) {
-        renderer_destroy(renderer);
+Software *software_create(SDL_Renderer *sdl, Fonts *fonts, Error *error) {
+    Software *software = calloc(1, sizeof *software);
+    if (software) software->atlas = atlas_create(&software->batch);
+    if (software) software->text = text_painter_create(fonts, &software->batch);
+    if (!software || !software->atlas || !software->text) {
+        software_destroy(software);
         error_set(error, "cannot set up drawing: out of memory");
         return NULL;
     }
-    renderer->sdl = sdl;
-    renderer->textures.assets = fonts->assets;
-    batch_init(&renderer->batch, sdl);
-    return renderer;
+    software->sdl = sdl;
+    software->textures.assets = fonts->assets;
+    batch_init(&software->batch, sdl);
+    return software;
 }
 
-void renderer_destroy(Renderer *renderer) {
-    if (!renderer) return;
-    if (renderer->small_frame) SDL_DestroyTexture(renderer->small_frame);
-    textures_free(&renderer->textures, &renderer->batch);
-    text_painter_destroy(renderer->text);
-    atlas_destroy(renderer->atlas);
-    rasterizer_free(&renderer->rasterizer);
-    free(renderer);
+void software_destroy(Software *software) {
+    if (!software) return;
+    if (software->small_frame) SDL_DestroyTexture(software->small_frame);
+    if (software->picture) SDL_DestroyTexture(software->picture);
+    textures_free(&software->textures);
+    text_painter_destroy(software->text);
+    atlas_destroy(software->atlas);
+    rasterizer_free(&software->rasterizer);
+    free(software);
 }
 
 static SDL_Rect rect_of(Viewport viewport) {
@@ -51,12 +53,11 @@ static bool clip(const Target *target, const DrawCommand *command) {
     Area edges = snap_area(command, target->scale);
     SDL_Rect area = {(int)edges.left, (int)edges.top, (int)(edges.right - edges.left),
                      (int)(edges.bottom - edges.top)};
-    batch_flush(target->batch);
     SDL_RenderSetClipRect(target->batch->sdl, &area);
     return !SDL_RectEmpty(&area);
 }
 
-static void paint_command(Renderer *renderer, const Target *target, const DrawList *draw_list,
+static void paint_command(Software *software, const Target *target, const DrawList *draw_list,
                           const DrawCommand *command) {
     batch_set_blend(target->batch, (Blend)command->blend);
     switch (command->kind) {
@@ -77,19 +78,21 @@ static void paint_command(Renderer *renderer, const Target *target, const DrawLi
                       command->length / sizeof(Vec2), command->color);
         break;
     case DRAW_TEXT:
-        paint_text(target, renderer->text, command, draw_list_data(draw_list, command->start));
+        paint_text(target, software->text, command, draw_list_data(draw_list, command->start));
+        break;
+    case DRAW_IMAGE:
+        paint_image(target, &software->textures, command);
         break;
     default:
-        paint_image(target, &renderer->textures, command);
         break;
     }
 }
 
-static void paint_commands(Renderer *renderer, const DrawList *draw_list, Viewport viewport,
+static void paint_commands(Software *software, const DrawList *draw_list, Viewport viewport,
                            bool hard_edges) {
     SDL_Rect area = rect_of(viewport);
-    SDL_RenderSetViewport(renderer->sdl, &area);
-    Target target = {&renderer->batch, renderer->atlas, &renderer->rasterizer,
+    SDL_RenderSetViewport(software->sdl, &area);
+    Target target = {&software->batch, software->atlas, &software->rasterizer,
                      viewport.scale,   (float)area.w,   (float)area.h,
                      hard_edges};
     bool showing = true;
@@ -98,65 +101,93 @@ static void paint_commands(Renderer *renderer, const DrawList *draw_list, Viewpo
         if (command->kind == DRAW_CLIP) {
             showing = clip(&target, command);
         } else if (showing) {
-            paint_command(renderer, &target, draw_list, command);
+            paint_command(software, &target, draw_list, command);
         }
     }
-    batch_flush(&renderer->batch);
-    batch_set_blend(&renderer->batch, BLEND_ALPHA);
-    SDL_RenderSetClipRect(renderer->sdl, NULL);
-    SDL_RenderSetViewport(renderer->sdl, NULL);
+    batch_set_blend(&software->batch, BLEND_ALPHA);
+    SDL_RenderSetClipRect(software->sdl, NULL);
+    SDL_RenderSetViewport(software->sdl, NULL);
 }
 
 /* Clearing is far cheaper than filling, so the whole output takes the background, and the bars are
  * painted afterwards. */
-static void clear(const Renderer *renderer, Color color) {
-    SDL_SetRenderDrawColor(renderer->sdl, color.r, color.g, color.b, 255);
-    SDL_RenderClear(renderer->sdl);
+static void clear(const Software *software, Color color) {
+    SDL_SetRenderDrawColor(software->sdl, color.r, color.g, color.b, 255);
+    SDL_RenderClear(software->sdl);
 }
 
-static void paint_bars(const Renderer *renderer, Viewport view) {
+static void paint_bars(const Software *software, Viewport view) {
     int width, height, right = view.x + view.width, bottom = view.y + view.height;
-    SDL_GetRendererOutputSize(renderer->sdl, &width, &height);
+    SDL_GetRendererOutputSize(software->sdl, &width, &height);
     SDL_Rect bars[] = {{0, 0, width, view.y},
                        {0, bottom, width, height - bottom},
                        {0, 0, view.x, height},
                        {right, 0, width - right, height}};
-    SDL_SetRenderDrawColor(renderer->sdl, 0, 0, 0, 255);
+    SDL_SetRenderDrawColor(software->sdl, 0, 0, 0, 255);
     for (int i = 0; i < 4; i++) {
-        if (!SDL_RectEmpty(&bars[i])) SDL_RenderFillRect(renderer->sdl, &bars[i]);
+        if (!SDL_RectEmpty(&bars[i])) SDL_RenderFillRect(software->sdl, &bars[i]);
     }
 }
 
-/* False where the renderer cannot paint into a texture of that size. */
-static bool aim_at_small_frame(Renderer *renderer, const DrawList *draw_list) {
-    int width = 0, height = 0;
-    if (renderer->small_frame) SDL_QueryTexture(renderer->small_frame, NULL, NULL, &width, &height);
-    if (width != draw_list->width || height != draw_list->height) {
-        if (renderer->small_frame) SDL_DestroyTexture(renderer->small_frame);
-        renderer->small_frame =
-            SDL_CreateTexture(renderer->sdl, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
-                              draw_list->width, draw_list->height);
-        if (renderer->small_frame)
-            SDL_SetTextureScaleMode(renderer->small_frame, SDL_ScaleModeNearest);
+/* Gives `*texture` a size, unless it has it already. False if there is no memory for it. */
+static bool resize(const Software *software, SDL_Texture **texture, Uint32 format, int access,
+                   int width, int height) {
+    int old_width = 0, old_height = 0;
+    if (*texture) SDL_QueryTexture(*texture, NULL, NULL, &old_width, &old_height);
+    if (old_width != width || old_height != height) {
+        if (*texture) SDL_DestroyTexture(*texture);
+        *texture = SDL_CreateTexture(software->sdl, format, access, width, height);
+        if (*texture) SDL_SetTextureScaleMode(*texture, SDL_ScaleModeNearest);
     }
-    return renderer->small_frame && SDL_SetRenderTarget(renderer->sdl, renderer->small_frame) == 0;
+    return *texture != NULL;
 }
 
-void renderer_draw(Renderer *renderer, const DrawList *draw_list, Viewport viewport,
+static bool aim_at_small_frame(Software *software, const DrawList *draw_list) {
+    return resize(software, &software->small_frame, SDL_PIXELFORMAT_RGB888,
+                  SDL_TEXTUREACCESS_TARGET, draw_list->width, draw_list->height) &&
+           SDL_SetRenderTarget(software->sdl, software->small_frame) == 0;
+}
+
+void software_show(Software *software, Bitmap picture, Viewport viewport, bool pixel_art) {
+    void *pixels;
+    int pitch;
+    /* Converted first, since SDL only scales quickly between pictures of the same format. */
+    if (picture.pixels &&
+        resize(software, &software->picture, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
+               picture.width, picture.height) &&
+        SDL_LockTexture(software->picture, NULL, &pixels, &pitch) == 0) {
+        for (ptrdiff_t y = 0; y < picture.height; y++) {
+            const Color *from = picture.pixels + y * picture.width;
+            uint32_t *to = (uint32_t *)((char *)pixels + y * pitch);
+            for (int x = 0; x < picture.width; x++)
+                to[x] = (uint32_t)from[x].r << 16 | (uint32_t)from[x].g << 8 | from[x].b;
+        }
+        SDL_UnlockTexture(software->picture);
+        SDL_SetTextureScaleMode(software->picture,
+                                pixel_art ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
+        SDL_Rect area = rect_of(viewport);
+        SDL_RenderCopy(software->sdl, software->picture, NULL, &area);
+    } else {
+        clear(software, (Color){0});
+    }
+    paint_bars(software, viewport);
+}
+
+void software_draw(Software *software, const DrawList *draw_list, Viewport viewport,
                    bool pixel_art) {
-    textures_begin_frame(&renderer->textures, &renderer->batch);
-    bool enlarged = pixel_art && viewport.scale != 1 && aim_at_small_frame(renderer, draw_list);
-    clear(renderer, draw_list->background);
+    textures_begin_frame(&software->textures);
+    bool enlarged = pixel_art && viewport.scale != 1 && aim_at_small_frame(software, draw_list);
+    clear(software, draw_list->background);
     Viewport actual_size = {0, 0, draw_list->width, draw_list->height, 1};
-    paint_commands(renderer, draw_list, enlarged ? actual_size : viewport, pixel_art);
+    paint_commands(software, draw_list, enlarged ? actual_size : viewport, pixel_art);
     if (enlarged) {
         SDL_Rect area = rect_of(viewport);
-        SDL_SetRenderTarget(renderer->sdl, NULL);
-        SDL_RenderCopy(renderer->sdl, renderer->small_frame, NULL, &area);
+        SDL_SetRenderTarget(software->sdl, NULL);
+        SDL_RenderCopy(software->sdl, software->small_frame, NULL, &area);
     }
-    paint_bars(renderer, viewport);
+    paint_bars(software, viewport);
 }
 
-void renderer_overlay(Renderer *renderer, const DrawList *draw_list, Viewport viewport) {
-    if (draw_list->command_count) paint_commands(renderer, draw_list, viewport, false);
+void software_overlay(Software *software, const DrawList *draw_list, Viewport viewport) {
+    if (draw_list->command_count) paint_commands(software, draw_list, viewport, false);
 }

@@ -2,6 +2,7 @@
 
 #include "render/image.h"
 #include "render/sdl/shapes.h"
+#include "render/snap.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,18 +24,17 @@ typedef struct Placed {
     Vec2 across, down; /* The edges of one texel. */
 } Placed;
 
-void textures_free(Textures *textures, Batch *batch) {
-    for (size_t i = 0; i < textures->count; i++) batch_drop(batch, &textures->all[i].pair);
+void textures_free(Textures *textures) {
+    for (size_t i = 0; i < textures->count; i++) texture_pair_free(&textures->all[i].pair);
     free(textures->all);
 }
 
-void textures_begin_frame(Textures *textures, Batch *batch) {
+void textures_begin_frame(Textures *textures) {
     Assets *assets = textures->assets;
-    assets_begin_frame(assets);
     if (textures->evictions == assets->evictions) return;
     textures->evictions = assets->evictions;
     for (AssetId id = 1; id < textures->count && id <= assets->count; id++) {
-        if (assets_at(assets, id)->evicted) batch_drop(batch, &textures->all[id].pair);
+        if (assets_at(assets, id)->evicted) texture_pair_free(&textures->all[id].pair);
     }
 }
 
@@ -79,7 +79,7 @@ static SDL_Texture *texture_of(const Target *target, Textures *textures, AssetId
     Texture *kept = &textures->all[id];
     const Asset *asset = assets_at(textures->assets, id);
     if (kept->version != asset->version || kept->smooth == target->hard_edges) {
-        batch_drop(target->batch, &kept->pair);
+        texture_pair_free(&kept->pair);
         *kept = (Texture){.version = asset->version, .smooth = !target->hard_edges};
     }
     SDL_Texture **texture = batch_choose(target->batch, &kept->pair);
@@ -162,14 +162,6 @@ static void copy(Batch *batch, SDL_Texture *texture, SDL_Rect region,
                       mirrored ? SDL_FLIP_VERTICAL : SDL_FLIP_NONE);
 }
 
-/* The part of a side that a quad shows, as shares of the texture. Filtering reaches half a texel
- * further, into the next frame of a sheet, so it keeps that far in unless texels meet pixels. */
-static void share_of(int first, int count, int whole, bool inset, float *start, float *length) {
-    float margin = inset && count < whole ? 0.5F : 0;
-    *start = ((float)first + margin) / (float)whole;
-    *length = ((float)count - 2 * margin) / (float)whole;
-}
-
 void paint_image(const Target *target, Textures *textures, const DrawCommand *command) {
     const Image *image = image_of(textures->assets, command->image);
     const uint16_t *asked = command->region;
@@ -197,16 +189,8 @@ void paint_image(const Target *target, Textures *textures, const DrawCommand *co
     bool upright = fabs(placed.across.x * placed.across.y) < 1e-6 * wide * wide;
     SDL_FPoint corners[4];
     for (int i = 0; i < 4; i++) {
-        Vec2 whole = {floor(exact[i].x + 0.501), floor(exact[i].y + 0.501)};
+        Vec2 whole = {snap(exact[i].x), snap(exact[i].y)};
         corners[i] = point_of(upright ? whole : exact[i]);
     }
-    if (target->batch->software) {
-        copy(target->batch, texture, *region, corners, command->color);
-        return;
-    }
-    bool inset = !target->hard_edges && (!upright || wide != 1 || tall != 1);
-    SDL_FRect source;
-    share_of(region->x, region->w, image->width, inset, &source.x, &source.w);
-    share_of(region->y, region->h, image->height, inset, &source.y, &source.h);
-    batch_textured_quad(target->batch, texture, corners, source, command->color);
+    copy(target->batch, texture, *region, corners, command->color);
 }

@@ -11,10 +11,10 @@ typedef struct Textures {
     uint64_t evictions; /* The asset cache's count, when it was last looked at. */
 } Textures;
 
-void textures_free(Textures *textures, Batch *batch);
+void textures_free(Textures *textures);
 
 /* Drops the textures of images that the asset cache has evicted. */
-void textures_begin_frame(Textures *textures, Batch *batch);
+void textures_begin_frame(Textures *textures);
 void paint_image(const Target *target, Textures *textures, const DrawCommand *command);
 
 /* Sets an area of a texture whose format is ARGB8888, for which SDL has its quickest paths.

@@ -146,7 +146,7 @@ TextPainter *text_painter_create(Fonts *fonts, Batch *batch) {
 
 void text_painter_destroy(TextPainter *painter) {
     if (!painter) return;
-    batch_drop(painter->batch, &painter->textures);
+    texture_pair_free(&painter->textures);
     if (painter->tile) SDL_DestroyTexture(painter->tile);
     glyph_atlas_destroy(painter->atlas);
     free(painter);
