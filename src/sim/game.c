@@ -116,21 +116,30 @@ static int draw_job(lua_State *L) {
     return 0;
 }
 
-Outcome game_draw(Game *game, DrawList *draw_list, double alpha) {
+static Outcome draw(Game *game, Effects effects, DrawList *draw_list, double alpha) {
     Host *host = &game->host;
     draw_list_begin(draw_list, game->config.width, game->config.height);
     host->draw_list = draw_list;
     host->alpha = alpha;
     host->script.drawing = true;
     double start = clock_now();
-    Outcome outcome = run(game, EFFECTS_LIVE, "rt.draw", draw_job, &(Call){"rt.draw", &alpha});
-    game->stats.this_frame.draw += clock_now() - start;
+    Outcome outcome = run(game, effects, "rt.draw", draw_job, &(Call){"rt.draw", &alpha});
+    if (effects == EFFECTS_LIVE) game->stats.this_frame.draw += clock_now() - start;
     host->script.drawing = false;
     host->alpha = 1;
     host->draw_list = NULL;
     if (outcome != OUTCOME_DONE || !draw_list->overflowed) return outcome;
     return fail_with(
         game, "rt.draw drew more than a million shapes, points or bytes of text, in one frame");
+}
+
+Outcome game_draw(Game *game, DrawList *draw_list, double alpha) {
+    return draw(game, EFFECTS_LIVE, draw_list, alpha);
+}
+
+Outcome game_draw_unseen(Game *game) {
+    DrawList discarded = {0};
+    return draw(game, EFFECTS_MUTED, &discarded, 1);
 }
 
 Outcome game_run_tool(Game *game, lua_CFunction job, void *context) {

@@ -68,6 +68,9 @@ Outcome game_tick(Game *game, Effects effects);
 /* Has rt.draw fill `draw_list`. `alpha`, from 0 to 1, is how far the frame is between two ticks. */
 Outcome game_draw(Game *game, DrawList *draw_list, double alpha);
 
+/* Calls rt.draw muted, and discards the picture: for what it does to the game's state. */
+Outcome game_draw_unseen(Game *game);
+
 /* Loads the source as it is now beside the running game, and merges the differences into it. */
 Outcome game_merge(Game *game, Report *report);
 

@@ -14,6 +14,19 @@ bool redo_begin(Redo *redo, Rewind *rewind, ReplaySession *replay_session) {
     return true;
 }
 
+static Outcome restart_if_wanted(Game *game, Outcome outcome) {
+    bool wanted = outcome == OUTCOME_DONE && game->host.restart_wanted;
+    return wanted ? game_restart(game, EFFECTS_MUTED) : outcome;
+}
+
+/* It draws after each tick, as a headless run does, because games do keep state in rt.draw: caches,
+ * and immediate-mode buttons. */
+static Outcome run_tick(Redo *redo) {
+    Game *game = redo->rewind->game;
+    Outcome outcome = restart_if_wanted(game, replay_session_redo_tick(redo->replay_session));
+    return outcome == OUTCOME_DONE ? restart_if_wanted(game, game_draw_unseen(game)) : outcome;
+}
+
 static Outcome run_until(Redo *redo, double deadline) {
     Game *game = redo->rewind->game;
     Outcome outcome = OUTCOME_DONE;
@@ -25,9 +38,7 @@ static Outcome run_until(Redo *redo, double deadline) {
         outcome = game_load(game, EFFECTS_MUTED);
     }
     while (outcome == OUTCOME_DONE && game->log_tick < redo->goal) {
-        outcome = replay_session_redo_tick(redo->replay_session);
-        if (outcome == OUTCOME_DONE && game->host.restart_wanted)
-            outcome = game_restart(game, EFFECTS_MUTED);
+        outcome = run_tick(redo);
         if (clock_now() > deadline) break;
     }
     redo->reached = game->log_tick;

@@ -66,6 +66,19 @@ test("a value that a library has rewritten", function()
   game:shows("200 1")
 end)
 
+test("state that rt.draw keeps is redone too", function()
+  local game <close> = start [[
+    local started, ticks = false, 0
+    function rt.update() if started and ticks < 2 then ticks = ticks + 1 end end
+    function rt.draw()
+      print("=" .. rt.tick, ticks)
+      started = true
+    end]]
+  game:advance(3)
+  game:redo()
+  game:shows("2")
+end)
+
 local RESTARTS = [[
   local runs, sum = (rt.save.read("runs") or 0) + 1, 0
   rt.save.write("runs", runs)
