@@ -44,7 +44,7 @@ static int trace_simple(const OutlineDef *outline, Vec2 points[4], double *radiu
 
 /* `drawn` has all but its geometry filled in. `pose` is that of the body. */
 static void visit_outline(const OutlineDef *outline, Pose pose, DrawnOutline drawn,
-                          OutlineVisitor *visit, void *context) {
+                          DrawnOutlineVisitor *visit, void *context) {
     Vec2 simple[4], placed[POLYGON_POINT_LIMIT];
     const Vec2 *points = outline->point_count ? outline->points : simple;
     int count =
@@ -65,7 +65,7 @@ static void visit_outline(const OutlineDef *outline, Pose pose, DrawnOutline dra
     visit(context, &drawn);
 }
 
-void body_visit_outlines(const World *world, BodyId id, double alpha, OutlineVisitor *visit,
+void body_visit_outlines(const World *world, BodyId id, double alpha, DrawnOutlineVisitor *visit,
                          void *context) {
     const Body *body = body_at(world, id);
     const BodyDef *own = &body->def;

@@ -25,10 +25,10 @@ typedef struct DrawnOutline {
     bool hidden, sensor;
 } DrawnOutline;
 
-typedef void OutlineVisitor(void *context, const DrawnOutline *outline);
+typedef void DrawnOutlineVisitor(void *context, const DrawnOutline *outline);
 
 /* Visits the body's own outline, and then its parts in creation order. */
-void body_visit_outlines(const World *world, BodyId id, double alpha, OutlineVisitor *visit,
+void body_visit_outlines(const World *world, BodyId id, double alpha, DrawnOutlineVisitor *visit,
                          void *context);
 
 /* Writes the corners of a convex polygon that stands for the whole body, clockwise, and returns how

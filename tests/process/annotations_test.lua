@@ -13,11 +13,12 @@ local PROBE = [[
   local body = world:box{ w = 9, h = 9 }
   world:circle{ type = "dynamic", x = 4, y = -1, r = 1 }
   world:step(0.1)
+  local touch = body:touching()[1]
 
   local objects = {
     [""] = rt, audio = rt.audio, fs = rt.fs, gfx = g, input = rt.input, map = rt.map, physics = rt.physics, save = rt.save,
     World = world, Body = body, Image = image, Font = g.font("a.ttf"), Map = map, Sound = sound, Voice = sound:play(),
-    Canvas = g.canvas(1, 1), Pixels = g.pixels(1, 1),
+    Part = body:add_circle{ r = 1 }, Joint = world:weld{ a = body }, Canvas = g.canvas(1, 1), Pixels = g.pixels(1, 1),
   }
   -- These are tables, which also hold fields of the runtime's own. Reading one that is there tells nothing.
   local helpers = {
@@ -27,12 +28,11 @@ local PROBE = [[
   }
   local records = {
     Hit = world:raycast(-9, 4, 9, 4), Contact = world:contacts()[1], MapLayer = map:layer("ground"),
-    MapTile = map:tile_at(1, 1), MapObject = map:object("start"),
+    MapTile = map:tile_at(1, 1), MapObject = map:object("start"), Touch = touch,
   }
   local takers = {
     Config = rt.config, WorldOptions = rt.physics.world, CameraOptions = g.camera,
-    BoxOptions = function(o) world:box(o) end, CircleOptions = function(o) world:circle(o) end,
-    PolygonOptions = function(o) world:polygon(o) end, Filter = function(o) world:query_point(0, 0, o) end,
+    Filter = function(o) world:query_point(0, 0, o) end,
     TextOptions = function(o) g.measure("", o) end, DrawOptions = function(o) image:draw(0, 0, o) end,
     SheetOptions = function(o) g.sheet("a.png", 8, 8, o) end, AnimationOptions = function(o) sheet:animation(o) end,
     TweenOptions = function(o) timers:tween(1, {}, {}, o) end, PlayOptions = function(o) sound:play(o) end,
@@ -40,6 +40,21 @@ local PROBE = [[
     LightsOptions = g.lights, LightOptions = function(o) g.lights():add(o) end,
     NineSliceOptions = function(o) g.nine_slice(image, 0, 0, 1, 1, o) end,
   }
+
+  local function take_with(object, method, needed)
+    return function(options)
+      for key, value in pairs(needed) do options[key] = options[key] or value end
+      object[method](object, options)
+    end
+  end
+  local SIZE, POINTS = { w = 1, h = 1 }, { points = { 0, 0, 1, 0, 0, 1 } }
+  for name, needed in pairs{ Box = SIZE, Capsule = SIZE, Circle = { r = 1 }, Polygon = POINTS, Chain = POINTS } do
+    takers[name .. "Options"] = take_with(world, name:lower(), needed)
+    if name ~= "Chain" and name ~= "Capsule" then takers[name .. "PartOptions"] = take_with(body, "add_" .. name:lower(), needed) end
+  end
+  for name in ("Hinge Slider Rod Spring Weld Wheel Grab Gear Pulley"):gmatch("%a+") do
+    takers[name .. "Options"] = take_with(world, name:lower(), {})
+  end
 
   local function readable(object, word) return (pcall(function() return object[word] end)) end
 
@@ -58,8 +73,7 @@ local PROBE = [[
         if record[word] ~= nil then print(class, word, "record") end
       end
       for class, take in pairs(takers) do
-        local side, radius = class == "BoxOptions" and 1 or nil, class == "CircleOptions" and 1 or nil
-        local _, problem = pcall(take, { w = side, h = side, r = radius, [word] = coroutine.running() })
+        local _, problem = pcall(take, { [word] = coroutine.running() })
         problem = tostring(problem)
         if not problem:find("unknown option") and not problem:find("has no '" .. word) then print(class, word) end
       end
@@ -68,8 +82,10 @@ local PROBE = [[
 ]]
 
 -- Games make these, or they are only part of another class; and a font has no fields.
-local UNPROBED =
-  { ["rt.Scene"] = true, ["rt.TilePicture"] = true, ["rt.BodyOptions"] = true, ["rt.Font"] = true }
+local UNPROBED = {
+  ["rt.Scene"] = true, ["rt.TilePicture"] = true, ["rt.BodyOptions"] = true, ["rt.PartOptions"] = true,
+  ["rt.JointOptions"] = true, ["rt.Font"] = true,
+}
 
 local function annotated()
   local classes, parents =

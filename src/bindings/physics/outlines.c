@@ -16,6 +16,21 @@ bool is_world(lua_State *L, int index) {
     return found;
 }
 
+typedef struct Relay {
+    uint64_t layers;
+    OutlineVisitor *visit;
+    void *context;
+} Relay;
+
+static void relay_outline(void *context, const DrawnOutline *drawn) {
+    const Relay *relay = context;
+    if (drawn->sensor || !(relay->layers >> drawn->layer & 1)) return;
+    bool is_round =
+        drawn->radius > 0 && !vec2_differ(drawn->points[0], drawn->points[drawn->count - 1]);
+    relay->visit(relay->context, &(BodyOutline){drawn->points, is_round ? 1 : drawn->count,
+                                                drawn->radius, drawn->kind == SHAPE_CHAIN});
+}
+
 void visit_outlines(lua_State *L, int index, int ignore, const char *where, Vec2 low, Vec2 high,
                     OutlineVisitor *visit, void *context) {
     Filter filter = {UINT64_MAX, false};
@@ -29,14 +44,7 @@ void visit_outlines(lua_State *L, int index, int ignore, const char *where, Vec2
     Vec2 margin = {DRAWN_BEHIND, DRAWN_BEHIND}, corner = vec2_sub(low, margin);
     BodyList near =
         world_query_rect(world, corner, vec2_sub(vec2_add(high, margin), corner), filter);
-    double alpha = host_of(L)->alpha;
-    for (uint32_t i = 0; i < near.count; i++) {
-        Vec2 points[POINT_LIMIT];
-        BodyOutline outline = {points, .count = body_outline(world, near.ids[i], alpha, points)};
-        if (outline.count == 0) {
-            points[outline.count++] = body_draw_position(world, near.ids[i], alpha);
-            outline.radius = body_def(world, near.ids[i])->size.x;
-        }
-        visit(context, &outline);
-    }
+    Relay relay = {filter.layers, visit, context};
+    for (uint32_t i = 0; i < near.count; i++)
+        body_visit_outlines(world, near.ids[i], host_of(L)->alpha, relay_outline, &relay);
 }
