@@ -42,6 +42,24 @@ for mass, percent in pairs { [10] = 1, [100] = 5 } do
   end)
 end
 
+for _, bend in ipairs { 0, 0.0275, 0.1 } do
+  test(("a bridge with a bend of %g at each hinge gains no energy, settles and bears its weight"):format(bend), function()
+    local world, at, last, hinges = joints.falling_world { sleep = true }, rt.vec(0, 0), nil, {}
+    for i = 1, 16 do
+      local along = rt.vec(32, 0):rotated(bend * (8.5 - i))
+      local plank = joints.bar(world, at.x + along.x / 2, at.y + along.y / 2, 32, 8, { angle = along:angle(), drag = 1 })
+      hinges[i] = world:hinge { a = last or plank, b = last and plank, x = at.x, y = at.y }
+      last, at = plank, at + along
+    end
+    world:hinge { a = last, x = at.x, y = at.y }
+    local energy = joints.totals(world)
+    kit.run(world, 900, function() assert(joints.totals(world) < energy + 16 * G * 0.5, "it rose by over half a pixel") end)
+    check.equal(last.sleeping, true)
+    local tension = 16 * G * at.x / (8 * hinges[9].y)
+    check.near(hinges[9].force, tension, 0.05 * tension)
+  end)
+end
+
 test("a chain with a weight of a million links stays finite, and gains no energy", function()
   local world = weighted_chain(1e6)
   kit.run(world, 1200, function()

@@ -1,0 +1,56 @@
+-- The score, the clock, a map of the way, and the messages.
+local paint = require "paint"
+
+local WHITE, FAINT, GREEN, SHADOW = "#fff7ed", "#fff7ed55", "#8dffa8", "#231733"
+
+local hud = {}
+
+---@param text string
+---@param x number
+---@param y number
+---@param size number
+---@param align? "left"|"center"|"right"
+local function write(text, x, y, size, align)
+  rt.gfx.text(text, x, y, { size = size, align = align or "center", color = WHITE, shadow = SHADOW })
+end
+
+---@param run Run
+---@param level Level
+---@param left number
+---@param width number
+local function draw_route(run, level, left, width)
+  local function place(x) return left + width * math.max(0, math.min(x / level.base_x, 1)) end
+  local here = place(level.car.chassis.x)
+  rt.gfx.line(left, 30, left + width, 30, FAINT, 3)
+  rt.gfx.line(left, 30, here, 30, WHITE, 3)
+  for i, x in ipairs(level.beacons) do
+    rt.gfx.circle(place(x), 30, 4, i <= run.beacon and GREEN or "#8e89b3")
+  end
+  rt.gfx.rect(left + width - 4, 25, 10, 10, WHITE)
+  rt.gfx.circle(here, 30, 6, "#ff8a3d")
+end
+
+---@param run Run
+---@param level Level
+function hud.draw(run, level)
+  local width, height = rt.gfx.size()
+  local middle, clock = width / 2, ("%d:%04.1f"):format(run.seconds // 60, run.seconds % 60)
+  local crystals = ("%d / %d"):format(run.crystals, #level.crystals)
+  paint.sprite("crystal", 30, 30)
+  write(crystals, 52, 17, 20, "left")
+  write(clock, width - 20, 17, 20, "right")
+  draw_route(run, level, middle - 150, 300)
+
+  if run.state == "home" then
+    write("Home!", middle, 90, 54)
+    write(("Time %s    Crystals %s    Crashes %d"):format(clock, crystals, run.crashes), middle, 162, 20)
+    write("Press R to drive again", middle, height - 50, 18)
+  elseif run.state == "crashed" then
+    write("Ouch!", middle, 90, 44)
+  elseif level.car.chassis.x < 250 then
+    write("ROVER", middle, 80, 60)
+    write("← → drive     ↑ ↓ lean     Space brake     R back to the beacon", middle, height - 50, 18)
+  end
+end
+
+return hud
