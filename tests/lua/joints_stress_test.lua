@@ -55,8 +55,10 @@ for _, bend in ipairs { 0, 0.0275, 0.1 } do
     local energy = joints.totals(world)
     kit.run(world, 900, function() assert(joints.totals(world) < energy + 16 * G * 0.5, "it rose by over half a pixel") end)
     check.equal(last.sleeping, true)
-    local tension = 16 * G * at.x / (8 * hinges[9].y)
-    check.near(hinges[9].force, tension, 0.05 * tension)
+    -- About the left pin, the pull at the middle balances the weight of the left half.
+    local tension = 0
+    for i = 1, 8 do tension = tension + G * (hinges[i].x + hinges[i + 1].x) / 2 / hinges[9].y end
+    check.near(hinges[9].force, tension, 0.02 * tension)
   end)
 end
 
