@@ -66,6 +66,19 @@ test("a value that a library has rewritten", function()
   game:shows("200 1")
 end)
 
+test("state that rt.draw keeps is redone too", function()
+  local game <close> = start [[
+    local started, ticks = false, 0
+    function rt.update() if started and ticks < 2 then ticks = ticks + 1 end end
+    function rt.draw()
+      print("=" .. rt.tick, ticks)
+      started = true
+    end]]
+  game:advance(3)
+  game:redo()
+  game:shows("2")
+end)
+
 local RESTARTS = [[
   local runs, sum = (rt.save.read("runs") or 0) + 1, 0
   rt.save.write("runs", runs)
@@ -122,6 +135,14 @@ test("if the new code fails or quits, the game is kept and the message says wher
   game:await_state()
   game:shows("1")
   check.equal(game:stop(), 0)
+end)
+
+test("an edit that cannot be merged can still be redone", function()
+  local game <close> = start(COUNTER)
+  game:change("n = n + 1", "n = n + 2", "local n = 0", "local n = 0 function rt.reloaded() error('no') end")
+  game:await("main.lua:1: no")
+  game:redo()
+  game:shows("2")
 end)
 
 test("an error offers the redo only after a save, and the redo cures it", function()
