@@ -15,5 +15,14 @@ function rt.save.write(name, value) end
 ---@return any value A new copy of what was written, without metatables; nil if nothing was.
 function rt.save.read(name) end
 
+---The names of all the saves, sorted by their bytes. A damaged save is among them.
+---@return string[]
+function rt.save.list() end
+
+---Removes a save from the disk. It is no error if there is none.
+---@param name string
+function rt.save.remove(name) end
+
+---Another name for rt.save.remove.
 ---@param name string
 function rt.save.delete(name) end

@@ -72,11 +72,17 @@ static Save *add(Saves *saves, const char *name) {
     return known[saves->count].name ? &known[saves->count++] : NULL;
 }
 
-static Save *find(Saves *saves, const char *id, const char *name) {
+static Save *find_known(const Saves *saves, const char *name) {
     for (size_t i = 0; i < saves->count; i++) {
         if (strcmp(saves->known[i].name, name) == 0) return &saves->known[i];
     }
-    Save *save = add(saves, name);
+    return NULL;
+}
+
+static Save *find(Saves *saves, const char *id, const char *name) {
+    Save *save = find_known(saves, name);
+    if (save) return save;
+    save = add(saves, name);
     if (!save || !saves->on_disk) return save;
     SavePath path = path_of(saves, id, name);
     Error error;
@@ -91,6 +97,59 @@ const Save *saves_read(Saves *saves, const char *id, const char *name) {
     Save *save = find(saves, id, name);
     if (save) save->was_read = true;
     return save;
+}
+
+typedef struct Listing {
+    const Saves *saves;
+    const char *id;
+    Bytes names;
+    bool out_of_memory;
+} Listing;
+
+static void list_name(Listing *listing, const char *name) {
+    listing->out_of_memory |= !bytes_append(&listing->names, name, strlen(name) + 1);
+}
+
+static void list_if_unknown_save(void *context, const char *file) {
+    Listing *listing = context;
+    const char *dot = strrchr(file, '.');
+    if (!dot || file[0] == '.' || strcmp(dot, ".save") != 0) return;
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)(dot - file), file);
+    SavePath path = path_of(listing->saves, listing->id, name);
+    if (!find_known(listing->saves, name) && file_info(path.file).kind == FILE_REGULAR)
+        list_name(listing, name);
+}
+
+/* A save is known before it is written or deleted. So the disk is asked only about the others, which
+ * the game cannot have changed. */
+const Bytes *saves_list(Saves *saves, const char *id, Error *error) {
+    if (saves->names.data) return &saves->names;
+    Listing listing = {saves, id, .names = bytes_copy("", 0)};
+    for (size_t i = 0; i < saves->count; i++) {
+        const Save *save = &saves->known[i];
+        if (save->text.data || save->problem) list_name(&listing, save->name);
+    }
+    SavePath folder = path_of(saves, id, "");
+    folder.file[file_folder_length(folder.file)] = '\0';
+    if (saves->on_disk && !directory_visit(folder.file, list_if_unknown_save, &listing) &&
+        !file_error_is_missing()) {
+        error_set(error, "%s: %s", folder.file, strerror(errno));
+    } else if (listing.out_of_memory || !listing.names.data) {
+        error_set(error, "out of memory");
+    } else {
+        saves->names = listing.names;
+        return &saves->names;
+    }
+    bytes_free(&listing.names);
+    return NULL;
+}
+
+void saves_tidy(const Saves *saves, const char *id) {
+    if (!saves->on_disk) return;
+    SavePath any = path_of(saves, id, "");
+    file_remove_stale_drafts(any.file, DRAFT_PREFIX);
+    file_remove_stale_drafts(any.file, ".draft-"); /* As version 0.1.0 named them. */
 }
 
 static bool keep_if_unreadable(const char *path, Error *error) {
@@ -132,6 +191,12 @@ bool saves_assume(Saves *saves, const char *name, Bytes text) {
     return save && (save->text.data || !text.data);
 }
 
+bool saves_assume_names(Saves *saves, Bytes names) {
+    bytes_free(&saves->names);
+    saves->names = bytes_copy(names.data, names.size);
+    return saves->names.data;
+}
+
 void saves_forget(Saves *saves) {
     for (size_t i = 0; i < saves->count; i++) {
         free(saves->known[i].name);
@@ -141,4 +206,6 @@ void saves_forget(Saves *saves) {
     free(saves->known);
     saves->known = NULL;
     saves->count = 0;
+    bytes_free(&saves->names);
+    saves->names_recorded = false;
 }

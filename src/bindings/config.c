@@ -61,6 +61,8 @@ Config config_read(lua_State *L, const char *default_title) {
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         const char *name = lua_tostring(L, -2);
         if (strcmp(name, "title") == 0) set_title(&config, lua_tostring(L, -1));
+        if (strcmp(name, "id") == 0)
+            snprintf(config.id, sizeof config.id, "%s", lua_tostring(L, -1));
         if (strcmp(name, "width") == 0) config.width = (int)lua_tointeger(L, -1);
         if (strcmp(name, "height") == 0) config.height = (int)lua_tointeger(L, -1);
         if (strcmp(name, "tick_rate") == 0) config.tick_rate = lua_tonumber(L, -1);

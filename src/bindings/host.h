@@ -17,6 +17,7 @@
 /* The options of rt.config, which lua/meta/rt.lua describes. */
 typedef struct Config {
     char title[256];
+    char id[NAME_SIZE]; /* Empty if it was not given. */
     int width, height;
     double tick_rate, dead_zone;
     bool pixel_art, fullscreen, pointer;

@@ -2,6 +2,7 @@
 #include "bindings/save.h"
 
 #include "bindings/host.h"
+#include "bindings/save_text.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -21,6 +22,20 @@ static int l_first_save(lua_State *L) {
     return 2;
 }
 
+static int l_first_save_names(lua_State *L) {
+    Error error;
+    watchdog_shield();
+    const Bytes *names = saves_list(host_of(L)->saves, lua_tostring(L, 1), &error);
+    watchdog_unshield();
+    if (names) {
+        lua_pushlstring(L, names->data, names->size);
+    } else {
+        lua_pushnil(L);
+        lua_pushstring(L, error.message);
+    }
+    return names ? 1 : 2;
+}
+
 static int l_store_save(lua_State *L) {
     if (script_of(L)->muted) return 0;
     Bytes text = {(char *)lua_tostring(L, 3), lua_rawlen(L, 3)};
@@ -35,7 +50,7 @@ static int l_store_save(lua_State *L) {
 
 void open_host_saves(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"first_save", l_first_save}, {"store_save", l_store_save}, {0}};
+        {"first_save", l_first_save}, {"first_save_names", l_first_save_names}, {"store_save", l_store_save}, {"encode_save", l_encode_save}, {"decode_save", l_decode_save}, {0}};
     luaL_setfuncs(L, functions, 0);
     Bytes inherited = host_of(L)->inherited_saves;
     lua_pushlstring(L, inherited.data, inherited.size);

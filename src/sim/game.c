@@ -50,8 +50,13 @@ Outcome game_start(Game *game, Effects effects) {
         if (field->kind == HEADER_SAVE &&
             !saves_assume(&game->saves, field->name.data, field->text))
             return fail_with(game, "out of memory");
+        if (field->kind == HEADER_SAVES && !saves_assume_names(&game->saves, field->text))
+            return fail_with(game, "out of memory");
     }
-    return game_load(game, effects);
+    Outcome outcome = game_load(game, effects);
+    if (outcome == OUTCOME_DONE || outcome == OUTCOME_QUIT)
+        saves_tidy(&game->saves, game->config.id[0] ? game->config.id : NULL);
+    return outcome;
 }
 
 static int carry_over_job(lua_State *L) {

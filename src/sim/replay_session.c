@@ -75,7 +75,11 @@ static void record_new_header_fields(ReplaySession *session) {
         source->recorded = true;
     }
     session->sources_to_record = false;
-    const Saves *saves = &session->game->saves;
+    Saves *saves = &session->game->saves;
+    if (saves->names.data && !saves->names_recorded) {
+        record_header_field(session, HEADER_SAVES, "", saves->names, 0);
+        saves->names_recorded = true;
+    }
     for (size_t i = 0; i < saves->count; i++) {
         Save *save = &saves->known[i];
         if (!save->was_read || save->recorded) continue;
@@ -157,6 +161,7 @@ static void begin_recording(ReplaySession *session) {
         record_header_field(session, HEADER_ARGUMENT, host->arguments[i], (Bytes){0}, 0);
     for (size_t i = 0; i < session->source_count; i++) session->sources[i].recorded = false;
     for (size_t i = 0; i < host->saves->count; i++) host->saves->known[i].recorded = false;
+    host->saves->names_recorded = false;
     session->sources_to_record = true;
     record_new_header_fields(session);
 }

@@ -121,6 +121,7 @@ test("a game that is killed while it saves leaves a whole save", function()
       "cd %s; sh -c 'echo $$; exec \"$0\" saver.lua --headless --save-dir saves' %s | { read id; read x; sleep 0.0%d; kill -9 $id; }"
     shell.must(command:format(shell.quote(folder.path), shell.quote(shell.runtime), round))
     check.equal(play(folder, "print(rt.save.read('a'):find('%d+$') == 200001)").out, "true\n")
+    check.equal(listing(folder, "saves"), "a.save")
   end
 end)
 
@@ -169,6 +170,109 @@ test("a reload sees the saves that the first load saw, and writes none", functio
   game:shows("0 1 50 7")
   game:save_again()
   check.contains(shell.read(game:path("saves/runs.save")), "\n7\n")
+end)
+
+test("numbers of every size and tables of every shape read back exactly", function()
+  local folder <close> = shell.folder {}
+  local result = play(folder, [[
+    local numbers = { 0.1, 1e-6, 5e-7, 999999999.999999, 1e9, 1e15, 1e17, 2^53, 1e200, 1e-200, 1.7976931348623157e308 }
+    for i = 1, 30000 do
+      local any = string.unpack("d", string.pack("j", math.random(0)))
+      table.move({ any == any and any or 0, math.random() * 1000, math.random(-1e6, 1e6) / 100, math.random(0) },
+        1, 4, #numbers + 1, numbers)
+    end
+    rt.save.write("numbers", numbers)
+    for i, number in ipairs(rt.save.read("numbers")) do
+      if number ~= numbers[i] or math.type(number) ~= math.type(numbers[i]) then print(("%q"):format(numbers[i])) end
+    end
+    local listed, hashed = { "a", "b", nil, "d" }, { [4] = "d", [2] = "b", [1] = "a" }
+    for _, t in ipairs { listed, hashed } do
+      t.b, t.ab, t.a, t[true], t[false], t[0], t[2.5], t[9] = 1, 0.25, -3.0, 4, 5, 6, 7, 8
+    end
+    rt.save.write("listed", listed) rt.save.write("hashed", hashed)]])
+  check.equal(result.err .. result.out, "")
+  for _, name in ipairs { "listed", "hashed" } do
+    check.equal(
+      shell.read(folder.path .. "/saves/" .. name .. ".save"):match("\n(.*)"):gsub("\n", ","),
+      '{,0 6,1 "a",2 "b",2.5 7,4 "d",9 8,"a" -3.0,"ab" 0.25,"b" 1,false 5,true 4,},'
+    )
+  end
+end)
+
+test("a grid of 1,500 by 1,500 is saved and read, and too large a value is refused", function()
+  local folder <close> = shell.folder {}
+  local result = play(folder, [[
+    local row, grid = {}, {}
+    for i = 1, 1500 do row[i], grid[i] = i % 7, row end
+    rt.save.write("grid", grid)
+    print(rt.save.read("grid")[1500][1499], pcall(rt.save.write, "big", { grid, grid, grid, grid, grid }))]])
+  check.equal(result.err .. result.out, "1\tfalse\trt.save.write: the value takes more than 64 MiB\n")
+end)
+
+local LIST = "function list() return table.concat(rt.save.list(), ',') end "
+
+test("list gives the saves in order, as writes and removals change them", function()
+  local folder <close> = shell.folder { ["saves/notes.txt"] = "", ["saves/bad.save"] = "", ["saves/x.save/y"] = "" }
+  play(folder, "rt.save.write('slot 2', 1) rt.save.write('slot 1', 1) rt.save.write('存档', 1)")
+  local steps = "rt.save.write('a', false) rt.save.remove('slot 2') print(list()) rt.save.remove('a') rt.save.remove('no')"
+  check.equal(play(folder, LIST .. steps, "--eval", "list()").out, "a,bad,slot 1,存档\nbad,slot 1,存档\n")
+  check.equal(listing(folder, "saves | grep -v 存档"), "bad.save notes.txt slot 1.save x.save")
+  check.equal(shell.headless(LIST .. "print(list())", "--ticks", "0", "--save-dir", "none").out, "\n")
+  check.contains(play(folder, "rt.save.remove('../x')").err, "rt.save.remove: 'name' must be a name")
+end)
+
+test("a replay lists the saves that its recording found, and removes none of the player's", function()
+  local folder <close> = shell.folder {}
+  play(folder, "rt.save.write('a', 1) rt.save.write('b \"2\"', 1)")
+  shell.write(
+    folder.path .. "/main.lua",
+    LIST .. "function rt.update() if rt.tick == 2 then rt.save.remove('a') rt.save.write('c', 1) rt.restart() end print(list()) end"
+  )
+  local recorded = folder:run("main.lua", "--headless", "--ticks", "3", "--save-dir", "saves", "--record", "r.replay")
+  check.equal(recorded.out, 'a,b "2"\nb "2",c\nb "2",c\n')
+  local replayed = folder:run("main.lua", "--headless", "--replay", "r.replay")
+  check.equal(replayed.err .. replayed.out, recorded.out)
+  check.equal(listing(folder, "saves"), 'b "2".save c.save')
+end)
+
+test("a reload, an undone tick and a redo each list the saves of their own moment", function()
+  local folder <close> = shell.folder {}
+  play(folder, "rt.save.write('old', 1)")
+  local game <close> = live.start(
+    {
+      ["saves/old.save"] = shell.read(folder.path .. "/saves/old.save"),
+      ["main.lua"] = LIST .. [[
+        local at_load = "unasked"
+        function rt.update()
+          if rt.tick == 1 then rt.save.remove("old") rt.save.write("new", 1) end
+          -- more
+        end
+        --> at_load, list()
+      ]],
+    },
+    { arguments = { "--save-dir", "saves" } }
+  )
+  game:shows("unasked new")
+  game:edit('"unasked"', "list()")
+  game:shows("old new")
+  game:change("-- more", 'rt.save.remove("new") error("oops")')
+  game:await("oops")
+  game:edit('rt.save.remove("new") error("oops")', "")
+  game:shows("old new")
+  game:redo()
+  game:shows("old new")
+end)
+
+test("the next run removes the draft that a killed one left, but not one that is being written", function()
+  local dead = shell.must("echo $$")
+  local folder <close> = shell.folder {
+    ["saves/.runtime-draft-" .. dead] = "half",
+    ["saves/.draft-" .. dead] = "half",
+    ["saves/.runtime-draft-1"] = "half",
+    ["saves/.draft-notes"] = "mine",
+  }
+  play(folder, "")
+  check.equal(listing(folder, "saves"), ".draft-notes .runtime-draft-1")
 end)
 
 test("mutated saves are read or refused, never run and never a crash", function()

@@ -63,9 +63,15 @@ void recorder_begin(Recorder *recorder, const char *runtime, int64_t seed, int64
 
 void recorder_header_field(Recorder *recorder, const HeaderField *field) {
     add_to_header(recorder, "%s", header_field_names[field->kind]);
-    add_string_to_header(recorder, field->name);
-    if (field->kind == HEADER_SOURCE) add_to_header(recorder, " %016" PRIx64, field->hash);
-    if (field->text.data) add_string_to_header(recorder, field->text);
+    if (field->kind == HEADER_SAVES) {
+        const char *end = field->text.data + field->text.size;
+        for (char *name = field->text.data; name < end; name += strlen(name) + 1)
+            add_string_to_header(recorder, (Bytes){name, strlen(name)});
+    } else {
+        add_string_to_header(recorder, field->name);
+        if (field->kind == HEADER_SOURCE) add_to_header(recorder, " %016" PRIx64, field->hash);
+        if (field->text.data) add_string_to_header(recorder, field->text);
+    }
     add_to_header(recorder, "\n");
     flush(recorder);
 }

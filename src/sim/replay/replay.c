@@ -10,7 +10,7 @@
 
 #define LATEST_TIME ((int64_t)1 << 40)
 
-const char *const header_field_names[HEADER_KIND_COUNT] = {"argument", "source", "save"};
+const char *const header_field_names[HEADER_KIND_COUNT] = {"argument", "source", "save", "saves"};
 
 typedef struct Parser {
     Replay *replay;
@@ -27,6 +27,18 @@ static bool read_hash(Lexer *lexer, uint64_t *hash, Error *error) {
     return true;
 }
 
+static bool read_names(Lexer *lexer, Bytes *names, Error *error) {
+    bool good = bytes_append(names, "", 0) || error_set(error, "out of memory");
+    while (good && lexer_has_more(lexer)) {
+        if (*lexer->at != '"') return error_set(error, "'saves' needs each name in double quotes");
+        Bytes name;
+        good = lexer_read_string(lexer, &name, error) &&
+               (bytes_append(names, name.data, name.size + 1) || error_set(error, "out of memory"));
+        bytes_free(&name);
+    }
+    return good;
+}
+
 static bool read_header_field(Parser *parser, HeaderFieldKind kind, Error *error) {
     Replay *replay = parser->replay;
     Lexer *lexer = &parser->lexer;
@@ -36,6 +48,7 @@ static bool read_header_field(Parser *parser, HeaderFieldKind kind, Error *error
     replay->header_fields = header_fields;
     HeaderField *field = &header_fields[replay->header_field_count++];
     *field = (HeaderField){.kind = kind};
+    if (kind == HEADER_SAVES) return read_names(lexer, &field->text, error);
     if (!lexer_has_more(lexer))
         return error_set(error, "'%s' needs a string", header_field_names[kind]);
     return lexer_read_string(lexer, &field->name, error) &&
@@ -65,9 +78,10 @@ static bool read_setting(Parser *parser, const char *name, Error *error) {
     if (strcmp(name, "seed") == 0)
         return read_once(&replay->has_seed, &replay->seed, value, name, error);
     if (strcmp(name, "version") == 0) {
-        return value == REPLAY_VERSION ||
+        return (value >= 1 && value <= REPLAY_VERSION) ||
                error_set(error,
-                         "this is a version %" PRId64 " replay; this runtime reads version %d",
+                         "this is a version %" PRId64
+                         " replay; this runtime reads up to version %d",
                          value, REPLAY_VERSION);
     }
     if (value < 0 || value > LATEST_TIME) return error_set(error, "'%s' is out of range", name);

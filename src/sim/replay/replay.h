@@ -4,13 +4,14 @@
 
 #include "sim/input_log.h"
 
-#define REPLAY_VERSION 1 /* Of the format, not of the runtime. */
+#define REPLAY_VERSION 2 /* Of the format, not of the runtime. */
 
 /* The lines that say what a recorded run was given besides its input, and that can repeat. */
 typedef enum HeaderFieldKind {
     HEADER_ARGUMENT, /* `name` is one of rt.args. */
     HEADER_SOURCE,   /* A file that the game read; `hash` is 0 if it was missing. */
     HEADER_SAVE,     /* A save that the game read; `text.data` is NULL if there was none. */
+    HEADER_SAVES,    /* `text` holds the names that rt.save.list found, each ended by a zero. */
     HEADER_KIND_COUNT
 } HeaderFieldKind;
 
