@@ -61,7 +61,9 @@ static inline double inertia_of(const BodySim *sim) {
     return sim->inverse_inertia > 0 ? 1 / sim->inverse_inertia : 0;
 }
 
-/* Brings the velocities up to the end of the step, and returns the flags of all the bodies. */
+/* Makes the flight of the bodies that nothing holds exact: a velocity that lags is brought up to the
+ * end of the step, and a jointed body, whose velocity does not, has come half a substep too far.
+ * Returns the flags of all the bodies. */
 static unsigned end_velocities(const Step *step, const Island *island, float substep) {
     unsigned flags = 0;
     for (uint32_t slot = island->first_slot; slot < island->first_slot + island->body_count; slot++) {
@@ -70,10 +72,11 @@ static unsigned end_velocities(const Step *step, const Island *island, float sub
         if (island->acceleration == 0 && !island->turns) continue;
         if ((own & (SLOT_PRESSED | SLOT_SUPPORTED)) != SLOT_PRESSED) continue;
         const BodySim *sim = &step->sims.items[step->sims_of.items[slot]];
-        Motion *velocity = &step->velocities.items[slot];
-        velocity->x += sim->acceleration[0] * (substep / 2);
-        velocity->y += sim->acceleration[1] * (substep / 2);
-        velocity->angle += sim->angular_acceleration * (substep / 2);
+        Motion *motion = sim->is_jointed ? &step->positions.items[slot] : &step->velocities.items[slot];
+        float time = sim->is_jointed ? substep * (float)step->dt / -2 : substep / 2;
+        motion->x += sim->acceleration[0] * time;
+        motion->y += sim->acceleration[1] * time;
+        motion->angle += sim->angular_acceleration * time;
     }
     return flags;
 }

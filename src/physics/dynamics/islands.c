@@ -14,6 +14,8 @@
 
 /* Pixels by which an island's greatest load may compress or stretch a constraint. */
 #define SAG 0.03F
+/* A pendulum that is let go from level pulls with this many times its weight. */
+#define SWINGING_WEIGHTS 3
 #define REGION_BODIES 512
 #define STRIP_BODIES 768
 #define BIN_COUNT 1024
@@ -24,7 +26,7 @@
 #define TOP_HEAVY_PASS_LIMIT 4096
 
 /* What `Step.slots_of` holds until there are slots. */
-enum { HAS_CONTACT, IS_JOINED };
+enum { IS_HUNG, IS_LINKED };
 
 /* Substeps in a sixtieth of a second, and the most bodies that an island may have to take them. */
 static const struct {
@@ -37,8 +39,11 @@ static const struct {
 #define PLAIN_LEVEL 2
 
 static int level_for(const Island *island) {
-    /* Before a heavy body has landed on a light one, their masses tell what is to come. */
+    /* Before a heavy body has landed on a light one, their masses tell what is to come. So they do
+     * for what hangs from a wall, since the tension in a rope comes faster than a load can rise. */
     float load = larger(island->load, island->acceleration * island->lightest / island->heaviest);
+    if (island->hangs) 
+        load = larger(load, SWINGING_WEIGHTS * island->acceleration * island->lightest * island->mass);
     int level = 0;
     for (; level + 1 < LEVEL_COUNT; level++) {
         float rate = 60.0F * (float)levels[level].substeps;
@@ -64,9 +69,9 @@ static void link_joints(Step *step) {
             link.b = sim;
             if (!is_awake_sim(step, sim)) continue;
             unite(step->roots.items, link.a, sim);
-            step->slots_of.items[sim] = IS_JOINED;
+            step->slots_of.items[sim] &= IS_LINKED;
         }
-        step->slots_of.items[link.a] = IS_JOINED;
+        step->slots_of.items[link.a] &= is_awake_sim(step, link.b) ? IS_LINKED : IS_HUNG;
         step->joint_links.items[i] = link;
     }
 }
@@ -81,13 +86,13 @@ static void link_bodies(Step *step) {
     }
     for (uint32_t i = 0; i < step->active.count; i++) {
         Link link = step->links.items[step->active.items[i]];
-        slots_of[link.a] = HAS_CONTACT;
+        slots_of[link.a] = IS_LINKED;
         if (link.b >= count) {
             if (link.b != NO_SIM && step->sims.items[link.b].turn != 0)
                 step->sims.items[link.a].meets_turning_wall = true;
             continue;
         }
-        slots_of[link.b] = HAS_CONTACT;
+        slots_of[link.b] = IS_LINKED;
         unite(roots, link.a, link.b);
     }
     link_joints(step);
@@ -118,7 +123,10 @@ static void gather_islands(Step *step) {
         island->lightest = larger(island->lightest, sim->inverse_mass);
         island->heaviest = smaller(island->heaviest, sim->inverse_mass);
         island->turns |= (sim->inverse_inertia != 0) | sim->meets_turning_wall;
-        island->has_joints |= step->slots_of.items[i] == IS_JOINED;
+        if (!sim->is_jointed) continue;
+        island->has_joints = true;
+        island->hangs |= step->slots_of.items[i] == IS_HUNG;
+        island->mass += 1 / sim->inverse_mass;
     }
 }
 

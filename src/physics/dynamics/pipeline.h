@@ -39,7 +39,11 @@ typedef struct BodySim {
         float reach;     /* Of a kinematic body, from its pivot. */
     };
     ShapeId shape; /* Its first. */
-    bool supported, is_compound, meets_turning_wall;
+    /* The solver keeps its velocity as that of half a substep ago, which makes free fall exact. That
+     * would be wrong for a body that a contact or a joint holds. */
+    bool lags : 1;
+    bool is_jointed : 1;
+    bool is_compound, meets_turning_wall;
     bool near_wall; /* It has a pair with a static or kinematic shape that does not move. */
 } BodySim;
 
@@ -127,7 +131,9 @@ typedef struct Island {
     uint32_t next;            /* In the same region, or NO_INDEX. */
     float load, acceleration; /* The greatest of any of its bodies. */
     float lightest, heaviest; /* Inverse masses. */
+    float mass;               /* Of the bodies that have joints. */
     bool turns, has_joints, is_cut;
+    bool hangs; /* A joint holds it to something that is not dynamic. */
 } Island;
 
 /* What one task solves: several small islands, or one strip of a large island, or the seams between

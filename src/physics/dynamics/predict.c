@@ -113,7 +113,8 @@ static inline uint32_t predict_body(const Step *step, uint32_t index) {
     }
     sim->load = body->load;
     sim->shape = body->first_shape;
-    sim->supported = body->supported;
+    sim->is_jointed = body->first_joint != NO_JOINT;
+    sim->lags = !body->supported && body->first_joint == NO_JOINT;
     sim->is_compound = body->is_compound;
     sim->near_wall = sim->meets_turning_wall = false;
 

@@ -15,8 +15,7 @@ static void load_slots(const Step *step, const Region *region) {
         const BodySim *sim = &step->sims.items[step->sims_of.items[slot]];
         F32x4 velocity = {sim->velocity[0], sim->velocity[1], sim->spin, 0};
         F32x4 kick = (F32x4){sim->acceleration[0], sim->acceleration[1], sim->angular_acceleration, 0} * substep;
-        /* The solver's velocity is that of half a substep ago, which makes free fall exact. */
-        velocity -= kick * (sim->supported ? 0 : 0.5F);
+        velocity -= kick * (sim->lags ? 0.5F : 0);
         f32x4_store((float *)&step->previous.items[slot], velocity);
         f32x4_store((float *)&step->velocities.items[slot], velocity + kick);
         step->positions.items[slot] = (Motion){0};

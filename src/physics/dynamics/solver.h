@@ -105,6 +105,7 @@ typedef struct JointBatch {
     Lanes axis[2];
     _Alignas(32) uint8_t family;
     uint8_t rows; /* A bit for each optional row that some lane uses. */
+    bool needs_relaxing;
     bool limits_point; /* Some lane is a grab with a greatest force. */
 } JointBatch;
 

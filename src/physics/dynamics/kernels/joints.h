@@ -12,10 +12,20 @@
 /* How much harder to turn a pinned body can be than a free one. It bounds a rounding error. */
 #define LEAST_PINNED_SHARE 1e-4F
 
+/* A limit is relaxed unless its spring pushes with at most this many times its last load. */
+#define EXPLAINED_LOADS 2
+
+typedef enum JointPass {
+    JOINTS_WARM_START,
+    JOINTS_SOLVE,
+    JOINTS_RELAX /* Solves only the limits, and without their springs. */
+} JointPass;
+
 /* A batch, with its bodies as they are now. */
 typedef struct Joints {
     JointBatch *batch;
     const Pass *pass;
+    JointPass kind;
     BodyPair v;
     SimdFloat mass, inertia_a, inertia_b; /* Inverses; `mass` is that of both. */
     SimdVec rotation_a;                   /* Since the step began. */
@@ -41,10 +51,11 @@ SIMD_INLINE SimdVec rotation_by(SimdFloat angle) {
     return (SimdVec){cosine + 1, sine};
 }
 
-SIMD_INLINE Joints load_joints(const Step *step, JointBatch *batch, const Pass *pass) {
+SIMD_INLINE Joints load_joints(const Step *step, JointBatch *batch, const Pass *pass, JointPass kind) {
     BodyPair moved = gather_pair(step->positions.items, batch->a, batch->b);
     Joints j = {.batch = batch,
                 .pass = pass,
+                .kind = kind,
                 .v = gather_pair(step->velocities.items, batch->a, batch->b),
                 .mass = simd_load(batch->inverse_mass_a) + simd_load(batch->inverse_mass_b),
                 .inertia_a = simd_load(batch->inverse_inertia_a),
@@ -104,12 +115,17 @@ SIMD_INLINE void set_row(JointBatch *batch, JointRow row, Freedom *freedom, Simd
 
 /* `room` is how far the limit is, and `sign` the way in which it pushes. */
 SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, SimdFloat room, float sign) {
-    SimdMask is_apart = simd_positive(room);
-    SimdFloat bias = simd_choose(is_apart, room * j->pass->per_substep,
-                                 simd_max(room * j->pass->rate, simd_all(-JOINT_CORRECTION_SPEED)));
-    SimdFloat impulse =
-        simd_load(j->batch->impulses[row]) * sign - freedom->mass * (freedom->speed * sign + bias);
-    impulse = simd_max(impulse, SIMD_ZERO) * simd_choose(is_apart, simd_all(1), j->pass->scale);
+    SimdFloat old = simd_load(j->batch->impulses[row]) * sign;
+    SimdFloat bias = simd_max(room, SIMD_ZERO) * j->pass->per_substep;
+    SimdFloat push = simd_clamp(-room * j->pass->rate, SIMD_ZERO, simd_all(JOINT_CORRECTION_SPEED));
+    if (j->kind == JOINTS_SOLVE) bias -= push;
+    SimdFloat impulse = simd_max(old - freedom->mass * (freedom->speed * sign + bias), SIMD_ZERO);
+    if (j->kind == JOINTS_SOLVE) {
+        impulse *= simd_choose(simd_positive(room), simd_all(1), j->pass->scale);
+        /* It has just been struck, or is pushing the body out from beyond it. */
+        SimdFloat most = simd_max(impulse, simd_keep(simd_positive(impulse), freedom->mass * push * (1 / LEAK)));
+        j->batch->needs_relaxing |= simd_bits(simd_less(old * EXPLAINED_LOADS, most)) != 0;
+    }
     set_row(j->batch, row, freedom, impulse * sign);
 }
 
@@ -121,13 +137,13 @@ SIMD_INLINE SimdFloat freedom_impulse(const JointBatch *batch) {
 /* The spring pulls towards `rest`. */
 SIMD_INLINE void solve_freedom(const Joints *j, Freedom freedom, SimdFloat rest) {
     JointBatch *batch = j->batch;
-    if (batch->rows & 1 << ROW_SPRING) {
+    if (batch->rows & 1 << ROW_SPRING && j->kind == JOINTS_SOLVE) {
         SimdFloat bias = simd_within((freedom.coordinate - rest) * simd_load(batch->spring_rate),
                                      simd_load(batch->max_bias));
         SimdFloat impulse = simd_load(batch->impulses[ROW_SPRING]) - freedom.mass * (freedom.speed + bias);
         set_row(batch, ROW_SPRING, &freedom, impulse * simd_load(batch->spring_scale));
     }
-    if (batch->rows & 1 << ROW_MOTOR) {
+    if (batch->rows & 1 << ROW_MOTOR && j->kind == JOINTS_SOLVE) {
         SimdFloat impulse = simd_load(batch->impulses[ROW_MOTOR]) -
                             freedom.mass * (freedom.speed - simd_load(batch->motor_speed));
         set_row(batch, ROW_MOTOR, &freedom, simd_within(impulse, simd_load(batch->max_motor_impulse)));
@@ -161,37 +177,41 @@ SIMD_INLINE Symmetric point_mass(const Joints *j) {
 /* The rows of the angle see the bodies as pinned together: each of their impulses comes with the
  * one at the anchors that keeps those still (a Schur complement). So a motor, a limit or a spring
  * on a long arm acts on the arm's true inertia. */
-SIMD_INLINE void solve_pivots(Joints *j, bool warm_start_only) {
+SIMD_INLINE void solve_pivots(Joints *j) {
     JointBatch *batch = j->batch;
     SimdVec old = load_vec(batch->impulses + ROW_X);
     SimdFloat torque = batch->rows ? freedom_impulse(batch) : SIMD_ZERO;
     apply_joints(j, old, torque);
-    if (warm_start_only) return;
+    if (j->kind == JOINTS_WARM_START) return;
 
     Symmetric mass = point_mass(j);
-    SimdFloat rate = simd_load(batch->rate), max_bias = simd_load(batch->max_bias);
-    SimdVec velocity = anchor_velocity(j);
-    SimdVec impulse = minus(old, times(mass, (SimdVec){velocity.x + simd_within(j->apart.x * rate, max_bias),
-                                                       velocity.y + simd_within(j->apart.y * rate, max_bias)}));
-    SimdFloat scale = simd_load(batch->scale);
+    SimdFloat rate = simd_load(batch->rate), max_bias = simd_load(batch->max_bias), scale = simd_all(1);
+    SimdVec impulse = old, velocity = anchor_velocity(j), reaction = {SIMD_ZERO, SIMD_ZERO};
+    if (j->kind == JOINTS_SOLVE) {
+        velocity.x += simd_within(j->apart.x * rate, max_bias);
+        velocity.y += simd_within(j->apart.y * rate, max_bias);
+        impulse = minus(old, times(mass, velocity));
+        scale = simd_load(batch->scale);
+    }
     if (batch->limits_point) {
         SimdFloat size = simd_sqrt(dot(impulse, impulse)) + TINY;
         scale = simd_min(simd_load(batch->max_impulse) / size, scale);
     }
-    impulse = (SimdVec){impulse.x * scale, impulse.y * scale};
     if (batch->rows) {
         SimdFloat free = j->inertia_a + j->inertia_b;
         SimdVec swing = {-(j->inertia_a * j->anchor_a.y + j->inertia_b * j->anchor_b.y),
                          j->inertia_a * j->anchor_a.x + j->inertia_b * j->anchor_b.x};
-        SimdVec reaction = times(mass, swing);
+        reaction = times(mass, swing);
         Freedom freedom = {j->angle, (j->v.b.z - j->v.a.z) + dot(swing, minus(impulse, old)),
                            .response = simd_max(free - dot(swing, reaction), free * LEAST_PINNED_SHARE)};
         freedom.mass = simd_inverse(freedom.response);
         solve_freedom(j, freedom, SIMD_ZERO);
-        SimdFloat before = torque;
+        /* The point's spring gives only for what is not a reaction to the torque. */
+        impulse = plus_scaled(impulse, reaction, torque);
         torque = freedom_impulse(batch);
-        impulse = plus_scaled(impulse, reaction, before - torque);
     }
+    impulse = (SimdVec){impulse.x * scale, impulse.y * scale};
+    if (batch->rows) impulse = plus_scaled(impulse, reaction, -torque);
     simd_store(batch->impulses[ROW_X], impulse.x);
     simd_store(batch->impulses[ROW_Y], impulse.y);
     apply_joints(j, impulse, torque);
@@ -203,22 +223,23 @@ SIMD_INLINE void apply_lines(Joints *j, SimdVec axis) {
 }
 
 /* ROW_X keeps b on the line. ROW_Y holds a slider's angle, or is a wheel's motor. */
-SIMD_INLINE void solve_lines(Joints *j, bool warm_start_only) {
+SIMD_INLINE void solve_lines(Joints *j) {
     JointBatch *batch = j->batch;
     SimdVec axis = rotate(load_vec(batch->axis), j->rotation_a), across = {-axis.y, axis.x};
     /* The line pushes back on a at the place where b's anchor is. */
     j->anchor_a = (SimdVec){j->anchor_a.x + j->apart.x, j->anchor_a.y + j->apart.y};
     apply_lines(j, axis);
-    if (warm_start_only) return;
+    if (j->kind == JOINTS_WARM_START) return;
 
     SimdFloat response = response_along(j, axis);
     solve_freedom(j, (Freedom){dot(j->apart, axis), dot(anchor_velocity(j), axis), response,
                                simd_inverse(response)}, SIMD_ZERO);
     apply_lines(j, axis);
+    if (j->kind == JOINTS_RELAX) return;
 
     SimdFloat mass = simd_inverse(response_along(j, across)), old = simd_load(batch->impulses[ROW_X]);
     SimdFloat bias = simd_within(dot(j->apart, across) * j->pass->rate, simd_all(JOINT_CORRECTION_SPEED));
-    SimdFloat impulse = (old - mass * (dot(anchor_velocity(j), across) + bias)) * j->pass->scale;
+    SimdFloat impulse = old - mass * (dot(anchor_velocity(j), across) + bias);
     SimdFloat free = j->inertia_a + j->inertia_b, rate = simd_load(batch->rate);
     SimdFloat swing = j->inertia_a * cross(j->anchor_a, across) + j->inertia_b * cross(j->anchor_b, across);
     SimdFloat inertia = simd_inverse(simd_max(free - swing * mass * swing, free * LEAST_PINNED_SHARE));
@@ -227,17 +248,17 @@ SIMD_INLINE void solve_lines(Joints *j, bool warm_start_only) {
     bias = simd_choose(simd_positive(rate), j->angle * rate, -simd_load(batch->motor_speed));
     SimdFloat torque = simd_within((old_torque - inertia * (spin + bias)) * simd_load(batch->scale),
                                    simd_load(batch->max_impulse));
-    simd_store(batch->impulses[ROW_X], impulse - swing * mass * (torque - old_torque));
+    simd_store(batch->impulses[ROW_X], (impulse + swing * mass * old_torque) * j->pass->scale - swing * mass * torque);
     simd_store(batch->impulses[ROW_Y], torque);
     apply_lines(j, axis);
 }
 
-SIMD_INLINE void solve_distances(Joints *j, bool warm_start_only) {
+SIMD_INLINE void solve_distances(Joints *j) {
     SimdFloat length = simd_sqrt(dot(j->apart, j->apart)), inverse = simd_inverse(length);
     SimdVec axis = {j->apart.x * inverse, j->apart.y * inverse};
     SimdFloat impulse = freedom_impulse(j->batch);
     apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
-    if (warm_start_only) return;
+    if (j->kind == JOINTS_WARM_START) return;
     SimdFloat response = response_along(j, axis);
     solve_freedom(j, (Freedom){length, dot(anchor_velocity(j), axis), response, simd_inverse(response)},
                   simd_load(j->batch->lower));
@@ -245,21 +266,36 @@ SIMD_INLINE void solve_distances(Joints *j, bool warm_start_only) {
     apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
 }
 
-static void solve_joints(const Step *step, const Region *region, const Pass *pass, bool warm_start_only) {
+SIMD_INLINE void pass_over_joints(const Step *step, const Region *region, const Pass *pass, JointPass kind) {
     const Constraints *constraints = region->constraints;
     for (uint32_t i = 0; i < constraints->joint_graph.batches.count; i++) {
         JointBatch *batch = &constraints->joints.items[i];
-        Joints j = load_joints(step, batch, pass);
+        if (kind == JOINTS_RELAX && !batch->needs_relaxing) continue;
+        batch->needs_relaxing = false;
+        SimdVec applied = load_vec(batch->applied);
+        Joints j = load_joints(step, batch, pass, kind);
         if (batch->family == FAMILY_PIVOT) {
-            solve_pivots(&j, warm_start_only);
+            solve_pivots(&j);
         } else if (batch->family == FAMILY_LINE) {
-            solve_lines(&j, warm_start_only);
+            solve_lines(&j);
         } else {
-            solve_distances(&j, warm_start_only);
+            solve_distances(&j);
         }
         scatter_pair(step->velocities.items, batch->a, batch->b, j.v);
-        for (int axis = 0; axis < 2 && !warm_start_only; axis++)
-            simd_store(batch->total[axis], simd_load(batch->total[axis]) + simd_load(batch->applied[axis]));
+        if (kind == JOINTS_WARM_START) continue;
+        SimdVec added = load_vec(batch->applied);
+        if (kind == JOINTS_RELAX) added = minus(added, applied);
+        simd_store(batch->total[0], simd_load(batch->total[0]) + added.x);
+        simd_store(batch->total[1], simd_load(batch->total[1]) + added.y);
     }
-    if (constraints->linkages.count) linkages_solve(step, region, warm_start_only);
+    if (constraints->linkages.count && kind != JOINTS_RELAX)
+        linkages_solve(step, region, kind == JOINTS_WARM_START);
+}
+
+static void solve_joints(const Step *step, const Region *region, const Pass *pass) {
+    pass_over_joints(step, region, pass, JOINTS_SOLVE);
+}
+
+static void relax_joints(const Step *step, const Region *region, const Pass *pass) {
+    pass_over_joints(step, region, pass, JOINTS_RELAX);
 }

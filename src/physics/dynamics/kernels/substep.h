@@ -53,7 +53,7 @@ SIMD_INLINE void warm_start_all(const Step *step, const Constraints *constraints
 
 static void warm_start(const Step *step, const Region *region) {
     Pass pass = soft_pass(region);
-    solve_joints(step, region, &pass, true);
+    pass_over_joints(step, region, &pass, JOINTS_WARM_START);
     region->turns ? warm_start_all(step, region->constraints, true)
                   : warm_start_all(step, region->constraints, false);
 }
@@ -124,11 +124,12 @@ SIMD_INLINE void run_substep(const Step *step, const Region *region, int index, 
     Pass pass = soft_pass(region);
     if (region->is_seam && index > 0) relax_all(step, region, turns, true);
     bounce_all(step, region, turns);
-    solve_joints(step, region, &pass, false);
+    solve_joints(step, region, &pass);
     solve_all(step, region, turns);
     if (region->is_seam) return;
     move_slots(step, region->first_slot, region->body_count, region->substep);
     move_slots(step, region->still_slot + 1, region->wall_count, region->substep);
+    relax_joints(step, region, &pass);
     relax_all(step, region, turns, false);
     if (index + 1 < region->substeps) repeat_forces(step, region->first_slot, region->body_count);
 }
