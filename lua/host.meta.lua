@@ -34,6 +34,13 @@ function host.compile(path) end
 ---@return string[] problems Why others have not.
 function host.asset_news() end
 
+---@return table<integer, integer> versions Of each asset that has been replaced, by its id.
+function host.asset_versions() end
+
+---Makes maps read as they were when host.asset_versions gave this, or with nil as they are.
+---@param versions? table<integer, integer>
+function host.use_asset_versions(versions) end
+
 ---@param value any
 ---@return number duration Nothing, unless the value is a sound.
 ---@return "sound"|"music" kind

@@ -42,12 +42,14 @@ rawset(host.rt, "build", function(build, ...)
 end)
 
 function main.start()
-  local environment = program.load()
-  host.next_stamp(host.STAMP_PLAY)
-  if not host.reloadable then return end
-  host.watch(false)
-  reloader = require "reload.reloader"
-  reloader.remember(environment)
+  if host.reloadable then
+    local module = require "reload.reloader"
+    module.start()
+    reloader = module
+  else
+    program.load()
+    host.next_stamp(host.STAMP_PLAY)
+  end
 end
 
 ---@return string report

@@ -7,6 +7,7 @@ local modules = {}
 ---@class Source
 ---@field text string
 ---@field chunk function
+---@field script? Script Set by the reloader.
 
 ---The files compiled since the reloader last emptied this table, by name.
 ---@type table<string, Source>
@@ -15,6 +16,31 @@ modules.scripts = {}
 ---If set, it is asked to run each module that is required for the first time.
 ---@type (fun(name: string, run: fun(): any): any)?
 modules.supervisor = nil
+
+---If set, it is given each chunk that is compiled, and returns the chunk to run in its place.
+---@type (fun(name: string, source: Source): function)?
+modules.instrument = nil
+
+---If set, it says whether the game's source is being loaded. Code that `load` compiles then, as a
+---compiler for another language does, is part of the source.
+---@type (fun(): boolean)?
+modules.is_loading = nil
+
+---@param name string
+---@param text string
+---@param chunk function
+---@param ... any The globals, if they are not to be the current ones.
+---@return function chunk
+local function add_script(name, text, chunk, ...)
+  modules.scripts[name] = { text = text, chunk = chunk }
+  if modules.instrument then chunk = modules.instrument(name, modules.scripts[name]) end
+  if select("#", ...) > 0 then
+    debug.setupvalue(chunk, 1, (...))
+  else
+    debug.setupvalue(chunk, 1, sandbox.current.globals)
+  end
+  return chunk
+end
 
 ---@param path string
 ---@param ... any The globals, if they are not to be the current ones.
@@ -27,16 +53,7 @@ local function compile(path, ...)
     return nil, name, text --[[@as boolean?]]
   end
   if warning then host.write(warning .. "\n", true) end
-  modules.scripts[name] = {
-    text = text --[[@as string]],
-    chunk = chunk,
-  }
-  if select("#", ...) > 0 then
-    debug.setupvalue(chunk, 1, (...))
-  else
-    debug.setupvalue(chunk, 1, sandbox.current.globals)
-  end
-  return chunk
+  return add_script(name, text --[[@as string]], chunk, ...)
 end
 
 modules.compile = compile
@@ -69,8 +86,20 @@ end
 ---@return function? chunk
 ---@return string? problem
 function modules.load(source, name, _, ...)
-  if select("#", ...) > 0 then return load(source, name, "t", (...)) end
-  return load(source, name, "t", sandbox.current.globals)
+  local globals = sandbox.current.globals
+  if select("#", ...) > 0 then globals = ... end
+  local chunk, problem = load(source, name, "t", globals)
+  if not chunk then return nil, problem end
+  local defines_functions = type(source) == "string" and string.find(source, "function", 1, true)
+  if not (defines_functions and modules.is_loading and modules.is_loading()) then return chunk end
+  -- Chunks that have the same name, or none, are told apart by their order.
+  local stem, number = name and string.match(name, "^[@=]?(.*)") or "load", 1
+  local key = stem
+  while modules.scripts[key] do
+    number = number + 1
+    key = stem .. "#" .. number
+  end
+  return add_script(key, source --[[@as string]], chunk, globals)
 end
 
 ---Tries `attempt` on each file that `path` makes of `name`, until one is not missing.
@@ -157,9 +186,7 @@ end
 
 ---@param name string
 ---@return boolean
-function modules.exists(name)
-  return sandbox.current.loaded[name] ~= nil or find_loader(name) ~= nil
-end
+function modules.exists(name) return sandbox.current.loaded[name] ~= nil or find_loader(name) ~= nil end
 
 ---@param name string
 ---@return any module

@@ -1,107 +1,92 @@
--- Gives new code to the functions that no load made: the closures that the game made as it played.
+-- Gives new code to closures: each is replaced by a closure of the new definition that shares its
+-- variables.
 local definitions = require "reload.definitions"
 local host = require "host"
+local load_merge = require "reload.load_merge"
+local sandbox = require "sandbox"
+local script = require "reload.script"
+local trace = require "reload.trace"
 
 local closures = {}
 
----Code that still runs in its old form.
----@class Stale
----@field definition Definition
----@field reason "gone"|"uncaptured"|"running"
----@field variable? string What the new code needs.
----@field line? integer Where a coroutine waits.
+---Variables that a closure never captured, and that were found by running its maker again.
+---@alias Supplied table<function, table<string, Cell>>
 
----@class Upgrade
----@field revision Revision
----@field is_new fun(closure: function): boolean
----@field find_variable fun(variable: string): Cell?
----@field globals table
----@field swaps table<function, function>
----@field stale Stale[]
----@field versions_in_use table<Script, true>
-
----@param job Upgrade
 ---@param closure function
----@param old Definition
----@param new Definition
----@return function? upgraded
----@return string? missing A variable that the closure never captured.
-local function remake(job, closure, old, new)
-  local captured = {}
-  for index, upvalue in ipairs(old.upvalues) do
+---@param name string
+---@return Cell?
+function closures.cell_named(closure, name)
+  for index = 1, math.huge do
+    local found = debug.getupvalue(closure, index)
+    if not found then return nil end
+    if found == name then return trace.cell(closure, index) end
+  end
+end
+
+---@param value any
+---@return Cell
+function closures.new_cell(value)
+  return trace.cell(function() return value end, 1)
+end
+
+---Makes a closure whose upvalues are the game's own variables.
+---@param definition Definition
+---@param model? function A closure of some version of the definition, whose variables it shares.
+---@param others? table<string, Cell> For the variables that the model does not have.
+---@param dump? string Of a fragment of the definition, to be made instead.
+---@return function? closure
+---@return string? missing A variable that could not be found.
+function closures.make(definition, model, others, dump)
+  local old, captured = model and definitions.of(model), {}
+  for index, upvalue in ipairs(old and old.upvalues or {}) do
     captured[upvalue.name] = index
   end
-  local upgraded = assert(load(new.dump, nil, "b"))
-  for index, upvalue in ipairs(new.upvalues) do
+  local closure = script.instantiate(definition, dump)
+  for index, upvalue in ipairs(definition.upvalues) do
     local had = captured[upvalue.name]
-    local cell = upvalue.variable and job.find_variable(upvalue.variable)
+    local cell = upvalue.variable and load_merge.find_variable(upvalue.variable)
     -- A local of the parent that has moved to the top level is another variable by the same name.
-    if had and (old.upvalues[had].variable or not cell) then
-      debug.upvaluejoin(upgraded, index, closure, had)
-    elseif cell then
-      debug.upvaluejoin(upgraded, index, cell, 1)
+    if old and had and (old.upvalues[had].variable or not cell) then
+      debug.upvaluejoin(closure, index, model --[[@as function]], had)
+    elseif cell or others and others[upvalue.name] then
+      debug.upvaluejoin(closure, index, cell or assert(others)[upvalue.name], 1)
     elseif upvalue.name == "_ENV" then
-      debug.setupvalue(upgraded, index, job.globals)
+      debug.setupvalue(closure, index, sandbox.current.globals)
+    elseif old and old.behaviour == definition.behaviour and old.upvalues[index] then
+      debug.upvaluejoin(closure, index, model --[[@as function]], index) -- It was only renamed.
     else
       return nil, upvalue.name
     end
   end
-  host.copy_stamp(closure, upgraded)
-  return upgraded
+  return closure
 end
 
----@param thread thread
----@return fun(): function?, integer?
-local function frames(thread)
-  local level = -1
-  return function()
-    repeat
-      level = level + 1
-      local frame = debug.getinfo(thread, level, "fl")
-      if frame and frame.currentline > 0 then return frame.func, frame.currentline end
-    until not frame
-  end
-end
+---A closure that keeps its old code.
+---@class Stale
+---@field definition Definition
+---@field missing? string What the new code needs. Nil if the source no longer has the function.
 
----@param job Upgrade
 ---@param functions function[]
----@param in_use boolean False for what only the reloader holds, of which nothing is reported.
-function closures.upgrade(job, functions, in_use)
+---@param supplied Supplied
+---@return table<function, function> swaps
+---@return table<function, Stale> stale
+function closures.upgrade(functions, supplied)
+  local swaps, stale = {}, {}
   for _, closure in ipairs(functions) do
-    local old = not job.is_new(closure) and job.revision.definition_of(closure)
-    local new = old and definitions.latest(old)
-    if old and not (new and new.dump == old.dump) then
-      local missing
+    local old = definitions.of(closure)
+    if old and not old.script.current then
+      local new, missing = definitions.latest(old), nil
       if new then
-        job.swaps[closure], missing = remake(job, closure, old, new)
+        swaps[closure], missing = closures.make(new, closure, supplied[closure])
       end
-      if not job.swaps[closure] then
-        job.versions_in_use[old.script] = true
-        local stale =
-          { definition = old, reason = new and "uncaptured" or "gone", variable = missing }
-        if in_use then table.insert(job.stale, stale) end
-      end
-    end
-  end
-end
-
----Finds the coroutines that wait inside a function that has changed. No call can alter a function
----while it runs.
----@param job Upgrade
----@param threads thread[]
-function closures.check_coroutines(job, threads)
-  for _, thread in ipairs(threads) do
-    for closure, line in frames(thread) do
-      local old = not job.is_new(closure) and job.revision.definition_of(closure)
-      if old and not old.script.current then
-        job.versions_in_use[old.script] = true
-        local new = definitions.latest(old)
-        if new and new.text ~= old.text then
-          table.insert(job.stale, { definition = old, reason = "running", line = line })
-        end
+      if swaps[closure] then
+        host.copy_stamp(closure, swaps[closure])
+      else
+        stale[closure] = { definition = old, missing = missing }
       end
     end
   end
+  return swaps, stale
 end
 
 return closures

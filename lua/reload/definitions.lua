@@ -1,23 +1,23 @@
 -- Knows which definition each closure was made from, and what that definition has since become.
+local code_diff = require "reload.code_diff"
+local host = require "host"
 local script = require "reload.script"
 
 local definitions = {}
 
 local scripts = {} ---@type table<string, Script> The current version of each file.
 local retired = {} ---@type Script[] Earlier versions, of which some code is still in use.
-local by_dump = {} ---@type table<string, Definition>
+local replaced = {} ---@type Script[] The versions that were current when this reload began.
 
----@param version Script
-local function index(version)
-  for _, definition in ipairs(version.definitions) do
-    by_dump[definition.dump] = by_dump[definition.dump] or definition
-  end
-end
+---Code that cannot be reloaded has no probes to tell its definition by. Only --eval asks for it.
+---@type table<string, Definition>
+local by_dump = {}
 
 ---Nil for a function that no file of the game defines.
 ---@param closure function A Lua function.
 ---@return Definition?
 function definitions.of(closure)
+  if host.reloadable then return host.journal.definition_of(closure) end
   return by_dump[string.dump(closure)]
 end
 
@@ -31,18 +31,40 @@ function definitions.latest(definition)
   return definition
 end
 
+---What a message calls a function.
+---@param definition Definition
+---@return string
+function definitions.name_of(definition)
+  local outer = definition.parent and definition.parent.name
+  return definition.name or outer and "a function in " .. outer or "a function"
+end
+
 ---The current version of each file, by name.
 ---@return table<string, Script>
 function definitions.scripts() return scripts end
+
+---Describes a file that has just been compiled, unless that is its current version.
+---@param name string
+---@param source Source
+---@return Script
+function definitions.describe(name, source)
+  local current = scripts[name]
+  source.script = source.script
+    or current and current.text == source.text and current
+    or script.read(name, source)
+  return source.script
+end
 
 ---Takes in files that have been compiled for the first time.
 ---@param sources table<string, Source>
 function definitions.learn(sources)
   for name, source in pairs(sources) do
     if not scripts[name] then
-      scripts[name] = script.read(name, source)
+      scripts[name] = definitions.describe(name, source)
       scripts[name].current = true
-      index(scripts[name])
+      for _, definition in ipairs(host.reloadable and {} or scripts[name].definitions) do
+        by_dump[script.dump(definition)] = by_dump[script.dump(definition)] or definition
+      end
     end
   end
 end
@@ -134,7 +156,9 @@ end
 ---@param old Definition
 ---@param new Definition
 function definitions.link(old, new)
-  old.next, new.previous = new, true
+  old.next, new.previous, new.id = new, true, old.id
+  code_diff.match_sites(old, new)
+  host.journal.configure(new.probe, new.id, new.sites, old.probe)
   -- A unique name goes before equal text: copying a function and editing the original in one
   -- save must not send its callers to the copy.
   link_by(old.children, new.children, "name", 1)
@@ -161,49 +185,63 @@ local function adopt_orphans(version)
 end
 
 ---@class Revision
----@field definition_of fun(closure: function): Definition? For a closure older than the revision.
----@field replaced Script[] The versions that were current until now.
+---@field replaced Script[] The versions that were current when this reload began.
 
----Makes `sources` the current version of the whole program.
+---Makes `sources` the current version of those files, and leaves the others alone.
 ---@param sources table<string, Source>
----@return Revision
-function definitions.revise(sources)
-  local earlier_scripts, earlier_dumps, replaced = scripts, by_dump, {}
-  scripts, by_dump = {}, {}
+function definitions.update(sources)
   for name, source in pairs(sources) do
-    local old = earlier_scripts[name]
-    scripts[name] = old and old.text == source.text and old or script.read(name, source)
-    scripts[name].current = true
-    index(scripts[name])
-  end
-  for name, old in pairs(earlier_scripts) do
-    local new = scripts[name]
-    if new ~= old then
+    local old, new = scripts[name], definitions.describe(name, source)
+    scripts[name], new.current = new, true
+    if old and old ~= new then
       old.current = false
       replaced[#replaced + 1] = old
-      if new then definitions.link(old.definitions[1], new.definitions[1]) end
+      definitions.link(old.definitions[1], new.definitions[1])
     end
   end
   for _, version in ipairs(retired) do
     adopt_orphans(version)
   end
-  return {
-    definition_of = function(closure) return earlier_dumps[string.dump(closure)] end,
-    replaced = replaced,
-  }
 end
 
----Ends a revision. Of the earlier versions, only those in `in_use` are remembered.
+---Makes `sources` the current version of the whole program.
+---@param sources table<string, Source>
+---@return Revision
+function definitions.revise(sources)
+  for name, old in pairs(scripts) do
+    if not sources[name] then
+      scripts[name], old.current = nil, false
+      replaced[#replaced + 1] = old
+    end
+  end
+  definitions.update(sources)
+  return { replaced = replaced }
+end
+
+---Each function of the versions that this reload has replaced, and what it has become, if anything.
+---@return fun(): Definition?, Definition?
+function definitions.revised()
+  local version, position = 1, 0
+  return function()
+    while replaced[version] do
+      position = position + 1
+      local old = replaced[version].definitions[position]
+      if old then return old, definitions.latest(old) end
+      version, position = version + 1, 0
+    end
+  end
+end
+
+---Ends a reload. Of the earlier versions, only those in `in_use` are remembered.
 ---@param in_use table<Script, true>
 function definitions.retire(in_use)
-  retired = {}
+  retired, replaced = {}, {}
   for version in pairs(in_use) do
     retired[#retired + 1] = version
     -- Skipping the versions in between lets them be collected.
     for _, definition in ipairs(version.definitions) do
       definition.next = definitions.latest(definition)
     end
-    index(version)
   end
 end
 

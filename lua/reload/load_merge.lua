@@ -15,6 +15,8 @@ local shadow_load = require "reload.shadow_load"
 
 local load_merge = {}
 
+local LONGEST_PATH = 32
+
 local live ---@type Environment
 local current ---@type Base
 local late = {} ---@type LateModule[]
@@ -112,31 +114,27 @@ function load_merge.loaded_value(holder, key)
   return true, node.fields[key]
 end
 
----The definition of a function that the last load made, or nil for any other function.
----@param closure function
----@return Definition?
-function load_merge.loaded_definition(closure)
-  return current.loaded.definitions[current.loaded.function_numbers[closure]]
-end
-
----The functions that the last load made.
----@return function[]
-function load_merge.loaded_functions()
-  local functions = {}
-  for closure in pairs(current.loaded.function_numbers) do
-    functions[#functions + 1] = closure
+---Tells the base of closures that are being replaced by others with new code, without a load.
+---@param swaps table<function, function>
+function load_merge.replace_functions(swaps)
+  local loaded = current.loaded
+  for old, new in next, swaps do
+    local number = loaded.function_numbers[old]
+    if number then
+      loaded.objects[number], loaded.function_numbers[old] = new, nil
+      loaded.function_numbers[new] = number
+    end
   end
-  return functions
 end
 
----The way from the environment to an edited field.
+---The way from the environment to an edited field, or the last part of a very long one.
 ---@param edit Edit
 ---@return any[] keys The variable and the keys on the way, ending with the edited one.
 ---@return any[] objects The game's objects on the way, ending with the holder.
 function load_merge.path(edit)
   local keys, objects, node = {}, {}, edit.node ---@type any[], any[], Node?
   if edit.node.kind ~= "cell" then keys[1] = edit.key end
-  while node and node.parent do
+  while node and node.parent and #objects < LONGEST_PATH do
     if node.parent.kind ~= "cell" then table.insert(keys, 1, node.key) end
     table.insert(objects, 1, node.match and node.match.object or node.object)
     -- The function through which a variable was found is not part of the variable's name.

@@ -42,11 +42,11 @@ end
 ---@param count integer How many there are, to save reading past the last.
 ---@return (string|false)[]
 function names.of_functions(text, count)
-  local found, at, keyword = {}, 1, 0
+  local found, at, keyword, opening = {}, 1, 0, 0
   while #found < count do
     if keyword < at then keyword = find(text, "%f[%w_]function%f[^%w_]", at) or #text + 1 end
     -- A keyword counts unless a string or a comment opens before it and covers it.
-    local opening = find(text, "[\"'%[%-]", at) or #text + 1
+    if opening < at then opening = find(text, "[\"'%[%-]", at) or #text + 1 end
     local character = sub(text, opening, opening)
     if keyword <= opening then
       found[#found + 1] = name_at(text, keyword)

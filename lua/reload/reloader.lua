@@ -1,64 +1,146 @@
--- Runs the steps of a reload in order.
+-- Runs the steps of a reload in order. docs/architecture.md describes them.
 -- An error may leave a reload half done. The host then restores the snapshot that it took before.
+local activities = require "reload.activities"
 local builds = require "reload.builds"
 local closures = require "reload.closures"
-local constructors = require "reload.constructors"
+local code_notes = require "reload.code_notes"
 local definitions = require "reload.definitions"
+local frames = require "reload.frames"
 local host = require "host"
+local impact = require "reload.impact"
 local load_merge = require "reload.load_merge"
+local modules = require "modules"
+local program = require "program"
 local report = require "reload.report"
+local rerun = require "reload.rerun"
+local sources = require "reload.sources"
+
+local journal = host.journal
 
 local reloader = {}
 
 local live ---@type Environment
+local is_reloading = false
 
----Takes the first load as the base.
----@param environment Environment
-function reloader.remember(environment)
-  live = environment
-  load_merge.remember(environment)
+---A module that is first required in play is part of the load all the same.
+---@param supervise fun(name: string, run: fun())
+---@return fun(name: string, run: fun())
+local function as_late_load(supervise)
+  return function(name, run)
+    if load_merge.is_loading() then return supervise(name, run) end
+    local first_stamp = host.next_stamp()
+    local _ <close> = activities.begin(activities.LOAD, true)
+    supervise(name, run)
+    journal.add_late_load(first_stamp, host.next_stamp())
+  end
 end
 
-reloader.build = builds.start
+---Loads the game for the first time, and takes that load as the base of the first merge.
+function reloader.start()
+  journal.open()
+  sources.watch()
+  do
+    local _ <close> = activities.begin(activities.LOAD, false)
+    live = program.load()
+  end
+  host.next_stamp(host.STAMP_PLAY)
+  host.watch(false)
+  load_merge.remember(live)
+  modules.supervisor = as_late_load(modules.supervisor)
+end
+
+---@param ... any A function and its arguments.
+---@return any result
+function reloader.build(...)
+  if is_reloading then return rerun.earlier_build() or builds.start(...) end
+  local first_stamp = host.next_stamp()
+  local result
+  do
+    local _ <close> = activities.begin(activities.BUILD, true)
+    result = builds.start(...)
+  end
+  rerun.note_build(result, first_stamp)
+  return result
+end
+
+---What a walk through the game has found.
+---@class Census
+---@field seen table<any, boolean> True for what the game holds, false for what only we do.
+---@field functions function[]
+---@field threads thread[]
 
 ---Makes the swaps in the game, and in the reloader's own records.
 ---@param swaps table
----@return table<any, boolean> seen True for what the game holds.
----@return { functions: function[], threads: thread[], unused: function[] }
-local function swap_everywhere(swaps)
+---@param reruns Rerun?
+---@return Census
+local function swap_everywhere(swaps, reruns)
   local seen, functions, threads = host.walk(live, swaps)
-  local _, unused = host.walk({ load_merge.records(), builds.in_use(seen) }, swaps, seen)
-  return seen, { functions = functions, threads = threads, unused = unused }
+  local records = { load_merge.records(), builds.in_use(seen), rerun.held(reruns) }
+  for _, root in ipairs { records, journal.pins() } do
+    local _, more = host.walk(root, swaps, seen)
+    table.move(more, 1, #more, #functions + 1, functions)
+  end
+  return { seen = seen, functions = functions, threads = threads }
 end
 
----@param revision Revision
----@param found { functions: function[], threads: thread[], unused: function[] }
----@return Upgrade
-local function upgrade_closures(revision, found)
-  local job =
-    { revision = revision, globals = live.globals, swaps = {}, stale = {}, versions_in_use = {} }
-  function job.is_new(closure)
-    local definition = load_merge.loaded_definition(closure)
-    return definition ~= nil and definition.script.current == true
-  end
-  job.find_variable = load_merge.find_variable
-  closures.upgrade(job, found.functions, true)
-  closures.upgrade(job, found.unused, false)
-  closures.check_coroutines(job, found.threads)
-  return job
+---Gives every closure that can take it its new code.
+---@param census Census
+---@param supplied Supplied
+---@param reruns Rerun?
+---@return Census
+---@return table<function, Stale>
+---@return table<function, function> swaps
+local function upgrade_closures(census, supplied, reruns)
+  local swaps, stale = closures.upgrade(census.functions, supplied)
+  if not next(swaps) then return census, stale, swaps end
+  load_merge.replace_functions(swaps)
+  return swap_everywhere(swaps, reruns), stale, swaps
 end
 
----@param revision Revision
----@return table<Definition, true>
-local function changed_definitions(revision)
-  local changed = {}
-  for _, version in ipairs(revision.replaced) do
-    for _, old in ipairs(version.definitions) do
-      local new = old.parent and definitions.latest(old)
-      if new and new.own_text ~= old.own_text then changed[new] = true end
-    end
+---Finds what has changed, and loads the program again if a load could now go differently.
+---@return SourceChanges
+---@return Plan?
+local function read_changes()
+  load_merge.learn_played_files()
+  modules.scripts = {}
+  local changes = sources.find_changes()
+  if not changes.unreadable then
+    local _ <close> = activities.begin_own_work()
+    definitions.update(changes.scripts)
   end
-  return changed
+  if not (changes.unreadable or changes.data or impact.reaches(activities.LOAD)) then
+    return changes, nil
+  end
+  local _ <close> = activities.begin(activities.LOAD, false)
+  return changes, load_merge.plan()
+end
+
+---@param effect Impact
+---@param census Census
+---@param edits Edit[]
+---@param reruns Rerun?
+---@return Census
+---@return boolean reached_outside
+local function build_again(effect, census, edits, reruns)
+  local in_use, swaps, edits_before = builds.in_use(census.seen), {}, #edits
+  if not in_use[1] or not impact.reaches_builds(effect, in_use) then return census, false end
+  local _ <close> = activities.begin(activities.BUILD, true)
+  local reached_outside = builds.reload(in_use, live, edits, swaps)
+  local has_changed = #edits > edits_before or next(effect.changed) ~= nil
+  return swap_everywhere(swaps, reruns), reached_outside and has_changed
+end
+
+---@param stale table<function, Stale>
+---@param waiting Frame[]
+local function retire_old_versions(stale, waiting)
+  local in_use = {}
+  for _, each in next, stale do
+    in_use[each.definition.script] = true
+  end
+  for _, frame in ipairs(waiting) do
+    if frame.problem then in_use[frame.old.script] = true end
+  end
+  definitions.retire(in_use)
 end
 
 ---@return string report
@@ -66,34 +148,50 @@ function reloader.reload()
   host.watch(false)
   local _ <close> = load_merge.begin_loading()
   local collecting = collectgarbage("isrunning")
-  local plan = load_merge.plan()
-  local edits, swaps = load_merge.commit(plan)
-  local seen, found = swap_everywhere(swaps)
-  local upgrade = upgrade_closures(plan.revision, found)
-  if next(upgrade.swaps) then seen = swap_everywhere(upgrade.swaps) end
-  load_merge.finish()
+  is_reloading = true
+  journal.pause(true)
+  local changes, plan = read_changes()
+  -- No finalizer may see the game half merged.
+  collectgarbage("stop")
+  local effect = impact.measure(changes, plan and plan.edits or {})
+  local reruns = rerun.prepare(effect, definitions.scripts())
 
-  local changed, in_use = changed_definitions(plan.revision), builds.in_use(seen)
-  local waiting = constructors.find(changed, edits, load_merge, seen, in_use)
-  local reached_outside = false
-  if in_use[1] then
-    local edits_before = #edits
-    swaps = {}
-    reached_outside = builds.reload(in_use, live, edits, swaps)
-    reached_outside = reached_outside and (#edits > edits_before or next(changed) ~= nil)
-    seen = swap_everywhere(swaps)
+  local edits, swaps = {}, {}
+  if plan then
+    edits, swaps = load_merge.commit(plan)
   end
-  definitions.retire(upgrade.versions_in_use)
+  local census, stale, replaced = upgrade_closures(swap_everywhere(swaps, reruns), {}, reruns)
+  load_merge.finish()
+  local reached_outside
+  census, reached_outside = build_again(effect, census, edits, reruns)
 
-  local text = report.write {
+  local tally = reruns and rerun.finish(reruns, setmetatable(replaced, { __index = swaps }))
+  local supplied = tally and tally.supplied or {}
+  if tally and (next(tally.updated) or next(stale)) then
+    census = swap_everywhere(tally.swaps)
+    if next(stale) then
+      census, stale = upgrade_closures(census, supplied)
+      swap_everywhere(tally.swaps)
+    end
+  end
+  local waiting = frames.upgrade(census.threads, supplied)
+
+  local findings = {
     edits = edits,
-    changed = changed,
-    stale = upgrade.stale,
-    makers = waiting,
-    left_out = plan.left_out,
+    changed = effect.changed,
+    left_out = plan and plan.left_out,
     reached_outside = reached_outside,
-    seen = seen,
+    seen = census.seen,
+    stale = stale,
+    frames = waiting,
+    misses = reruns and reruns.misses or {},
+    tally = tally,
   }
+  findings.changes, findings.notes = code_notes.changes(tally), code_notes.write(findings)
+  local text = report.write(findings)
+  retire_old_versions(stale, waiting)
+  is_reloading = false
+  journal.pause(false)
   if collecting then collectgarbage("restart") end
   return text
 end

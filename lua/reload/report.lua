@@ -15,8 +15,6 @@ local LONGEST_STRING = 30
 ---@class Findings
 ---@field edits Edit[]
 ---@field changed table<Definition, true>
----@field stale? Stale[]
----@field makers? Definition[]
 ---@field left_out? table<LateModule, string>
 ---@field reached_outside? boolean
 ---@field seen table<any, boolean> True for the objects that the game holds.
@@ -151,47 +149,6 @@ local function word_edit_note(edit, seen)
   )
 end
 
----@param definition Definition
----@return string
-local function name_of(definition)
-  local outer = definition.parent and definition.parent.name
-  return definition.name or outer and "a function in " .. outer or "a function"
-end
-
----@param definition Definition
----@param line? integer In the same version of the file.
----@return string
-local function place(definition, line)
-  local now = definitions.latest(definition) or definition
-  return string.format("%s:%d: ", now.script.name, line or now.line)
-end
-
----@param stale Stale
----@return string
-local function word_stale(stale)
-  local name = name_of(stale.definition)
-  if stale.reason == "running" then
-    return string.format(
-      "%sa coroutine waits in %s (at its old line %d), and runs the old code until that returns",
-      place(stale.definition),
-      name,
-      stale.line
-    )
-  end
-  if stale.reason == "uncaptured" then
-    return string.format(
-      "%s%s keeps its old code where it was already made: "
-        .. "the new code needs '%s', which it never captured",
-      place(stale.definition),
-      name,
-      stale.variable
-    )
-  end
-  return place(stale.definition)
-    .. name
-    .. " is still in use but has no match in the new source, so it keeps its old code"
-end
-
 ---Sorted, without repeats, and cut to `most` with a count of the rest.
 ---@param lines string[]
 ---@param most integer
@@ -235,7 +192,7 @@ local function word_changes(findings)
     changes[#changes + 1] = change
   end
   for definition in next, findings.changed do
-    code[#code + 1] = name_of(definition)
+    code[#code + 1] = definitions.name_of(definition)
   end
   if code[1] then
     changes[#changes + 1] = "new code in " .. table.concat(tidy(code, MOST_CHANGES), ", ")
@@ -254,17 +211,6 @@ local function word_notes(findings)
     if #about_edits > MOST_EDITS_WORDED then
       about_edits[#about_edits], unworded = nil, unworded + 1
     end
-  end
-  for _, stale in ipairs(findings.stale or {}) do
-    about_code[#about_code + 1] = word_stale(stale)
-  end
-  for _, maker in ipairs(findings.makers or {}) do
-    about_code[#about_code + 1] = string.format(
-      "%swhat %s has already built keeps its values; "
-        .. "the edit shows when it is next built (rt.build makes that live)",
-      place(maker),
-      name_of(maker)
-    )
   end
   for module, problem in next, findings.left_out or {} do
     about_code[#about_code + 1] = string.format(

@@ -1,11 +1,14 @@
 -- Describes one version of a file: the functions that it defines, and the variables that they use.
 local bytecode = require "reload.bytecode"
+local host = require "host"
 local names = require "reload.names"
+local probes = require "reload.probes"
 
 local script = {}
 
 ---@class Script
 ---@field name string
+---@field chunk_name string As Lua has it: for a file, "@" and its name.
 ---@field text string
 ---@field definitions Definition[] The whole file first, then each function in order.
 ---@field declared table<string, true> The names of its top-level locals.
@@ -17,7 +20,10 @@ local script = {}
 ---@field parent? Definition
 ---@field children Definition[]
 ---@field name string|false
----@field dump string
+---@field dump? string Made when it is first needed.
+---@field id integer The same for every version of the function.
+---@field sites Site[]
+---@field probe function
 ---@field own_text string Equal for two definitions that do the same, leaving aside nested ones.
 ---@field text string The same, with nested ones.
 ---@field next? Definition What it became in a later version.
@@ -46,7 +52,7 @@ end
 
 ---@param file Definition
 local function name_variables(file)
-  local locals, places = top_level_locals(file), bytecode.find(file, bytecode.CLOSURE)
+  local locals, places = top_level_locals(file), bytecode.closure_places(file)
   file.upvalues[1].variable = file.script.name .. ":_ENV"
   for i, child in ipairs(file.children) do
     for _, upvalue in ipairs(child.upvalues) do
@@ -63,7 +69,6 @@ end
 local function describe(definition)
   local owner, parent = definition.script, definition.parent
   owner.definitions[#owner.definitions + 1] = definition
-  definition.dump = bytecode.dump(definition, "@" .. owner.name)
   local texts = { definition.behaviour }
   for _, upvalue in ipairs(definition.upvalues) do
     if parent and not upvalue.in_parent then
@@ -78,14 +83,16 @@ local function describe(definition)
     describe(child)
     texts[#texts + 1] = child.text
   end
-  definition.text = table.concat(texts)
+  definition.text = texts[2] and table.concat(texts) or definition.own_text
 end
 
+---In a game that can be reloaded, the definitions get probes, and so differ from the chunk.
 ---@param name string
 ---@param source Source
 ---@return Script
 function script.read(name, source)
   local result = { name = name, text = source.text, definitions = {}, declared = {} }
+  result.chunk_name = debug.getinfo(source.chunk, "S").source
   local file = bytecode.read(source.chunk) --[[@as Definition]]
   file.script, file.name = result, false
   name_variables(file)
@@ -93,7 +100,25 @@ function script.read(name, source)
   for i, found in ipairs(names.of_functions(source.text, #result.definitions - 1)) do
     result.definitions[i + 1].name = found
   end
+  for _, definition in ipairs(host.reloadable and result.definitions or {}) do
+    probes.add(definition)
+  end
   return result
+end
+
+---@param definition Definition
+---@return string
+function script.dump(definition)
+  definition.dump = definition.dump or bytecode.dump(definition, definition.script.chunk_name)
+  return definition.dump
+end
+
+---Makes a closure of a definition, with upvalues of its own that are all nil but the first.
+---@param definition Definition
+---@param dump? string Of a fragment of it, to be made instead.
+---@return function
+function script.instantiate(definition, dump)
+  return host.journal.load(dump or script.dump(definition), definition)
 end
 
 return script

@@ -18,6 +18,9 @@ static void destroy(Assets *assets, Asset *asset) {
     if (!asset) return;
     assets_evict(assets, asset);
     if (asset->data) asset->type->destroy(asset->data);
+    for (int i = 0; i < KEPT_VERSIONS; i++) {
+        if (asset->earlier[i]) asset->type->destroy(asset->earlier[i]);
+    }
     forget_files(asset);
     free(asset->problem);
     free(asset->name);
@@ -121,10 +124,21 @@ static void refresh(Assets *assets, Asset *asset) {
     free(asset->problem);
     asset->problem = data ? NULL : strdup(error.message);
     if (!data) return;
-    asset->type->destroy(asset->data);
+    void *dropped = asset->data;
+    if (asset->keeps_versions) {
+        dropped = asset->earlier[asset->version % KEPT_VERSIONS];
+        asset->earlier[asset->version % KEPT_VERSIONS] = asset->data;
+    }
+    if (dropped) asset->type->destroy(dropped);
     asset->data = data;
     asset->version++;
     asset->unreported = true;
+}
+
+void *asset_data_as_of(const Asset *asset, uint32_t version) {
+    bool is_kept = version < asset->version && asset->version - version <= KEPT_VERSIONS;
+    void *earlier = is_kept ? asset->earlier[version % KEPT_VERSIONS] : NULL;
+    return earlier ? earlier : asset->data;
 }
 
 void assets_refresh(Assets *assets) {

@@ -19,6 +19,9 @@ AssetId assets_load(Assets *assets, const AssetType *type, const char *name, uin
  * `bytes`. An error names the file. */
 bool asset_read(Assets *assets, Asset *asset, const char *name, Bytes *bytes, Error *error);
 
+/* Its data at an earlier version if that is still kept, and otherwise its present data. */
+void *asset_data_as_of(const Asset *asset, uint32_t version);
+
 /* Decodes again each asset whose files have changed. One that fails keeps its old data. If the
  * folder is watched, it reads only the files that the latest save touched. */
 void assets_refresh(Assets *assets);

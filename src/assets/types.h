@@ -21,12 +21,18 @@ typedef struct AssetFile {
     uint64_t hash; /* Of its content; 0 if it could not be read. */
 } AssetFile;
 
+#define KEPT_VERSIONS 8
+
 struct Asset {
     const AssetType *type;
     char *name;
     uint32_t variant; /* For the type's own use, such as a colour key. */
     void *data;
     uint32_t version; /* From 1. It grows each time `data` is replaced. */
+    /* Set once the game has built things from it. A reload then needs the last few versions to see
+     * what has changed, and they are kept in `earlier`, a ring. */
+    bool keeps_versions;
+    void *earlier[KEPT_VERSIONS];
     AssetFile *files; /* The files that the last attempt to decode it read. */
     size_t file_count;
     char *problem;   /* Why its files no longer decode, so that `data` is stale; or NULL. */

@@ -3,6 +3,7 @@
 #include "bindings/args.h"
 #include "bindings/host.h"
 #include "core/assert.h"
+#include "script/reload/journal.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -65,7 +66,43 @@ static int l_asset_news(lua_State *L) {
     return 2;
 }
 
+/* The registry's key for the versions that host.use_asset_versions has asked for. */
+static const char versions_in_use = 0;
+
+void *asset_data_to_build_from(lua_State *L, AssetId id) {
+    Asset *asset = assets_at(host_of(L)->assets, id);
+    asset->keeps_versions = true;
+    uint32_t version = asset->version;
+    journal_note_file(L);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &versions_in_use) == LUA_TTABLE) {
+        version = lua_rawgeti(L, -1, id) == LUA_TNIL ? 1 : (uint32_t)lua_tointeger(L, -1);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return asset_data_as_of(asset, version);
+}
+
+static int l_asset_versions(lua_State *L) {
+    const Assets *assets = host_of(L)->assets;
+    lua_newtable(L);
+    for (AssetId id = 1; id <= assets->count; id++) {
+        if (assets_at(assets, id)->version == 1) continue;
+        lua_pushinteger(L, assets_at(assets, id)->version);
+        lua_rawseti(L, -2, id);
+    }
+    return 1;
+}
+
+static int l_use_asset_versions(lua_State *L) {
+    lua_settop(L, 1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &versions_in_use);
+    return 0;
+}
+
 void open_host_assets(lua_State *L) {
-    lua_pushcfunction(L, l_asset_news);
-    lua_setfield(L, -2, "asset_news");
+    static const luaL_Reg functions[] = {{"asset_news", l_asset_news},
+                                         {"asset_versions", l_asset_versions},
+                                         {"use_asset_versions", l_use_asset_versions},
+                                         {0}};
+    luaL_setfuncs(L, functions, 0);
 }

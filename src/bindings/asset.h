@@ -28,3 +28,7 @@ AssetId check_asset(lua_State *L, int index, const char *where, const char *name
 
 /* Adds `asset_news` to the host table, which is on top of the stack. */
 void open_host_assets(lua_State *L);
+
+/* The data of an asset from which a game may build things, such as a map. The reloader is told of
+ * the use, and can ask for an earlier version to be given. */
+void *asset_data_to_build_from(lua_State *L, AssetId id);

@@ -2,6 +2,7 @@
  * watchdog which coroutine is running, they keep the traceback of one that fails, and they present
  * the coroutine on which runs start as the main thread. */
 #include "script/libraries.h"
+#include "script/reload/journal.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -28,6 +29,7 @@ static int resume(lua_State *L, lua_State *thread, int count) {
     watchdog_follow(thread);
     int results, status = lua_resume(thread, L, count, &results);
     watchdog_follow(L);
+    journal_thread_stopped(L, thread);
     if (status != LUA_OK && status != LUA_YIELD) {
         lua_xmove(thread, L, 1);
         return -1;

@@ -2,7 +2,10 @@
 
 #include "script/embedded.h"
 #include "script/libraries.h"
+#include "script/reload/journal.h"
+#include "script/reload/library.h"
 #include "script/source.h"
+#include "script/vm.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -22,6 +25,9 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     if (!block && old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD) {
         return arena_alloc_stamped(script->arena, size, script->state->now.next_stamp++);
     }
+    /* A traced run has to tell its own upvalues from older ones. */
+    if (!block && old_size == VM_UPVALUE_TYPE)
+        return arena_alloc_stamped(script->arena, size, script->state->now.next_stamp);
     return arena_resize(script->arena, block, old_size, size);
 }
 
@@ -61,9 +67,10 @@ static void record_stop(Script *script, lua_State *thread, Verdict verdict) {
 /* The watchdog's hook. Once the run has an outcome, this raises an error at every instruction, so
  * that no pcall can keep the run going. */
 static void hook(lua_State *L, lua_Debug *event) {
-    (void)event;
     Script *script = script_of(L);
     if (script->outcome == OUTCOME_DONE) {
+        journal_hook(L, event);
+        if (event->event != LUA_HOOKCOUNT) return;
         Verdict verdict = watchdog_judge(L);
         if (verdict == VERDICT_GO_ON) return;
         record_stop(script, L, verdict);
@@ -78,7 +85,7 @@ static void hook(lua_State *L, lua_Debug *event) {
 int script_quit(lua_State *L) {
     Script *script = script_of(L);
     if (script->outcome == OUTCOME_DONE) script->outcome = OUTCOME_QUIT;
-    hook(L, NULL);
+    hook(L, &(lua_Debug){.event = LUA_HOOKCOUNT});
     return 0;
 }
 
@@ -122,6 +129,7 @@ static lua_State *main_thread(lua_State *thread) {
 
 static void run_job(Script *script, lua_State *L, lua_CFunction job, void *context) {
     lua_State *thread = script->state->thread;
+    journal_begin_run(L);
     lua_pushcfunction(thread, job);
     lua_pushlightuserdata(thread, context);
     int results, status = lua_resume(thread, L, 1, &results);
@@ -184,6 +192,7 @@ static int require_embedded(lua_State *L) {
 }
 
 void script_open_host(lua_State *L) {
+    if (!vm_layout_is_known(L)) luaL_error(L, "the runtime needs Lua 5.4, from 5.4.3 on");
     static const luaL_Reg libraries[] = {
         {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
         {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
@@ -208,6 +217,7 @@ void script_open_host(lua_State *L) {
     open_host_source(L);
     open_host_system(L);
     open_host_heap(L);
+    open_host_journal(L);
     open_host_tables(L);
 }
 

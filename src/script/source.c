@@ -1,6 +1,7 @@
 #include "script/source.h"
 
 #include "script/libraries.h"
+#include "script/reload/journal.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -65,6 +66,7 @@ static bool is_whole_name(lua_State *L, Error *error) {
 /* Pushes the content of the file that the first argument names. */
 static ReadResult push_file(lua_State *L, bool as_text, Error *error) {
     if (!is_whole_name(L, error)) return READ_FAILED;
+    journal_note_file(L);
     Bytes bytes;
     watchdog_shield();
     ReadResult result = folder_read(script_of(L)->folder, lua_tostring(L, 1), &bytes, error);

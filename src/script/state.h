@@ -32,7 +32,8 @@ typedef struct RunState {
 typedef struct ScriptState {
     RunState now;
     Random draw_random;
-    lua_State *thread; /* The coroutine on which every run starts. */
+    lua_State *thread;       /* The coroutine on which every run starts. */
+    struct Journal *journal; /* See reload/journal.h. NULL unless the game can be reloaded. */
 } ScriptState;
 
 typedef enum Outcome {

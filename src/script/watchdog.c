@@ -16,7 +16,7 @@
 
 /* The timer's handler shares the fields that are volatile. */
 static struct {
-    double limit;
+    volatile double limit;
     WatchdogPoll *poll;
     lua_Hook volatile hook;
     jmp_buf *volatile escape; /* NULL between runs. */
@@ -24,6 +24,7 @@ static struct {
     volatile int beats;      /* Since the limit was last started. */
     volatile int unanswered; /* Beats since the hook last let the run go on. */
     volatile int shields;
+    volatile int shared_events;
     volatile bool limited, ending;
 
     bool polling;      /* There is no timer. The fields below are used only then. */
@@ -42,7 +43,7 @@ static bool hook_is_silent(void) {
 }
 
 static void hook_next_instruction(lua_State *thread) {
-    lua_sethook(thread, watchdog.hook, LUA_MASKCOUNT, 1);
+    lua_sethook(thread, watchdog.hook, watchdog.shared_events | LUA_MASKCOUNT, 1);
 }
 
 /* This is a signal handler. Lua allows lua_sethook there. */
@@ -99,6 +100,10 @@ double watchdog_limit(void) {
     return watchdog.limit;
 }
 
+void watchdog_set_limit(double limit) {
+    watchdog.limit = limit;
+}
+
 void watchdog_restart(bool limited) {
     watchdog.beats = watchdog.unanswered = 0;
     watchdog.limited = limited;
@@ -126,7 +131,7 @@ void watchdog_unshield(void) {
 void watchdog_arm(lua_Hook hook, jmp_buf *escape) {
     ASSERT(!watchdog.escape); /* Runs do not nest. */
     watchdog_restart(true);
-    watchdog.shields = 0;
+    watchdog.shields = watchdog.shared_events = 0;
     watchdog.ending = false;
     watchdog.hook = hook;
     watchdog_follow(watchdog.running);
@@ -137,20 +142,32 @@ void watchdog_disarm(void) {
     watchdog.escape = NULL;
 }
 
-/* Setting a hook starts its count again, so one that is already right is left alone. */
-static void keep_polling(lua_State *thread) {
-    if (lua_gethookcount(thread) != INSTRUCTIONS_PER_LOOK)
-        lua_sethook(thread, watchdog.hook, LUA_MASKCOUNT, INSTRUCTIONS_PER_LOOK);
+/* Sets the hook that a thread has while the watchdog is not trying to get its attention. Setting a
+ * hook starts its count again, so one that is already right is left alone. */
+static void rest(lua_State *thread) {
+    int events = watchdog.shared_events | (watchdog.polling ? LUA_MASKCOUNT : 0);
+    int count = watchdog.shared_events & LUA_MASKCOUNT ? 1 : INSTRUCTIONS_PER_LOOK;
+    if (lua_gethookmask(thread) != events || (events && lua_gethookcount(thread) != count))
+        lua_sethook(thread, watchdog.hook, events, count);
+}
+
+static void choose_hook(lua_State *thread) {
+    if (watchdog.hook) rest(thread);
+    if (watchdog.escape && (watchdog.unanswered || watchdog.ending)) hook_next_instruction(thread);
 }
 
 void watchdog_follow(lua_State *thread) {
     watchdog.running = thread;
-    if (watchdog.polling && watchdog.hook) {
-        keep_polling(thread);
-        /* Each coroutine counts its own instructions, and short ones never reach the count. */
-        if (++watchdog.switches % SWITCHES_PER_LOOK == 0) look_at_clock();
-    }
-    if (watchdog.escape && (watchdog.unanswered || watchdog.ending)) hook_next_instruction(thread);
+    /* Each coroutine counts its own instructions, and short ones never reach the count. */
+    if (watchdog.polling && ++watchdog.switches % SWITCHES_PER_LOOK == 0) look_at_clock();
+    choose_hook(thread);
+}
+
+void watchdog_share_hook(int events) {
+    if (events == watchdog.shared_events) return;
+    watchdog.shared_events = events;
+    if (watchdog.polling) look_at_clock();
+    choose_hook(watchdog.running);
 }
 
 lua_State *watchdog_running(void) {
@@ -158,12 +175,8 @@ lua_State *watchdog_running(void) {
 }
 
 Verdict watchdog_judge(lua_State *thread) {
-    if (watchdog.polling) {
-        keep_polling(thread);
-        look_at_clock();
-    } else {
-        lua_sethook(thread, NULL, 0, 0);
-    }
+    rest(thread);
+    if (watchdog.polling) look_at_clock();
     if (!watchdog.escape || !watchdog.unanswered) return VERDICT_GO_ON;
     watchdog.unanswered = 0;
     return decide();

@@ -35,6 +35,9 @@ void watchdog_start(double limit, WatchdogPoll *poll);
 void watchdog_stop(void);
 double watchdog_limit(void);
 
+/* Changes the limit at once, even within a run. INFINITY lifts it. */
+void watchdog_set_limit(double limit);
+
 /* Starts the time limit again from now, or lifts it while the runtime does work of its own. */
 void watchdog_restart(bool limited);
 
@@ -57,6 +60,10 @@ void watchdog_disarm(void);
 /* Says which Lua thread (coroutine) runs from now on, since each has its own hook. */
 void watchdog_follow(lua_State *thread);
 lua_State *watchdog_running(void);
+
+/* A thread has only one hook. This has it called for `events` as well, on whichever thread runs,
+ * until the run ends. They are LUA_MASK... bits, and LUA_MASKCOUNT means every instruction. */
+void watchdog_share_hook(int events);
 
 /* For the hook, running on `thread`: decides whether the run may go on. */
 Verdict watchdog_judge(lua_State *thread);

@@ -100,11 +100,21 @@ test("closures made in play get the new code, and keep and share what they captu
   game:shows("life102 life109")
 end)
 
-test("a closure that lacks a variable keeps its code, is reported, and recovers", function()
+test("a closure gains a variable from the call that made it", function()
   local game <close> = live.start(FACTORY)
+  check.lacks(game:edit('"hp" .. hp', '"hp" .. hp + armour'), "\n")
+  game:shows("hp5 hp11")
+end)
+
+-- The journal does not record what a finalizer does.
+local UNRECORDED = FACTORY:gsub("%-%-play (.-)\n", "--play setmetatable({}, { __gc = function() %1 end }) collectgarbage()\n")
+
+test("a closure whose maker was not recorded keeps its code, is reported, and recovers", function()
+  local game <close> = live.start(UNRECORDED)
   local report = game:edit('"hp" .. hp', '"hp" .. hp + armour')
   check.contains(report, "main.lua:5: tell keeps its old code")
   check.contains(report, "'armour'")
+  check.contains(report, "Shift+F5")
   game:shows("hp4 hp9")
   check.contains(game:edit("local BONUS", "\nlocal BONUS"), "main.lua:6: tell keeps its old code")
   check.lacks(game:edit('"hp" .. hp + armour', '"life" .. hp'), "old code")
@@ -112,7 +122,7 @@ test("a closure that lacks a variable keeps its code, is reported, and recovers"
 end)
 
 test("a closure whose definition is deleted is reported, and follows it when it returns", function()
-  local game <close> = live.start(FACTORY)
+  local game <close> = live.start(UNRECORDED)
   local line = 'tell = function() return "hp" .. hp end,'
   check.contains(game:edit(line, "-- gone"), "main.lua:5: tell is still in use")
   game:shows("hp4 hp9")
@@ -128,7 +138,7 @@ test("anonymous functions match by text and order, and an ambiguous one is left"
       on(function() return "a" end)
       on(function() return "b" end)
     end
-    --play setup()
+    --play setmetatable({}, { __gc = setup }) collectgarbage()
     --> all[1] and all[1]() .. all[2]()
   ]]
   game:edit(
@@ -176,7 +186,7 @@ test("of two closures from one factory, only the edited one changes", function()
   game:shows("1:10 5:20 3:30 6:40")
 end)
 
-test("a coroutine calls new code, and the function that it waits in is reported", function()
+test("a coroutine calls new code, and goes on in new code", function()
   for _, start in ipairs {
     "local script = coroutine.wrap(patrol)\n--",
     "local script\nfunction rt.init() script = coroutine.wrap(patrol) script() end --",
@@ -199,12 +209,8 @@ test("a coroutine calls new code, and the function that it waits in is reported"
     ]])
     check.lacks(game:edit('"old"', '"new"'), "coroutine")
     game:shows("newnew1")
-    check.contains(
-      game:edit('"1"', '"2"'),
-      "main.lua:3: a coroutine waits in patrol (at its old line 7)"
-    )
-    game:shows("newnew1")
-    check.lacks(game:edit('"2"', '"1"'), "coroutine")
+    check.lacks(game:edit('"1"', '"2"'), "\n")
+    game:shows("newnew2")
   end
 end)
 

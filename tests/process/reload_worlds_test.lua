@@ -190,26 +190,24 @@ test("a level that rt.build made takes edits to its data and its code", function
   game:save_again()
 end)
 
-test("without rt.build, the report says when the edit will show", function()
+test("a level that play made without rt.build takes the same edits", function()
   local game <close> = live.start((LEVELS:gsub("rt.build%(make_level, 2%)", "make_level(2)")))
-  local note =
-    "main.lua:7: what make_level has already built keeps its values; the edit shows when it is next built"
-  check.contains(game:edit('"@.."', '"@.#"'), note)
-  check.contains(game:edit("y = y,", "y = y * 10,"), note)
-  game:shows("#1,1 o3,1 @9,2 true level2")
+  check.lacks(game:edit('"@.."', '"@.#"'), "\n")
+  game:shows("#1,1 o3,1 @9,2 #3,2 true level2")
+  check.contains(game:edit("y = y,", "y = y * 10,"), "left as play has changed it: y")
+  game:shows("#1,10 o3,10 @9,2 #3,20 true level2")
 end)
 
-test("a function that only passes options on has built nothing", function()
+test("an edited value reaches what a function has made of it, with no note", function()
   local game <close> = live.start([[
     local PULL, hero = 1, nil
     local function make() return { speed = PULL } end
-    local function fall() hero.speed = math.max(hero.speed, PULL) rt.config{ title = "falling" } end
+    local function fall() rt.config{ title = "falling " .. PULL } end
     function rt.update() hero = hero or make() fall() end
     --> hero and hero.speed
   ]])
-  local report = game:edit("= 1, nil", "= 2, nil")
-  check.contains(report, "what make has already built")
-  check.lacks(report, "what fall")
+  check.equal(game:edit("= 1, nil", "= 2, nil"), "reloaded: PULL 1 -> 2; 1 object updated")
+  game:shows("2")
 end)
 
 test("a build that fails in a reload changes nothing", function()

@@ -8,7 +8,7 @@
 
 Map *check_map(lua_State *L, const char *where) {
     AssetId id = check_asset(L, 1, where, "self", MAP_META, "a map");
-    return assets_at(host_of(L)->assets, id)->data;
+    return asset_data_to_build_from(L, id);
 }
 
 const MapLayer *find_layer(const Map *map, const char *name) {
