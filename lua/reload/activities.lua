@@ -1,6 +1,6 @@
--- Tells the journal when the game's code is not playing, but loading or building. Such calls are not
--- recorded. Each function that runs is marked instead, so that a reload knows whether an edit to it
--- could change what a load or an rt.build makes.
+-- Tells the journal when the game's code is not playing, but loading or building. Such calls are
+-- not recorded. Each function that runs is marked instead, so that a reload knows whether an edit
+-- to it could change what a load or an rt.build makes.
 local host = require "host"
 
 local journal = host.journal

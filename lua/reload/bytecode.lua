@@ -122,7 +122,8 @@ end
 ---@param prototype Prototype
 ---@return integer next
 local function read_debug(dump, at, prototype)
-  local first, count = at, nil
+  local first = at
+  local count
   count, at = read_size(dump, at)
   count, at = read_size(dump, at + count)
   for _ = 1, 2 * count do
@@ -152,7 +153,8 @@ local function read_prototype(dump, at)
   local prototype = { constants = {}, strings = {}, upvalues = {}, locals = {}, children = {} }
   prototype.line, at = read_size(dump, select(2, read_string(dump, at)))
   prototype.last_line, at = read_size(dump, at)
-  local start, count = at, nil
+  local start = at
+  local count
   prototype.parameter_count, prototype.is_vararg = byte(dump, at), byte(dump, at + 1) ~= 0
   prototype.register_count = byte(dump, at + 2)
   count, at = read_size(dump, at + 3)

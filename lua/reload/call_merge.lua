@@ -197,8 +197,8 @@ function Merge:merge_members(world, olds, news)
     is[member] = true
     if not was[member] and not self:is_gone(member) then
       -- A joint or a part must be given the game's own bodies before it can join their world.
-      local node, keys, fields = self.new.nodes[member], {}, nil
-      fields = self:translated_fields(node.fields, self.from_new)
+      local node, keys = self.new.nodes[member], {}
+      local fields = self:translated_fields(node.fields, self.from_new)
       for _, key in ipairs(node.links or keys) do
         keys[#keys + 1] = key
       end
@@ -469,7 +469,7 @@ function call_merge.run(job, after, tally)
     has_survivor = has_survivor or object and not (node.kind == "body" and object.removed)
   end
   self.orphans = products.orphans(after, self.live_of)
-  -- If the game has dropped all that the call put in it, as at the end of a level, the call is spent.
+  -- A call is spent once the game has dropped all that it put there, as at the end of a level.
   local has_deposited = next(before.roots.deposits) or before.members[1]
   self.may_add = job.may_add and (has_survivor or job.sets_up and not has_deposited) or false
   self:find_cells()

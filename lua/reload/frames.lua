@@ -57,7 +57,7 @@ end
 ---@param old_values any[]
 ---@param make fun(dump: string): function? Makes a closure of a fragment of the definition.
 ---@return any[]? values
----@return integer[]|string origins The old place of each that had one; or a local that has no value.
+---@return integer[]|string origins The old place of each that had one; or a local with no value.
 function frames.carry_locals(definition, pc, old_names, old_values, make)
   local locals, names, places = bytecode.locals_at(definition, pc), {}, {}
   for i, variable in ipairs(locals) do

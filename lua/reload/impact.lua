@@ -1,5 +1,5 @@
--- Works out which functions an edit could make behave differently: those whose code has changed, and
--- those that name a value that has.
+-- Works out which functions an edit could make behave differently: those whose code has changed,
+-- and those that name a value that has.
 local activities = require "reload.activities"
 local definitions = require "reload.definitions"
 local host = require "host"

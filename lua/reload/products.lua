@@ -136,7 +136,9 @@ end
 ---@param live_of table The game's object for each of the old run's.
 ---@return table<any, true>
 function products.orphans(outcome, live_of)
-  local graph, owner_lives = outcome.graph or { list = {} }, {} ---@type HeapGraph, table<Node, boolean>
+  local graph = outcome.graph
+  if not graph then return {} end
+  local owner_lives = {} ---@type table<Node, boolean>
   local function spread(node, lives)
     for value in held_by(node) do
       local held = graph.nodes[value]

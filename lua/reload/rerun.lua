@@ -71,8 +71,8 @@ function rerun.note_build(result, first_stamp)
   host.next_stamp(after)
 end
 
----rt.build keeps its own results up to date. So a call that is run again is given the result that it
----got at the time, and the stamps move on as if that had been built.
+---rt.build keeps its own results up to date. So a call that is run again is given the result that
+---it got at the time, and the stamps move on as if that had been built.
 ---@return any result
 function rerun.earlier_build()
   local paused = journal.pause(true)

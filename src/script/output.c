@@ -7,12 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-bool script_mute(Script *script, bool muted) {
-    bool before = script->muted;
-    script->muted = muted;
-    return before;
-}
-
 static void emit(const Script *script, FILE *stream, const char *text, size_t size) {
     if (script->muted) return;
     if (script->echo) {
