@@ -39,6 +39,13 @@ static bool find_breaks(const Shaper *shaper, char *breaks) {
     const char *language = shaper->style->language;
     set_linebreaks_utf32(codes, (size_t)shaper->count, language[0] ? language : NULL, breaks);
     free(codes);
+    /* Rule LB20a, which only its newest versions have: a word keeps a hyphen that starts it. */
+    for (int i = 0; i < shaper->count; i++) {
+        if (shaper->codes[i] == '-' && (i == 0 || is_space(shaper->codes[i - 1])) &&
+            i + 1 < shaper->count && !is_space(shaper->codes[i + 1])) {
+            breaks[i] = LINEBREAK_NOBREAK;
+        }
+    }
     return true;
 }
 
