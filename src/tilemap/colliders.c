@@ -2,14 +2,14 @@
 
 #include "core/assert.h"
 #include "core/hash.h"
-#include "tilemap/convex.h"
+#include "core/polygon.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define ROUND_CORNERS 16 /* Of an ellipse or a capsule. */
-#define LINE_THICKNESS 1
+#define FLAT 0.005       /* In pixels: a corner that stands out by less is dropped. */
 #define THINNEST 0.01
 #define TOUCHING 1e-6
 /* A new box is merged with its left neighbour only if that is among this many latest colliders. */
@@ -78,7 +78,7 @@ static void *reserve(Builder *builder, void *items, size_t *room, size_t count, 
 
 static void add(Builder *builder, Collider collider) {
     MapColliders *colliders = builder->colliders;
-    if (collider.w < THINNEST || collider.h < THINNEST) return;
+    if ((collider.kind == COLLIDER_CHAIN ? fmax : fmin)(collider.w, collider.h) < THINNEST) return;
     if (colliders->count == MAP_MOST_COLLIDERS)
         fail(builder, "the map makes more than a million bodies");
     colliders->all = reserve(builder, colliders->all, &builder->collider_room, colliders->count + 1,
@@ -114,20 +114,9 @@ static Collider box_around(ColliderKind kind, const Vec2 *points, int count) {
     return (Collider){kind, .x = low.x, .y = low.y, .w = high.x - low.x, .h = high.y - low.y};
 }
 
-static void add_convex(void *context, const Vec2 *corners, int count) {
-    Builder *builder = context;
+static void add_with_corners(Builder *builder, ColliderKind kind, const Vec2 *corners, int count) {
     MapColliders *colliders = builder->colliders;
-    ASSERT(count >= 3 && count <= CONVEX_MOST_CORNERS);
-    bool upright = count == 4;
-    for (int i = 0; i < count && upright; i++) {
-        Vec2 edge = vec2_sub(corners[(i + 1) % count], corners[i]);
-        upright = near(edge.x, 0) || near(edge.y, 0);
-    }
-    Collider collider = box_around(upright ? COLLIDER_BOX : COLLIDER_POLYGON, corners, count);
-    if (upright) {
-        add_box(builder, collider);
-        return;
-    }
+    Collider collider = box_around(kind, corners, count);
     collider.first_corner = colliders->corner_count;
     collider.corner_count = count;
     colliders->corners = reserve(builder, colliders->corners, &builder->corner_room,
@@ -138,9 +127,33 @@ static void add_convex(void *context, const Vec2 *corners, int count) {
     add(builder, collider);
 }
 
+static void add_polygon(Builder *builder, const Vec2 *corners, int count) {
+    bool upright = count == 4;
+    for (int i = 0; i < count && upright; i++) {
+        Vec2 edge = vec2_sub(corners[(i + 1) % count], corners[i]);
+        upright = near(edge.x, 0) || near(edge.y, 0);
+    }
+    if (upright) {
+        add_box(builder, box_around(COLLIDER_BOX, corners, count));
+    } else {
+        add_with_corners(builder, COLLIDER_POLYGON, corners, count);
+    }
+}
+
+static void add_piece(void *builder, const Vec2 *corners, int count, uint32_t cuts) {
+    (void)cuts;
+    if (polygon_fault(corners, count) == POLYGON_SOUND) add_polygon(builder, corners, count);
+}
+
+/* An outline with no area makes nothing. */
 static void add_outline(Builder *builder, Vec2 *outline, int count) {
-    if (!convex_split(outline, count, add_convex, builder))
+    count = polygon_simplify(outline, count, FLAT);
+    bool is_too_long = count > COLLIDER_MOST_CORNERS;
+    PolygonFault fault = polygon_split(outline, count, POLYGON_MOST_PIECE_CORNERS,
+                                       is_too_long ? add_piece : NULL, builder);
+    if (fault == POLYGON_CROSSED)
         fail(builder, "its outline crosses itself; move a corner, or make it two polygons");
+    if (fault == POLYGON_SOUND && !is_too_long) add_polygon(builder, outline, count);
 }
 
 static Vec2 transform_vector(const Transform *transform, Vec2 edge) {
@@ -149,14 +162,6 @@ static Vec2 transform_vector(const Transform *transform, Vec2 edge) {
 
 static Vec2 transform_point(const Transform *transform, Vec2 point) {
     return vec2_add(transform->origin, transform_vector(transform, point));
-}
-
-/* Gives a segment of a polyline some thickness: below it if it is flat, or to its right if it is
- * steep. */
-static void add_segment(Builder *builder, Vec2 from, Vec2 to) {
-    bool floor = fabs(to.x - from.x) >= fabs(to.y - from.y);
-    Vec2 depth = floor ? (Vec2){0, LINE_THICKNESS} : (Vec2){LINE_THICKNESS, 0};
-    add_outline(builder, (Vec2[]){from, to, vec2_add(to, depth), vec2_add(from, depth)}, 4);
 }
 
 static void add_points(Builder *builder, const MapObject *shape, const Transform *transform) {
@@ -170,20 +175,44 @@ static void add_points(Builder *builder, const MapObject *shape, const Transform
         Vec2 point = map_turn(shape->points[i], shape->box.angle);
         outline[i] =
             transform_point(transform, vec2_add((Vec2){shape->box.x, shape->box.y}, point));
-        if (shape->shape == MAP_POLYLINE && i > 0) add_segment(builder, outline[i - 1], outline[i]);
     }
     if (shape->shape == MAP_POLYGON) add_outline(builder, outline, count);
+    if (shape->shape == MAP_POLYLINE && count > 1)
+        add_with_corners(builder, COLLIDER_CHAIN, outline, count);
+}
+
+/* `square` maps the unit square to the capsule's box, which may be turned. */
+static void add_capsule(Builder *builder, const Transform *square) {
+    Vec2 centre = transform_point(square, (Vec2){0.5, 0.5});
+    double w = vec2_length(square->x), h = vec2_length(square->y);
+    Collider capsule = {COLLIDER_CAPSULE,
+                        .x = centre.x - w / 2,
+                        centre.y - h / 2,
+                        w,
+                        h,
+                        atan2(square->x.y, square->x.x)};
+    if (near(square->x.x, 0) || near(square->x.y, 0))
+        capsule = box_around(COLLIDER_CAPSULE,
+                             (Vec2[]){square->origin, transform_point(square, (Vec2){1, 1})}, 2);
+    add(builder, capsule);
 }
 
 /* `square` maps the unit square to the shape's box. */
 static void add_rounded(Builder *builder, const MapObject *shape, const Transform *square) {
     double w = vec2_length(square->x), h = vec2_length(square->y);
-    if (fabs(w - h) <= 0.01 * w && fabs(vec2_dot(square->x, square->y)) <= 0.01 * w * h) {
+    bool is_square_cornered = fabs(vec2_dot(square->x, square->y)) <= 0.01 * w * h;
+    if (fabs(w - h) <= 0.01 * w && is_square_cornered) {
         Vec2 centre = transform_point(square, (Vec2){0.5, 0.5});
         add(builder, (Collider){COLLIDER_CIRCLE, .x = centre.x - w / 2, centre.y - w / 2, w, w});
         return;
     }
-    /* A capsule is two half circles set apart, so its corners come in pairs at the seams. */
+    bool is_stretched = fabs(w * shape->box.h - h * shape->box.w) > 0.01 * w * shape->box.h;
+    if (shape->shape == MAP_CAPSULE && is_square_cornered && !is_stretched) {
+        add_capsule(builder, square);
+        return;
+    }
+    /* What is left has elliptical ends, which a polygon stands in for. A stretched capsule is two
+     * half ellipses set apart, so its corners come in pairs at the seams. */
     bool capsule = shape->shape == MAP_CAPSULE, tall = shape->box.h > shape->box.w;
     double least = fmin(shape->box.w, shape->box.h);
     Vec2 r = {capsule ? least / shape->box.w / 2 : 0.5, capsule ? least / shape->box.h / 2 : 0.5};

@@ -1,5 +1,6 @@
-/* Works out a map's colliders: the boxes, circles and convex polygons that stand for its solid
- * tiles and objects. They are plain geometry, in pixels. map:add_to makes a physics body of each.
+/* Works out a map's colliders: the boxes, circles, capsules, polygons and chains that stand for its
+ * solid tiles and objects. They are plain geometry, in pixels. map:add_to makes a physics body of
+ * each.
  */
 #pragma once
 
@@ -8,7 +9,16 @@
 #define MAP_MOST_COLLIDERS 1000000
 #define MAP_MOST_CORNERS 2000 /* Of one solid polygon or polyline. */
 
-typedef enum ColliderKind { COLLIDER_BOX, COLLIDER_CIRCLE, COLLIDER_POLYGON } ColliderKind;
+/* A polygon with more corners than this is cut into several colliders. */
+#define COLLIDER_MOST_CORNERS 1024
+
+typedef enum ColliderKind {
+    COLLIDER_BOX,
+    COLLIDER_CIRCLE,
+    COLLIDER_CAPSULE,
+    COLLIDER_POLYGON,
+    COLLIDER_CHAIN
+} ColliderKind;
 
 /* The parts of the map that a collider was made from. All but the layer may be NULL. */
 typedef struct ColliderSource {
@@ -25,7 +35,8 @@ typedef struct Collider {
     ColliderKind kind;
     int corner_count;
     size_t first_corner; /* An index into MapColliders' `corners`, which are relative to x, y. */
-    double x, y, w, h;   /* Its bounding box. */
+    double x, y, w, h;   /* Its bounding box, before any turn. */
+    double angle;        /* Of a capsule, about its centre. */
     ColliderSource source;
 } Collider;
 

@@ -9,7 +9,9 @@ local GAME = [[
   local world = rt.physics.world()
   local function add() return rt.map.load(name):add_to(world) end
   local function describe(body)
-    local size = body.shape == "box" and ("%g %g"):format(body.w, body.h) or body.r and ("r%g"):format(body.r) or #body.points // 2 .. "-gon"
+    local size = body.w and ("%g %g"):format(body.w, body.h) or body.r and ("r%g"):format(body.r) or #body.points // 2 .. "-gon"
+    if body.shape == "chain" then size = "chain of " .. #body.points // 2 end
+    if body.shape == "capsule" then size = ("%s capsule at %g"):format(size, math.deg(body.angle)) end
     return ("%g %g %s%s%s"):format(body.x, body.y, size, body.one_way and " one_way" or "", body.sensor and " sensor" or "")
   end
   local function list()
@@ -131,17 +133,24 @@ test("a tile object's shapes are scaled, flipped and turned with it", function()
   equal(run(tmx.map(tmx.objects("things", objects), tiles)), "12 0 4 8, 34 0 4 2")
 end)
 
-test("an ellipse or a capsule is one polygon", function()
+test("an ellipse is one polygon, and a capsule a capsule", function()
   local ellipse = solid_objects('<object width="70" height="50"><ellipse/></object>')
   equal(run(ellipse), "0 0 16-gon")
   equal(run(ellipse, "cover(7, 5, 10)"), "..111.. 1111111 1111111 1111111 ..111..")
   equal(run(solid_objects('<object width="100" height="40"><capsule/></object>'), "cover(10, 4, 10)"), ".11111111. 1111111111 1111111111 .11111111.")
   equal(run(solid_objects('<object width="40" height="70"><capsule/></object>'), "cover(4, 7, 10)"), ".11. 1111 1111 1111 1111 1111 .11.")
+  local function capsule(attributes) return '<object x="50" width="40" height="10" ' .. attributes .. "><capsule/></object>" end
+  equal(run(solid_objects(capsule "" .. capsule 'rotation="90"' .. capsule 'rotation="30"')),
+    "50 0 40 10 capsule at 0, 40 0 10 40 capsule at 0, 44.8205 9.33013 40 10 capsule at 30")
+  local tiles = tile(1, shapes('<object width="8" height="4"><capsule/></object>'))
+  local objects = '<object gid="1" y="16" width="16" height="16"/><object gid="1" x="30" y="8" width="24" height="8"/>'
+  equal(run(tmx.map(tmx.objects("things", objects), tiles)), "0 0 16 8 capsule at 0, 30.1504 0 16-gon")
 end)
 
-test("a polyline is a thin floor whose top is the line", function()
+test("a polyline is a chain", function()
   local map = solid_objects('<object y="20"><polyline points="0,0 10,0 10,0 30,-10 30,-20"/></object>')
-  equal(run(map), "0 20 10 1, 10 10 4-gon, 30 0 1 10")
+  equal(run(map), "0 0 chain of 5")
+  equal(run(solid_objects('<object><polyline points="0,0 9,0"/></object><object><polyline points="1,1 1,1"/></object>')), "0 0 chain of 2")
   equal(run(map, "add() and world:raycast(20, 0, 20, 50).y"), "15.0")
 end)
 
@@ -169,10 +178,20 @@ for round = 1, 16 do
   local expected = (("x"):rep(40) .. " "):rep(40):sub(1, -2):gsub("()x", function(at)
     return inside(points, (at - 1) % 41 * 2 + 1.013, (at - 1) // 41 * 2 + 1.007) and "1" or "."
   end)
-  test("concave polygon " .. round .. " is cut into convex ones that cover it exactly once", function()
+  test("concave polygon " .. round .. " is covered exactly once", function()
     equal(run(solid_objects('<object><polygon points="' .. table.concat(words, " ") .. '"/></object>'), "cover(40, 40, 2)"), expected)
   end)
 end
+
+test("a concave polygon is one body, unless it has too many corners for one", function()
+  local function saw(teeth)
+    local points = { "0,9" }
+    for i = 0, 2 * teeth do points[i + 2] = i .. "," .. i % 2 end
+    return solid_objects('<object><polygon points="' .. table.concat(points, " ") .. " " .. 2 * teeth .. ',9"/></object>')
+  end
+  equal(run(saw(510)), "0 0 1023-gon")
+  equal(run(saw(900), "#add() > 1, #world:query_point(1700.3, 5.1), #world:query_point(1701, 0.9)"), "true 1 0")
+end)
 
 test("what cannot be a body is named, and the world is left as it was", function()
   local function refused(object, message)

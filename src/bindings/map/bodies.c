@@ -6,12 +6,11 @@
 #include "physics/physics.h"
 #include "script/watchdog.h"
 #include "tilemap/colliders.h"
-#include "tilemap/convex.h"
 
 #include <lauxlib.h>
 #include <string.h>
 
-_Static_assert(CONVEX_MOST_CORNERS <= POINT_LIMIT, "every convex piece must fit in one body");
+_Static_assert(COLLIDER_MOST_CORNERS <= POLYGON_POINT_LIMIT, "every polygon must fit in one body");
 
 /* Positions on the Lua stack: the two arguments, the list of bodies to return, the current layer's
  * cache of `data` tables, and the options of the body being made. */
@@ -70,9 +69,10 @@ static void set_shape(lua_State *L, const Collider *collider, const MapColliders
     set_float(L, "y", collider->y + r);
     if (collider->kind == COLLIDER_CIRCLE) {
         set_float(L, "r", r);
-    } else if (collider->kind == COLLIDER_BOX) {
+    } else if (collider->kind == COLLIDER_BOX || collider->kind == COLLIDER_CAPSULE) {
         set_float(L, "w", collider->w);
         set_float(L, "h", collider->h);
+        if (collider->angle != 0) set_float(L, "angle", collider->angle);
     } else {
         lua_createtable(L, 2 * collider->corner_count, 0);
         for (int i = 0; i < 2 * collider->corner_count; i++) {
@@ -106,7 +106,7 @@ static void check_is_world(lua_State *L) {
 }
 
 int l_map_add_to(lua_State *L) {
-    static const char *const constructors[] = {"box", "circle", "polygon"};
+    static const char *const constructors[] = {"box", "circle", "capsule", "polygon", "chain"};
     Map *map = check_map(L, where);
     lua_settop(L, WORLD);
     check_is_world(L);
