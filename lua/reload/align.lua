@@ -183,9 +183,7 @@ local function by_similarity(job)
     job,
     olds,
     news,
-    function(old)
-      return job.dropped(old) and math.huge or LEAST_SCORE_IF_MOVED
-    end
+    function(old) return job.dropped(old) and math.huge or LEAST_SCORE_IF_MOVED end
   )
 end
 

@@ -1,192 +1,276 @@
 -- Makes the differences between two matched heap graphs in the running game. This is a three-way
 -- merge: where the new load equals the base, the game's value stays; elsewhere the new one goes in.
-local host = require "host"
+-- conflicts.lua decides the fields that both have changed, and items.lua merges lists.
+local collections = require "reload.collections"
+local conflicts = require "reload.conflicts"
 local heap_graph = require "reload.heap_graph"
+local host = require "host"
+local items = require "reload.items"
 local lists = require "reload.lists"
+local stand_ins = require "reload.stand_ins"
 
 local differences, identical, physics = host.differences, host.identical, host.physics
 
 local apply = {}
 
+local NONE = {}
+local PLACE = { x = true, y = true, angle = true }
+
 ---A base value that stands for "whatever the new load gives".
 apply.UNKNOWN = {}
 
+---@alias Problem
+---| "overwritten" # The game had changed the value too, and the source has won.
+---| "kept" # The game had put a value there, which stays.
+---| "rewritten" # The game had made something else of the loaded value, which stays.
+---| "slot_taken" # The item went in another slot.
+---| "index_lost" # The game held the index of an item that is deleted.
+---| "leaves_hole" # A deleted item stays, because of its id.
+---| "in_coroutine" # The value is a local of a coroutine that has started.
+---| "not_filled" # A new collection lacks what play would have put in it.
+---| "not_seen" # A field was added or removed after its holder had been sorted into lists.
+
 ---@class Edit
----@field node Node The new node whose live object was edited.
+---@field node Node The new node whose object in the game was edited.
 ---@field holder any That object: a table, a cell, a body or a world.
 ---@field key? any
 ---@field base? any
 ---@field new? any
----@field live? any What it replaced.
----@field added? integer Items, or bodies, as with the next two.
+---@field live? any What the game had there.
+---@field problem? Problem Why it did not apply cleanly.
+---@field restored? boolean It took back an earlier edit, and `new` is the game's value again.
+---@field added? integer Items, or bodies, as with the next three.
 ---@field deleted? integer
+---@field replaced? integer
 ---@field reordered? boolean
----@field copied? boolean It also went to a list with which the game has replaced this one.
----@field refused? boolean It could not be made.
+---@field missed? any[] Deleted items that the game had already taken out of the list.
+---@field slot? integer Where an item went whose own slot was taken.
+---@field index? { name: string, from: integer, to: integer } A stored index that followed its item.
+---@field moved? Move
+---@field renamed? string Says that a field was renamed throughout the game.
+---@field field? string The field that a problem is about, if the edit itself changed nothing.
+
+---A matched object whose fields differ between the two loads.
+---@class Change
+---@field old Node
+---@field new Node
+---@field fields table The new fields, in terms of the game's objects.
+---@field keys any[] Those that differ.
+---@field target any The game's object that takes the change.
+---@field done table<any, true> The keys that have been dealt with.
+---@field is_list? boolean
+---@field items_done? boolean All the whole-number keys have been dealt with.
+---@field has_places? boolean It maps the items of a list to their places.
+---@field silent? boolean It repeats another change, for a second target.
 
 ---@class Applier
 ---@field base HeapGraph
 ---@field new HeapGraph
+---@field changes Change[]
+---@field change_of table<any, Change> By the game's object.
 ---@field edits Edit[]
----@field list_edits table<Node, Edit>
----@field stand_ins table<table, Node> The game's own lists, and the new node that each stands for.
+---@field resizes Resize[]
+---@field play? PlayChanges
+---@field written_out table<string, any> The names on the lines that the save changed.
 local Applier = {}
 Applier.__index = Applier
 
 ---A value of the new load, as the running game knows it.
 ---@param value any
 ---@return any
-function Applier:translate(value)
-  return self.new.live[value] or value
-end
+function Applier:translate(value) return self.new.live[value] or value end
 
----@param list any[]
----@param length integer
----@return any[]
-function Applier:translate_all(list, length)
-  local result = {}
-  for index = 1, length do
-    result[index] = self:translate(list[index])
-  end
-  return result
-end
-
----@param new Node
+---@param change { new: Node, target: any, silent: boolean? }
 ---@param edit table
 ---@return Edit
-function Applier:record(new, edit)
-  edit.node, edit.holder = new, new.match and new.match.object or new.object
-  self.edits[#self.edits + 1] = edit
+function Applier:record(change, edit)
+  edit.node, edit.holder = change.new, change.target
+  if not change.silent then self.edits[#self.edits + 1] = edit end
   return edit
 end
 
----@param new Node
----@param before any[]
----@param after any[]
----@return Edit
-function Applier:record_items(new, before, after)
-  local gone, added, deleted = {}, 0, #before
-  for _, item in ipairs(before) do
-    gone[item] = true
-  end
-  for _, item in ipairs(after) do
-    if gone[item] then
-      deleted = deleted - 1
-    else
-      added = added + 1
-    end
-  end
-  return self:record(new, { added = added, deleted = deleted, reordered = added + deleted == 0 })
+---Takes note of a collection's sizes, for the numbers that count it.
+---@param base integer
+---@param new integer
+---@param live integer
+---@param merged integer
+function Applier:note_resize(base, new, live, merged)
+  if base == new then return end
+  self.resizes[#self.resizes + 1] = { base = base, new = new, live = live, merged = merged }
 end
 
----The new node's fields, in terms of live objects.
+---The fields of a new node, in terms of the game's objects.
 ---@param new Node
+---@param live table Maps each matched object to the game's.
 ---@return table
-function Applier:translate_fields(new)
-  if not new.links then return new.fields end
-  local fields = host.copy(new.fields)
-  for _, key in ipairs(new.links) do
-    fields[key] = nil
-  end
-  for _, key in ipairs(new.links) do
+local function translate_fields(new, live)
+  local fields = new.fields
+  for _, key in ipairs(new.links or NONE) do
     local value = new.fields[key]
-    fields[self:translate(key)] = self:translate(value)
-    local list = self.new.nodes[value]
-    if
-      list
-      and list.match
-      and list.kind == "table"
-      and list.length
-      and list.length + (list.match.length or 0) > 0
-    then
-      self:find_stand_in(new.match, self:translate(key), list)
+    if live[key] or live[value] then
+      if fields == new.fields then fields = host.copy(fields) end
+      fields[key] = nil
+      fields[live[key] or key] = live[value] or value
     end
   end
   return fields
 end
 
----@param holder Node
----@param key any
----@param list Node
-function Applier:find_stand_in(holder, key, list)
-  if not rawequal(holder.fields[key], list.match.object) then return end
-  local live = heap_graph.get(holder, key)
-  if
-    type(live) == "table"
-    and not self.base.nodes[live]
-    and (rawlen(live) > 0 or next(live) == nil)
-  then
-    self.stand_ins[live] = list
-  end
-end
-
----@param fields table
----@param length integer?
----@return boolean
-local function has_distinct_objects(fields, length)
-  local seen = {}
-  for index = 1, length or 0 do
-    local item = fields[index]
-    if host.stamp(item) == 0 or seen[item] then return false end
-    seen[item] = true
-  end
-  return length ~= nil
-end
-
----@param node Node
----@param fields table
----@return any[]
-local function items_of(node, fields)
-  return table.move(fields, 1, node.length, 1, {})
-end
-
----@param old Node
----@param new Node
----@param fields table
----@param target table
-function Applier:merge_list(old, new, fields, target)
-  local live = lists.read(target, old.length)
-  local merge = self.list_edits[new].added and lists.merge_items or lists.merge_values
-  lists.write(target, #live, merge(items_of(old, old.fields), items_of(new, fields), live))
-end
-
----@param old Node
----@param new Node
-function Applier:merge_fields(old, new)
-  local fields = self:translate_fields(new)
-  local keys = differences(old.fields, fields)
-  if not keys then return end
-  local is_table = old.kind == "table"
-  local by_item = is_table
-    and has_distinct_objects(old.fields, old.length)
-    and has_distinct_objects(fields, new.length)
-  local live = is_table and old.object or heap_graph.read(old)
-  local resized = is_table and old.length and new.length and old.length ~= new.length
-  local live_length = resized and select(3, host.scan(live))
-
-  local written, items_differ = {}, false
-  for _, key in ipairs(keys) do
-    if by_item and math.type(key) == "integer" then
-      items_differ = true
-    elseif old.fields[key] ~= apply.UNKNOWN then
-      written[#written + 1] = key
-      local edit = self:record(
-        new,
-        { key = key, base = old.fields[key], new = fields[key], live = rawget(live, key) }
-      )
-      if resized and math.type(key) == "integer" then self.list_edits[new] = edit end
+---The objects that an edit has changed. It changes nothing in the game.
+---@param new HeapGraph
+---@return Change[]
+function apply.find_changes(new)
+  local changes = {}
+  for _, node in ipairs(new.list) do
+    local old = heap_graph.MUTABLE[node.kind] and node.match
+    -- A variable that belongs to neither load may have been captured by both.
+    local is_shared = old
+      and node.kind == "cell"
+      and debug.upvalueid(old.object, 1) == debug.upvalueid(node.object, 1)
+    local fields = old and not is_shared and translate_fields(node, new.live)
+    local keys = fields and differences(old.fields, fields)
+    if keys then
+      changes[#changes + 1] =
+        { old = old, new = node, fields = fields, keys = keys, target = old.object, done = NONE }
     end
   end
-  if written[1] and not (old.kind == "body" and live.removed) then
-    heap_graph.write(old, written, fields)
+  return changes
+end
+
+---The edits that the changes are going to make. Those to a list whose length changes are given as
+---one, with no key.
+---@param changes Change[]
+---@return Edit[]
+function apply.preview(changes)
+  local edits = {}
+  for _, change in ipairs(changes) do
+    local old, node = change.old, change.new
+    local resized = old.length and node.length and old.length ~= node.length
+    if resized then edits[#edits + 1] = { node = node, holder = old.object } end
+    for _, key in ipairs(change.keys) do
+      if not (resized and math.type(key) == "integer") then
+        local base, new = old.fields[key], change.fields[key]
+        edits[#edits + 1] = { node = node, holder = old.object, key = key, base = base, new = new }
+      end
+    end
   end
-  if items_differ then
-    self.list_edits[new] = self:record_items(new, items_of(old, old.fields), items_of(new, fields))
-    self:merge_list(old, new, fields, old.object)
-  elseif live_length then
-    -- The game may have made the list longer or shorter too, and it has to stay a list.
-    lists.close_holes(old.object, math.max(live_length, new.length))
+  return edits
+end
+
+---Decides which table takes each change, and what kind of collection it is.
+function Applier:prepare()
+  for index = 1, #self.changes do
+    local change = self.changes[index]
+    change.done, self.change_of[change.target] = {}, change
+    if change.old.kind == "table" then
+      local stand_in, instead = stand_ins.find(change, self.base, self.play)
+      if stand_in and not instead then
+        local original = host.copy(change)
+        original.done, original.silent = {}, true
+        table.insert(self.changes, original)
+      end
+      change.target = stand_in or change.target
+    end
   end
+  for _, change in ipairs(self.changes) do
+    for _, key in ipairs(change.old.kind == "table" and change.keys or NONE) do
+      if math.type(key) == "integer" then
+        change.is_list = collections.is_list(change.old, change.new, change.target)
+        break
+      end
+    end
+  end
+end
+
+---@param change Change
+---@param key any
+---@return boolean
+local function is_pending(change, key)
+  if change.done[key] or rawequal(change.old.fields[key], apply.UNKNOWN) then return false end
+  return not (change.items_done and math.type(key) == "integer")
+end
+
+---@param change Change
+---@param key any
+---@return boolean
+local function may_be_count(change, key)
+  if type(key) ~= "string" or math.type(change.fields[key]) ~= "integer" then return false end
+  return math.type(change.old.fields[key]) == "integer" or change.old.imagined == true
+end
+
+---Merges the fields of a table or a cell.
+---@param change Change
+---@param counts boolean Whether to do the numbers that may count things, or all the rest.
+function Applier:merge_fields(change, counts)
+  local target, is_cell = change.target, change.old.kind == "cell"
+  for _, key in ipairs(change.keys) do
+    if may_be_count(change, key) == counts and is_pending(change, key) then
+      local live
+      if is_cell then
+        live = target()
+      else
+        live = rawget(target, key)
+      end
+      local base, new = change.old.fields[key], change.fields[key]
+      local edit =
+        { node = change.new, holder = target, key = key, base = base, new = new, live = live }
+      local value
+      if counts and self.resizes[1] and math.type(live) == "integer" then
+        local name = is_cell and change.new.key or key
+        value = conflicts.merge_count(edit, name, self.resizes, self.written_out[name] ~= nil)
+      end
+      if value then
+        edit.base, edit.new = live, value
+      else
+        value = conflicts.resolve(edit)
+      end
+      if is_cell then
+        debug.setupvalue(target, 1, value)
+      else
+        rawset(target, key, value)
+      end
+      -- In a table that play made first, it is no news that play's values stay.
+      if not (change.old.imagined and edit.problem) then self:record(change, edit) end
+    end
+  end
+end
+
+---Merges a table, except for the numbers that may count things.
+---@param change Change
+function Applier:merge_table(change)
+  local base_size, new_size = 0, 0
+  if not change.is_list then
+    base_size, new_size = collections.size(change.old.fields), collections.size(change.fields)
+  end
+  local live_size = base_size ~= new_size and collections.size(change.target)
+  if change.is_list == false then items.merge_slots(self, change) end
+  self:merge_fields(change, false)
+  if live_size and not change.has_places then
+    self:note_resize(base_size, new_size, live_size, collections.size(change.target))
+  end
+end
+
+---Merges the fields of a body or a world.
+---@param change Change
+function Applier:merge_physics(change)
+  local old, fields, live = change.old, change.fields, heap_graph.read(change.old)
+  local keys, values, moved = {}, {}, nil
+  for _, key in ipairs(change.keys) do
+    if is_pending(change, key) then
+      local edit = self:record(change, { key = key, base = old.fields[key], new = fields[key] })
+      edit.live, moved = live[key], moved or PLACE[key] and edit
+      keys[#keys + 1], values[key] = key, conflicts.resolve(edit)
+    end
+  end
+  -- Where a body has moved to is one value. Half of the source's place and half of the game's
+  -- would be a place that neither meant, perhaps inside a wall.
+  local can_move = old.kind == "body" and (live.type or "static") ~= "static"
+  for key in next, moved and can_move and PLACE or NONE do
+    if identical(old.fields[key], fields[key]) then
+      keys[#keys + 1], values[key] = key, conflicts.go_along(moved, key, fields[key], live[key])
+    end
+  end
+  if keys[1] and not live.removed then heap_graph.write(old, keys, values) end
 end
 
 ---@param old Node
@@ -194,26 +278,32 @@ end
 function Applier:merge_meta(old, new)
   local meta = self:translate(new.meta)
   if not rawequal(meta, old.meta) then
-    local live = debug.getmetatable(old.object)
-    self:record(new, { key = "(metatable)", base = old.meta, new = meta, live = live })
+    local edit = { key = "(metatable)", base = old.meta, new = meta }
+    edit.live = debug.getmetatable(old.object)
+    local is_clean = rawequal(edit.live, old.meta) or rawequal(edit.live, meta)
+    edit.problem = not is_clean and "overwritten" or nil
+    self:record({ new = new, target = old.object }, edit)
     debug.setmetatable(old.object, meta)
   end
-  -- The twin is about to be garbage, and its finalizer would run against the live game.
-  if new.meta then debug.setmetatable(new.object, nil) end
+  -- The new table is about to be garbage, and its finalizer would run against the game.
+  if new.meta and not new.imagined then debug.setmetatable(new.object, nil) end
 end
 
 ---@param new Node
 function Applier:merge_bodies(new)
-  local old, bodies = new.match, self:translate_all(new.bodies, #new.bodies)
-  if not old then
-    heap_graph.write_bodies(new.object, bodies)
-  elseif differences(old.bodies, bodies) then
-    self:record_items(new, old.bodies, bodies)
-    heap_graph.write_bodies(
-      old.object,
-      lists.merge_items(old.bodies, bodies, physics.bodies(old.object))
-    )
+  local old, bodies = new.match, {}
+  for index, body in ipairs(new.bodies) do
+    bodies[index] = self:translate(body)
   end
+  if not old then return heap_graph.write_bodies(new.object, bodies) end
+  if not differences(old.bodies, bodies) then return end
+  local live = physics.bodies(old.object)
+  local result = assert(lists.merge(old.bodies, bodies, live))
+  heap_graph.write_bodies(old.object, result.merged)
+  self:note_resize(#old.bodies, #bodies, #live, #result.merged)
+  local edit = { added = result.added, deleted = result.deleted }
+  edit.reordered = result.added + result.deleted == 0
+  self:record({ new = new, target = old.object }, edit)
 end
 
 ---A coroutine that the load started cannot take new values for its locals.
@@ -223,7 +313,9 @@ function Applier:check_thread(old, new)
   for key, value in pairs(new.fields) do
     local was = old.fields[key]
     if was ~= nil and not identical(was, self:translate(value)) and not self.new.nodes[value] then
-      self:record(new, { key = string.match(key, "%S+"), base = was, new = value, refused = true })
+      local edit =
+        { key = string.match(key, "%S+"), base = was, new = value, problem = "in_coroutine" }
+      self:record({ new = new, target = old.object }, edit)
     end
   end
 end
@@ -237,74 +329,71 @@ function Applier:join_cells(new)
   end
 end
 
+---Does what a node needs besides the merging of its fields.
 ---@param new Node
-function Applier:merge(new)
+---@param swaps table
+function Applier:connect(new, swaps)
   local old, kind = new.match, new.kind
-  if kind == "body" and old and old.digest == new.digest and not (old.links or new.links) then
-    return -- Most of a large level ends here, without a look at its fields.
-  elseif kind == "function" then
+  if kind == "function" then
     self:join_cells(new)
-  elseif not old then
-    if kind == "body" and new.links then
-      heap_graph.write(new, { "data" }, { data = self:translate(new.fields.data) })
-    end
-  elseif kind == "thread" then
-    self:check_thread(old, new)
-  elseif kind == "cell" and debug.upvalueid(old.object, 1) == debug.upvalueid(new.object, 1) then
-    return -- It belongs to neither load, and both captured it.
-  elseif heap_graph.MUTABLE[kind] then
-    self:merge_fields(old, new)
+    if old then swaps[old.object] = new.object end
+  elseif old then
+    if kind == "thread" then self:check_thread(old, new) end
     if kind == "table" and (old.meta or new.meta) then self:merge_meta(old, new) end
+    if kind ~= "cell" and not new.imagined then swaps[new.object] = old.object end
+  elseif kind == "body" and new.links then
+    heap_graph.write(new, { "data" }, { data = self:translate(new.fields.data) })
   end
 end
 
----The fields that `run` is going to edit. It changes nothing.
----@param base HeapGraph
----@param new HeapGraph
----@return Edit[]
-function apply.preview(base, new)
-  local self = setmetatable({ base = base, new = new, edits = {}, stand_ins = {} }, Applier)
-  for _, node in ipairs(new.list) do
-    local old = node.match
-    if old and heap_graph.MUTABLE[node.kind] then
-      local fields = self:translate_fields(node)
-      for _, key in ipairs(differences(old.fields, fields) or {}) do
-        self:record(node, { key = key, base = old.fields[key], new = fields[key] })
-      end
-    end
-  end
-  return self.edits
-end
+---@class ApplyOptions
+---@field changes? Change[] From `find_changes`, if that has been called already.
+---@field play? PlayChanges
+---@field written_out? table<string, any> The names on the lines that the save changed.
 
----Afterwards the caller must make the `swaps` throughout the game: of a matched pair the live
+---Afterwards the caller must make the `swaps` throughout the game. Of a matched pair the game's
 ---object survives, except that of two functions the new one does.
 ---@param base HeapGraph
 ---@param new HeapGraph
----@param edits Edit[] Each edit that is made is added to it.
+---@param edits Edit[] Each edit is added to it.
 ---@param swaps table
-function apply.run(base, new, edits, swaps)
-  local self = setmetatable(
-    { base = base, new = new, edits = edits, list_edits = {}, stand_ins = {} },
-    Applier
-  )
+---@param options? ApplyOptions
+function apply.run(base, new, edits, swaps, options)
+  options = options or {}
+  local self = setmetatable({
+    base = base,
+    new = new,
+    changes = options.changes or apply.find_changes(new),
+    change_of = {},
+    edits = edits,
+    resizes = {},
+    play = options.play,
+    written_out = options.written_out or NONE,
+  }, Applier)
+  self:prepare()
   for _, node in ipairs(new.worlds) do
     self:merge_bodies(node)
   end
-  for _, node in ipairs(new.list) do
-    self:merge(node)
-    local old = node.match
-    if old and node.kind == "function" then
-      swaps[old.object] = node.object
-    elseif old and node.kind ~= "cell" then
-      swaps[node.object] = old.object
+  -- Lists go first, since merging one also settles the fields that depend on its order.
+  for _, change in ipairs(self.changes) do
+    if change.is_list then items.merge_list(self, change) end
+  end
+  for _, change in ipairs(self.changes) do
+    local kind = change.old.kind
+    if kind == "table" then
+      self:merge_table(change)
+    elseif kind == "cell" then
+      self:merge_fields(change, false)
+    else
+      self:merge_physics(change)
     end
   end
-  for stand_in, node in pairs(self.stand_ins) do
-    local edit = self.list_edits[node]
-    if edit then
-      self:merge_list(node.match, node, self:translate_fields(node), stand_in)
-      edit.copied = true
-    end
+  for _, change in ipairs(self.changes) do
+    local kind = change.old.kind
+    if kind == "table" or kind == "cell" then self:merge_fields(change, true) end
+  end
+  for _, node in ipairs(new.list) do
+    self:connect(node, swaps)
   end
 end
 

@@ -15,7 +15,8 @@ local NONE = {}
 
 ---@class Base
 ---@field loaded Recording
----@field remembered HeapGraph The variables that have been removed, and all that only they hold.
+---@field remembered HeapGraph The removed variables and objects, and all that only they hold.
+---@field deleted Deleted[]
 
 ---Two heap graphs with just the objects in which a new load may differ from the base. The others
 ---are "settled": they are outside both graphs, where the game's own object stands for them.
@@ -39,7 +40,7 @@ end
 ---@param environment Environment
 ---@return Base
 function base.first(environment)
-  return { loaded = recording.make(environment), remembered = empty_graph() }
+  return { loaded = recording.make(environment), remembered = empty_graph(), deleted = {} }
 end
 
 ---@param loaded Recording
@@ -59,7 +60,8 @@ local function describe_side(loaded)
     local definition = definitions.latest(loaded.definitions[number])
     if definition then tags[number] = host.hash(definition) end
   end
-  return { recording = loaded.data, tags = tags, shown = shown, sealed = {}, worlds = loaded.worlds }
+  local worlds = loaded.worlds
+  return { recording = loaded.data, tags = tags, shown = shown, sealed = {}, worlds = worlds }
 end
 
 ---@param graph HeapGraph
@@ -89,7 +91,8 @@ local function fill_graph(difference, side)
   local numbers, parents, keys, partners = comparison:shown(side)
   local by_place, by_number, matches = {}, {}, {}
   for place, number in ipairs(numbers) do
-    local partner, node = partners[place], nil
+    local partner = partners[place]
+    local node
     if partner < 0 then
       -- It is settled, and only has a node so that what it leads to can be named.
       local object = difference.base.loaded.objects[side == "old" and number or -partner]
@@ -161,28 +164,17 @@ function base.compare(current, loaded, touched)
   return difference
 end
 
----Before a merge: a global that is about to disappear becomes a variable, which is remembered like
----any other, and one that has returned becomes a global again.
+---@param graph HeapGraph
+---@return Node
+local function globals_of(graph) return graph.nodes[graph.root.fields.globals] end
+
+---Before matching: a remembered global that the source has again becomes part of the base again.
 ---@param old HeapGraph
 ---@param new HeapGraph
----@return table<string, any> returned The values that the returning globals had in the game.
-function base.track_globals(old, new)
-  local was, now = old.nodes[old.root.fields.globals], new.nodes[new.root.fields.globals]
-  for name, value in pairs(was.fields) do
-    if type(name) == "string" and now.fields[name] == nil then
-      local live = rawget(was.object, name)
-      local cell = {
-        object = function() return live end,
-        kind = "cell",
-        fields = { value = value },
-      }
-      heap_graph.rescan(cell)
-      heap_graph.add(cell, old)
-      old.variables[GLOBAL .. name] = cell
-    end
-  end
-  local returned = {}
-  for name in pairs(now.fields) do
+---@return table<string, any> returned The values that those globals had in the game.
+function base.recall_globals(old, new)
+  local was, returned = globals_of(old), {}
+  for name in pairs(globals_of(new).fields) do
     local cell = type(name) == "string"
       and was.fields[name] == nil
       and old.variables[GLOBAL .. name]
@@ -193,6 +185,23 @@ function base.track_globals(old, new)
   end
   heap_graph.rescan(was)
   return returned
+end
+
+---After matching: a global that is about to disappear becomes a variable, to be remembered.
+---@param old HeapGraph
+---@param new HeapGraph
+function base.remember_globals(old, new)
+  local was, now = globals_of(old), globals_of(new)
+  for name, value in pairs(was.fields) do
+    if type(name) == "string" and now.fields[name] == nil then
+      local live = rawget(was.object, name)
+      local cell =
+        { object = function() return live end, kind = "cell", fields = { value = value } }
+      heap_graph.rescan(cell)
+      heap_graph.add(cell, old)
+      old.variables[GLOBAL .. name] = cell
+    end
+  end
 end
 
 ---The swaps that point the objects which join the game at the game's own settled objects.
@@ -209,11 +218,12 @@ function base.settled_swaps(difference)
   return difference.swaps
 end
 
----The variables that found no match, and all that only they hold.
+---The variables that found no match, the deleted objects, and all that only they hold.
 ---@param old HeapGraph
 ---@param new HeapGraph
+---@param deleted Deleted[]
 ---@return HeapGraph
-local function find_removed(old, new)
+local function find_removed(old, new, deleted)
   local kept = empty_graph()
   local function keep(value)
     local node = old.nodes[value]
@@ -227,6 +237,9 @@ local function find_removed(old, new)
       kept.variables[variable] = cell
       keep(cell.object)
     end
+  end
+  for _, each in ipairs(deleted) do
+    keep(each.node.object)
   end
   for _, node in ipairs(kept.list) do
     keep(node.meta)
@@ -244,8 +257,9 @@ end
 ---Makes the next base from a merge that has been applied. The game's objects take the places of
 ---their matches, both in the recording and in the order of creation.
 ---@param difference Difference
+---@param deleted Deleted[]
 ---@return Base
-function base.succeed(difference)
+function base.succeed(difference, deleted)
   local loaded = difference.loaded
   difference.comparison:adopt_settled()
   for _, node in ipairs(difference.new.list) do
@@ -254,7 +268,8 @@ function base.succeed(difference)
       loaded.objects[node.number] = node.match.object
     end
   end
-  return { loaded = loaded, remembered = find_removed(difference.old, difference.new) }
+  local remembered = find_removed(difference.old, difference.new, deleted)
+  return { loaded = loaded, remembered = remembered, deleted = deleted }
 end
 
 ---Brings the base up to date after functions have been swapped and definitions revised.

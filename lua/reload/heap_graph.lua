@@ -107,9 +107,7 @@ heap_graph.MUTABLE = { table = true, cell = true, world = true, body = true }
 ---The fields that the node's object has now. Not for a function.
 ---@param node Node
 ---@return table
-function heap_graph.read(node)
-  return READERS[node.kind](node.object)
-end
+function heap_graph.read(node) return READERS[node.kind](node.object) end
 
 ---The variables that a function has captured, by name.
 ---@param closure function
@@ -190,9 +188,7 @@ end
 
 ---@param node Node
 ---@return integer count Of its fields.
-function heap_graph.size(node)
-  return (select(2, scan(node.fields)))
-end
+function heap_graph.size(node) return (select(2, scan(node.fields))) end
 
 ---@param node Node
 ---@param into HeapGraph

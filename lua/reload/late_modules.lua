@@ -119,12 +119,13 @@ local function take_effect(node, effect)
   end
 end
 
----Makes a module part of the base, once a shadow load has included it.
+---Adds to the base what a module did, once a shadow load has included it.
 ---@param module LateModule
 ---@param base HeapGraph
 function late_modules.join(module, base)
   local made, touched = assert(module.made), {}
   for i = 2, #made.list do
+    made.list[i].match, made.list[i].match_number = nil, nil
     heap_graph.add(made.list[i], base)
   end
   for variable, cell in next, made.variables do
@@ -140,7 +141,6 @@ function late_modules.join(module, base)
   for node in next, touched do
     heap_graph.rescan(node)
   end
-  module.made, module.effects = nil, nil
 end
 
 return late_modules

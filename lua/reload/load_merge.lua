@@ -5,17 +5,27 @@
 -- any of them leaves this module half updated, and the host must restore its snapshot.
 local apply = require "reload.apply"
 local base = require "reload.base"
+local conflicts = require "reload.conflicts"
 local definitions = require "reload.definitions"
 local heap_graph = require "reload.heap_graph"
+local ids = require "reload.ids"
 local late_modules = require "reload.late_modules"
 local match = require "reload.match"
 local modules = require "modules"
+local play_changes = require "reload.play_changes"
+local play_tables = require "reload.play_tables"
 local recording = require "reload.recording"
+local refactoring = require "reload.refactoring"
+local renames = require "reload.renames"
+local revival = require "reload.revival"
 local shadow_load = require "reload.shadow_load"
+local source_text = require "reload.source_text"
+local stale_data = require "reload.stale_data"
 
 local load_merge = {}
 
 local LONGEST_PATH = 32
+local MOST_OBJECTS_SHOWN = 20000
 
 local live ---@type Environment
 local current ---@type Base
@@ -28,6 +38,12 @@ local loading = false
 ---@field edits Edit[] The fields that `commit` is going to edit.
 ---@field package difference Difference
 ---@field package returned table<string, any>
+---@field package changes Change[]
+---@field package moves Move[]
+---@field package problems Edit[]
+---@field package rewritten? table<Node, table>
+---@field package rewording Rewording
+---@field package play PlayChanges
 
 ---Until the result is closed, modules that are required and calls of rt.build are not recorded.
 ---@return table guard
@@ -47,6 +63,7 @@ function load_merge.learn_played_files()
     played[name] = true
   end
   definitions.learn(modules.scripts)
+  source_text.learn(modules.scripts)
 end
 
 ---What the base remembers, and the graphs of the late modules that have yet to join it.
@@ -78,6 +95,7 @@ end
 ---@param environment Environment
 function load_merge.remember(environment)
   definitions.learn(modules.scripts)
+  source_text.learn(modules.scripts)
   live, current = environment, base.first(environment)
   modules.scripts, modules.supervisor = {}, supervise
 end
@@ -114,17 +132,21 @@ function load_merge.loaded_value(holder, key)
   return true, node.fields[key]
 end
 
----Tells the base of closures that are being replaced by others with new code, without a load.
----@param swaps table<function, function>
-function load_merge.replace_functions(swaps)
-  local loaded = current.loaded
-  for old, new in next, swaps do
-    local number = loaded.function_numbers[old]
-    if number then
-      loaded.objects[number], loaded.function_numbers[old] = new, nil
-      loaded.function_numbers[new] = number
-    end
+---The definition of a function that the last load made, or nil for any other function.
+---@param closure function
+---@return Definition?
+function load_merge.loaded_definition(closure)
+  return current.loaded.definitions[current.loaded.function_numbers[closure]]
+end
+
+---The functions that the last load made.
+---@return function[]
+function load_merge.loaded_functions()
+  local functions = {}
+  for closure in pairs(current.loaded.function_numbers) do
+    functions[#functions + 1] = closure
   end
+  return functions
 end
 
 ---The way from the environment to an edited field, or the last part of a very long one.
@@ -132,15 +154,68 @@ end
 ---@return any[] keys The variable and the keys on the way, ending with the edited one.
 ---@return any[] objects The game's objects on the way, ending with the holder.
 function load_merge.path(edit)
-  local keys, objects, node = {}, {}, edit.node ---@type any[], any[], Node?
-  if edit.node.kind ~= "cell" then keys[1] = edit.key end
-  while node and node.parent and #objects < LONGEST_PATH do
-    if node.parent.kind ~= "cell" then table.insert(keys, 1, node.key) end
-    table.insert(objects, 1, node.match and node.match.object or node.object)
+  local nodes, node = {}, edit.node ---@type Node[], Node?
+  while node and node.parent and #nodes < LONGEST_PATH do
+    nodes[#nodes + 1] = node
     -- The function through which a variable was found is not part of the variable's name.
     node = node.kind ~= "cell" and node.parent or nil
   end
+  local keys, objects = {}, {}
+  for i = #nodes, 1, -1 do
+    local each = nodes[i]
+    if each.parent.kind ~= "cell" then keys[#keys + 1] = each.key end
+    objects[#objects + 1] = each.match and each.match.object or each.object
+  end
+  if edit.node.kind ~= "cell" then keys[#keys + 1] = edit.key end
   return keys, objects
+end
+
+---Compares a new load with the base, and matches the two.
+---@param loaded Recording
+---@param joining LateModule[]
+---@param whole boolean Whether to make nodes for all the objects, and not just those that differ.
+---@return Difference
+---@return Matcher
+---@return table<string, any> returned The globals that the source has again.
+local function compare(loaded, joining, whole)
+  local touched = {}
+  for _, module in ipairs(joining) do
+    for _, effect in ipairs(module.effects) do
+      touched[#touched + 1] = effect.object
+    end
+  end
+  local difference = base.compare(current, loaded, whole and "all" or touched)
+  for _, module in ipairs(joining) do
+    late_modules.join(module, difference.old)
+  end
+  local returned = base.recall_globals(difference.old, difference.new)
+  return difference, match.run(difference.old, difference.new, difference.known), returned
+end
+
+---Works out what a new load changes.
+---@param plan Plan
+---@param joining LateModule[]
+local function find_changes(plan, joining)
+  local loaded = recording.make(plan.environment)
+  local difference, matcher, returned = compare(loaded, joining, false)
+  -- When ids shift, equal objects under equal ids may yet be different things.
+  if #loaded.objects <= MOST_OBJECTS_SHOWN and ids.are_affected(difference.old, difference.new) then
+    difference, matcher, returned = compare(loaded, joining, true)
+  end
+  local old, new, play = difference.old, difference.new, play_changes.new(live, current.loaded)
+  plan.difference, plan.returned, plan.play, plan.problems = difference, returned, play, {}
+  plan.rewritten = ids.translate(old, new, play, plan.problems)
+  if plan.rewritten then
+    match.clear(old)
+    match.clear(new)
+    matcher = match.run(old, new, difference.known)
+  end
+  plan.moves = refactoring.find(old, new, matcher, plan.rewording)
+  revival.match(old, new, matcher, current.deleted)
+  play_tables.match(old, new, matcher, play)
+  base.remember_globals(old, new)
+  plan.changes = apply.find_changes(new)
+  stale_data.find(new, plan.changes, play, plan.problems)
 end
 
 ---Loads the edited source, makes it the current revision, and matches what it built with the base.
@@ -153,23 +228,17 @@ function load_merge.plan()
   local plan = shadow_load.run(late, played) --[[@as Plan]]
   collectgarbage("stop")
   plan.revision = definitions.revise(plan.sources)
-  local joining, touched = {}, {}
+  source_text.revise(plan.sources)
+  plan.rewording = renames.read()
+  local joining = {}
   for _, module in ipairs(late) do
-    if module.made and not plan.left_out[module] then
-      joining[#joining + 1] = module
-      for _, effect in ipairs(module.effects) do
-        touched[#touched + 1] = effect.object
-      end
-    end
+    if module.made and not plan.left_out[module] then joining[#joining + 1] = module end
   end
-  plan.difference = base.compare(current, recording.make(plan.environment), touched)
-  local old, new = plan.difference.old, plan.difference.new
+  find_changes(plan, joining)
   for _, module in ipairs(joining) do
-    late_modules.join(module, old)
+    module.made, module.effects = nil, nil
   end
-  plan.returned = base.track_globals(old, new)
-  match.run(old, new, plan.difference.known)
-  plan.edits = apply.preview(old, new)
+  plan.edits = apply.preview(plan.changes)
   return plan
 end
 
@@ -179,19 +248,38 @@ end
 ---@return Edit[] edits
 ---@return table swaps Each key is an object to be replaced by its value.
 function load_merge.commit(plan)
-  local difference, edits = plan.difference, {}
+  local difference, edits = plan.difference, plan.problems
   local swaps = base.settled_swaps(difference)
+  local deleted = revival.find_deleted(difference.old, current.deleted)
   for name, value in pairs(plan.returned) do
     rawset(live.globals, name, value)
   end
-  apply.run(difference.old, difference.new, edits, swaps)
-  current = base.succeed(difference)
+  ids.apply(plan.rewritten or {})
+  refactoring.apply(plan.moves, edits)
+  local options = { changes = plan.changes, play = plan.play, written_out = plan.rewording.new }
+  apply.run(difference.old, difference.new, edits, swaps, options)
+  current = base.succeed(difference, deleted)
+  renames.apply(plan.rewording, live, load_merge.loaded_value, edits)
   return edits, swaps
 end
 
+---For a save that needs no merge of loads: renames the fields and globals that it has renamed.
+---@param sources table<string, Source> The files that have changed.
+---@return Edit[]
+function load_merge.rename_fields(sources)
+  local edits = {}
+  source_text.update(sources)
+  renames.apply(renames.read(), live, load_merge.loaded_value, edits)
+  return edits
+end
+
+---For such a save: makes the base hold each new closure in place of the old one.
+---@param swaps table<function, function>
+function load_merge.replace_functions(swaps) recording.replace_functions(current.loaded, swaps) end
+
 ---What this module holds of the game outside the base. Swaps must be made in it as in the game.
 ---@return table
-function load_merge.records() return { current.remembered.list, late } end
+function load_merge.records() return { current.remembered.list, late, conflicts.remembered } end
 
 ---Brings the base up to date with the swaps and the current revision. It ends every reload.
 function load_merge.finish()

@@ -80,7 +80,7 @@ end
 ---@param new Node
 ---@return boolean
 local function is_list(old, new)
-  if not old.length or (new.length or 0) == 0 then return false end
+  if not old.length or (new.length or 0) == 0 or new.by_id then return false end
   for index = 1, old.length == new.length and old.length or 0 do
     if host.stamp(old.fields[index]) == 0 or host.stamp(new.fields[index]) == 0 then
       return false
@@ -221,9 +221,35 @@ function Matcher:pair_spare_worlds()
   return any
 end
 
+---Makes all the matches that follow from those made so far.
+function Matcher:finish()
+  local function accept(old, fresh)
+    self:pair(old, fresh)
+    self:spread_all()
+  end
+  repeat
+    self:spread_all()
+    local more = self.voting:decide(accept, false)
+      or self:align_all("lists")
+      or self:align_all("sets")
+      or self:pair_spare_worlds()
+      or self:align_all("worlds")
+      or self.voting:decide(accept, true)
+  until not more
+end
+
+---Undoes all the matches of a graph.
+---@param graph HeapGraph
+function match.clear(graph)
+  for _, node in ipairs(graph.list) do
+    node.match, node.match_number = nil, nil
+  end
+end
+
 ---@param base HeapGraph
 ---@param new HeapGraph
 ---@param known { [1]: Node?, [2]: Node? }[] Pairs, besides the variables, that are beyond doubt.
+---@return Matcher
 function match.run(base, new, known)
   new.live = {}
   local self = setmetatable({
@@ -244,19 +270,8 @@ function match.run(base, new, known)
   for variable, cell in pairs(new.variables) do
     self:pair(base.variables[variable], cell)
   end
-  local function accept(old, fresh)
-    self:pair(old, fresh)
-    self:spread_all()
-  end
-  repeat
-    self:spread_all()
-    local more = self.voting:decide(accept, false)
-      or self:align_all("lists")
-      or self:align_all("sets")
-      or self:pair_spare_worlds()
-      or self:align_all("worlds")
-      or self.voting:decide(accept, true)
-  until not more
+  self:finish()
+  return self
 end
 
 return match

@@ -25,9 +25,7 @@ Voting.__index = Voting
 
 ---@param node Node
 ---@return integer
-local function holders(node)
-  return node.references or 1
-end
+local function holders(node) return node.references or 1 end
 
 ---@param base HeapGraph
 ---@param new HeapGraph

@@ -105,9 +105,13 @@ end
 function recording.make_shallow(objects, kinds)
   local result = new_recording(objects)
   result.kinds = kinds
-  result.data = host.record(objects, math.maxinteger, function(object, number)
-    return heap_graph.MUTABLE[kinds[number]] and read_flat(object, kinds[number]) or {}
-  end)
+  result.data = host.record(
+    objects,
+    math.maxinteger,
+    function(object, number)
+      return heap_graph.MUTABLE[kinds[number]] and read_flat(object, kinds[number]) or {}
+    end
+  )
   return result
 end
 
@@ -155,6 +159,21 @@ function recording.find(recorded, object)
   local node = recording.node(recorded, number, recorded.data:fields(number))
   recorded.found[object] = node
   return node
+end
+
+---Puts new closures in the places of recorded ones.
+---@param recorded Recording
+---@param swaps table<function, function>
+function recording.replace_functions(recorded, swaps)
+  local numbers = recorded.function_numbers
+  for old, new in next, swaps do
+    local number = numbers[old]
+    if number then
+      numbers[old], numbers[new] = nil, number
+      recorded.data:replace(number, new)
+      recorded.found = setmetatable({}, { __mode = "v" })
+    end
+  end
 end
 
 ---The nodes, as they were recorded, of the objects that have changed since.

@@ -12,7 +12,8 @@ function host.hash_content(object) end
 ---@class host.Recording
 ---@field fields fun(self: host.Recording, number: integer): table, table? With its metatable.
 ---@field number fun(self: host.Recording, object: any): integer? Ask only once the list is final.
----@field changed_tables fun(self: host.Recording): integer[] Those that now hold something else.
+---@field changed_tables fun(self: host.Recording, only_lists_and_sets?: boolean): integer[]
+---@field replace fun(self: host.Recording, number: integer, object: any)
 
 ---Records some objects and all that they lead to.
 ---@param objects any[] Distinct objects. Those that they lead to are added, in order of number.

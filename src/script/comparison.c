@@ -1,7 +1,4 @@
-/* host.compare: matches two recordings, and presents to Lua the objects that differ.
- *
- * A pair of matched objects with the same entries is "settled". Lua gets no nodes for those.
- * Wherever the new load refers to one, Lua is shown the game's own object in its place. */
+#include "script/comparison.h"
 
 #include "script/recording_match.h"
 

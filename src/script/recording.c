@@ -1,7 +1,7 @@
 /* Makes recordings, and reads them back for Lua. recording.h describes the format. */
 #include "script/recording.h"
 
-#include "script/tables.h"
+#include "script/values.h"
 
 #include <lauxlib.h>
 #include <math.h>
@@ -401,11 +401,14 @@ static bool table_differs(lua_State *L, RecordReader reader) {
 
 static int l_changed_tables(lua_State *L) {
     const Recording *recording = open_method(L);
+    bool only_collections = lua_toboolean(L, 2);
     lua_newtable(L);
     lua_Integer found = 0;
     for (uint32_t number = 1; number <= recording->count; number++) {
+        RecordReader reader = record_open(recording, number);
         bool changed = lua_rawgeti(L, SELF_OBJECTS, number) == LUA_TTABLE &&
-                       table_differs(L, record_open(recording, number));
+                       (!only_collections || reader.items || reader.members || lua_rawlen(L, -1)) &&
+                       table_differs(L, reader);
         lua_pop(L, 1);
         if (!changed) continue;
         lua_pushinteger(L, number);
@@ -414,9 +417,21 @@ static int l_changed_tables(lua_State *L) {
     return 1;
 }
 
+static int l_replace(lua_State *L) {
+    open_argument(L, open_method(L));
+    lua_pushvalue(L, 3);
+    lua_rawseti(L, SELF_OBJECTS, lua_tointeger(L, 2));
+    lua_pushnil(L);
+    lua_setiuservalue(L, 1, RECORDING_INDEX);
+    return 0;
+}
+
 void open_host_recording(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"fields", l_fields}, {"number", l_number}, {"changed_tables", l_changed_tables}, {0}};
+    static const luaL_Reg methods[] = {{"fields", l_fields},
+                                       {"number", l_number},
+                                       {"replace", l_replace},
+                                       {"changed_tables", l_changed_tables},
+                                       {0}};
     luaL_newmetatable(L, RECORDING_META);
     lua_newtable(L);
     luaL_setfuncs(L, methods, 0);

@@ -120,6 +120,5 @@ void recording_push_value(lua_State *L, RecordedValue value, int objects, int co
 /* As realloc, in the arena. A size of zero frees the block. Raises an error if memory runs out. */
 void *scratch_resize(lua_State *L, void *block, size_t old_size, size_t size);
 
-/* These add `record` and `compare` to the host table, which is on top of the stack. */
+/* Adds `record` to the host table, which is on top of the stack. */
 void open_host_recording(lua_State *L);
-void open_host_comparison(lua_State *L);

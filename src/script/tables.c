@@ -1,12 +1,11 @@
 /* The loops over whole tables that a reload spends its time in. All access is raw. */
-#include "script/tables.h"
-
 #include "core/hash.h"
+#include "script/comparison.h"
 #include "script/libraries.h"
 #include "script/recording.h"
+#include "script/values.h"
 
 #include <lauxlib.h>
-#include <math.h>
 #include <string.h>
 
 static bool is_object(lua_State *L, int index) {
@@ -27,32 +26,6 @@ static int l_copy(lua_State *L) {
         lua_rawset(L, -4);
     }
     return 1;
-}
-
-/* The finalizer of SplitMix64. */
-static uint64_t mix(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
-uint64_t script_hash_value(lua_State *L, int index) {
-    int type = lua_type(L, index);
-    uint64_t bits = 0;
-    if (type == LUA_TSTRING) {
-        size_t size;
-        const char *text = lua_tolstring(L, index, &size);
-        bits = hash_bytes(text, size);
-    } else if (lua_isinteger(L, index)) {
-        bits = mix((uint64_t)lua_tointeger(L, index) + 1);
-    } else if (type == LUA_TNUMBER) {
-        double number = lua_tonumber(L, index);
-        if (isnan(number)) number = NAN; /* Of either sign. */
-        memcpy(&bits, &number, sizeof bits);
-    } else {
-        bits = (uintptr_t)lua_topointer(L, index) + (uint64_t)lua_toboolean(L, index);
-    }
-    return mix(bits + (uint64_t)type * 0x9e3779b97f4a7c15);
 }
 
 static int l_hash(lua_State *L) {
@@ -93,7 +66,7 @@ static int l_scan(lua_State *L) {
             lua_pushvalue(L, -2);
             lua_rawseti(L, 2, ++links);
         } else if (lua_type(L, -2) != LUA_TSTRING || strcmp(lua_tostring(L, -2), "id") != 0) {
-            digest += mix(script_hash_value(L, -2) * 3 + script_hash_value(L, -1));
+            digest += hash_combine(script_hash_value(L, -2) * 3, script_hash_value(L, -1));
         }
     }
     lua_pushinteger(L, (lua_Integer)digest);
@@ -105,13 +78,6 @@ static int l_scan(lua_State *L) {
     }
     lua_pushvalue(L, 2);
     return 4;
-}
-
-bool script_identical(lua_State *L, int a, int b) {
-    if (lua_type(L, a) != LUA_TNUMBER || lua_type(L, b) != LUA_TNUMBER)
-        return lua_rawequal(L, a, b);
-    if (lua_isinteger(L, a) != lua_isinteger(L, b)) return false;
-    return lua_rawequal(L, a, b) || (isnan(lua_tonumber(L, a)) && isnan(lua_tonumber(L, b)));
 }
 
 static int l_identical(lua_State *L) {

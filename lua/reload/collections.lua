@@ -1,0 +1,55 @@
+-- Tells what kind of collection a table is, from its contents and from how the source uses it.
+local host = require "host"
+local source_text = require "reload.source_text"
+
+local collections = {}
+
+---@class Node
+---@field by_id? boolean Its whole-number keys are ids.
+
+---The name of the variable or field through which an object was found, if it has one.
+---@param node Node
+---@return string?
+function collections.name_of(node)
+  local parent = node.parent
+  local key = parent and parent.kind == "cell" and parent.key or node.key
+  return type(key) == "string" and key or nil
+end
+
+---@param fields table
+---@return integer entries
+function collections.size(fields) return (select(2, host.scan(fields))) end
+
+---@param fields table
+---@return integer? length Nil unless the whole-number keys are exactly 1 to this.
+function collections.length(fields) return (select(3, host.scan(fields))) end
+
+---Whether a table's whole-number keys only give its items an order, so that adding an item may
+---move the others. If not, each number is a slot, an id or a coordinate, and must be left alone.
+---@param old Node
+---@param new Node
+---@param live table
+---@return boolean
+function collections.is_list(old, new, live)
+  if not old.length or not new.length or new.by_id or not collections.length(live) then
+    return false
+  end
+  local meta = debug.getmetatable(live)
+  if meta and rawget(meta, "__mode") then return false end
+  -- While the game has not changed the length, there is nothing of its own to move.
+  if rawlen(live) == old.length and old.length > 0 then return true end
+  local code, name = source_text.new, collections.name_of(new)
+  local swaps_last = code:has(name, "@%[[^%]]*%] = nil") and not code:has(name, "@%[ %d+ %] =[^=]")
+  if swaps_last or not code:stores_by_number(name) then return true end
+  -- Adding to the end of both leaves no hole. Anything else may.
+  local both_grew = new.length > old.length and rawlen(live) > old.length
+  return not both_grew and code:needs_sequence(name)
+end
+
+---Whether an item may as well go in another slot of this table. It may not if the numbers are
+---coordinates, as they are in a table that is itself in a numbered slot.
+---@param node Node
+---@return boolean
+function collections.has_free_slots(node) return collections.name_of(node) ~= nil end
+
+return collections
