@@ -154,6 +154,8 @@ BodyId body_create(World *world, const BodyDef *given) {
                                  .character = NO_INDEX};
     world->order.items[world->order.count++] = id;
     world->characters.has_belts |= def_extras(&def)->surface_speed != 0;
+    body_at(world, id)->has_surface =
+        def_extras(&def)->rolling_friction != 0 || def_extras(&def)->surface_speed != 0;
     outline_install(world, id, NO_PART);
     body_update_mass(world, id);
     if (id < BOUND_COUNT) return id;
@@ -259,6 +261,7 @@ static void store_def(World *world, Body *body, const BodyDef *def, Extras *extr
     double given_mass = def_given_mass(def);
     body->def = *def;
     body->def.extras = (BodyExtras *)extras;
+    body->has_surface = settings.rolling_friction != 0 || settings.surface_speed != 0;
     if (!extras) {
         body->def.mass = given_mass;
         return;

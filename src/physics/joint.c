@@ -292,7 +292,15 @@ bool joints_list_awake(World *world) {
             const Body *body = body_at(world, bodies[left]);
             is_awake |= body->def.type == BODY_DYNAMIC && !body_sleeps(body);
         }
-        if (is_awake) dynamics->awake_joints.items[dynamics->awake_joints.count++] = id;
+        if (!is_awake) continue;
+        const Joint *joint = joint_at(world, id);
+        AwakeJoint awake = {id, joint->kind, {NO_INDEX, NO_INDEX}};
+        if (joint->kind != JOINT_GEAR && joint->bodies[0] != NO_BODY) {
+            const Body *a = body_at(world, joint->bodies[0]), *b = body_at(world, joint->bodies[1]);
+            if (a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC)
+                awake = (AwakeJoint){id, joint->kind, {a->list_index, b->list_index}};
+        }
+        dynamics->awake_joints.items[dynamics->awake_joints.count++] = awake;
     }
     return dynamics->awake_joints_are_listed = true;
 }

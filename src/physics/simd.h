@@ -210,6 +210,17 @@ SIMD_INLINE void simd_store(float *to, SimdFloat value) {
     memcpy(to, &value, sizeof value);
 }
 
+/* A mask also serves as eight integers. */
+SIMD_INLINE SimdMask simd_load_indices(const uint32_t *from) {
+    SimdMask value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+SIMD_INLINE void simd_store_indices(uint32_t *to, SimdMask value) {
+    memcpy(to, &value, sizeof value);
+}
+
 SIMD_INLINE SimdMask simd_positive(SimdFloat value) {
     return simd_less(SIMD_ZERO, value);
 }
@@ -220,7 +231,12 @@ SIMD_INLINE SimdFloat simd_keep(SimdMask mask, SimdFloat value) {
 }
 
 SIMD_INLINE SimdFloat simd_abs(SimdFloat value) {
-    return simd_max(value, -value);
+    return (SimdFloat)((SimdMask)value & INT32_MAX);
+}
+
+/* `value`, negated where `sign` is negative. */
+SIMD_INLINE SimdFloat simd_times_sign(SimdFloat value, SimdFloat sign) {
+    return (SimdFloat)((SimdMask)value ^ ((SimdMask)sign & INT32_MIN));
 }
 
 SIMD_INLINE SimdFloat simd_clamp(SimdFloat value, SimdFloat least, SimdFloat most) {
@@ -244,10 +260,11 @@ SIMD_INLINE SimdRecords simd_gather(const float *records, const uint32_t *index)
                                    load_halves(records + index[3], records + index[7])});
 }
 
-/* Reads the records that start at `from[lane]`. */
-SIMD_INLINE SimdRecords simd_gather_from(const float *const *from) {
-    return transpose((SimdRecords){load_halves(from[0], from[4]), load_halves(from[1], from[5]),
-                                   load_halves(from[2], from[6]), load_halves(from[3], from[7])});
+/* Reads the records that start at `from[lane] + at`. */
+SIMD_INLINE SimdRecords simd_gather_from(const float *const *from, size_t at) {
+    return transpose((SimdRecords){
+        load_halves(from[0] + at, from[4] + at), load_halves(from[1] + at, from[5] + at),
+        load_halves(from[2] + at, from[6] + at), load_halves(from[3] + at, from[7] + at)});
 }
 
 SIMD_INLINE void simd_scatter(float *records, const uint32_t *index, SimdRecords fields) {

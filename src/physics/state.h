@@ -101,6 +101,7 @@ typedef struct Body {
     bool rode : 1;        /* It was carried before the last step. */
     bool dropping : 1;    /* It is on its way through a one-way platform. */
     bool pusher : 1;      /* It has been pushed, so it is a platform, which a crowd cannot shove. */
+    bool has_surface : 1; /* It has rolling friction, or is a conveyor. */
     bool has_sensor : 1;  /* One of its shapes is a sensor. */
     bool marked : 1;      /* For use within one call. */
     bool jammed : 1;      /* Likewise. */
@@ -316,6 +317,7 @@ static inline void body_delist(World *world, IndexList *list, BodyId id) {
     list->items[body->list_index] = last;
     body_at(world, last)->list_index = body->list_index;
     body->list_index = NO_INDEX;
+    world->dynamics.awake_joints_are_listed &= list != &world->awake;
     body_forget_motion(body);
 }
 

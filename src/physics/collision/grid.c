@@ -304,13 +304,15 @@ static void begin_scan(Scan *scan, const Grid *grid, GridSearch *search, int bud
     scan->id = scan->count = scan->first_own = 0;
 }
 
-void grid_find_pairs(const Grid *grid, GridSearch *search) {
+void grid_find_pairs(const Grid *grid, uint32_t from, uint32_t to, GridSearch *search) {
     Scan scan;
     begin_scan(&scan, grid, search, 0);
-    uint32_t at = 0;
+    uint32_t level_start = 0;
     for (const GridLevel *level = grid->levels; level < grid->levels + grid->level_count; level++) {
-        uint32_t first = at, end = at + level->count;
-        while (at < end) {
+        uint32_t first = level_start > from ? level_start : from;
+        level_start += level->count;
+        uint32_t end = level_start < to ? level_start : to;
+        for (uint32_t at = first; at < end;) {
             uint32_t stop = end - at > STRETCH ? at + STRETCH : end;
             uint32_t reached = scan_ahead_quickly(&scan, level, at, stop);
             if (reached == at) scan_ahead(&scan, level, reached++);

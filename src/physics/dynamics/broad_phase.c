@@ -1,8 +1,8 @@
 /* Keeps one contact for each pair of shapes whose fat boxes overlap.
  *
- * A pair is looked for again only when one of its shapes has moved to a new fat box. The contacts
- * of those shapes are put in a hash set; each pair that is then found either confirms one of them
- * or is new, and those that nothing confirms are ended. So nothing is done while all is at rest.
+ * A pair is looked for again only when one of its shapes has moved to a new fat box. The contacts of
+ * those shapes are doubted. Each pair that is then found either confirms one of them or is new, and
+ * those that nothing confirms are ended. So nothing is done while all is at rest.
  *
  * Awake shapes find each other in a grid that is built afresh, and find walls, which here means
  * static and kinematic shapes, in the world's spatial hash. */
@@ -15,58 +15,85 @@
  * the cost of a heap on one spot in proportion to its size. */
 #define CROWDED_COST (GRID_BUDGET / 8)
 
+/* The fewest boxes of the grid in one task. */
+#define GRID_CHUNK 512
+
+/* Whether a contact is doubted, in `Step.states`. */
+enum { CONFIRMED, DOUBTED };
+
 typedef struct PairFinder {
     GridSearch search;
     Probe probe;
-    Step *step;
+    const Step *step;
     World *world;
-    uint32_t set_mask;
-    ShapeId shape; /* Whose partners are being looked for. */
+    NewPairs *found;
+    ShapeId shape;     /* Whose partners are being looked for. */
     bool all_partners; /* Or only those that have moved. */
 } PairFinder;
 
-static inline uint32_t *place_in_set(const PairFinder *finder, ShapeId a, ShapeId b) {
-    const Contact *contacts = finder->world->dynamics.contacts.items;
-    uint32_t *set = finder->step->pair_set.items;
-    uint32_t at = (uint32_t)(((uint64_t)(a ^ b) << 32 | (a + b)) * 0x9e3779b97f4a7c15U >> 37);
-    for (;; at++) {
-        uint32_t *place = &set[at & finder->set_mask];
-        if (*place == NO_INDEX) return place;
-        const Contact *contact = &contacts[*place];
-        if (((contact->a ^ contact->b) == (a ^ b)) & ((contact->a == a) | (contact->a == b)))
-            return place;
+static uint32_t *place_in_set(const Step *step, ShapeId a, ShapeId b) {
+    const Contact *contacts = step->world->dynamics.contacts.items;
+    for (uint32_t at = (uint32_t)(((uint64_t)a << 32 | b) * 0x9e3779b97f4a7c15U >> 37);; at++) {
+        uint32_t *place = &step->pair_set.items[at & (step->pair_set.count - 1)];
+        if (*place == NO_INDEX || (contacts[*place].a == a && contacts[*place].b == b)) return place;
     }
 }
 
-/* Marks the contacts that must be confirmed, and puts them in the set. */
-static bool doubt_contacts(PairFinder *finder) {
-    Step *step = finder->step;
-    const World *world = finder->world;
-    const ContactList *contacts = &world->dynamics.contacts;
-    if (!array_reserve(&step->pool, &step->active, contacts->count + 1)) return false;
-    const ShapeTag *tags = step->tags.items;
-    uint32_t *doubted = step->active.items, count = 0, size = 64;
-    for (uint32_t i = 0; i < contacts->count; i++) {
-        const Contact *contact = &contacts->items[i];
-        doubted[count] = i;
-        if (world->dynamics.renews_all) {
-            count++;
-        } else if (contact->with_wall) {
-            count += tags[contact->a].moved | shape_at(world, contact->b)->changed;
-        } else {
-            count += tags[contact->a].moved | tags[contact->b].moved;
-        }
+/* The doubted contact of these two shapes, in this order, or NO_INDEX. */
+static inline uint32_t find_doubted(const Step *step, ShapeId a, ShapeId b) {
+    const Partners *partners = &step->partners.items[a];
+    unsigned count = step->partner_counts.items[a];
+    I32x4 low, high;
+    memcpy(&low, partners->shapes, sizeof low);
+    memcpy(&high, partners->shapes + 4, sizeof high);
+    unsigned bits = (half_bits(low == (int32_t)b) | half_bits(high == (int32_t)b) << 4) & ((1U << count) - 1);
+    if (__builtin_expect(count == SIMD_WIDTH, 0) && !bits) return *place_in_set(step, a, b);
+    return partners->contacts[__builtin_ctz(bits | 0x80)] | -(uint32_t)!bits;
+}
+
+/* Lists the doubted contacts in `Step.active`, and files each under its first shape. */
+static bool doubt_contacts(Step *step) {
+    const World *world = step->world;
+    const Contact *contacts = world->dynamics.contacts.items;
+    uint32_t contact_count = world->dynamics.contacts.count, count = 0, spilled = 0;
+    Pool *pool = &step->pool;
+    if (!array_reserve(pool, &step->active, contact_count + 1) ||
+        !array_reserve(pool, &step->members, contact_count) ||
+        !array_reserve(pool, &step->states, contact_count + 1) ||
+        !array_reserve(pool, &step->partners, world->shapes.count) ||
+        !array_reserve(pool, &step->partner_counts, world->shapes.count)) {
+        return false;
     }
-    while (size < 4 * (size_t)count) size *= 2;
-    if (!array_reserve(&step->pool, &step->pair_set, size)) return false;
-    memset(step->pair_set.items, 0xff, size * sizeof(uint32_t));
-    finder->set_mask = size - 1;
-    for (uint32_t i = 0; i < count; i++) {
-        Contact *contact = &contacts->items[doubted[i]];
-        contact->is_doubted = true;
-        *place_in_set(finder, contact->a, contact->b) = doubted[i];
+    const ShapeTag *tags = step->tags.items;
+    uint32_t *doubted = step->active.items;
+    for (uint32_t i = 0; i < contact_count; i++) {
+        const Contact *contact = &contacts[i];
+        doubted[count] = i;
+        count += tags[contact->a].moved |
+                 (contact->with_wall ? shape_at(world, contact->b)->changed : tags[contact->b].moved);
     }
     step->active.count = count;
+    uint8_t *counts = memset(step->partner_counts.items, 0, world->shapes.count);
+    memset(step->states.items, DOUBTED, contact_count);
+    Partners *partners = step->partners.items;
+    for (uint32_t i = 0; i < count; i++) {
+        ShapeId a = contacts[doubted[i]].a;
+        if (counts[a] == SIMD_WIDTH) {
+            step->members.items[spilled++] = doubted[i];
+            continue;
+        }
+        partners[a].shapes[counts[a]] = contacts[doubted[i]].b;
+        partners[a].contacts[counts[a]++] = doubted[i];
+    }
+    uint32_t size = 16;
+    while (size < 3 * (size_t)spilled) size *= 2;
+    if (!array_reserve(pool, &step->pair_set, size)) return false;
+    step->pair_set.count = size;
+    memset(step->pair_set.items, 0xff, size * sizeof(uint32_t));
+    for (uint32_t i = 0; i < spilled; i++) {
+        const Contact *contact = &contacts[step->members.items[i]];
+        *place_in_set(step, contact->a, contact->b) = step->members.items[i];
+    }
     return true;
 }
 
@@ -74,9 +101,10 @@ static bool doubt_contacts(PairFinder *finder) {
 static void drop_doubted(const Step *step) {
     ContactList *contacts = &step->world->dynamics.contacts;
     uint32_t *doubted = step->active.items, count = 0;
-    for (uint32_t i = 0; i < step->active.count; i++) {
+    const uint8_t *states = step->states.items;
+    for (uint32_t i = 0, end = step->active.count; i < end; i++) {
         doubted[count] = doubted[i];
-        count += contacts->items[doubted[i]].is_doubted;
+        count += states[doubted[i]];
     }
     while (count-- > 0) {
         Contact *contact = &contacts->items[doubted[count]];
@@ -97,22 +125,29 @@ static bool may_collide(const World *world, ShapeId a, ShapeId b) {
     return true;
 }
 
-static inline void confirm_pair(const PairFinder *finder, ShapeId a, ShapeId b, bool with_wall) {
-    World *world = finder->world;
+/* Confirms the contact of a pair of which a shape has changed, and so may now be the other one or
+ * another kind. False if there is none. */
+static bool confirm_changed(const PairFinder *finder, ShapeId a, ShapeId b, bool with_wall) {
+    uint32_t index = find_doubted(finder->step, a, b);
+    if (index == NO_INDEX) index = find_doubted(finder->step, b, a);
+    if (index == NO_INDEX) return false;
+    Contact *contact = &finder->world->dynamics.contacts.items[index];
+    if (contact->a != a) *contact = (Contact){a, b, .touching = contact->touching};
+    contact->with_wall = with_wall;
+    finder->step->states.items[index] = CONFIRMED;
+    return true;
+}
+
+static void add_contact(World *world, ShapeId a, ShapeId b, bool with_wall) {
     Dynamics *dynamics = &world->dynamics;
-    uint32_t index = *place_in_set(finder, a, b);
-    if (index != NO_INDEX) {
-        Contact *contact = &dynamics->contacts.items[index];
-        if (contact->a != a) *contact = (Contact){a, b, .touching = contact->touching};
-        contact->with_wall = with_wall;
-        contact->is_doubted = false;
-        return;
-    }
     size_t wanted = (size_t)dynamics->contacts.count + dynamics->sleeping_count + 1;
-    if (array_reserve(&world->pool, &dynamics->contacts, wanted)) {
-        dynamics->contacts.items[dynamics->contacts.count++] =
-            (Contact){a, b, .with_wall = with_wall};
-    }
+    if (array_reserve(&world->pool, &dynamics->contacts, wanted))
+        dynamics->contacts.items[dynamics->contacts.count++] = (Contact){a, b, .with_wall = with_wall};
+}
+
+static void confirm_wall(const PairFinder *finder, ShapeId id, ShapeId wall) {
+    if (may_collide(finder->world, id, wall) && !confirm_changed(finder, id, wall, true))
+        add_contact(finder->world, id, wall, true);
 }
 
 static bool are_crowded(const Step *step, ShapeId a, ShapeId b) {
@@ -121,34 +156,86 @@ static bool are_crowded(const Step *step, ShapeId a, ShapeId b) {
     return apart < 0.6 * smaller(first->min_extent, second->min_extent);
 }
 
+/* Keeps the pairs that may collide, for as long as the search's budget lasts. */
+static uint32_t admit_pairs(const PairFinder *finder, GridSearch *search, GridPair *pairs, uint32_t count) {
+    const ShapeTag *tags = finder->step->tags.items;
+    bool on_budget = search->budget != INT_MAX;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count && search->budget > 0; i++) {
+        ShapeId a = pairs[i].a, b = pairs[i].b;
+        if ((tags[a].flags | tags[b].flags) & TAG_FILTERS && !may_collide(finder->world, a, b)) continue;
+        pairs[kept++] = pairs[i];
+        if (on_budget) search->budget -= are_crowded(finder->step, a, b) ? CROWDED_COST : 1;
+    }
+    return kept;
+}
+
+/* Runs on any thread, so it only marks the contacts that it confirms and lists the other pairs. */
 static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t count) {
     const PairFinder *finder = (PairFinder *)search;
-    const ShapeTag *tags = finder->step->tags.items;
-    uint32_t kept = 0;
+    const Step *step = finder->step;
+    const ShapeTag *tags = step->tags.items;
+    NewPairs *found = finder->found;
+    uint32_t kept = 0, flags = 0;
     for (uint32_t i = 0; i < count; i++) {
         ShapeId a = pairs[i].a, b = pairs[i].b;
         ShapeTag first = tags[a], second = tags[b];
-        /* The shape with fewer corners comes first, which halves the kinds of pair. */
-        bool swaps = ((uint64_t)first.corners << 32 | a) > ((uint64_t)second.corners << 32 | b);
-        pairs[kept] = (GridPair){swaps ? b : a, swaps ? a : b};
+        uint32_t swap = (a ^ b) & -(uint32_t)(((uint64_t)first.class << 32 | a) > ((uint64_t)second.class << 32 | b));
+        pairs[kept] = (GridPair){a ^ swap, b ^ swap};
         kept += (first.moved | second.moved) & (first.sim != second.sim);
+        flags |= first.flags | second.flags;
     }
-    bool on_budget = search->budget != INT_MAX;
-    for (uint32_t i = 0; i < kept && search->budget > 0; i++) {
-        ShapeId a = pairs[i].a, b = pairs[i].b;
-        if ((tags[a].filters | tags[b].filters) && !may_collide(finder->world, a, b)) continue;
-        confirm_pair(finder, a, b, false);
-        if (on_budget) search->budget -= are_crowded(finder->step, a, b) ? CROWDED_COST : 1;
+    if (flags & TAG_FILTERS || search->budget != INT_MAX) kept = admit_pairs(finder, search, pairs, kept);
+    if (!array_reserve(&found->pool, &found->pairs, found->pairs.count + kept + 1)) return;
+    GridPair *end = found->pairs.items + found->pairs.count;
+    uint8_t *states = step->states.items, unused;
+    for (uint32_t i = 0; i < kept; i++) {
+        uint32_t index = find_doubted(step, pairs[i].a, pairs[i].b);
+        if (flags & TAG_CHANGED && (tags[pairs[i].a].flags | tags[pairs[i].b].flags) & TAG_CHANGED) index = NO_INDEX;
+        *(index == NO_INDEX ? &unused : &states[index]) = CONFIRMED;
+        *end = pairs[i];
+        end += index == NO_INDEX;
+    }
+    found->pairs.count = (uint32_t)(end - found->pairs.items);
+}
+
+static uint32_t grid_task_count(const Step *step) {
+    uint32_t count = chunk_count(step->grid.entries.count, GRID_CHUNK);
+    return count < PAIR_TASK_LIMIT ? count : PAIR_TASK_LIMIT;
+}
+
+static void search_grid(void *context, uint32_t task, int worker) {
+    (void)worker;
+    Step *step = context;
+    uint64_t count = step->grid.entries.count, tasks = grid_task_count(step);
+    PairFinder finder = {.search.found = found_awake_pairs, .step = step, .world = step->world,
+                         .found = &step->new_pairs[task]};
+    finder.found->pairs.count = 0;
+    finder.found->pool.starved = false;
+    grid_find_pairs(&step->grid, (uint32_t)(count * task / tasks), (uint32_t)(count * (task + 1) / tasks),
+                    &finder.search);
+}
+
+static void find_awake_pairs(Step *step, const PairFinder *finder) {
+    workers_run(search_grid, step, grid_task_count(step), step->is_shared);
+    bool any_changed = step->world->dynamics.changed.count || step->world->dynamics.renews_all;
+    for (uint32_t task = 0; task < grid_task_count(step); task++) {
+        const NewPairs *found = &step->new_pairs[task];
+        step->world->pool.starved |= found->pool.starved;
+        for (uint32_t i = 0; i < found->pairs.count; i++) {
+            GridPair pair = found->pairs.items[i];
+            bool changed = any_changed && (step->tags.items[pair.a].flags | step->tags.items[pair.b].flags) & TAG_CHANGED;
+            if (!changed || !confirm_changed(finder, pair.a, pair.b, false))
+                add_contact(step->world, pair.a, pair.b, false);
+        }
     }
 }
 
 static void found_at_wall(GridSearch *search, GridPair *pairs, uint32_t count) {
     const PairFinder *finder = (PairFinder *)search;
     for (uint32_t i = 0; i < count; i++) {
-        ShapeId id = pairs[i].b;
-        if (!finder->all_partners && !finder->step->tags.items[id].moved) continue;
-        if (may_collide(finder->world, id, finder->shape))
-            confirm_pair(finder, id, finder->shape, true);
+        if (finder->all_partners || finder->step->tags.items[pairs[i].b].moved)
+            confirm_wall(finder, pairs[i].b, finder->shape);
     }
 }
 
@@ -176,8 +263,7 @@ static void visit_wall_to_search_from(Probe *probe, ShapeId id) {
 
 static void visit_wall_near_shape(Probe *probe, ShapeId id) {
     const PairFinder *finder = finder_of(probe);
-    if (!shape_at(finder->world, id)->changed && may_collide(finder->world, finder->shape, id))
-        confirm_pair(finder, finder->shape, id, true);
+    if (!shape_at(finder->world, id)->changed) confirm_wall(finder, finder->shape, id);
 }
 
 static uint32_t count_walls(const Hash *hash) {
@@ -224,7 +310,7 @@ bool broad_phase_build_grid(Step *step) {
     for (uint32_t i = 0; i < world->awake.count; i++) {
         for (ShapeId id = step->sims.items[i].shape; id != NO_SHAPE; id = next_shape(step, i, id)) {
             const Shape *shape = shape_at(world, id);
-            if (!shape->sensor)
+            if (!(step->tags.items[id].flags & TAG_SENSOR))
                 grid_add(&step->grid, id, f64x2_load(&shape->fat.min), f64x2_load(&shape->fat.max));
         }
     }
@@ -234,13 +320,18 @@ bool broad_phase_build_grid(Step *step) {
 bool broad_phase_update(Step *step) {
     World *world = step->world;
     IndexList *changed = &world->dynamics.changed;
-    if (!step->moved_count && !changed->count && !world->dynamics.renews_all) return true;
+    bool renews_all = world->dynamics.renews_all;
+    if (!step->moved_count && !changed->count && !renews_all) return true;
     /* A shape that has just stopped being awake still has contacts that will look at its tag. */
-    for (uint32_t i = 0; i < changed->count; i++) step->tags.items[changed->items[i]].moved = true;
-    PairFinder finder = {.search.found = found_awake_pairs, .step = step, .world = world};
-    if (!broad_phase_build_grid(step) || !doubt_contacts(&finder)) return false;
+    for (uint32_t i = 0; i < (renews_all ? world->shapes.count : changed->count); i++) {
+        ShapeTag *tag = &step->tags.items[renews_all ? i : changed->items[i]];
+        tag->moved = true;
+        tag->flags |= TAG_CHANGED;
+    }
+    PairFinder finder = {.step = step, .world = world};
+    if (!broad_phase_build_grid(step) || !doubt_contacts(step)) return false;
     if (step->moved_count) {
-        grid_find_pairs(&step->grid, &finder.search);
+        find_awake_pairs(step, &finder);
         find_still_walls(&finder);
     }
     for (uint32_t i = 0; i < changed->count; i++) {

@@ -67,7 +67,7 @@ static inline double inertia_of(const BodySim *sim) {
 static unsigned end_velocities(const Step *step, const Island *island, float substep) {
     unsigned flags = 0;
     for (uint32_t slot = island->first_slot; slot < island->first_slot + island->body_count; slot++) {
-        uint8_t own = step->notes.items[slot].flags;
+        unsigned own = step->notes.items[slot].flags;
         flags |= own;
         if (island->acceleration == 0 && !island->turns) continue;
         if ((own & (SLOT_PRESSED | SLOT_SUPPORTED)) != SLOT_PRESSED) continue;

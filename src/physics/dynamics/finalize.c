@@ -17,6 +17,9 @@
 #define LOAD_DECAY 0.95F
 #define LOAD_GROWTH 2.0F
 #define LIGHT_LOAD 2000.0F
+/* What hangs from a wall goes by its masses alone, and is slow to forget them. To stiffen a joint
+ * that is stretched adds energy, so a bridge whose substeps followed its swings would pump itself. */
+#define HANGING_LOAD_DECAY 0.9995F
 
 static inline bool is_still(const Step *step, const Body *body) {
     double dt = step->dt, limit = lesser(STILL_SPEED, body->min_extent / 8);
@@ -67,7 +70,8 @@ static inline void move_free(const Step *step, Body *body, const BodySim *sim) {
     body->load = 0;
 }
 
-static inline void move_pressed(const Step *step, Body *body, uint32_t slot) {
+static inline void move_pressed(const Step *step, Body *body, uint32_t index) {
+    uint32_t slot = step->slots_of.items[index];
     Motion velocity = step->velocities.items[slot], moved = step->positions.items[slot];
     const SlotNotes *notes = &step->notes.items[slot];
     /* Masses and speeds near their limits can overflow a float. Such a body stops. */
@@ -84,7 +88,10 @@ static inline void move_pressed(const Step *step, Body *body, uint32_t slot) {
     body->reported = true;
     body->supported = notes->flags & SLOT_SUPPORTED;
     body->dropping &= !body->supported;
-    body->load = larger(body->load * LOAD_DECAY, smaller(notes->load, body->load * LOAD_GROWTH + LIGHT_LOAD));
+    const Island *island = &step->islands.items[step->roots.items[index]];
+    body->load = body->first_joint != NO_JOINT && island->hangs
+                     ? larger(body->load * HANGING_LOAD_DECAY, island->expected_load)
+                     : larger(body->load * LOAD_DECAY, smaller(notes->load, body->load * LOAD_GROWTH + LIGHT_LOAD));
 }
 
 typedef struct WallSearch {
@@ -135,7 +142,7 @@ static inline unsigned finalize_body(const Step *step, uint32_t index) {
     uint32_t slot = step->slots_of.items[index];
     unsigned flags = slot == NO_INDEX ? 0 : step->notes.items[slot].flags;
     if (flags & SLOT_PRESSED) {
-        move_pressed(step, body, slot);
+        move_pressed(step, body, index);
     } else {
         move_free(step, body, sim);
     }

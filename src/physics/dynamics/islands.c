@@ -38,12 +38,15 @@ static const struct {
 /* Contacts that turn no body cost about half as much, so any island of them may take this level. */
 #define PLAIN_LEVEL 2
 
+/* Before a heavy body has landed on a light one, their masses tell what is to come. So they do for
+ * what hangs from a wall, since the tension in a rope comes faster than a load can rise. */
+static float expected_load(const Island *island) {
+    float mass = larger(1 / island->heaviest, island->hangs ? SWINGING_WEIGHTS * island->mass : 0);
+    return island->acceleration * island->lightest * mass;
+}
+
 static int level_for(const Island *island) {
-    /* Before a heavy body has landed on a light one, their masses tell what is to come. So they do
-     * for what hangs from a wall, since the tension in a rope comes faster than a load can rise. */
-    float load = larger(island->load, island->acceleration * island->lightest / island->heaviest);
-    if (island->hangs) 
-        load = larger(load, SWINGING_WEIGHTS * island->acceleration * island->lightest * island->mass);
+    float load = larger(island->load, island->expected_load);
     int level = 0;
     for (; level + 1 < LEVEL_COUNT; level++) {
         float rate = 60.0F * (float)levels[level].substeps;
@@ -56,11 +59,19 @@ static int level_for(const Island *island) {
 
 static void link_joints(Step *step) {
     const World *world = step->world;
-    const IndexList *joints = &world->dynamics.awake_joints;
-    for (uint32_t i = 0; i < joints->count; i++) {
+    const AwakeJoint *joints = world->dynamics.awake_joints.items;
+    for (uint32_t i = 0; i < world->dynamics.awake_joints.count; i++) {
+        const uint32_t *sims = joints[i].sims;
+        if (sims[0] != NO_INDEX) {
+            unite(step->roots.items, sims[0], sims[1]);
+            step->slots_of.items[sims[0]] &= IS_LINKED;
+            step->slots_of.items[sims[1]] &= IS_LINKED;
+            step->joint_links.items[i] = (Link){sims[1], sims[0]};
+            continue;
+        }
         BodyId bodies[4];
         Link link = {NO_SIM, NO_SIM};
-        for (int left = joint_bodies(world, joints->items[i], bodies); left-- > 0;) {
+        for (int left = joint_bodies(world, joints[i].id, bodies); left-- > 0;) {
             uint32_t sim = sim_of(world, body_at(world, bodies[left]));
             if (is_awake_sim(step, sim) && link.a == NO_SIM) {
                 link.a = sim;
@@ -84,8 +95,9 @@ static void link_bodies(Step *step) {
         roots[i] = i;
         slots_of[i] = NO_INDEX;
     }
-    for (uint32_t i = 0; i < step->active.count; i++) {
-        Link link = step->links.items[step->active.items[i]];
+    const Link *links = step->links.items;
+    for (const uint32_t *active = step->active.items, *end = active + step->active.count; active < end; active++) {
+        Link link = links[*active];
         slots_of[link.a] = IS_LINKED;
         if (link.b >= count) {
             if (link.b != NO_SIM && step->sims.items[link.b].turn != 0)
@@ -162,6 +174,7 @@ static bool choose_regions(Step *step) {
     step->regions.count = 0;
     for (uint32_t i = 0; i < step->islands.count; i++) {
         Island *island = &step->islands.items[i];
+        island->expected_load = expected_load(island);
         int level = level_for(island);
         if (island->body_count >= 2 * STRIP_BODIES) {
             if (!add_strips(step, island, region_at_level(step, level, island->turns))) return false;
@@ -262,10 +275,8 @@ static inline Region *region_of(const Step *step, Link link) {
 
 static Region *region_of_joint(const Step *step, uint32_t index) {
     Region *region = region_of(step, step->joint_links.items[index]);
-    const Dynamics *dynamics = &step->world->dynamics;
     /* A gear has more bodies than its link names. */
-    bool is_gear = dynamics->gear_count &&
-                   joint_at(step->world, dynamics->awake_joints.items[index])->kind == JOINT_GEAR;
+    bool is_gear = step->world->dynamics.awake_joints.items[index].kind == JOINT_GEAR;
     return is_gear && region->seam ? &step->regions.items[region->seam] : region;
 }
 
@@ -276,11 +287,21 @@ static inline bool is_moving_wall(const Step *step, uint32_t sim) {
 /* Sorts the contacts and joints by region, by counting. Returns the number of slots in all. */
 static uint32_t sort_members(Step *step) {
     uint32_t joint_count = step->world->dynamics.awake_joints.count, slots = step->tasks.count;
-    for (uint32_t i = 0; i < step->active.count; i++) {
-        Link link = step->links.items[step->active.items[i]];
-        Region *region = region_of(step, link);
-        region->contact_count++;
-        if (is_moving_wall(step, link.b)) region->wall_count++;
+    uint32_t active_count = step->active.count, awake_count = step->world->awake.count;
+    const uint32_t *active = step->active.items, *regions_of = step->regions_of.items;
+    uint32_t *chosen = step->members.items + active_count + joint_count, *members = step->members.items;
+    const Link *links = step->links.items;
+    Region *regions = step->regions.items;
+    for (uint32_t i = 0; i < active_count; i++) {
+        Link link = links[active[i]];
+        uint32_t index = regions_of[link.a];
+        if (link.b >= awake_count) {
+            regions[index].wall_count += link.b != NO_SIM;
+        } else if (regions_of[link.b] != index) {
+            index = regions[index].seam;
+        }
+        chosen[i] = index;
+        regions[index].contact_count++;
     }
     for (uint32_t i = 0; i < joint_count; i++) {
         Region *region = region_of_joint(step, i);
@@ -296,9 +317,9 @@ static uint32_t sort_members(Step *step) {
         region->still_slot = (slots + 3) & ~3U;
         slots = region->still_slot + 1 + region->wall_count;
     }
-    for (uint32_t i = 0; i < step->active.count; i++) {
-        Region *region = region_of(step, step->links.items[step->active.items[i]]);
-        step->members.items[region->first_member + region->contact_count++] = step->active.items[i];
+    for (uint32_t i = 0; i < active_count; i++) {
+        Region *region = &regions[chosen[i]];
+        members[region->first_member + region->contact_count++] = active[i];
     }
     for (uint32_t i = 0; i < joint_count; i++) {
         Region *region = region_of_joint(step, i);
@@ -317,7 +338,7 @@ bool islands_build(Step *step) {
         !array_reserve(pool, &step->islands, count) || !array_reserve(pool, &step->sims_of, count) ||
         !array_reserve(pool, &step->positions, count) ||
         !array_reserve(pool, &step->joint_links, joint_count) ||
-        !array_reserve(pool, &step->members, (size_t)step->active.count + joint_count)) {
+        !array_reserve(pool, &step->members, 2 * (size_t)step->active.count + joint_count)) {
         return false;
     }
     link_bodies(step);

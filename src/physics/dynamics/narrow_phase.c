@@ -1,18 +1,18 @@
 /* Sorts the contacts by their kinds of shape, and has the manifold of each worked out. */
+#include "core/assert.h"
 #include "physics/dynamics/pipeline.h"
 
 #define WALL_CHUNK 32
 
-/* Shapes with about as many corners go in one batch, since it costs as much as its largest. */
-enum { CLASS_CIRCLE, CLASS_ROUND, CLASS_QUAD, CLASS_POLYGON, CLASS_COUNT };
-/* A pair's bucket is that of its two classes, or else one of these. */
-enum { BUCKET_SPECIAL = CLASS_COUNT * CLASS_COUNT, BUCKET_WALL, BUCKET_COUNT };
+/* There is a bucket for each pair of classes, and one for the contacts of the scalar code. */
+#define BUCKET_OF(a, b) ((b) * ((b) + 1) / 2 + (a))
+enum { BUCKET_SPECIAL = BUCKET_OF(0, CLASS_COUNT), BUCKET_COUNT };
 
 static inline unsigned bucket_of(ShapeTag a, ShapeTag b) {
-    static const uint8_t classes[POINT_LIMIT + 1] = {0, 1, 1, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3};
+    ASSERT(a.class <= b.class);
     /* Two circles have no face between them, which `collide_hulls` needs. */
-    bool is_special = a.is_special | b.is_special | ((a.corners | b.corners) == 1);
-    return is_special ? BUCKET_SPECIAL : classes[a.corners] * CLASS_COUNT + classes[b.corners];
+    bool is_special = ((a.flags | b.flags) & TAG_SPECIAL) | ((a.corners | b.corners) == 1);
+    return is_special ? BUCKET_SPECIAL : BUCKET_OF(a.class, b.class);
 }
 
 static void collide_chunk(void *context, uint32_t chunk, int worker) {
@@ -20,12 +20,14 @@ static void collide_chunk(void *context, uint32_t chunk, int worker) {
     const Step *step = context;
     const ContactList *contacts = &step->world->dynamics.contacts;
     const ShapeTag *tags = step->tags.items;
+    const Contact *all = contacts->items;
+    Link *links = step->links.items;
     uint32_t first = chunk * CONTACT_CHUNK, end = chunk_end(chunk, contacts->count, CONTACT_CHUNK);
-    uint32_t buckets[BUCKET_WALL][CONTACT_CHUNK + SIMD_WIDTH], counts[BUCKET_WALL] = {0};
+    uint32_t buckets[BUCKET_COUNT][CONTACT_CHUNK + SIMD_WIDTH], counts[BUCKET_COUNT] = {0};
     uint32_t *walls = step->members.items + first, wall_count = 0;
     memset(step->states.items + first, 0, end - first);
     for (uint32_t i = first; i < end; i++) {
-        const Contact *contact = &contacts->items[i];
+        const Contact *contact = &all[i];
         if (contact->with_wall) {
             walls[wall_count++] = i;
             continue;
@@ -33,18 +35,19 @@ static void collide_chunk(void *context, uint32_t chunk, int worker) {
         ShapeTag a = tags[contact->a], b = tags[contact->b];
         unsigned bucket = bucket_of(a, b);
         buckets[bucket][counts[bucket]++] = i;
-        step->links.items[i] = (Link){a.sim, b.sim};
+        links[i] = (Link){a.sim, b.sim};
     }
     if (first + wall_count < end) walls[wall_count] = NO_INDEX;
-    for (unsigned bucket = 0; bucket < BUCKET_WALL; bucket++) {
-        uint32_t *list = buckets[bucket], count = counts[bucket];
-        if (count && bucket == 0) {
-            count = step->kernels->collide_circles(step, list, count);
-        } else if (count && bucket != BUCKET_SPECIAL) {
-            count = step->kernels->collide_hulls(step, list, count);
+    for (ShapeClass b = 0; b < CLASS_COUNT; b++) {
+        for (ShapeClass a = 0; a <= b; a++) {
+            uint32_t *list = buckets[BUCKET_OF(a, b)], count = counts[BUCKET_OF(a, b)];
+            if (!count) continue;
+            count = b == CLASS_CIRCLE ? step->kernels->collide_circles(step, list, count)
+                                      : step->kernels->collide_hulls(step, list, count, a, b);
+            for (uint32_t i = 0; i < count; i++) collide_pair(step, list[i]);
         }
-        for (uint32_t i = 0; i < count; i++) collide_pair(step, list[i]);
     }
+    for (uint32_t i = 0; i < counts[BUCKET_SPECIAL]; i++) collide_pair(step, buckets[BUCKET_SPECIAL][i]);
 }
 
 /* Calls `act` on each contact with a wall, which each chunk has listed in `Step.members`. */
@@ -104,9 +107,10 @@ bool narrow_phase_run(Step *step) {
     each_wall_contact(step, note_near_wall);
 
     uint32_t *active = step->active.items, active_count = 0;
+    const uint8_t *states = step->states.items;
     for (uint32_t i = 0; i < count; i++) {
         active[active_count] = i;
-        active_count += step->states.items[i] & LINK_ACTIVE;
+        active_count += states[i] & LINK_ACTIVE;
     }
     step->active.count = active_count;
     return true;

@@ -59,18 +59,47 @@ typedef struct Proxy {
     float friction, restitution;
     union {
         const FloatEdge *edges;
-        uint64_t padding;
+        float half_size[2]; /* Of a CLASS_BOX. */
     };
 } Proxy;
+
+/* Shapes of one class go in a batch together, since it costs as much as the one with most corners.
+ * In a contact between dynamic bodies, the class of `a` is no later than that of `b`. */
+typedef enum ShapeClass {
+    CLASS_CIRCLE, /* It is its body's only shape. */
+    CLASS_ROUND,  /* Any other circle, or a capsule. */
+    CLASS_BOX,    /* It is its body's only shape. */
+    CLASS_QUAD,   /* Three or four corners. */
+    CLASS_POLYGON,
+    CLASS_COUNT
+} ShapeClass;
 
 /* The little that the broad phase needs of an awake shape. */
 typedef struct ShapeTag {
     uint32_t sim;
-    uint8_t corners; /* Zero for a circle that is its body's only shape. */
-    bool moved;      /* It has a new fat box, so its pairs are being found again. */
-    bool filters;    /* It ignores a layer, or its body has joints. */
-    bool is_special; /* It is one-way, a conveyor, or resists rolling: see sweep.h. */
+    uint8_t class; /* ShapeClass */
+    uint8_t corners;
+    uint8_t moved; /* 1 if it has a new fat box, so that its pairs are being found again. */
+    uint8_t flags;
 } ShapeTag;
+
+enum {
+    TAG_FILTERS = 1, /* It ignores a layer, or its body has joints. */
+    TAG_SPECIAL = 2, /* It is one-way, a conveyor, or resists rolling: see sweep.h. */
+    TAG_CHANGED = 4, /* It is in `Dynamics.changed`. */
+    TAG_SENSOR = 8,
+};
+
+/* The contacts of a shape that the broad phase is to confirm, of which it is the `a`. */
+typedef struct Partners {
+    uint32_t shapes[SIMD_WIDTH], contacts[SIMD_WIDTH];
+} Partners;
+
+/* The pairs that one task of the broad phase found, and that have no contact yet. */
+typedef struct NewPairs {
+    _Alignas(64) Pool pool;
+    ARRAY(GridPair) pairs;
+} NewPairs;
 
 /* A contact's manifold in the solver's terms, which ArmBatch explains. It is taken at the `time`,
  * as a fraction of the step, at which the shapes would meet or are nearest. Its gaps are then
@@ -90,12 +119,13 @@ typedef struct ContactSim {
 
 /* What a contact is in this step. The solver adds the last two. */
 enum {
-    LINK_ACTIVE = 1, /* It has a manifold. */
-    LINK_RIGID = 2,  /* With a static body. */
-    LINK_WALL = 4,   /* With a static or kinematic body. */
-    LINK_NEAR_STILL = 8, /* Near one of those that does not move. */
-    LINK_HOLDS = 16, /* It touches at the end of the step, or goes on touching. */
-    LINK_PRESSED = 32,
+    LINK_ACTIVE = 1,     /* It has a manifold. */
+    LINK_STEADY = 2,     /* See ContactClass. */
+    LINK_RIGID = 4,      /* With a static body. */
+    LINK_WALL = 8,       /* With a static or kinematic body. */
+    LINK_NEAR_STILL = 16, /* Near one of those that does not move. */
+    LINK_HOLDS = 32,     /* It is close enough at the end of the step to go on touching. */
+    LINK_PRESSED = 64,
 };
 
 /* What the end of a step finds of a body: that it needs continuous collision against walls, and
@@ -112,7 +142,7 @@ typedef struct SlotNotes {
     float load;
     float stored; /* Twice the energy in its contacts' springs. */
     float drive;  /* The speed of the fastest surface of a wall that pressed on it. */
-    uint8_t flags;
+    uint32_t flags;
 } SlotNotes;
 
 enum {
@@ -131,6 +161,7 @@ typedef struct Island {
     uint32_t next;            /* In the same region, or NO_INDEX. */
     float load, acceleration; /* The greatest of any of its bodies. */
     float lightest, heaviest; /* Inverse masses. */
+    float expected_load;      /* From the masses alone. */
     float mass;               /* Of the bodies that have joints. */
     bool turns, has_joints, is_cut;
     bool hangs; /* A joint holds it to something that is not dynamic. */
@@ -162,9 +193,10 @@ typedef struct Kernels {
     /* These write the manifolds of a list of contacts, which has room for SIMD_WIDTH more. They
      * return how many they leave, at its start, for the scalar code. */
     uint32_t (*collide_circles)(const Step *step, uint32_t *contacts, uint32_t count);
-    uint32_t (*collide_hulls)(const Step *step, uint32_t *contacts, uint32_t count);
+    uint32_t (*collide_hulls)(const Step *step, uint32_t *contacts, uint32_t count, ShapeClass a,
+ ShapeClass b);
     void (*prepare)(const Step *step, const Region *region);
-    /* `prepare` fills the batches and `finish` measures their last gaps. See kernels/substep.h. */
+    /* `prepare` fills the batches and `finish` takes back their results. See kernels/substep.h. */
     void (*warm_start)(const Step *step, const Region *region);
     void (*substep)(const Step *step, const Region *region, int index);
     void (*finish)(const Step *step, const Region *region);
@@ -174,6 +206,8 @@ typedef struct Kernels {
 #define BODY_CHUNK 256
 #define CONTACT_CHUNK 512
 
+/* The most tasks that search the grid. */
+#define PAIR_TASK_LIMIT 32
 /* The most strips that one island is cut into. */
 #define STRIP_LIMIT 32
 
@@ -189,6 +223,7 @@ struct Step {
     Pool pool;
     double dt, rate; /* `rate` is one over dt. */
     int parts_left;  /* A long step is taken in parts, each of `dt`. */
+    float steady_closing; /* A steady contact closes or opens by less than this in the step. */
     bool is_shared;  /* There is enough work for several threads. */
     bool has_grid;
     ARRAY(Goal) goals;
@@ -207,10 +242,15 @@ struct Step {
     IndexList by_chunk; /* What each task of predict.c or finalize.c found. */
     uint32_t moved_count;         /* How many awake shapes have new fat boxes. */
     Grid grid;
-    IndexList pair_set;
+    ARRAY(uint8_t) partner_counts;
+    IndexList pair_set; /* The contacts that do not fit among the partners of their shapes. */
+    NewPairs new_pairs[PAIR_TASK_LIMIT];
 
     /* By contact. */
-    ARRAY(ContactSim) manifolds;
+    union { /* The broad phase borrows this memory, and uses it by shape. */
+        ARRAY(ContactSim) manifolds;
+        ARRAY(Partners) partners;
+    };
     ARRAY(Link) links;
     ARRAY(uint8_t) states;
     IndexList active, wall_shapes;
@@ -298,6 +338,8 @@ static inline bool is_awake_sim(const Step *step, uint32_t sim) {
     return sim < step->world->awake.count;
 }
 
+_Static_assert(sizeof(Partners) == sizeof(ContactSim), "they share an array");
+
 extern const Kernels kernels_portable, kernels_sse2, kernels_avx2;
 
 /* The stages. Those that return a bool return false if there is no memory. */
@@ -333,7 +375,6 @@ void joints_store(const Step *step, Region *region);
 bool linkage_prepare(const Step *step, const Region *region, JointId id);
 void linkages_solve(const Step *step, const Region *region, bool warm_start_only);
 void linkages_store(const Step *step, Region *region);
-void contacts_store(const Step *step, const Region *region);
 void island_conserve(const Step *step, const Island *island, float substep);
 
 /* e to the power of -exponent, with the same bits on every system. */

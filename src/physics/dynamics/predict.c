@@ -3,7 +3,7 @@
 #include "physics/dynamics/sleep.h"
 #include "physics/prefetch.h"
 
-#define LOOKAHEAD 8
+#define LOOKAHEAD 4
 /* A fat box has this share of the shape's least width to spare on each side, up to a limit. */
 #define PADDING (1.0F / 16)
 #define MOST_PADDING 2.0F
@@ -41,9 +41,8 @@ static inline bool fit_fat_box(Shape *shape, F64x2 low, F64x2 high) {
     return true;
 }
 
-static inline bool predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id,
+__attribute__((always_inline)) static inline bool predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id,
                                  F64x2 centre) {
-    static const FloatEdge lone_circle[2] = {{0}};
     Shape *shape = shape_at(step->world, id);
     const Geometry *geometry = shape->geometry;
     Proxy *proxy = &step->proxies.items[id];
@@ -59,6 +58,7 @@ static inline bool predict_shape(const Step *step, const Body *body, const BodyS
     F64x2 path = f64x2_widen(sim->path), none = {0, 0};
     F64x2 low = centre + f64x2_min(path, none) - margin;
     F64x2 high = centre + f64x2_max(path, none) + margin;
+    ShapeTag tag = {.sim = body->list_index, .class = CLASS_CIRCLE};
     if (geometry) {
         float reach = proxy->reach = larger(shape->reach - radius, 0);
         float cosine = (float)body->rotation.x, sine = (float)body->rotation.y;
@@ -66,31 +66,37 @@ static inline bool predict_shape(const Step *step, const Body *body, const BodyS
         proxy->rotation[0] = cosine * along - sine * lead;
         proxy->rotation[1] = sine * along + cosine * lead;
         proxy->turn = sim->turn;
-        proxy->edges = geometry->edges;
+        F32x4 box;
+        if (body->def.shape == SHAPE_BOX && !body->is_compound) {
+            float x = proxy->half_size[0] = (float)body->def.size.x / 2;
+            float y = proxy->half_size[1] = (float)body->def.size.y / 2;
+            F32x4 upright = {fabsf(cosine), fabsf(sine), fabsf(cosine), fabsf(sine)};
+            box = -(upright * x + (F32x4){upright[1], upright[0], upright[1], upright[0]} * y);
+            tag.class = CLASS_BOX;
+            tag.corners = 4;
+        } else {
+            proxy->edges = geometry->edges;
+            box = core_bounds(geometry, cosine, sine);
+            tag.corners = (uint8_t)geometry->local.count;
+            tag.class = tag.corners <= 2 ? CLASS_ROUND : tag.corners <= 4 ? CLASS_QUAD : CLASS_POLYGON;
+        }
         float swing = reach * (fabsf(sim->turn) + 0x1p-20F), outer = -reach * (1 + 0x1p-20F);
-        F32x4 box = half_max(core_bounds(geometry, cosine, sine) - swing,
-                             (F32x4){outer, outer, outer, outer});
+        box = half_max(box - swing, (F32x4){outer, outer, outer, outer});
         low += (F64x2){box[0], box[1]};
         high -= (F64x2){box[2], box[3]};
     } else {
         proxy->rotation[0] = 1;
         proxy->rotation[1] = proxy->reach = proxy->turn = 0;
-        proxy->edges = lone_circle;
     }
-    const BodyExtras *extras = body->def.extras;
-    ShapeTag tag = {
-        .sim = body->list_index,
-        .corners = geometry ? (uint8_t)geometry->local.count : 0,
-        .moved = fit_fat_box(shape, low, high),
-        .filters = shape->ignore || body->first_joint != NO_JOINT,
-        .is_special = shape->one_way ||
-                      (extras && (extras->rolling_friction != 0 || extras->surface_speed != 0))};
+    tag.moved = fit_fat_box(shape, low, high);
+    tag.flags = (shape->ignore || sim->is_jointed ? TAG_FILTERS : 0) |
+                (shape->one_way | body->has_surface ? TAG_SPECIAL : 0) | (shape->sensor ? TAG_SENSOR : 0);
     step->tags.items[id] = tag;
     return tag.moved;
 }
 
 /* Returns how many of its shapes have new fat boxes. */
-static inline uint32_t predict_body(const Step *step, uint32_t index) {
+__attribute__((always_inline)) static inline uint32_t predict_body(const Step *step, uint32_t index) {
     const World *world = step->world;
     const Body *body = body_at(world, world->awake.items[index]);
     BodySim *sim = &step->sims.items[index];
@@ -126,14 +132,25 @@ static inline uint32_t predict_body(const Step *step, uint32_t index) {
     return moved;
 }
 
+/* Asks the cache for a body far ahead, the shape of a nearer one, and the geometry of a third. */
+static inline void foresee(const World *world, uint32_t index) {
+    const BodyId *ids = world->awake.items + index;
+    prefetch_bytes(body_at(world, ids[3 * LOOKAHEAD]), sizeof(Body));
+    prefetch_bytes(shape_at(world, body_at(world, ids[2 * LOOKAHEAD])->first_shape), sizeof(Shape));
+    const Body *body = body_at(world, ids[LOOKAHEAD]);
+    if (body->def.shape < SHAPE_POLYGON) return;
+    const Geometry *geometry = shape_at(world, body->first_shape)->geometry;
+    prefetch(geometry);
+    prefetch_bytes(geometry->edges, 2 * (size_t)CACHE_LINE);
+}
+
 static void predict_chunk(void *context, uint32_t chunk, int worker) {
     (void)worker;
     const Step *step = context;
     const World *world = step->world;
     uint32_t moved = 0, end = chunk_end(chunk, world->awake.count, BODY_CHUNK);
     for (uint32_t i = chunk * BODY_CHUNK; i < end; i++) {
-        if (i + LOOKAHEAD < end)
-            prefetch_bytes(body_at(world, world->awake.items[i + LOOKAHEAD]), sizeof(Body));
+        if (i + 3 * LOOKAHEAD < world->awake.count) foresee(world, i);
         moved += predict_body(step, i);
     }
     step->by_chunk.items[chunk] = moved;

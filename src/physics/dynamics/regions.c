@@ -46,7 +46,6 @@ static void begin_region(const Step *step, Region *region, Constraints *constrai
 
 static void store_region(const Step *step, Region *region) {
     step->kernels->finish(step, region);
-    contacts_store(step, region);
     joints_store(step, region);
 }
 

@@ -17,7 +17,7 @@ static void link_all(Step *step) {
     }
     for (uint32_t i = 0; i < dynamics->awake_joints.count; i++) {
         BodyId bodies[4];
-        for (int left = joint_bodies(world, dynamics->awake_joints.items[i], bodies); left-- > 0;) {
+        for (int left = joint_bodies(world, dynamics->awake_joints.items[i].id, bodies); left-- > 0;) {
             uint32_t sim = sim_of(world, body_at(world, bodies[left]));
             if (is_awake_sim(step, sim)) unite(roots, step->joint_links.items[i].a, sim);
         }
@@ -34,7 +34,7 @@ void sleep_still_islands(Step *step) {
         is_restless[roots[i]] |= !(step->sweeps.items[i] & IS_DROWSY);
     }
     for (uint32_t i = 0; i < world->dynamics.awake_joints.count; i++) {
-        if (joint_is_driving(world, world->dynamics.awake_joints.items[i]))
+        if (joint_is_driving(world, world->dynamics.awake_joints.items[i].id))
             is_restless[roots[step->joint_links.items[i].a]] = true;
     }
     bool any = false;

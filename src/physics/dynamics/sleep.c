@@ -22,6 +22,7 @@ static void wake_member(World *world, BodyId id) {
         Contact *contact = &dynamics->sleeping.items[index];
         uint32_t next = contact->next;
         ASSERT(dynamics->contacts.count < dynamics->contacts.capacity);
+        contact->steady_depth = 0;
         dynamics->contacts.items[dynamics->contacts.count++] = *contact;
         dynamics->sleeping_count--;
         *contact = (Contact){.next = dynamics->first_free};

@@ -126,20 +126,25 @@ typedef struct Linkage {
 typedef struct BatchItems {
     uint32_t items[SIMD_WIDTH];
     uint32_t a[SIMD_WIDTH], b[SIMD_WIDTH]; /* Slots, times four. */
-    uint16_t count, color;
+    uint32_t count;
 } BatchItems;
 
-/* Batches in the order in which they were opened, and the order in which they are solved. */
+/* One lane of those, until it has its place. */
+typedef struct ColoredItem {
+    uint32_t item, a, b, color;
+} ColoredItem;
+
+/* Batches in the order in which they are solved. */
 typedef struct ConstraintGraph {
     ARRAY(BatchItems) batches;
-    IndexList order;
-    uint32_t firsts[CONTACT_CLASS_COUNT + 1]; /* Where each class or family begins in `order`. */
+    uint32_t firsts[CONTACT_CLASS_COUNT + 1]; /* Where each class or family begins. */
 } ConstraintGraph;
 
 /* The constraints of one region. It has its own pool, since a worker thread fills it. */
 typedef struct Constraints {
     _Alignas(64) Pool pool;
     ARRAY(uint64_t) colors; /* By slot: a bit for each colour that the body has. */
+    ARRAY(ColoredItem) colored;
     ConstraintGraph contact_graph, joint_graph;
     ARRAY(ContactBatch) contacts;
     ARRAY(ArmBatch) arms;

@@ -14,13 +14,16 @@ typedef uint32_t ShapeId;
 /* Two shapes whose fat boxes overlap, of which at least one belongs to a dynamic body. It lasts
  * for as long as they do overlap, and carries the forces that warm-start the next step. */
 typedef struct Contact {
-    ShapeId a, b;          /* `a` is always a shape of a dynamic body. */
+    ShapeId a, b; /* `a` is always a shape of a dynamic body. */
+    union {
+        /* It is steady while it is no deeper than this. Zero if it bore no load in the last step. */
+        float steady_depth;
+        uint32_t next; /* While it sleeps: the next contact of the same body `a`, or NO_INDEX. */
+    };
+    bool touching;         /* It has had a begin event, and not yet the end. */
+    bool with_wall;        /* `b` is a shape of a static or kinematic body. */
     float normal_force[2]; /* At each point of the manifold. */
     float tangent_force, rolling_torque;
-    uint32_t next; /* While it sleeps: the next contact of the same body `a`, or NO_INDEX. */
-    bool touching; /* It has had a begin event, and not yet the end. */
-    bool with_wall; /* `b` is a shape of a static or kinematic body. */
-    bool is_doubted; /* Only within the broad phase. */
 } Contact;
 
 typedef ARRAY(Contact) ContactList;
@@ -62,6 +65,15 @@ typedef struct Joint {
     uint32_t removed_tick;
 } Joint;
 
+/* What a step needs of a joint to find its island, without a look at the joint or its bodies. */
+typedef struct AwakeJoint {
+    JointId id;
+    uint8_t kind;
+    /* The places in `World.awake` of its two bodies, which stay the same until a body wakes, sleeps
+     * or is removed. For a joint with a wall or with more bodies, the first is NO_INDEX. */
+    uint32_t sims[2];
+} AwakeJoint;
+
 typedef struct Dynamics {
     ContactList contacts;    /* Those of awake bodies. */
     ContactList sleeping;    /* Those of sleeping bodies that touch, with gaps. */
@@ -76,7 +88,7 @@ typedef struct Dynamics {
     uint32_t joint_count, gear_count;
     /* The ends of three lists of joints. Each is an id plus 1, or 0 for an empty list. */
     uint32_t oldest_joint, newest_joint, oldest_removed, newest_removed, first_free_joint;
-    IndexList awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
+    ARRAY(AwakeJoint) awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
     bool awake_joints_are_listed;
 
     uint32_t serial;      /* Counts the steps. */

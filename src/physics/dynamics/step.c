@@ -165,6 +165,7 @@ void world_step(World *world, double dt) {
         step->dt = dt / parts;
         step->rate = 1 / step->dt;
         step->parts_left = 0;
+        step->steady_closing = (float)(vec2_length(world->def.gravity) * step->dt) * SHORTEST_RISE;
         if (parts > 1) {
             step_in_parts(step, parts);
         } else {

@@ -132,7 +132,7 @@ bool joints_prepare(const Step *step, const Region *region) {
     if (!array_reserve(&constraints->pool, &constraints->joints, graph->batches.count)) return false;
     uint8_t family = 0;
     for (uint32_t i = 0; i < graph->batches.count; i++) {
-        const BatchItems *items = &graph->batches.items[graph->order.items[i]];
+        const BatchItems *items = &graph->batches.items[i];
         JointBatch *batch = memset(&constraints->joints.items[i], 0, sizeof *batch);
         while (i >= graph->firsts[family + 1]) family++;
         batch->family = family;
@@ -151,7 +151,7 @@ void joints_store(const Step *step, Region *region) {
     const ConstraintGraph *graph = &constraints->joint_graph;
     float per_substep = 1 / region->substep;
     for (uint32_t i = 0; i < graph->batches.count; i++) {
-        const BatchItems *items = &graph->batches.items[graph->order.items[i]];
+        const BatchItems *items = &graph->batches.items[i];
         const JointBatch *batch = &constraints->joints.items[i];
         for (unsigned lane = 0; lane < items->count; lane++) {
             Joint *joint = joint_at(step->world, items->items[lane]);

@@ -50,13 +50,14 @@ typedef struct Side {
     uint32_t at[SIMD_WIDTH]; /* Of the proxy, in floats. */
     SimdVec rotation;
     SimdFloat radius, min_extent, reach, turn;
+    SimdVec half_size; /* If it is a box. */
 } Side;
 
 typedef struct Pairs {
     Side a, b;
     uint32_t at[SIMD_WIDTH]; /* Of the manifold, in floats. */
     SimdVec apart, path;     /* Of a, as seen from b. */
-    SimdFloat margin, friction, restitution;
+    SimdFloat margin, friction, restitution, steady_depth;
 } Pairs;
 
 /* As `margin_for`. */
@@ -66,13 +67,15 @@ SIMD_INLINE SimdFloat margins_for(SimdFloat min_extent, SimdVec path) {
 }
 
 SIMD_INLINE void load_pairs(const Step *step, const uint32_t *indices, Pairs *pairs) {
-    const Contact *contacts = step->world->dynamics.contacts.items;
     const float *proxies = (const float *)step->proxies.items;
-    for (int i = 0; i < SIMD_WIDTH; i++) {
-        pairs->a.at[i] = contacts[indices[i]].a * FLOATS_IN(Proxy);
-        pairs->b.at[i] = contacts[indices[i]].b * FLOATS_IN(Proxy);
-        pairs->at[i] = indices[i] * FLOATS_IN(ContactSim);
-    }
+    uint32_t contacts[SIMD_WIDTH];
+    SimdMask index = simd_load_indices(indices);
+    simd_store_indices(contacts, index * (int)FLOATS_IN(Contact));
+    simd_store_indices(pairs->at, index * (int)FLOATS_IN(ContactSim));
+    SimdRecords contact = simd_gather((const float *)step->world->dynamics.contacts.items, contacts);
+    simd_store_indices(pairs->a.at, (SimdMask)contact.x * (int)FLOATS_IN(Proxy));
+    simd_store_indices(pairs->b.at, (SimdMask)contact.y * (int)FLOATS_IN(Proxy));
+    pairs->steady_depth = contact.z;
     SimdRecords a = simd_gather(proxies, pairs->a.at), b = simd_gather(proxies, pairs->b.at);
     pairs->apart = (SimdVec){(a.x - b.x) + (a.z - b.z), (a.y - b.y) + (a.w - b.w)};
     a = simd_gather(proxies + 4, pairs->a.at);
@@ -95,6 +98,8 @@ SIMD_INLINE void load_pairs(const Step *step, const uint32_t *indices, Pairs *pa
     b = simd_gather(proxies + 12, pairs->b.at);
     pairs->friction = simd_max(a.x, b.x);
     pairs->restitution = simd_max(a.y, b.y);
+    pairs->a.half_size = (SimdVec){a.z, a.w};
+    pairs->b.half_size = (SimdVec){b.z, b.w};
 }
 
 /* The fields of ContactSim. */
@@ -104,8 +109,8 @@ typedef struct Manifolds {
 } Manifolds;
 
 SIMD_INLINE void store_manifolds(const Step *step, const uint32_t *indices, const Pairs *pairs,
-                                 const Manifolds *m, unsigned active) {
-    if (!active) return;
+                                 const Manifolds *m, SimdMask active) {
+    if (!simd_bits(active)) return;
     float *to = (float *)step->manifolds.items;
     simd_scatter(to, pairs->at, (SimdRecords){m->normal.x, m->normal.y, m->gaps[0], m->gaps[1]});
     simd_scatter(to + 4, pairs->at,
@@ -113,8 +118,13 @@ SIMD_INLINE void store_manifolds(const Step *step, const uint32_t *indices, cons
     simd_scatter(to + 8, pairs->at,
                  (SimdRecords){m->lever_a, m->lever_b, pairs->friction, pairs->restitution});
     simd_scatter(to + 12, pairs->at, (SimdRecords){m->time, m->closing, SIMD_ZERO, SIMD_ZERO});
+    SimdFloat depth = simd_max(-simd_min(m->gaps[0], m->gaps[1]), SIMD_ZERO);
+    SimdMask is_steady = simd_less(depth, pairs->steady_depth) &
+                         simd_less(simd_abs(m->closing), simd_all(step->steady_closing));
+    uint32_t state[SIMD_WIDTH];
+    simd_store_indices(state, active & ((is_steady & LINK_STEADY) | LINK_ACTIVE));
     uint8_t *states = step->states.items;
-    for (int i = 0; i < SIMD_WIDTH; i++) states[indices[i]] = active >> i & LINK_ACTIVE;
+    for (int i = 0; i < SIMD_WIDTH; i++) states[indices[i]] = (uint8_t)state[i];
 }
 
 /* Repeats the last of a list up to a whole batch. */
@@ -146,11 +156,11 @@ static uint32_t collide_circles(const Step *step, uint32_t *contacts, uint32_t c
         m.normal = (SimdVec){apart.x / (distance + TINY), apart.y / (distance + TINY)};
         m.gaps[0] = m.gaps[1] = dot(pairs.apart, m.normal) - radius;
         m.closing = -dot(pairs.path, m.normal);
-        unsigned on_one_spot = simd_bits(simd_less(distance, simd_all(1e-15F)));
-        unsigned near = simd_bits(simd_less(distance, radius + pairs.margin));
-        store_manifolds(step, contacts + first, &pairs, &m, near & ~on_one_spot);
-        for (on_one_spot &= used_lanes(first, count); on_one_spot; on_one_spot &= on_one_spot - 1)
-            contacts[left++] = contacts[first + (uint32_t)__builtin_ctz(on_one_spot)];
+        SimdMask on_one_spot = simd_less(distance, simd_all(1e-15F));
+        store_manifolds(step, contacts + first, &pairs, &m,
+                        simd_less(distance, radius + pairs.margin) & ~on_one_spot);
+        for (unsigned lanes = simd_bits(on_one_spot) & used_lanes(first, count); lanes; lanes &= lanes - 1)
+            contacts[left++] = contacts[first + (uint32_t)__builtin_ctz(lanes)];
     }
     return left;
 }
@@ -161,7 +171,29 @@ typedef struct Hulls {
     int count;
 } Hulls;
 
-SIMD_INLINE void load_hulls(const Step *step, const Side *side, Hulls *hulls) {
+SIMD_INLINE void load_boxes(SimdVec half, Hulls *hulls) {
+    SimdFloat one = simd_all(1);
+    hulls->corners[0] = hulls->corners[4] = (SimdVec){-half.x, -half.y};
+    hulls->corners[1] = (SimdVec){half.x, -half.y};
+    hulls->corners[2] = half;
+    hulls->corners[3] = (SimdVec){-half.x, half.y};
+    hulls->normals[0] = (SimdVec){SIMD_ZERO, -one};
+    hulls->normals[1] = (SimdVec){one, SIMD_ZERO};
+    hulls->normals[2] = (SimdVec){SIMD_ZERO, one};
+    hulls->normals[3] = (SimdVec){-one, SIMD_ZERO};
+    hulls->count = 4;
+}
+
+SIMD_INLINE void load_hulls(const Step *step, const Side *side, ShapeClass class, Hulls *hulls) {
+    if (class == CLASS_BOX) {
+        load_boxes(side->half_size, hulls);
+        return;
+    }
+    if (class == CLASS_CIRCLE) {
+        hulls->corners[0] = hulls->corners[1] = hulls->normals[0] = (SimdVec){SIMD_ZERO, SIMD_ZERO};
+        hulls->count = 1;
+        return;
+    }
     const float *edges[SIMD_WIDTH];
     uint32_t counts[SIMD_WIDTH], most = 1, least = POINT_LIMIT;
     for (int i = 0; i < SIMD_WIDTH; i++) {
@@ -172,14 +204,15 @@ SIMD_INLINE void load_hulls(const Step *step, const Side *side, Hulls *hulls) {
         least = counts[i] < least ? counts[i] : least;
     }
     for (uint32_t corner = 0; corner < most; corner++) {
-        const float *from[SIMD_WIDTH];
+        SimdRecords edge;
         if (corner <= least) {
-            for (int i = 0; i < SIMD_WIDTH; i++) from[i] = edges[i] + 4 * (size_t)corner;
+            edge = simd_gather_from(edges, 4 * (size_t)corner);
         } else {
+            const float *from[SIMD_WIDTH];
             for (int i = 0; i < SIMD_WIDTH; i++)
                 from[i] = edges[i] + 4 * (size_t)(corner < counts[i] ? corner : counts[i]);
+            edge = simd_gather_from(from, 0);
         }
-        SimdRecords edge = simd_gather_from(from);
         hulls->corners[corner] = (SimdVec){edge.x, edge.y};
         hulls->normals[corner] = (SimdVec){edge.z, edge.w};
     }
@@ -275,16 +308,13 @@ SIMD_INLINE Features clip_to_face(SimdEdge face, SimdVec from, SimdVec to, SimdM
     return found;
 }
 
-SIMD_INLINE Features find_features(const Hulls *a, const Hulls *b, SimdMask is_round, SimdFloat slop) {
-    SimdEdge of_a = best_face(a, b), of_b = best_face(b, a);
-    /* Of two faces that lie together it is always b's, so that rounding does not choose. */
-    SimdMask flip = simd_less(of_b.score + slop * 0.125F, of_a.score);
-    SimdEdge face = {choose_vec(flip, of_a.start, of_b.start), choose_vec(flip, of_a.end, of_b.end),
-                     choose_vec(flip, of_a.normal, of_b.normal),
-                     simd_choose(flip, of_a.score, of_b.score)};
-    SimdEdge on_a = facing_edge(a, of_b.normal), on_b = facing_edge(b, of_a.normal);
-    Features found = clip_to_face(face, choose_vec(flip, on_b.end, on_a.end),
-                                  choose_vec(flip, on_b.start, on_a.start), is_round, slop);
+/* Of two faces that lie together it is always b's, so that rounding does not choose. */
+SIMD_INLINE SimdMask prefers_a(SimdFloat of_a, SimdFloat of_b, SimdFloat slop) {
+    return simd_less(of_b + slop * 0.125F, of_a);
+}
+
+/* Restates what was found with the reference face on a, in the lanes that `flip`. */
+SIMD_INLINE Features from_b_to_a(Features found, SimdMask flip) {
     Features result = found;
     result.on_b = flip;
     result.normal = choose_vec(flip, (SimdVec){-found.normal.x, -found.normal.y}, found.normal);
@@ -293,6 +323,56 @@ SIMD_INLINE Features find_features(const Hulls *a, const Hulls *b, SimdMask is_r
         result.distances[i] = simd_choose(flip, found.distances[1 - i], found.distances[i]);
     }
     return result;
+}
+
+/* `rotation` is that of b in a's frame, and `behind` leads from b's centre to a's. */
+SIMD_INLINE Features hull_features(const Hulls *a, Hulls *b, SimdVec rotation, SimdVec behind,
+                                   SimdMask is_round, SimdFloat slop) {
+    for (int i = 0; i < b->count; i++) {
+        b->corners[i] = minus(rotate(b->corners[i], rotation), behind);
+        b->normals[i] = rotate(b->normals[i], rotation);
+    }
+    b->corners[b->count] = b->corners[0];
+    SimdEdge of_a = best_face(a, b), of_b = best_face(b, a);
+    SimdMask flip = prefers_a(of_a.score, of_b.score, slop);
+    SimdEdge face = {choose_vec(flip, of_a.start, of_b.start), choose_vec(flip, of_a.end, of_b.end),
+                     choose_vec(flip, of_a.normal, of_b.normal),
+                     simd_choose(flip, of_a.score, of_b.score)};
+    SimdEdge on_a = facing_edge(a, of_b.normal), on_b = facing_edge(b, of_a.normal);
+    return from_b_to_a(clip_to_face(face, choose_vec(flip, on_b.end, on_a.end),
+                                    choose_vec(flip, on_b.start, on_a.start), is_round, slop), flip);
+}
+
+/* The edge of a box whose normal is its x axis, or else its y axis, negated if `sign` is. */
+SIMD_INLINE SimdEdge box_edge(SimdVec centre, SimdVec axis, SimdVec half, SimdMask is_x, SimdFloat sign) {
+    SimdVec normal = {simd_times_sign(simd_choose(is_x, axis.x, -axis.y), sign),
+                      simd_times_sign(simd_choose(is_x, axis.y, axis.x), sign)};
+    SimdVec middle = plus_scaled(centre, normal, simd_choose(is_x, half.x, half.y));
+    SimdFloat half_length = simd_choose(is_x, half.y, half.x);
+    SimdVec along = {-normal.y * half_length, normal.x * half_length};
+    return (SimdEdge){minus(middle, along), {middle.x + along.x, middle.y + along.y}, normal, SIMD_ZERO};
+}
+
+/* The same for two boxes, which have only four axes between them, and no corners to search. */
+SIMD_INLINE Features box_features(SimdVec a, SimdVec b, SimdVec rotation, SimdVec behind, SimdFloat slop) {
+    SimdFloat cosine = simd_abs(rotation.x), sine = simd_abs(rotation.y);
+    SimdVec to_b = {-behind.x, -behind.y}, to_a = unrotate(behind, rotation), none = {SIMD_ZERO, SIMD_ZERO};
+    SimdVec from_a = {simd_abs(to_b.x) - (a.x + (b.x * cosine + b.y * sine)),
+                      simd_abs(to_b.y) - (a.y + (b.x * sine + b.y * cosine))};
+    SimdVec from_b = {simd_abs(to_a.x) - (b.x + (a.x * cosine + a.y * sine)),
+                      simd_abs(to_a.y) - (b.y + (a.x * sine + a.y * cosine))};
+    SimdMask flip = prefers_a(simd_max(from_a.x, from_a.y), simd_max(from_b.x, from_b.y), slop);
+    SimdVec gaps = choose_vec(flip, from_a, from_b), toward = choose_vec(flip, to_b, to_a);
+    SimdVec upright = {simd_all(1), SIMD_ZERO}, other_axis = choose_vec(flip, rotation, upright);
+    SimdMask is_x = simd_less(gaps.y, gaps.x);
+    SimdEdge face = box_edge(choose_vec(flip, none, to_b), choose_vec(flip, upright, rotation),
+                             choose_vec(flip, a, b), is_x, simd_choose(is_x, toward.x, toward.y));
+    face.score = simd_max(gaps.x, gaps.y);
+    SimdVec facing = unrotate(face.normal, other_axis);
+    is_x = simd_less(simd_abs(facing.y), simd_abs(facing.x));
+    SimdEdge incident = box_edge(choose_vec(flip, to_b, none), other_axis, choose_vec(flip, b, a), is_x,
+                                 -simd_choose(is_x, facing.x, facing.y));
+    return from_b_to_a(clip_to_face(face, incident.end, incident.start, (SimdMask){0}, slop), flip);
 }
 
 /* As `lead_for`. */
@@ -309,12 +389,10 @@ typedef struct Undecided {
 
 /* Looks at each pair at its time, or in the first round at the end of a SHORT_WAY. Only the paths
  * are advanced; the solver follows the turns to first order. */
-static Undecided look_at_hulls(const Step *step, const uint32_t *indices, float *times, int round) {
+SIMD_INLINE Undecided look_at_hulls(const Step *step, const uint32_t *indices, float *times, int round,
+ ShapeClass class_a, ShapeClass class_b, bool are_boxes) {
     Pairs pairs;
-    Hulls hulls_a, hulls_b;
     load_pairs(step, indices, &pairs);
-    load_hulls(step, &pairs.a, &hulls_a);
-    load_hulls(step, &pairs.b, &hulls_b);
     const Side *a = &pairs.a, *b = &pairs.b;
     SimdFloat min_extent = simd_min(a->min_extent, b->min_extent), radius = a->radius + b->radius;
     SimdFloat slop = simd_min(simd_all(0.05F), min_extent * (1.0F / 64));
@@ -323,12 +401,15 @@ static Undecided look_at_hulls(const Step *step, const uint32_t *indices, float 
 
     SimdVec behind = unrotate(plus_scaled(pairs.apart, pairs.path, m.time), a->rotation);
     SimdVec rotation = unrotate(b->rotation, a->rotation);
-    for (int i = 0; i < hulls_b.count; i++) {
-        hulls_b.corners[i] = minus(rotate(hulls_b.corners[i], rotation), behind);
-        hulls_b.normals[i] = rotate(hulls_b.normals[i], rotation);
+    Features found;
+    if (are_boxes) {
+        found = box_features(a->half_size, b->half_size, rotation, behind, slop);
+    } else {
+        Hulls hulls_a, hulls_b;
+        load_hulls(step, a, class_a, &hulls_a);
+        load_hulls(step, b, class_b, &hulls_b);
+        found = hull_features(&hulls_a, &hulls_b, rotation, behind, simd_positive(radius), slop);
     }
-    hulls_b.corners[hulls_b.count] = hulls_b.corners[0];
-    Features found = find_features(&hulls_a, &hulls_b, simd_positive(radius), slop);
 
     m.normal = rotate(found.normal, a->rotation);
     SimdFloat widening = dot(pairs.path, m.normal), lead_a = leads_for(a), lead_b = leads_for(b);
@@ -364,13 +445,14 @@ static Undecided look_at_hulls(const Step *step, const uint32_t *indices, float 
     SimdMask scalar = simd_less(a->min_extent + b->min_extent, curving * 4) &
                       simd_less(room + simd_min(widening, SIMD_ZERO), swing + pairs.margin);
     scalar |= ~simd_positive(extent(pairs.apart));
-    store_manifolds(step, indices, &pairs, &m, simd_bits(active & ~scalar));
+    store_manifolds(step, indices, &pairs, &m, active & ~scalar);
     if (simd_bits(advances))
         simd_store(times, m.time + way / simd_choose(advances, -widening, simd_all(1)));
     return (Undecided){simd_bits(scalar), simd_bits(advances & ~scalar)};
 }
 
-static uint32_t collide_hulls(const Step *step, uint32_t *contacts, uint32_t count) {
+static uint32_t collide_hulls(const Step *step, uint32_t *contacts, uint32_t count, ShapeClass a,
+ ShapeClass b) {
     uint32_t scalar[CONTACT_CHUNK], scalar_count = 0;
     float times[CONTACT_CHUNK + SIMD_WIDTH];
     for (int round = 0; count; round++) {
@@ -378,7 +460,9 @@ static uint32_t collide_hulls(const Step *step, uint32_t *contacts, uint32_t cou
         pad_list(contacts, count);
         for (uint32_t i = 0; round && i < SIMD_WIDTH; i++) times[count + i] = times[count - 1];
         for (uint32_t first = 0; first < count; first += SIMD_WIDTH) {
-            Undecided left = look_at_hulls(step, contacts + first, times + first, round);
+            Undecided left = a == CLASS_BOX && b == CLASS_BOX
+                ? look_at_hulls(step, contacts + first, times + first, round, a, b, true)
+                : look_at_hulls(step, contacts + first, times + first, round, a, b, false);
             unsigned used = used_lanes(first, count);
             for (unsigned lanes = left.scalar & used; lanes; lanes &= lanes - 1)
                 scalar[scalar_count++] = contacts[first + (uint32_t)__builtin_ctz(lanes)];

@@ -84,11 +84,10 @@ SIMD_INLINE void prepare_contacts(const Step *step, const Region *region, Contac
                                   const BatchItems *items) {
     Ingredients in;
     uint32_t contacts[SIMD_WIDTH];
-    for (int i = 0; i < SIMD_WIDTH; i++) {
-        in.at[i] = items->items[i] * FLOATS_IN(ContactSim);
-        contacts[i] = items->items[i] * FLOATS_IN(Contact);
-    }
-    in.used = simd_less((SimdFloat){0, 1, 2, 3, 4, 5, 6, 7}, simd_all(items->count));
+    SimdMask index = simd_load_indices(items->items);
+    simd_store_indices(in.at, index * (int)FLOATS_IN(ContactSim));
+    simd_store_indices(contacts, index * (int)FLOATS_IN(Contact));
+    in.used = simd_less((SimdFloat){0, 1, 2, 3, 4, 5, 6, 7}, simd_all((float)items->count));
     in.plane = simd_gather(step->manifolds.items->normal, in.at);
     in.levers = simd_gather(&step->manifolds.items->lever_a, in.at);
     in.a = simd_gather(&step->masses.items->inverse_mass, items->a);

@@ -16,6 +16,7 @@
 
 #include "physics/dynamics/kernels/joints.h"
 #include "physics/dynamics/kernels/prepare.h"
+#include "physics/dynamics/kernels/store.h"
 
 /* Walls do not give, and push out an overlap at this share of it in each substep. */
 #define RIGID_CORRECTION 0.15F
@@ -30,11 +31,11 @@ SIMD_INLINE void prepare_all(const Step *step, const Region *region, bool turns)
     uint32_t i = 0;
     for (; i < graph->firsts[CONTACT_LIVELY]; i++) {
         prepare_contacts(step, region, contacts_at(constraints, i, turns, true),
-                         &graph->batches.items[graph->order.items[i]]);
+                         &graph->batches.items[i]);
     }
     for (; i < graph->batches.count; i++) {
         prepare_contacts(step, region, contacts_at(constraints, i, turns, false),
-                         &graph->batches.items[graph->order.items[i]]);
+                         &graph->batches.items[i]);
     }
 }
 
@@ -138,17 +139,16 @@ static void substep(const Step *step, const Region *region, int index) {
     region->turns ? run_substep(step, region, index, true) : run_substep(step, region, index, false);
 }
 
-/* Leaves in `gap` the least at the end of the step, unless all of a steady batch bear a load. */
 SIMD_INLINE void finish_all(const Step *step, const Region *region, bool turns) {
     const Constraints *constraints = region->constraints;
     const ConstraintGraph *graph = &constraints->contact_graph;
     if (region->is_seam) relax_all(step, region, turns, false);
-    for (uint32_t i = 0; i < graph->batches.count; i++) {
-        Contacts c = contacts_at(constraints, i, turns, true);
-        Points gaps = {simd_load(c.batch->gap), turns ? simd_load(c.arms->second_gap) : SIMD_ZERO};
-        bool all_bear = simd_bits(simd_positive(sum_of(c, impulses_of(c)))) == 0xff;
-        if (i >= graph->firsts[CONTACT_LIVELY] || !all_bear) gaps = gaps_now(step, c);
-        simd_store(c.batch->gap, turns ? simd_min(gaps.first, gaps.second) : gaps.first);
+    uint32_t i = 0;
+    for (; i < graph->firsts[CONTACT_LIVELY]; i++)
+        store_contacts(step, region, contacts_at(constraints, i, turns, true), &graph->batches.items[i], false);
+    for (; i < graph->batches.count; i++) {
+        store_contacts(step, region, contacts_at(constraints, i, turns, false), &graph->batches.items[i],
+                       i >= graph->firsts[CONTACT_RIGID]);
     }
 }
 
