@@ -177,16 +177,14 @@ function host.frame() end
 ---@param x number
 ---@param y number
 ---@param zoom number
-function host.look(where, x, y, zoom) end
+---@param angle number
+function host.look(where, x, y, zoom, angle) end
 
 ---@param where string
----@param image rt.Image
----@param left integer
----@param top integer
----@param width integer
----@param height integer
+---@param sheet table
+---@param frame integer
 ---@param ... any As for image:draw.
-function host.draw_part(where, image, left, top, width, height, ...) end
+function host.draw_frame(where, sheet, frame, ...) end
 
 ---Worlds and bodies as flat tables of plain values, with the defaults left out.
 ---@class host.physics

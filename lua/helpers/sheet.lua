@@ -2,7 +2,7 @@
 local class = require "helpers.class"
 local host = require "host"
 
-local check, load_image = host.check, host.rt.gfx.image
+local check, draw_frame, load_image = host.check, host.draw_frame, host.rt.gfx.image
 
 local SHEET_OPTIONS = { "margin", "spacing" }
 local ANIMATION_OPTIONS = { "frames", "fps", "loop" }
@@ -11,25 +11,11 @@ local LARGEST_SIDE = 16384
 ---The count is not cached, because the image's size can change when its file is saved.
 ---@param sheet table
 ---@return integer count
----@return integer columns
 local function count_frames(sheet)
   local image, room = sheet.image, sheet.spacing - sheet.margin
   local columns = math.max((image.width + room) // (sheet.frame_width + sheet.spacing), 0)
   local rows = math.max((image.height + room) // (sheet.frame_height + sheet.spacing), 0)
-  return columns * rows, columns
-end
-
----@param where string
----@param sheet table
----@param frame any
----@param ... any x, y and options.
-local function draw_frame(where, sheet, frame, ...)
-  local count, columns = count_frames(sheet)
-  local index = check.whole(frame, where, "frame", 1, count) - 1
-  local width, height = sheet.frame_width, sheet.frame_height
-  local left = sheet.margin + index % columns * (width + sheet.spacing)
-  local top = sheet.margin + index // columns * (height + sheet.spacing)
-  host.draw_part(where, sheet.image, left, top, width, height, ...)
+  return columns * rows
 end
 
 ---How many frames have finished showing. The 1e-9 allows for rounding in the sum of the ticks.
@@ -66,7 +52,7 @@ local meta = class.define {
   name = "sheet",
   methods = methods,
   fields = { "image", "frame_width", "frame_height" },
-  computed = { count = function(self) return (count_frames(self)) end },
+  computed = { count = count_frames },
 }
 
 function methods.draw(self, ...)

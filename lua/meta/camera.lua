@@ -4,7 +4,7 @@
 ---@field x? number The point of the world at the middle of the view. Assigning it jumps there.
 ---@field y? number
 ---@field zoom? number 1 by default.
----@field angle? number The camera turns clockwise about its middle, so the world seems to turn the other way.
+---@field angle? number Clockwise, about its middle. The world seems to turn the other way.
 ---@field lag? number Seconds in which `follow` closes about two thirds of the gap. 0 by default.
 ---@field limits? number[] The part of the world that may show, as {x, y, w, h}.
 ---@field viewport? number[] The part of the screen to draw in, as {x, y, w, h}.

@@ -1,11 +1,11 @@
 ---@meta
 
 ---A picture off the screen. It keeps its content from one frame to the next, but that content is
----not game state: it is lost when the game is rewound.
+---not game state. `blank` tells when it must be painted: at first, and after a rewind or an edit.
 ---@class rt.Canvas
 ---@field width integer
 ---@field height integer
----@field blank boolean It is empty and must be painted: at first, and after a rewind or an edit. Outside rt.draw it is always true.
+---@field blank boolean It is empty. Outside rt.draw it is always true.
 local canvas = {}
 
 ---Makes a transparent canvas. It works outside rt.draw too.

@@ -20,8 +20,8 @@ function shader:attach() end
 function shader:detach() end
 
 ---@class rt.MeshOptions
----@field vertices table[] Each is {x, y, u, v, color}, in that order or by those names. All but x and y may be left out.
----@field indices? integer[] Three vertices' numbers for each triangle. Without it they are taken in threes.
+---@field vertices table[] Each is {x, y, u?, v?, color?}, in that order or by those names.
+---@field indices? integer[] Three vertices' numbers for each triangle. By default, 1, 2, 3 and on.
 ---@field image? rt.Texture u and v run from 0 to 1 across it.
 
 ---Triangles. Its options are also fields, and its vertices may be changed in place.
@@ -77,6 +77,6 @@ function lights:remove(light) end
 ---Removes all the lights.
 function lights:clear() end
 
----Multiplies all that has been drawn by the ambient colour plus the lights. Call it with the camera
----attached.
+---Multiplies all that has been drawn by the ambient colour plus the lights, up to twice its own
+---colour. Call it with the camera attached.
 function lights:draw() end

@@ -64,7 +64,7 @@ function rt.gfx.line(x1, y1, x2, y2, color, thickness) end
 ---@param thickness? number Draws only an outline, centred on the edges.
 function rt.gfx.polygon(points, color, thickness) end
 
----A line through all the points, with round joins and ends. It is not darker where it crosses itself.
+---A line through all the points, with round joins and ends. Its overlaps are not darker.
 ---@param points number[] x, y, x, y and so on, for up to 1,024 points.
 ---@param color? rt.Paint
 ---@param thickness? number 1 by default.
@@ -102,8 +102,8 @@ function rt.gfx.pop() end
 ---@class rt.MaskOptions
 ---@field invert? boolean Later drawing shows only where the shape is not.
 
----Keeps later drawing to where `shape` draws, in proportion to its alpha. It replaces any mask there
----was. With no arguments it lifts the mask, as each frame does.
+---Keeps later drawing to where `shape` draws, in proportion to its alpha. It replaces any earlier
+---mask. With no arguments it lifts the mask, as each frame does.
 ---@param shape? function Draws anything. What it draws does not show.
 ---@param options? rt.MaskOptions
 function rt.gfx.mask(shape, options) end

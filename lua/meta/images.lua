@@ -26,7 +26,7 @@ function rt.gfx.image(path) end
 ---@field region? integer[] The part to draw, as {x, y, w, h}.
 ---@field flash? rt.Color|false Replaces the picture's own colours, by as much as its alpha.
 ---@field shader? rt.Shader|false For this picture alone.
----@field smooth? boolean Whether it is blurred when enlarged. By default, unless the game is pixel art.
+---@field smooth? boolean It is blurred when enlarged. By default, unless the game is pixel art.
 
 ---@param x number
 ---@param y number The top left, unless there is a pivot.
@@ -34,11 +34,11 @@ function rt.gfx.image(path) end
 function image:draw(x, y, options) end
 
 ---@class rt.NineSliceOptions: rt.DrawOptions
----@field border? integer|integer[] In the picture's pixels: one width, or {left, top, right, bottom}. A third of it by default.
+---@field border? integer|integer[] One width, or {left, top, right, bottom}. A third by default.
 ---@field tile? boolean The edges and the middle repeat, and are not stretched.
 
----Draws a panel of any size, whose corners keep their shape. The option `scale` enlarges the border,
----and leaves the panel's size alone.
+---Draws a panel of any size, whose corners keep their shape. The option `scale` enlarges the
+---border, and leaves the panel's size alone.
 ---@param picture rt.Texture
 ---@param x number
 ---@param y number

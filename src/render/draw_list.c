@@ -37,21 +37,17 @@ void draw_list_begin(DrawList *draw_list, int width, int height) {
     draw_list_update_transform(draw_list);
 }
 
-static void shield(const DrawList *draw_list, bool raised) {
-    if (draw_list->shield) draw_list->shield(raised);
-}
-
 static bool grow_commands(DrawList *draw_list) {
     size_t capacity = 2 * draw_list->command_capacity;
     if (capacity > DRAW_LIST_COMMAND_LIMIT) capacity = DRAW_LIST_COMMAND_LIMIT;
     if (capacity == draw_list->command_capacity) return false;
-    shield(draw_list, true);
+    draw_list_shield(draw_list, true);
     DrawCommand *commands = realloc(draw_list->commands, capacity * sizeof *commands);
     if (commands) {
         draw_list->commands = commands;
         draw_list->command_capacity = capacity;
     }
-    shield(draw_list, false);
+    draw_list_shield(draw_list, false);
     return commands != NULL;
 }
 
@@ -59,17 +55,17 @@ static bool grow_data(DrawList *draw_list, size_t more) {
     if (more > DRAW_LIST_DATA_LIMIT - draw_list->data_size) return false;
     size_t capacity = draw_list->data_capacity;
     while (capacity < draw_list->data_size + more) capacity *= 2;
-    shield(draw_list, true);
+    draw_list_shield(draw_list, true);
     char *data = realloc(draw_list->data, capacity);
     if (data) {
         draw_list->data = data;
         draw_list->data_capacity = capacity;
     }
-    shield(draw_list, false);
+    draw_list_shield(draw_list, false);
     return data != NULL;
 }
 
-DrawCommand *draw_list_add(DrawList *draw_list, DrawKind kind, Color color) {
+static inline DrawCommand *append(DrawList *draw_list, DrawKind kind, Color color) {
     if (draw_list->command_count == draw_list->command_capacity) {
         if (!draw_list->commands) return NULL;
         if (!grow_commands(draw_list)) {
@@ -80,6 +76,10 @@ DrawCommand *draw_list_add(DrawList *draw_list, DrawKind kind, Color color) {
     DrawCommand *command = &draw_list->commands[draw_list->command_count++];
     *command = (DrawCommand){(uint8_t)kind, (uint8_t)draw_list->blend, .color = color};
     return command;
+}
+
+DrawCommand *draw_list_add(DrawList *draw_list, DrawKind kind, Color color) {
+    return append(draw_list, kind, color);
 }
 
 void *draw_list_allocate(DrawList *draw_list, size_t size, uint32_t *start) {
@@ -216,19 +216,25 @@ static void note_what_image_needs(DrawList *draw_list, const Picture *picture, V
         draw_list_need_gl(draw_list, "slanted images");
 }
 
+static bool parallelogram_shows(const DrawList *draw_list, Vec2 at, Vec2 right, Vec2 down) {
+    Area clip = draw_list->clip;
+    if (at.x > clip.left && at.x < clip.right && at.y > clip.top && at.y < clip.bottom) return true;
+    Vec2 centre = vec2_add(at, vec2_scale(vec2_add(right, down), 0.5));
+    Vec2 half = {(fabs(right.x) + fabs(down.x)) / 2, (fabs(right.y) + fabs(down.y)) / 2};
+    return draw_list_shows(draw_list, (Area){centre.x - half.x, centre.y - half.y,
+                                             centre.x + half.x, centre.y + half.y});
+}
+
 void draw_list_image(DrawList *draw_list, const Picture *picture, Color tint) {
     Vec2 at = transform_point(&draw_list->transform, picture->origin);
     Vec2 right = transform_direction(&draw_list->transform, picture->right);
     Vec2 down = transform_direction(&draw_list->transform, picture->down);
-    Vec2 centre = vec2_add(at, vec2_scale(vec2_add(right, down), 0.5));
-    Vec2 half = {(fabs(right.x) + fabs(down.x)) / 2, (fabs(right.y) + fabs(down.y)) / 2};
-    Area around = {centre.x - half.x, centre.y - half.y, centre.x + half.x, centre.y + half.y};
     int far = (picture->x + picture->w) | (picture->y + picture->h);
     if (picture->w <= 0 || picture->h <= 0 || (picture->x | picture->y) < 0 || far > UINT16_MAX ||
-        tint.a == 0 || !draw_list_shows(draw_list, around)) {
+        tint.a == 0 || !parallelogram_shows(draw_list, at, right, down)) {
         return;
     }
-    DrawCommand *command = draw_list_add(draw_list, DRAW_IMAGE, tint);
+    DrawCommand *command = append(draw_list, DRAW_IMAGE, tint);
     if (!command) return;
     note_what_image_needs(draw_list, picture, right, down);
     place(command, at, right, down);

@@ -169,6 +169,10 @@ void *draw_list_add_record(DrawList *draw_list, DrawKind kind, Color color, size
 /* Recomputes `transform`, after the view or the pushes have been changed directly. */
 void draw_list_update_transform(DrawList *draw_list);
 
+static inline void draw_list_shield(const DrawList *draw_list, bool raised) {
+    if (draw_list->shield) draw_list->shield(raised);
+}
+
 static inline const void *draw_list_data(const DrawList *draw_list, uint32_t start) {
     return draw_list->data + start;
 }

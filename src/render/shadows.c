@@ -1,6 +1,8 @@
 #include "render/shadows.h"
 
-#define HALF_CIRCLE_EDGES 12
+#include <stdlib.h>
+
+#define HALF_CIRCLE_EDGES 16
 
 /* Narrows an edge, which is relative to the light, to what lies within the light's radius. This
  * also keeps its numbers small enough for floats. False if nothing does. */
@@ -29,7 +31,50 @@ static void add_edge(const Shadows *shadows, Vec2 a, Vec2 b) {
                           (ShadowEdge){(float)a.x, (float)a.y, (float)b.x, (float)b.y});
 }
 
-static void add_polygon(const Shadows *shadows, const Vec2 *points, int count) {
+static int by_place(const void *first, const void *second) {
+    const EdgeEnd *a = first, *b = second;
+    if (a->plumb != b->plumb) return a->plumb - b->plumb;
+    if (a->line != b->line) return a->line < b->line ? -1 : 1;
+    return (a->along > b->along) - (a->along < b->along);
+}
+
+static Vec2 point_of(const EdgeEnd *end) {
+    return end->plumb ? (Vec2){end->line, end->along} : (Vec2){end->along, end->line};
+}
+
+/* Shapes that touch have edges there that run opposite ways, and so cancel out. */
+void shadows_finish(Shadows *shadows) {
+    draw_list_shield(shadows->draw_list, true); /* qsort may allocate. */
+    qsort(shadows->ends, (size_t)shadows->end_count, sizeof(EdgeEnd), by_place);
+    draw_list_shield(shadows->draw_list, false);
+    const EdgeEnd *last = shadows->ends + shadows->end_count;
+    Vec2 start = {0, 0};
+    int sum = 0, way = 0;
+    for (const EdgeEnd *end = shadows->ends; end < last; end++) {
+        sum += end->change;
+        int new_way = (sum > 0) - (sum < 0);
+        if (new_way == way || (end + 1 < last && by_place(end, end + 1) == 0)) continue;
+        if (way > 0) add_edge(shadows, start, point_of(end));
+        if (way < 0) add_edge(shadows, point_of(end), start);
+        start = point_of(end);
+        way = new_way;
+    }
+    shadows->end_count = 0;
+}
+
+static void add_side(Shadows *shadows, Vec2 a, Vec2 b) {
+    bool plumb = a.x == b.x;
+    if (!plumb && a.y != b.y) {
+        add_edge(shadows, a, b);
+        return;
+    }
+    if (shadows->end_count == MOST_EDGE_ENDS) shadows_finish(shadows);
+    shadows->ends[shadows->end_count++] = (EdgeEnd){plumb ? a.x : a.y, plumb ? a.y : a.x, plumb, 1};
+    shadows->ends[shadows->end_count++] =
+        (EdgeEnd){plumb ? b.x : b.y, plumb ? b.y : b.x, plumb, -1};
+}
+
+static void add_polygon(Shadows *shadows, const Vec2 *points, int count) {
     double area = 0;
     bool holds_light = false;
     for (int i = 0, before = count - 1; i < count; before = i++) {
@@ -42,10 +87,10 @@ static void add_polygon(const Shadows *shadows, const Vec2 *points, int count) {
     /* Going clockwise, the inside is on the right. */
     bool forwards = (area > 0) == shadows->shade_bodies;
     for (int i = 0, before = count - 1; i < count; before = i++)
-        add_edge(shadows, points[forwards ? before : i], points[forwards ? i : before]);
+        add_side(shadows, points[forwards ? before : i], points[forwards ? i : before]);
 }
 
-static void add_capsule(const Shadows *shadows, Vec2 from, Vec2 to, double radius) {
+static void add_capsule(Shadows *shadows, Vec2 from, Vec2 to, double radius) {
     /* A circle is cut so that two corners are where the light grazes it, wherever the light is. */
     Vec2 along = vec2_sub(vec2_differ(from, to) ? to : shadows->light, from);
     if (vec2_is_zero(along)) return;
@@ -59,7 +104,7 @@ static void add_capsule(const Shadows *shadows, Vec2 from, Vec2 to, double radiu
     add_polygon(shadows, points, 2 * (HALF_CIRCLE_EDGES + 1));
 }
 
-void shadows_add(const Shadows *shadows, const Vec2 *points, int count, double radius, bool open) {
+void shadows_add(Shadows *shadows, const Vec2 *points, int count, double radius, bool open) {
     if (open) {
         for (int i = 1; i < count; i++) {
             add_edge(shadows, points[i - 1], points[i]);

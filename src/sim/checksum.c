@@ -4,7 +4,8 @@
  *
  * What depends on frames or on the collector is left out: weak tables, and what only drawing
  * functions hold, such as a reused table of options. A drawing function is one that is stored under
- * a name which begins with "draw".
+ * a name which begins with "draw". So are shaders, lights and the other objects of rt.gfx, which a
+ * game may set while it draws; their metatables have the field `__drawing`.
  *
  * Checksums are compared only within one version of the runtime, so a new one may change this. */
 #include "sim/checksum.h"
@@ -29,7 +30,7 @@ typedef struct Checksum {
     VmObject *object; /* The one being hashed. */
     uint64_t hash;    /* Of its slots so far. */
     const VmTable *last_metatable;
-    bool last_was_weak;
+    bool last_was_left_out;
 
     /* Most strings are the names of fields, which come again and again. */
     struct {
@@ -98,15 +99,16 @@ static inline __attribute__((always_inline)) void hash_slot(void *context, HeapS
 }
 
 /* Neighbours in the walk often share a metatable, so the last answer is kept. */
-static bool is_weak(Checksum *checksum, const VmTable *table) {
+static bool is_left_out(Checksum *checksum, const VmTable *table) {
     if (!table->metatable) return false;
     if (table->metatable != checksum->last_metatable) {
         push_object(checksum, table);
         checksum->last_metatable = table->metatable;
-        checksum->last_was_weak = luaL_getmetafield(checksum->L, -1, "__mode") != LUA_TNIL;
-        lua_pop(checksum->L, 1 + checksum->last_was_weak);
+        checksum->last_was_left_out = luaL_getmetafield(checksum->L, -1, "__mode") != LUA_TNIL ||
+                                      luaL_getmetafield(checksum->L, -1, "__drawing") != LUA_TNIL;
+        lua_pop(checksum->L, 1 + checksum->last_was_left_out);
     }
-    return checksum->last_was_weak;
+    return checksum->last_was_left_out;
 }
 
 /* Only named locals count, because the rest of a stack may hold leftovers that the collector
@@ -152,7 +154,7 @@ static void hash_object(Checksum *checksum) {
         hash_coroutine(checksum, (lua_State *)object);
     } else if (object->tag == LUA_TUSERDATA) {
         hash_userdata(checksum);
-    } else if (object->tag != LUA_TTABLE || !is_weak(checksum, (const VmTable *)object)) {
+    } else if (object->tag != LUA_TTABLE || !is_left_out(checksum, (const VmTable *)object)) {
         heap_visit_slots(object, hash_slot, checksum);
     }
 }

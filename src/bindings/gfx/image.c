@@ -14,14 +14,31 @@ static int l_draw(lua_State *L) {
     return 0;
 }
 
-/* For the runtime's own Lua: where, image, left, top, w, h, x, y, options. */
-static int l_draw_part(lua_State *L) {
-    const char *where = lua_tostring(L, 1);
-    int part[4];
-    for (int i = 0; i < 4; i++)
-        part[i] = check_whole(L, 3 + i, where, "frame", 0, IMAGE_LARGEST_SIDE);
-    draw_region(L, 7, where, use_texture(L, 2, where, "image"),
-                (Region){part[0], part[1], part[2], part[3]});
+/* Reads a number of the sheet that is the second argument. */
+static int sheet_field(lua_State *L, const char *where, const char *name, int low) {
+    lua_getfield(L, 2, name);
+    int value = check_whole(L, -1, where, name, low, IMAGE_LARGEST_SIDE);
+    lua_pop(L, 1);
+    return value;
+}
+
+/* For lua/helpers/sheet.lua: where, sheet, frame, x, y, options. The frames are counted at each
+ * use, since a saved image may have another size. */
+static int l_draw_frame(lua_State *L) {
+    enum { WHERE = 1, SHEET, FRAME, X, Y, OPTIONS, IMAGE };
+    const char *where = lua_tostring(L, WHERE);
+    lua_settop(L, OPTIONS);
+    lua_getfield(L, SHEET, "image");
+    TextureSize size = check_texture(L, IMAGE, where, "image");
+    int w = sheet_field(L, where, "frame_width", 1), h = sheet_field(L, where, "frame_height", 1);
+    int margin = sheet_field(L, where, "margin", 0), spacing = sheet_field(L, where, "spacing", 0);
+    int columns = (size.width + spacing - margin) / (w + spacing);
+    int rows = (size.height + spacing - margin) / (h + spacing);
+    if (columns < 1 || rows < 1) fail(L, where, "the image has become too small for one frame");
+    int index = check_whole(L, FRAME, where, "frame", 1, columns * rows) - 1;
+    Region frame = {margin + index % columns * (w + spacing),
+                    margin + index / columns * (h + spacing), w, h};
+    draw_region(L, X, where, use_texture(L, IMAGE, where, "image"), frame);
     return 0;
 }
 
@@ -36,6 +53,6 @@ void open_gfx_images(lua_State *L) {
 }
 
 void open_host_images(lua_State *L) {
-    lua_pushcfunction(L, l_draw_part);
-    lua_setfield(L, -2, "draw_part");
+    lua_pushcfunction(L, l_draw_frame);
+    lua_setfield(L, -2, "draw_frame");
 }

@@ -127,12 +127,15 @@ static int l_draw(lua_State *L) {
     DrawList *draw_list = check_draw_list(L, where);
     bool has_world = object_push_option(L, SELF, "world") != LUA_TNIL;
     object_push_option(L, SELF, "ignore");
+    Shadows shadows = {draw_list, .shade_bodies = lights.shade_bodies};
     draw_list_lights(draw_list, lights.ambient);
     for (lua_Integer i = 1; i <= count; i++, lua_settop(L, IGNORE)) {
         lua_rawgeti(L, ALL, i);
         if (!object_is(L, EACH, &LIGHT)) fail_value(L, EACH, where, LIST, "a list of lights");
         Light light = {0};
         object_read(L, &LIGHT, EACH, where, &light);
+        /* With a true point, rounding leaves specks of light between the shadows of two edges. */
+        light.softness = fmax(light.softness, 0.5);
         LightRecord record = {.radius = (float)light.radius,
                               .falloff = (float)light.falloff,
                               .intensity = (float)light.intensity,
@@ -144,11 +147,13 @@ static int l_draw(lua_State *L) {
             !light.shadows) {
             continue;
         }
-        Shadows shadows = {draw_list, light.position, light.radius, light.softness,
-                           lights.shade_bodies};
+        shadows.light = light.position;
+        shadows.radius = light.radius;
+        shadows.size = light.softness;
         Vec2 reach = {light.radius, light.radius};
         visit_outlines(L, WORLD, IGNORE, where, vec2_sub(light.position, reach),
                        vec2_add(light.position, reach), cast_shadow, &shadows);
+        shadows_finish(&shadows);
     }
     return 0;
 }

@@ -1,39 +1,39 @@
 #include "bindings/gfx/pose.h"
 
 #include "bindings/gfx/gfx.h"
+#include "bindings/gfx/quick.h"
 #include "bindings/gfx/shader.h"
 #include "bindings/host.h"
 #include "render/image_codec.h"
 
+#include <string.h>
+
 #define LARGEST_SCALE 1e6
 
+/* The numbers come first. */
+// clang-format off
 enum {
-    ANGLE,
-    SCALE,
-    COLOR,
-    ALPHA,
-    PIVOT_X,
-    PIVOT_Y,
-    SCALE_X,
-    SCALE_Y,
-    BLEND,
-    FLASH,
-    SHADER,
-    SMOOTH,
-    FLIP_X,
-    FLIP_Y,
-    REGION,
-    BORDER,
-    TILE
+    ANGLE, SCALE, ALPHA, PIVOT_X, PIVOT_Y, SCALE_X, SCALE_Y,
+    COLOR, BLEND, FLASH, SHADER, SMOOTH, FLIP_X, FLIP_Y, REGION, BORDER, TILE
 };
+// clang-format on
 
-#define MESH_OPTIONS                                                                               \
-    "angle", "scale", "color", "alpha", "pivot_x", "pivot_y", "scale_x", "scale_y", "blend",       \
-        "flash", "shader", "smooth"
-#define PICTURE_OPTIONS MESH_OPTIONS, "flip_x", "flip_y", "region"
+/* Each has from 4 to 7 letters, which find_option relies on. */
+static const char NAMES[TILE + 1][8] = {
+    "angle", "scale",  "alpha",  "pivot_x", "pivot_y", "scale_x", "scale_y", "color", "blend",
+    "flash", "shader", "smooth", "flip_x",  "flip_y",  "region",  "border",  "tile"};
 
-static const char *const OPTIONS[][TILE + 2] = {
-    {MESH_OPTIONS}, {PICTURE_OPTIONS}, {PICTURE_OPTIONS, "border", "tile"}};
+/* How many of them each PoseKind has. */
+static const int OPTION_COUNTS[] = {FLIP_X, BORDER, TILE + 1};
+
+/* A fade may overshoot a little, as in a colour. */
+static const double RANGES[COLOR][2] = {[ANGLE] = {-NUMBER_LIMIT, NUMBER_LIMIT},
+                                        [SCALE] = {-LARGEST_SCALE, LARGEST_SCALE},
+                                        [ALPHA] = {-1, 2},
+                                        [PIVOT_X] = {-NUMBER_LIMIT, NUMBER_LIMIT},
+                                        [PIVOT_Y] = {-NUMBER_LIMIT, NUMBER_LIMIT},
+                                        [SCALE_X] = {-LARGEST_SCALE, LARGEST_SCALE},
+                                        [SCALE_Y] = {-LARGEST_SCALE, LARGEST_SCALE}};
 
 /* Reads the list of four on top of the stack. */
 static void check_four(lua_State *L, const char *where, const char *name, const char *expected,
@@ -63,23 +63,11 @@ static void check_border(lua_State *L, const char *where, int border[static 4]) 
         border[i] = check_whole(L, -1, where, "border", 0, IMAGE_LARGEST_SIDE);
 }
 
-/* Reads an option that has a field to itself. */
+/* Reads an option that is not a number, from the top of the stack. */
 static void read_option(lua_State *L, const char *where, int option, const char *name, Pose *pose) {
     switch (option) {
-    case ANGLE:
-        pose->angle = check_number(L, -1, where, name);
-        break;
     case COLOR:
         pose->tint = check_color(L, -1, where, name);
-        break;
-    case PIVOT_X:
-    case PIVOT_Y:
-        *(option == PIVOT_X ? &pose->pivot.x : &pose->pivot.y) = check_number(L, -1, where, name);
-        break;
-    case SCALE_X:
-    case SCALE_Y:
-        *(option == SCALE_X ? &pose->scale.x : &pose->scale.y) =
-            check_range(L, -1, where, name, -LARGEST_SCALE, LARGEST_SCALE);
         break;
     case BLEND:
         pose->blend = check_blend(L, -1, where, name);
@@ -108,31 +96,100 @@ static void read_option(lua_State *L, const char *where, int option, const char 
     }
 }
 
-void check_pose(lua_State *L, int index, const char *where, PoseKind kind, Region whole,
-                Pose *pose) {
-    const char *const *names = OPTIONS[kind];
-    *pose = (Pose){.scale = {1, 1},
-                   .tint = WHITE,
-                   .blend = host_of(L)->draw_list->blend,
-                   .region = whole,
-                   .border = {-1}};
-    double scale = 1, alpha = 1;
-    for (int option = first_option(L, index, where, names); option >= 0;
-         option = next_option(L, index, where, names)) {
-        if (option == SCALE) {
-            scale = check_range(L, -1, where, "scale", -LARGEST_SCALE, LARGEST_SCALE);
-        } else if (option == ALPHA) { /* A fade may overshoot a little, as in a colour. */
-            alpha = check_range(L, -1, where, "alpha", -1, 2);
-        } else {
-            read_option(L, where, option, names[option], pose);
-        }
-    }
-    pose->scale = vec2_scale(pose->scale, scale);
-    if (alpha < 1) pose->tint.a = (uint8_t)lround(pose->tint.a * fmax(alpha, 0));
+/* Raises the error for a number that is wrong. */
+static void refuse_number(lua_State *L, const char *where, int option, VmValue value) {
+    vm_push(L, &value);
+    const char *name = NAMES[option];
+    if (RANGES[option][1] == NUMBER_LIMIT) check_number(L, -1, where, name);
+    check_range(L, -1, where, name, RANGES[option][0], RANGES[option][1]);
 }
 
-Transform pose_transform(const Pose *pose, Vec2 at, Vec2 size) {
-    Transform placed = transform_make(at, pose->angle, pose->scale);
+/* Raises the error for anything but a table of known options. */
+static void refuse_options(lua_State *L, int index, const char *where, PoseKind kind) {
+    const char *names[TILE + 2] = {0};
+    for (int i = 0; i < OPTION_COUNTS[kind]; i++) names[i] = NAMES[i];
+    check_options(L, index, where, names);
+}
+
+/* -1 if `key` is NULL or names no option. */
+static inline int find_option(PoseKind kind, const VmString *key) {
+    if (!key || key->short_length < 4 || key->short_length > 7) return -1;
+    /* Its first and last four bytes overlap, and so cover it and its closing zero. */
+    int tail = key->short_length - 3;
+    for (int option = 0; option < OPTION_COUNTS[kind]; option++) {
+        const char *name = NAMES[option];
+        if (!memcmp(name, key->text, 4) && !memcmp(name + tail, key->text + tail, 4) &&
+            name[tail + 2])
+            return option;
+    }
+    return -1;
+}
+
+static inline __attribute__((always_inline)) void
+read_pose(lua_State *L, int index, const char *where, PoseKind kind, Region whole, Pose *pose) {
+    pose->flip_x = pose->flip_y = pose->has_shader = pose->tile = false;
+    pose->tint = WHITE;
+    pose->flash = (Color){0};
+    pose->blend = host_of(L)->draw_list->blend;
+    pose->flags = 0;
+    pose->region = whole;
+    pose->border[0] = -1;
+    double numbers[COLOR] = {[SCALE] = 1, [ALPHA] = 1, [SCALE_X] = 1, [SCALE_Y] = 1};
+    const VmTable *table = quick_table(L, index);
+    if (table ? table->array_limit > 0 : !quick_is_nil(L, index))
+        refuse_options(L, index, where, kind);
+    for (const VmNode *node = table ? table->nodes : NULL; table && node < quick_nodes_end(table);
+         node++) {
+        VmValue value = quick_node_value(node);
+        if (vm_type(&value) == LUA_TNIL) continue;
+        int option = find_option(kind, quick_node_name(node));
+        if (option < 0) {
+            refuse_options(L, index, where, kind);
+        } else if (option < COLOR) {
+            double number = quick_to_number(&value);
+            numbers[option] = number;
+            if (!(number >= RANGES[option][0] && number <= RANGES[option][1]))
+                refuse_number(L, where, option, value);
+        } else {
+            vm_push(L, &value);
+            read_option(L, where, option, NAMES[option], pose);
+            lua_pop(L, 1);
+        }
+    }
+    pose->angle = numbers[ANGLE];
+    pose->scale = (Vec2){numbers[SCALE_X] * numbers[SCALE], numbers[SCALE_Y] * numbers[SCALE]};
+    pose->pivot = (Vec2){numbers[PIVOT_X], numbers[PIVOT_Y]};
+    if (numbers[ALPHA] < 1) pose->tint.a = (uint8_t)lround(pose->tint.a * fmax(numbers[ALPHA], 0));
+}
+
+void check_pose(lua_State *L, int index, const char *where, PoseKind kind, Region whole,
+                Pose *pose) {
+    read_pose(L, index, where, kind, whole, pose);
+}
+
+/* The cosine and sine, to within 1e-8, several times as quickly as the library. It takes the
+ * nearest of STEPS directions from a table, and turns that by the little that is left. */
+static inline Vec2 axis_of(double angle) {
+    enum { STEPS = 256 };
+    static Vec2 steps[STEPS];
+    if (angle == 0) return (Vec2){1, 0};
+    if (fabs(angle) > 1e7) return (Vec2){cos(angle), sin(angle)};
+    if (steps[0].x == 0) {
+        for (int i = 0; i < STEPS; i++)
+            steps[i] = (Vec2){cos(i * (2 * PI / STEPS)), sin(i * (2 * PI / STEPS))};
+    }
+    const double rounder = 0x1.8p52; /* Adding it leaves a double no room for a fraction. */
+    double nearest = angle * (STEPS / (2 * PI)) + rounder - rounder;
+    double rest = angle - nearest * (2 * PI / STEPS), square = rest * rest;
+    return vec2_turned(steps[(int)nearest & (STEPS - 1)],
+                       (Vec2){1 - square * 0.5, rest - rest * (1.0 / 6) * square});
+}
+
+static inline Transform place(const Pose *pose, Vec2 at, Vec2 size) {
+    Vec2 axis = axis_of(pose->angle);
+    Transform placed = {vec2_scale(axis, pose->scale.x),
+                        vec2_scale((Vec2){-axis.y, axis.x}, pose->scale.y), at};
+    if (!pose->flip_x && !pose->flip_y && vec2_is_zero(pose->pivot)) return placed;
     /* A flip mirrors the picture where it lies. */
     Vec2 corner = {(pose->flip_x ? size.x : 0) - pose->pivot.x,
                    (pose->flip_y ? size.y : 0) - pose->pivot.y};
@@ -140,6 +197,10 @@ Transform pose_transform(const Pose *pose, Vec2 at, Vec2 size) {
     if (pose->flip_x) placed.right = vec2_scale(placed.right, -1);
     if (pose->flip_y) placed.down = vec2_scale(placed.down, -1);
     return placed;
+}
+
+Transform pose_transform(const Pose *pose, Vec2 at, Vec2 size) {
+    return place(pose, at, size);
 }
 
 void pose_begin(lua_State *L, int index, const char *where, Pose *pose) {
@@ -160,12 +221,12 @@ void pose_end(lua_State *L, const char *where, const Pose *pose) {
 
 void draw_region(lua_State *L, int index, const char *where, TextureRef texture, Region region) {
     DrawList *draw_list = check_draw_list(L, where);
-    Vec2 at = {check_number(L, index, where, "x"), 0};
-    at.y = check_number(L, index + 1, where, "y");
+    Vec2 at = {quick_number(L, index, where, "x"), 0};
+    at.y = quick_number(L, index + 1, where, "y");
     Pose pose;
-    check_pose(L, index + 2, where, POSE_OF_PICTURE, region, &pose);
+    read_pose(L, index + 2, where, POSE_OF_PICTURE, region, &pose);
     region = pose.region;
-    Transform placed = pose_transform(&pose, at, (Vec2){region.w, region.h});
+    Transform placed = place(&pose, at, (Vec2){region.w, region.h});
     /* Pictures that only a camera turns may be tiles, between which smooth edges would show. */
     bool turned = pose.angle != 0 || (!draw_list->upright && draw_list->view.angle == 0);
     Picture picture = {texture.id,

@@ -4,17 +4,18 @@
 
 #include "bindings/gfx/gfx.h"
 #include "bindings/gfx/gradient.h"
+#include "bindings/gfx/quick.h"
 
 #include <lauxlib.h>
 
 static Vec2 check_point(lua_State *L, int index, const char *where, const char *x, const char *y) {
-    Vec2 point = {check_number(L, index, where, x), 0};
-    point.y = check_number(L, index + 1, where, y);
+    Vec2 point = {quick_number(L, index, where, x), 0};
+    point.y = quick_number(L, index + 1, where, y);
     return point;
 }
 
 static double optional_thickness(lua_State *L, int index, const char *where, double fallback) {
-    return lua_isnoneornil(L, index) ? fallback : check_number(L, index, where, "thickness");
+    return quick_is_nil(L, index) ? fallback : quick_number(L, index, where, "thickness");
 }
 
 static Area area_around(Vec2 centre, Vec2 reach) {
@@ -61,7 +62,7 @@ static int l_circle(lua_State *L) {
     const char *where = "rt.gfx.circle";
     DrawList *draw_list = check_draw_list(L, where);
     Vec2 at = check_point(L, 1, where, "x", "y");
-    double r = check_number(L, 3, where, "r");
+    double r = quick_number(L, 3, where, "r");
     Paint paint;
     check_paint(L, 4, where, &paint);
     double thickness = optional_thickness(L, 5, where, r);
@@ -88,7 +89,7 @@ static int l_arc(lua_State *L) {
     const char *where = "rt.gfx.arc";
     DrawList *draw_list = check_draw_list(L, where);
     Vec2 at = check_point(L, 1, where, "x", "y");
-    double r = check_number(L, 3, where, "r");
+    double r = quick_number(L, 3, where, "r");
     Vec2 angles = check_point(L, 4, where, "from", "to");
     Paint paint;
     check_paint(L, 6, where, &paint);
@@ -131,11 +132,11 @@ static int check_points(lua_State *L, const char *where, int fewest,
         fail(L, where, "'points' must hold an x and a y for each of %d to %d points", fewest,
              POLYGON_MOST_POINTS);
     }
-    int count = (int)length / 2;
+    int count = (int)length / 2, top = lua_gettop(L);
     for (int i = 0; i < count; i++) {
         lua_rawgeti(L, 1, 2 * (lua_Integer)i + 1);
         lua_rawgeti(L, 1, 2 * (lua_Integer)i + 2);
-        points[i] = check_point(L, -2, where, "points", "points");
+        points[i] = check_point(L, top + 1, where, "points", "points");
         lua_pop(L, 2);
     }
     return count;

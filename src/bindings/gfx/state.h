@@ -21,6 +21,7 @@ typedef struct GfxState {
     uint32_t edits;         /* The version of the source, which the frame loop sets. */
     uint32_t last_surface;  /* Surfaces are numbered from 1, and no number is used twice. */
     uint32_t lost_surfaces; /* Those up to this one were made before the last restore. */
+    bool recording;         /* The last frame went into a draw list that records. */
 
     /* Within a frame: where each push and each attach was called, in case it is never undone. */
     SourcePlace pushes[MOST_PUSHES], targets[MOST_NESTED_TARGETS];

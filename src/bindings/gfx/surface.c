@@ -120,7 +120,12 @@ int surface_index(lua_State *L, const char *name, const luaL_Reg *methods,
 void surfaces_begin_frame(lua_State *L) {
     GfxState *gfx = &host_of(L)->gfx;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &FRAME_KEY);
-    if (lua_tointeger(L, -1) != gfx->frame) gfx->lost_surfaces = gfx->last_surface;
+    bool recording = host_of(L)->draw_list->commands != NULL;
+    /* What was drawn in frames that were not recorded, as during a redo, never reached a texture.
+     */
+    if (lua_tointeger(L, -1) != gfx->frame || (recording && !gfx->recording))
+        gfx->lost_surfaces = gfx->last_surface;
+    gfx->recording = recording;
     lua_pushinteger(L, ++gfx->frame);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &FRAME_KEY);
     lua_pop(L, 1);

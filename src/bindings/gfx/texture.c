@@ -1,6 +1,7 @@
 #include "bindings/gfx/texture.h"
 
 #include "bindings/asset.h"
+#include "bindings/gfx/quick.h"
 #include "bindings/gfx/surface.h"
 #include "bindings/host.h"
 #include "render/image.h"
@@ -56,12 +57,17 @@ void push_image(lua_State *L, AssetId id, lua_CFunction draw) {
 }
 
 AssetId to_image(lua_State *L, int index) {
-    const AssetId *id = lua_touserdata(L, index);
-    if (!id || !lua_getmetatable(L, index)) return 0;
-    lua_rawgeti(L, -1, 1);
-    bool marked = lua_touserdata(L, -1) == &IMAGE_MARK;
-    lua_pop(L, 2);
-    return marked ? *id : 0;
+    const VmValue *value = index > 0 ? quick_argument(L, index) : vm_thread(L)->top + index;
+    if (vm_type(value) != LUA_TUSERDATA) return 0;
+    const VmUserdata *userdata = value->pointer;
+    const VmTable *metatable = userdata->metatable;
+    bool marked = metatable && metatable->array_limit == 1 &&
+                  metatable->array[0].tag == LUA_TLIGHTUSERDATA &&
+                  metatable->array[0].pointer == &IMAGE_MARK;
+    /* With no user values, its bytes start where they would. */
+    AssetId id = 0;
+    if (marked) memcpy(&id, &userdata->gray_list, sizeof id);
+    return id;
 }
 
 TextureSize check_texture(lua_State *L, int index, const char *where, const char *name) {

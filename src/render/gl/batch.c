@@ -3,9 +3,6 @@
 #include <stddef.h>
 #include <string.h>
 
-/* A quad of more pixels than this does not share a batch with others that need more features. */
-#define LARGE_AREA (128 * 128)
-
 enum { LAYOUT_QUADS, LAYOUT_MESH, LAYOUT_PARTICLES, LAYOUT_SHADOWS, LAYOUT_COUNT };
 
 typedef enum AttributeKind { FLOAT_1, FLOAT_4, COLOR, BOOL_4 } AttributeKind;
@@ -213,7 +210,7 @@ static const Program *set_state(GlBatch *batch, unsigned features, const void *v
     bind_texture(batch, UNIT_IMAGE, texture->name, batch->nearest);
     float up = target->bottom_up ? -1 : 1;
     gl->Uniform4f(program->view, 2 / (float)target->width, 2 * up / (float)target->height, -1, -up);
-    gl->Uniform4f(program->texel, 1 / (float)texture->width, 1 / (float)texture->height, 0, 0);
+    gl->Uniform4f(program->texel, batch->texel[0], batch->texel[1], 0, 0);
     gl->Uniform4f(program->target, 1 / target->scale, target->mask_inverted, 0, 0);
     gl_batch_bind_target(batch);
     set_blend(gl, batch->blend);
@@ -253,11 +250,12 @@ void gl_batch_set_texture(GlBatch *batch, const Texture *texture, bool nearest) 
     bool differs = texture->name != batch->texture.name || nearest != batch->nearest;
     if (differs && batch->features & FEATURE_TEXTURE) gl_batch_flush(batch);
     batch->texture = *texture;
+    batch->texel[0] = 1 / (float)texture->width;
+    batch->texel[1] = 1 / (float)texture->height;
     batch->nearest = nearest;
 }
 
-Quad *gl_batch_add(GlBatch *batch, unsigned features, float area) {
-    bool large = area > LARGE_AREA;
+void gl_batch_make_room(GlBatch *batch, unsigned features, bool large) {
     /* A game's shader is given a white image for shapes, so they cannot share its batch. */
     unsigned kinds = (features | batch->features) & (FEATURE_TEXTURE | FEATURE_PLAIN);
     bool apart =
@@ -266,7 +264,6 @@ Quad *gl_batch_add(GlBatch *batch, unsigned features, float area) {
         gl_batch_flush(batch);
     batch->features |= features;
     batch->has_large |= large;
-    return &batch->quads[batch->count++];
 }
 
 void gl_batch_clear(GlBatch *batch, Color color) {

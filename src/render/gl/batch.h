@@ -11,6 +11,9 @@
 
 #define BATCH_QUADS 4096
 
+/* A quad of more pixels than this does not share a batch with others that need other features. */
+#define LARGE_QUAD_AREA (128 * 128)
+
 /* A parallelogram; or, if `wedge`, the triangle of its centre and the two points `right` and
  * `down`. Then only the edge between those two is smoothed, `radius` is how far that is from the
  * centre, and `uv` holds the rectangle that the texture coordinates span. */
@@ -48,6 +51,7 @@ typedef struct GlBatch {
 
     Blend blend;
     Texture texture;
+    float texel[2]; /* The size of one of its pixels, in texture coordinates. */
     bool nearest;
     Texture white;
     GLuint buffer, layouts[4], samplers[2];
@@ -69,9 +73,16 @@ void gl_batch_set_blend(GlBatch *batch, Blend blend);
 /* For the textured things that follow. */
 void gl_batch_set_texture(GlBatch *batch, const Texture *texture, bool nearest);
 
+/* For gl_batch_add: ends the batch if a quad does not belong in it. */
+void gl_batch_make_room(GlBatch *batch, unsigned features, bool large);
+
 /* Returns a quad for the caller to fill in. `features` are those that it needs, and include
  * FEATURE_TEXTURE or FEATURE_PLAIN. `area` is about how many pixels it covers. */
-Quad *gl_batch_add(GlBatch *batch, unsigned features, float area);
+static inline Quad *gl_batch_add(GlBatch *batch, unsigned features, float area) {
+    if (features != batch->features || area > LARGE_QUAD_AREA || batch->count == BATCH_QUADS)
+        gl_batch_make_room(batch, features, area > LARGE_QUAD_AREA);
+    return &batch->quads[batch->count++];
+}
 
 /* Replaces all that is within the clip. */
 void gl_batch_clear(GlBatch *batch, Color color);

@@ -3,9 +3,12 @@
 /* The share of a cone's half-width over which it fades out. */
 #define CONE_FADE 0.3
 
-static void clear_alpha(GlBatch *batch, uint8_t alpha) {
+/* A square has no vertex data, but the layout that it shares with shadows expects some. */
+static const ShadowEdge NO_EDGE = {0};
+
+static void clear_alpha(GlBatch *batch) {
     batch->gl->ColorMask(false, false, false, true);
-    gl_batch_clear(batch, (Color){.a = alpha});
+    gl_batch_clear(batch, (Color){0});
     batch->gl->ColorMask(true, true, true, true);
 }
 
@@ -40,16 +43,14 @@ static void paint_light(GlBatch *batch, const LightRecord *light, Color color) {
     float details[4][4];
     describe(light, color, batch->target.scale, details);
     if (light->edge_count) {
-        clear_alpha(batch, 0);
+        clear_alpha(batch);
         if (gl_batch_prepare(batch, FEATURE_LIGHT | FEATURE_SHADOW, light->edges,
                              light->edge_count * sizeof(ShadowEdge), details[0], 4)) {
             gl->BlendFuncSeparate(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
-            gl->DrawArraysInstanced(GL_TRIANGLE_FAN, 0, 5, (GLsizei)light->edge_count);
+            gl->DrawArraysInstanced(GL_TRIANGLES, 0, 15, (GLsizei)light->edge_count);
         }
     }
-    /* The light's square has no vertex data, but the layout that it shares expects some. */
-    if (gl_batch_prepare(batch, FEATURE_LIGHT, &(ShadowEdge){0}, sizeof(ShadowEdge), details[0],
-                         4)) {
+    if (gl_batch_prepare(batch, FEATURE_LIGHT, &NO_EDGE, sizeof NO_EDGE, details[0], 4)) {
         gl->BlendFuncSeparate(light->edge_count ? GL_ONE_MINUS_DST_ALPHA : GL_ONE, GL_ONE, GL_ZERO,
                               GL_ONE);
         gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, 1);
@@ -57,17 +58,15 @@ static void paint_light(GlBatch *batch, const LightRecord *light, Color color) {
 }
 
 static void multiply_target(GlBatch *batch, const Texture *map) {
-    float across = (float)map->width / 2, down = (float)map->height / 2;
-    gl_batch_set_blend(batch, BLEND_MULTIPLY);
+    float reach = (float)(map->width > map->height ? map->width : map->height);
+    const float details[4][4] = {{1, 0, 0, 1}, {0, 0, reach, 0}};
     gl_batch_set_texture(batch, map, true);
-    *gl_batch_add(batch, FEATURE_TEXTURE, 0) = (Quad){across,
-                                                      down,
-                                                      .right = {across, 0},
-                                                      .down = {0, down},
-                                                      .uv = {0, 0, 1, 1},
-                                                      .color = {255, 255, 255, 255},
-                                                      .textured = true};
-    gl_batch_flush(batch);
+    if (gl_batch_prepare(batch, FEATURE_LIGHT | FEATURE_TEXTURE, &NO_EDGE, sizeof NO_EDGE,
+                         details[0], 4)) {
+        /* This multiplies by twice the map. */
+        batch->gl->BlendFuncSeparate(GL_DST_COLOR, GL_SRC_COLOR, GL_ZERO, GL_ONE);
+        batch->gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, 1);
+    }
 }
 
 const DrawCommand *gl_paint_lights(GlBatch *batch, const Texture *map, const DrawList *draw_list,
@@ -78,15 +77,17 @@ const DrawCommand *gl_paint_lights(GlBatch *batch, const Texture *map, const Dra
     batch->shader = NULL;
     batch->target = (GlTarget){map->framebuffer, .width = map->width, .height = map->height,
                                .scale = outer.scale, .clip = outer.clip};
-    gl_batch_clear(batch, command->color);
+    float ambient[4];
+    premultiply(command->color, ambient);
+    gl_batch_bind_target(batch);
+    batch->gl->ClearColor(ambient[0] / 2, ambient[1] / 2, ambient[2] / 2, 0);
+    batch->gl->Clear(GL_COLOR_BUFFER_BIT);
     const DrawCommand *end = draw_list->commands + draw_list->command_count;
     for (command++; command < end && command->kind == DRAW_LIGHT; command++) {
         const LightRecord *light = draw_list_data(draw_list, command->start);
         batch->target.clip = area_overlap(reach_of(light, outer.scale), outer.clip);
         if (!area_is_empty(batch->target.clip)) paint_light(batch, light, command->color);
     }
-    batch->target.clip = outer.clip;
-    clear_alpha(batch, 255);
     batch->target = outer;
     multiply_target(batch, map);
     batch->shader = shader;

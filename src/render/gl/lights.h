@@ -2,7 +2,7 @@
  *
  * A light map of the target's size starts as the ambient colour, and each light is added to it.
  * Before that, the light's shadows are summed in the map's alpha, which then holds the light back.
- * The finished map multiplies the target. */
+ * The finished map multiplies the target, by up to 2. */
 #pragma once
 
 #include "render/gl/batch.h"

@@ -11,7 +11,7 @@ typedef struct Sprite {
 
 static Quad *add_sprite(GlBatch *batch, const Sprite *sprite, unsigned features, Color color) {
     const float *right = sprite->right, *down = sprite->down, *region = sprite->region;
-    float across = 1 / (float)batch->texture.width, along = 1 / (float)batch->texture.height;
+    float across = batch->texel[0], along = batch->texel[1];
     Quad *quad = gl_batch_add(batch, FEATURE_TEXTURE | features,
                               fabsf(right[0] * down[1] - right[1] * down[0]));
     *quad =
@@ -30,8 +30,10 @@ static Quad *add_sprite(GlBatch *batch, const Sprite *sprite, unsigned features,
 /* Whether its edges are level and plumb, which they also are after a quarter turn. */
 static bool is_upright(const Sprite *sprite) {
     const float *right = sprite->right, *down = sprite->down;
-    return fabsf(right[0] * right[1]) < 1e-6F * (right[0] * right[0] + right[1] * right[1]) &&
-           fabsf(down[0] * down[1]) < 1e-6F * (down[0] * down[0] + down[1] * down[1]);
+    float right_x = fabsf(right[0]), right_y = fabsf(right[1]);
+    float down_x = fabsf(down[0]), down_y = fabsf(down[1]);
+    return (right_y < 1e-6F * right_x && down_x < 1e-6F * down_y) ||
+           (right_x < 1e-6F * right_y && down_y < 1e-6F * down_x);
 }
 
 static void snap_sprite(Sprite *sprite) {
