@@ -63,7 +63,20 @@ Merge.__index = Merge
 
 ---@param value any Of the old run.
 ---@return any
-function Merge:from_old(value) return self.live_of[value] or self.tally.replaced[value] or value end
+function Merge:from_old(value)
+  if self.old.nodes[value] then return self.live_of[value] or value end
+  return self.tally.replaced[value] or value
+end
+
+---The old run saw the game's functions before they got their new code, and the new run after.
+function Merge:update_old_functions()
+  for _, node in ipairs(self.old.list) do
+    for _, key in ipairs(node.links or EMPTY.list) do
+      local value = node.fields[key]
+      if type(value) == "function" then node.fields[key] = self:from_old(value) end
+    end
+  end
+end
 
 ---@param value any Of the new run.
 ---@return any
@@ -437,7 +450,11 @@ function Merge:revise()
   end
   local count = self.after.product_count
   has_moved = has_moved or count ~= self.job.call.record.end_stamp - first
-  return { product_count = count, stamps = has_moved and stamps or nil }
+  return {
+    product_count = count,
+    callees = self.after.callees,
+    stamps = has_moved and stamps or nil,
+  }
 end
 
 ---@param job Job
@@ -460,6 +477,7 @@ function call_merge.run(job, after, tally)
     has_reshaped = false,
   }, Merge)
   if before.graph and after.graph then
+    self:update_old_functions()
     match.run(before.graph, after.graph, { { before.graph.root, after.graph.root } })
   end
   local has_survivor = false

@@ -32,6 +32,7 @@ end
 ---@field record Record
 ---@field layout Layout
 ---@field cells table<string, Cell> The variables that it captured.
+---@field inner Call[] The first call of each edited function inside it, for what those read.
 ---@field stand_ins table<table, true> Tables that take the place of those that are gone.
 
 ---A site in one version of the source.
@@ -48,7 +49,7 @@ end
 function calls.read(record, objects, place)
   local call = journal.values(record.number, objects) --[[@as Call]]
   call.record, call.layout, call.cells = record, probes.layouts[record.layout], {}
-  call.stand_ins = {}
+  call.stand_ins, call.inner = {}, {}
   for _, recorded in ipairs(call.tables) do
     call.stand_ins[recorded.object] = recorded.is_gone or nil
   end
@@ -82,23 +83,15 @@ function calls.is_as_loaded(holder, key, value)
   return known and identical(loaded, value)
 end
 
+---Puts back what the journal saw of one call's variables and tables.
 ---@param call Call
----@return any[] undo Kinds, holders, keys and values, in fours.
-local function put_back(call)
-  local undo, size = {}, 0
-  local function set(kind, holder, key, value)
-    local present = trace.get(kind, holder, key)
-    if identical(present, value) or calls.is_as_loaded(holder, key, present) then return end
-    -- A list that the game has replaced, say, is better stood for by its successor.
-    if value == GONE or call.stand_ins[value] and present ~= nil and kind == "cell" then return end
-    undo[size + 1], undo[size + 2], undo[size + 3], undo[size + 4] = kind, holder, key, present
-    size = size + 4
-    trace.set(kind, holder, key, value)
-  end
+---@param set fun(kind: Kind, holder: any, key: any, value: any)
+local function put_back_one(call, set)
   for i, name in ipairs(call.layout.upvalues) do
-    if type(call.upvalues[i]) ~= "function" then
-      set("cell", call.cells[name], "value", call.upvalues[i])
-    end
+    local value, cell = call.upvalues[i], call.cells[name]
+    -- A list that the game has replaced, say, is better stood for by its successor.
+    local has_successor = call.stand_ins[value] and cell() ~= nil
+    if type(value) ~= "function" and not has_successor then set("cell", cell, "value", value) end
   end
   for _, recorded in ipairs(call.tables) do
     local object, fields = recorded.object, recorded.fields
@@ -113,7 +106,30 @@ local function put_back(call)
       set("table", object, key, value)
     end
   end
-  undo.n = size
+end
+
+---@param call Call
+---@return table undo Packed: kinds, holders, keys and values, in fours.
+local function put_back(call)
+  local undo, record = { n = 0 }, call.record
+  local function is_product(value)
+    return stamp(value) >= record.first_stamp and stamp(value) < record.end_stamp
+  end
+  local function set(kind, holder, key, value)
+    local present, size = trace.get(kind, holder, key), undo.n
+    if identical(present, value) or value == GONE or is_product(value) or is_product(holder) then
+      return
+    end
+    if calls.is_as_loaded(holder, key, present) then return end
+    undo[size + 1], undo[size + 2], undo[size + 3], undo[size + 4] = kind, holder, key, present
+    undo.n = size + 4
+    trace.set(kind, holder, key, value)
+  end
+  -- Of two calls that saw the same variable, the earlier is right.
+  for i = #call.inner, 1, -1 do
+    put_back_one(call.inner[i], set)
+  end
+  put_back_one(call, set)
   return undo
 end
 

@@ -68,13 +68,14 @@ end
 
 ---@param functions function[]
 ---@param supplied Supplied
+---@param skipped table Its keys are left alone.
 ---@return table<function, function> swaps
 ---@return table<function, Stale> stale
-function closures.upgrade(functions, supplied)
+function closures.upgrade(functions, supplied, skipped)
   local swaps, stale = {}, {}
   for _, closure in ipairs(functions) do
     local old = definitions.of(closure)
-    if old and not old.script.current then
+    if old and not old.script.current and not skipped[closure] then
       local new, missing = definitions.latest(old), nil
       if new then
         swaps[closure], missing = closures.make(new, closure, supplied[closure])

@@ -66,6 +66,10 @@ function journal.load(dump, definition) end
 ---@return Definition?
 function journal.definition_of(closure) end
 
+---Every closure of the game's code, some garbage included. The collector must be stopped.
+---@return function[]
+function journal.closures() end
+
 ---@param probe function
 ---@param activity integer
 ---@return boolean
@@ -133,6 +137,7 @@ function journal.set_stamp(object, stamp) end
 ---@field on_call fun(callee: function, ...): function?
 ---@field watched table<function, any> Besides these, it is shown C calls on older userdata.
 ---@field fingerprints table<integer, true> Filled in.
+---@field callees table<integer, true> Filled with the ids of functions, and with 0 for any file.
 
 ---Runs a function in a coroutine of its own, under an observer.
 ---@param observer Observer

@@ -14,6 +14,7 @@ local products = {}
 ---How a record stands after an edit has been merged into what it made.
 ---@class Revised
 ---@field product_count integer That the present code makes.
+---@field callees table<integer, true> As in a TracedRun. The journal has those of the first code.
 ---@field stamps? table<integer, integer> Of the game's object for each of them, if they have moved.
 
 ---The game's object for each node of the outcome's graph, or false.

@@ -66,7 +66,6 @@ end
 ---What a walk through the game has found.
 ---@class Census
 ---@field seen table<any, boolean> True for what the game holds, false for what only we do.
----@field functions function[]
 ---@field threads thread[]
 
 ---Makes the swaps in the game, and in the reloader's own records.
@@ -74,27 +73,27 @@ end
 ---@param reruns Rerun?
 ---@return Census
 local function swap_everywhere(swaps, reruns)
-  local seen, functions, threads = host.walk(live, swaps)
-  local records = { load_merge.records(), builds.in_use(seen), rerun.held(reruns) }
-  for _, root in ipairs { records, journal.pins() } do
-    local _, more = host.walk(root, swaps, seen)
-    table.move(more, 1, #more, #functions + 1, functions)
-  end
-  return { seen = seen, functions = functions, threads = threads }
+  local seen, _, threads = host.walk(live, swaps)
+  host.walk({ load_merge.records(), builds.in_use(seen), rerun.held(reruns) }, swaps, seen)
+  host.walk(journal.pins(), swaps, seen)
+  return { seen = seen, threads = threads }
 end
 
----Gives every closure that can take it its new code.
----@param census Census
+---Adds to `swaps` a closure with new code for each of `functions` that has none there yet.
+---@param functions function[]
 ---@param supplied Supplied
----@param reruns Rerun?
----@return Census
----@return table<function, Stale>
----@return table<function, function> swaps
-local function upgrade_closures(census, supplied, reruns)
-  local swaps, stale = closures.upgrade(census.functions, supplied)
-  if not next(swaps) then return census, stale, swaps end
-  load_merge.replace_functions(swaps)
-  return swap_everywhere(swaps, reruns), stale, swaps
+---@param swaps table
+---@return table<function, Stale> stale Those that cannot have one.
+local function upgrade_closures(functions, supplied, swaps)
+  local upgraded, stale = closures.upgrade(functions, supplied, swaps)
+  load_merge.replace_functions(upgraded)
+  for from, to in next, swaps do
+    swaps[from] = upgraded[to] or to
+  end
+  for old, new in next, upgraded do
+    swaps[old] = new
+  end
+  return stale
 end
 
 ---Finds what has changed, and loads the program again if a load could now go differently.
@@ -160,19 +159,21 @@ function reloader.reload()
   if plan then
     edits, swaps = load_merge.commit(plan)
   end
-  local census, stale, replaced = upgrade_closures(swap_everywhere(swaps, reruns), {}, reruns)
+  local stale = upgrade_closures(journal.closures(), {}, swaps)
+  local census = swap_everywhere(swaps, reruns)
   load_merge.finish()
   local reached_outside
   census, reached_outside = build_again(effect, census, edits, reruns)
 
-  local tally = reruns and rerun.finish(reruns, setmetatable(replaced, { __index = swaps }))
-  local supplied = tally and tally.supplied or {}
-  if tally and (next(tally.updated) or next(stale)) then
+  local tally = reruns and rerun.finish(reruns, swaps)
+  local supplied, lacking = tally and tally.supplied or {}, {}
+  for closure in pairs(stale) do
+    if census.seen[closure] == nil then stale[closure] = nil end
+    lacking[#lacking + 1] = stale[closure] and closure
+  end
+  if tally and (next(tally.updated) or lacking[1]) then
+    stale = upgrade_closures(lacking, supplied, tally.swaps)
     census = swap_everywhere(tally.swaps)
-    if next(stale) then
-      census, stale = upgrade_closures(census, supplied)
-      swap_everywhere(tally.swaps)
-    end
   end
   local waiting = frames.upgrade(census.threads, supplied)
 

@@ -198,6 +198,14 @@ end
 ---@return boolean|string exact Whether it did what was recorded; or why it could not be run.
 function Rerun:run_old(record, old)
   local call, was = calls.read(record, self.objects, old), revised[record.serial]
+  local is_read = {}
+  any_below(record, function(each)
+    local place = each.is_chosen and not is_read[each.site_key] and self.old_places[each.site_key]
+    if place then
+      is_read[each.site_key], call.inner[#call.inner + 1] =
+        true, calls.read(each, self.objects, place)
+    end
+  end)
   local most =
     math.min(BASE_INSTRUCTIONS + INSTRUCTIONS_PER_COST * cost_of(record), MOST_INSTRUCTIONS)
   local live, exact = nil, false
@@ -262,14 +270,28 @@ function Rerun:visit(record, may_add)
 end
 
 ---@param impact Impact
+---@param ids table<integer, true>
+---@param objects table?
+---@return integer[] numbers
+local function select_by(impact, ids, objects)
+  local serials = host.copy(pending)
+  for serial, each in next, revised do
+    for id in next, each.callees do
+      if ids[id] or id == 0 and impact.sources.data then serials[serial] = true end
+    end
+  end
+  return journal.select(ids, serials, impact.sources.data, objects)
+end
+
+---@param impact Impact
 ---@return integer[] numbers
 ---@return table<integer, true> must_run
 local function select_records(impact)
   local must_run = {}
-  for _, number in ipairs(journal.select(impact.certain_ids, pending, impact.sources.data)) do
+  for _, number in ipairs(select_by(impact, impact.certain_ids)) do
     must_run[number] = true
   end
-  return journal.select(impact.possible_ids, pending, impact.sources.data, impact.objects), must_run
+  return select_by(impact, impact.possible_ids, impact.objects), must_run
 end
 
 ---Forgets what is kept for records that have been pruned.

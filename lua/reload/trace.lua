@@ -34,6 +34,7 @@ local NIL = trace.NIL
 ---@field product_count integer
 ---@field instructions integer
 ---@field fingerprints table<integer, true> Of the sites that it came through.
+---@field callees table<integer, true> The ids of the functions that it ran, and 0 if it read a file.
 ---@field effects Effect[]
 ---@field members { object: any, world: rt.World }[] What it added to older worlds, oldest first.
 
@@ -236,7 +237,7 @@ local function undo(effect)
   if effect.metatable then debug.setmetatable(holder, unboxed(effect.metatable)) end
 end
 
----@param fingerprints table<integer, true>
+---@param observer Observer
 ---@param ok boolean
 ---@param first integer
 ---@param product_count integer
@@ -244,14 +245,15 @@ end
 ---@param userdata any[]
 ---@param ... any
 ---@return TracedRun
-local function finish(fingerprints, ok, first, product_count, instructions, userdata, ...)
+local function finish(observer, ok, first, product_count, instructions, userdata, ...)
   local run = {
     ok = ok,
     results = table.pack(...),
     first_stamp = first,
     product_count = product_count,
     instructions = instructions,
-    fingerprints = fingerprints,
+    fingerprints = observer.fingerprints,
+    callees = observer.callees,
     effects = {},
     members = {},
   }
@@ -283,12 +285,11 @@ end
 ---@param ... any
 ---@return TracedRun
 function trace.run(most_instructions, callee, ...)
-  local fingerprints = {}
   local observer =
-    { on_store = on_store, on_call = on_call, watched = watched, fingerprints = fingerprints }
+    { on_store = on_store, on_call = on_call, watched = watched, fingerprints = {}, callees = {} }
   local paused, muted = journal.pause(false), host.mute(true)
   first_stamp = host.next_stamp() + 1 -- The run's thread comes first.
-  local run = finish(fingerprints, journal.trace(observer, most_instructions, callee, ...))
+  local run = finish(observer, journal.trace(observer, most_instructions, callee, ...))
   journal.pause(paused)
   host.mute(muted)
   return run

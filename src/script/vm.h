@@ -286,5 +286,17 @@ static inline VmValue *vm_top(lua_State *L) {
  * they were made. */
 const VmObject *vm_push_newest_object(lua_State *L);
 
+/* Whether the collector has found an object of that list to be garbage, and has yet to free it.
+ * Such an object must not be touched. The collector marks garbage with one of two colours in turn,
+ * and gives new objects the other, so `newest` must have been made while it was stopped. */
+static inline bool vm_is_dead(const VmObject *object, const VmObject *newest) {
+    const int both_whites = 3 << 3;
+    return (object->color & both_whites & ~newest->color) != 0;
+}
+
+static inline void vm_push_object(lua_State *L, const VmObject *object) {
+    vm_push(L, &(VmValue){.pointer = (void *)object, .tag = object->tag | VM_COLLECTABLE});
+}
+
 /* Call it from a C function that Lua has called. */
 bool vm_layout_is_known(lua_State *L);

@@ -12,7 +12,7 @@
  * in each tick. What it spends beyond that is a debt, and at the limit the site is switched off. */
 #define RECORD_COST 8
 #define ALLOWANCE (48 * RECORD_COST)
-#define MOST_DEBT_IN_A_TICK (20000 * RECORD_COST)
+#define MOST_DEBT_IN_A_TICK (6000 * RECORD_COST)
 #define MOST_DEBT (3 * MOST_DEBT_IN_A_TICK)
 
 #define MOST_CALLS_IN_A_TICK 20000
@@ -315,6 +315,7 @@ void journal_thread_stopped(lua_State *L, lua_State *thread) {
 
 void journal_note_file(lua_State *L) {
     Journal *journal = journal_of(L);
+    if (journal && journal->trace) trace_file(L, journal->trace);
     if (journal && journal->open_count)
         journal->records[innermost(journal)->index].reads_files = true;
 }

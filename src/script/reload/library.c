@@ -116,6 +116,20 @@ static int l_definition_of(lua_State *L) {
     return 1;
 }
 
+static int l_closures(lua_State *L) {
+    luaL_argcheck(L, !lua_gc(L, LUA_GCISRUNNING), 1, "the collector must be stopped");
+    const VmObject *newest = vm_push_newest_object(L);
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (const VmObject *object = newest; object; object = object->older) {
+        if (object->tag != LUA_TFUNCTION || vm_is_dead(object, newest)) continue;
+        if (!probes_of(L, ((const VmClosure *)object)->prototype)) continue;
+        vm_push_object(L, object);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
 static int l_has_run_in(lua_State *L) {
     lua_pushboolean(L, (check_probes(L, 1)->has_run_in & luaL_checkinteger(L, 2)) != 0);
     return 1;
@@ -282,6 +296,7 @@ void open_host_journal(lua_State *L) {
                                          {"configure", l_configure},
                                          {"load", l_load},
                                          {"definition_of", l_definition_of},
+                                         {"closures", l_closures},
                                          {"has_run_in", l_has_run_in},
                                          {"site_facts", l_site_facts},
                                          {"set_loading", l_set_loading},

@@ -9,9 +9,11 @@
 #define LOOK_BACK 12
 
 typedef struct Trace {
-    VmValue on_store, on_call, watched, fingerprints; /* l_trace's stack keeps them alive. */
+    VmValue on_store, on_call, watched, fingerprints,
+        callees; /* l_trace's stack keeps them alive. */
     uint64_t first_stamp;
     lua_Integer instructions_left;
+    const VmPrototype *running;
 } Trace;
 
 static bool is_old(lua_State *L, const Trace *trace, const VmValue *value) {
@@ -106,6 +108,13 @@ static void before_call(lua_State *L, const Trace *trace, const VmFrame *frame,
     if (lua_isfunction(L, -1)) vm_copy(frame->function + 1 + a, vm_top(L));
 }
 
+static void add_key(lua_State *L, const VmValue *table, uint64_t key) {
+    vm_push(L, table);
+    lua_pushboolean(L, true);
+    lua_rawseti(L, -2, (lua_Integer)key);
+    lua_pop(L, 1);
+}
+
 void trace_instruction(lua_State *L, Trace *trace) {
     const VmFrame *frame = vm_thread(L)->frame;
     uint32_t instruction = frame->lua.next_instruction[-1];
@@ -113,6 +122,11 @@ void trace_instruction(lua_State *L, Trace *trace) {
     if (--trace->instructions_left < 0) {
         lua_pushliteral(L, "it does not end");
         lua_error(L);
+    }
+    if (trace->running != vm_closure(frame)->prototype) {
+        trace->running = vm_closure(frame)->prototype;
+        const Probes *probes = probes_of(L, trace->running);
+        if (probes) add_key(L, &trace->callees, probes->function_id);
     }
     if (operation == OP_SETUPVAL) {
         before_upvalue_store(L, trace, frame, vm_b(instruction));
@@ -124,10 +138,11 @@ void trace_instruction(lua_State *L, Trace *trace) {
 }
 
 void trace_probe(lua_State *L, const Trace *trace, uint64_t fingerprint) {
-    vm_push(L, &trace->fingerprints);
-    lua_pushboolean(L, true);
-    lua_rawseti(L, -2, (lua_Integer)fingerprint);
-    lua_pop(L, 1);
+    add_key(L, &trace->fingerprints, fingerprint);
+}
+
+void trace_file(lua_State *L, const Trace *trace) {
+    add_key(L, &trace->callees, 0);
 }
 
 static VmValue push_member(lua_State *L, int observer, const char *name) {
@@ -145,7 +160,7 @@ static void push_new_userdata(lua_State *L, uint64_t first_stamp) {
         uint64_t stamp = *arena_stamp(script_of(L)->arena, object);
         if (type == LUA_TTHREAD && stamp == first_stamp - 1) break;
         if (type != LUA_TUSERDATA || stamp < first_stamp) continue;
-        vm_push(L, &(VmValue){.pointer = (void *)object, .tag = object->tag | VM_COLLECTABLE});
+        vm_push_object(L, object);
         lua_rawseti(L, -2, ++count);
     }
     lua_remove(L, -2);
@@ -166,8 +181,10 @@ int l_trace(lua_State *L) {
                    push_member(L, OBSERVER, "on_call"),
                    push_member(L, OBSERVER, "watched"),
                    push_member(L, OBSERVER, "fingerprints"),
+                   push_member(L, OBSERVER, "callees"),
                    now->next_stamp,
-                   allowed};
+                   allowed,
+                   NULL};
     journal->trace = &trace;
     watchdog_follow(thread);
     watchdog_share_hook(LUA_MASKCOUNT);

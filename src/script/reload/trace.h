@@ -13,3 +13,6 @@ void trace_instruction(lua_State *L, struct Trace *trace);
 
 /* For a probe that a traced run has reached. */
 void trace_probe(lua_State *L, const struct Trace *trace, uint64_t fingerprint);
+
+/* For a file or a map that a traced run uses. */
+void trace_file(lua_State *L, const struct Trace *trace);
