@@ -30,7 +30,7 @@ local game = {}
 
 ---@param device Device
 function game:enter(device)
-  self.world = rt.build(field.build)
+  self.world = field.build()
   self.camera = rt.gfx.camera{ lag = 0.2 }
   self.timers, self.sparks = rt.timers(), Sparks.new()
   self.ships, self.enemies, self.shots, self.plugged = {}, {}, {}, {}

@@ -15,7 +15,6 @@ local text = require "text"
 local Level = { FILES = { "maps/meadow.tmx", "maps/ridge.tmx" } }
 Level.__index = Level
 
----Call it through rt.build, so that saving the map changes the level that is being played.
 ---@param number integer
 ---@return Level
 function Level.new(number)

@@ -31,7 +31,7 @@ local play = {}
 ---@param run Run
 function play:enter(run)
   self.run, self.state, self.timers = run, "running", rt.timers()
-  self.level = rt.build(Level.new, run.level)
+  self.level = Level.new(run.level)
   self.camera = rt.gfx.camera{ lag = 0.18 }
   sparks.clear()
   self:aim_camera()

@@ -10,7 +10,7 @@ local text = require "text"
 local title = {}
 
 function title:enter()
-  self.level = rt.build(Level.new, 1)
+  self.level = Level.new(1)
   self.best = best.read()
 end
 

@@ -158,6 +158,8 @@ function reloader.reload()
   local edits, swaps = {}, {}
   if plan then
     edits, swaps = load_merge.commit(plan)
+  else
+    edits = load_merge.rename_fields(changes.scripts)
   end
   local stale = upgrade_closures(journal.closures(), {}, swaps)
   local census = swap_everywhere(swaps, reruns)

@@ -29,6 +29,7 @@ local PLAY = "level.hero.layer = 'hero' level.hero:move(3, 0) level.world:query_
 
 for how, source in pairs {
   ["at load"] = MAKE .. "local level = make('a.tmx')\n--play " .. PLAY,
+  ["in play"] = MAKE .. "local level\n--play level = make('a.tmx') " .. PLAY,
   ["by rt.build"] = MAKE .. "local level\n--play level = rt.build(make, 'a.tmx') " .. PLAY,
 } do
   test("walls and coins made " .. how .. " follow the map, and what was played stays", function()
