@@ -35,7 +35,7 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field deleted table<any, Definition> The game's objects that the new code does not make.
 
 ---A field that the two runs leave with different values, in terms of the game's objects.
----@class Difference
+---@class FieldChange
 ---@field kind Kind
 ---@field holder any
 ---@field key any
@@ -54,7 +54,7 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field new HeapGraph
 ---@field live_of table The game's object for each of the old run's.
 ---@field orphans table<any, true> New objects that belong to products which the game has dropped.
----@field differences Difference[]
+---@field differences FieldChange[]
 ---@field list_merges { target: table, olds: any[], news: any[] }[]
 ---@field may_add boolean To older lists and worlds.
 ---@field has_reshaped boolean Something was added to or taken out of a list, a set or a world.
@@ -118,7 +118,7 @@ end
 ---@param key any
 ---@param old any
 ---@param new any
----@return Difference?
+---@return FieldChange?
 function Merge:add_difference(kind, holder, key, old, new)
   if identical(old, new) or self:is_gone(new) or self:is_gone(key) then return nil end
   local live = trace.get(kind, holder, key)
@@ -246,7 +246,7 @@ function Merge:compare_products()
 end
 
 ---What a field of an older object was before the call, as nearly as that is known.
----@param effect Effect
+---@param effect Writes
 ---@param key any
 ---@return any value
 ---@return boolean is_known
@@ -256,8 +256,8 @@ function Merge:value_before(effect, key)
   return value, value == nil or calls.is_as_loaded(effect.holder, key, value)
 end
 
----@param old Effect?
----@param new Effect?
+---@param old Writes?
+---@param new Writes?
 ---@param key any
 function Merge:compare_write(old, new, key)
   local effect = assert(old and old.after[key] ~= nil and old or new)
@@ -280,8 +280,8 @@ function Merge:compare_write(old, new, key)
   if not self.job.sets_up and not difference.accumulates then table.remove(self.differences) end
 end
 
----@param old Effect?
----@param new Effect?
+---@param old Writes?
+---@param new Writes?
 function Merge:compare_effect(old, new)
   local effect = assert(old or new)
   local holder = effect.holder

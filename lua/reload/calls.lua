@@ -36,7 +36,7 @@ end
 ---@field stand_ins table<table, true> Tables that take the place of those that are gone.
 
 ---A site in one version of the source.
----@class Place
+---@class SiteVersion
 ---@field definition Definition
 ---@field site Site
 ---@field number integer Of the site, in the definition.
@@ -44,7 +44,7 @@ end
 
 ---@param record Record
 ---@param objects table<integer, any> What play has made and still holds, by stamp.
----@param place Place In the version that the game runs.
+---@param place SiteVersion In the version that the game runs.
 ---@return Call
 function calls.read(record, objects, place)
   local call = journal.values(record.number, objects) --[[@as Call]]
@@ -152,7 +152,7 @@ local function arguments_for(call, definition)
 end
 
 ---@param call Call
----@param place Place
+---@param place SiteVersion
 ---@param most_instructions integer
 ---@return TracedRun?
 ---@return string? problem
@@ -235,7 +235,7 @@ function calls.capture(roots, first_stamp, last_stamp)
 end
 
 ---@param call Call
----@param place Place
+---@param place SiteVersion
 ---@param most_instructions integer
 ---@param inspect? fun(outcome: Outcome) Called while its bodies are still in their worlds.
 ---@return Outcome?

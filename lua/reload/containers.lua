@@ -75,7 +75,7 @@ function containers.merge(target, olds, news)
 end
 
 ---A whole number that the old code and the new leave at different values.
----@class Counter
+---@class CounterChange
 ---@field old integer
 ---@field new integer
 ---@field live integer
@@ -84,8 +84,8 @@ end
 ---@param added any[]
 ---@param deleted_count integer Of objects that had ids.
 ---@param highest integer The highest id that the new code dealt out.
----@param counters Counter[]
----@return Counter? dealer
+---@param counters CounterChange[]
+---@return CounterChange? dealer
 ---@return integer? value What it must hold now.
 function containers.deal_ids(added, deleted_count, highest, counters)
   for _, counter in ipairs(counters) do

@@ -26,7 +26,7 @@ local BASE_INSTRUCTIONS, INSTRUCTIONS_PER_COST, MOST_INSTRUCTIONS = 20000000, 20
 ---@field call Call
 ---@field outcome Outcome
 ---@field live any[] The game's object for each node of the outcome's graph, or false.
----@field place Place In the new version.
+---@field place SiteVersion In the new version.
 ---@field maker Definition The function that a note about it names.
 ---@field sets_up boolean What it does to older objects follows the edit.
 ---@field may_add boolean It may add things to older lists and worlds, and take them out.
@@ -45,8 +45,8 @@ local BASE_INSTRUCTIONS, INSTRUCTIONS_PER_COST, MOST_INSTRUCTIONS = 20000000, 20
 ---@class Rerun
 ---@field impact Impact
 ---@field objects table<integer, any>
----@field old_places table<integer, Place>
----@field new_places table<integer, Place>
+---@field old_places table<integer, SiteVersion>
+---@field new_places table<integer, SiteVersion>
 ---@field jobs Job[]
 ---@field misses Miss[]
 local Rerun = {}
@@ -83,7 +83,7 @@ function rerun.earlier_build()
 end
 
 ---@param call Call
----@param place Place
+---@param place SiteVersion
 ---@param most_instructions integer
 ---@param inspect? fun(outcome: Outcome)
 ---@return Outcome?
@@ -99,7 +99,7 @@ local function run_call(call, place, most_instructions, inspect)
 end
 
 ---@param scripts table<string, Script>
----@return table<integer, Place> By the site's key.
+---@return table<integer, SiteVersion> By the site's key.
 local function places_in(scripts)
   local places = {}
   for _, version in next, scripts do
@@ -193,7 +193,7 @@ local function has_installed(job)
 end
 
 ---@param record Candidate
----@param old Place
+---@param old SiteVersion
 ---@return Job?
 ---@return boolean|string exact Whether it did what was recorded; or why it could not be run.
 function Rerun:run_old(record, old)

@@ -18,7 +18,7 @@ trace.NIL = {}
 local NIL = trace.NIL
 
 ---What a run wrote to one object that was there before: a table, a cell, a body or a world.
----@class Effect
+---@class Writes
 ---@field holder any
 ---@field kind Kind
 ---@field before table The values that it overwrote, by key.
@@ -35,7 +35,7 @@ local NIL = trace.NIL
 ---@field instructions integer
 ---@field fingerprints table<integer, true> Of the sites that it came through.
 ---@field callees table<integer, true> The ids of the functions that it ran, and 0 if it read a file.
----@field effects Effect[]
+---@field effects Writes[]
 ---@field members { object: any, world: rt.World }[] What it added to older worlds, oldest first.
 
 ---@param value any
@@ -104,7 +104,7 @@ local function is_old(value) return host.stamp(value) > 0 and host.stamp(value) 
 
 ---@param holder any
 ---@param kind Kind
----@return Effect
+---@return Writes
 local function effect_on(holder, kind)
   local effect = effect_of[holder]
   if not effect then
@@ -198,7 +198,8 @@ end
 ---@return function? instead
 local function on_call(callee, ...)
   if watched[callee] then return watched[callee](...) end
-  if type(select(2, debug.getupvalue(callee, 1))) == "thread" then return nothing end
+  local _, upvalue = debug.getupvalue(callee, 1)
+  if type(upvalue) == "thread" then return nothing end
   if physics.kind((...)) then
     return is_old((...)) and cannot_be_undone(callee, (...)) and nothing or nil
   end
@@ -219,7 +220,7 @@ watched[pcall] = function(callee, ...)
 end
 
 ---Fills in what the run left, and puts back what it found.
----@param effect Effect
+---@param effect Writes
 local function undo(effect)
   local kind, holder = effect.kind, effect.holder
   if effect.whole then
