@@ -285,6 +285,13 @@ static void update_parts(World *world, const Body *body, Vec2 old_pivot) {
     }
 }
 
+static void note_jump(const World *world, Body *body) {
+    body_forget_motion(body);
+    body->is_placed = false;
+    body->moved_tick = world->tick - 1;
+    body->carrier = NO_BODY;
+}
+
 void body_set(World *world, BodyId id, const BodyDef *def) {
     Body *body = body_at(world, id);
     Change change = compare(world, body, def);
@@ -307,15 +314,22 @@ void body_set(World *world, BodyId id, const BodyDef *def) {
     }
     if (change.place) {
         body_set_angle(body, body->def.angle);
-        body_forget_motion(body);
-        body->moved_tick = world->tick - 1;
-        body->carrier = NO_BODY;
+        note_jump(world, body);
     }
     if (change.outline) outline_install(world, id, NO_PART);
     if (change.surface) outline_refresh(world, id, NO_PART);
     if (change.outline || change.surface) update_parts(world, body, old_pivot);
     if (change.outline || change.mass) body_update_mass(world, id);
     if (affects_others) body_announce(world, id);
+}
+
+void body_set_position(World *world, BodyId id, Vec2 position) {
+    Body *body = body_at(world, id);
+    if (!vec2_differ(body->def.position, position)) return;
+    wake_touching(world, id);
+    body->def.position = position;
+    note_jump(world, body);
+    body_announce(world, id);
 }
 
 void body_set_velocity(World *world, BodyId id, Vec2 velocity, double spin) {

@@ -29,7 +29,8 @@ const BodyDef *body_def(const World *world, BodyId id);
  * The bounds cannot be set this way. */
 void body_set(World *world, BodyId id, const BodyDef *def);
 
-/* A quicker way to change just these. */
+/* Quicker ways to change just these. */
+void body_set_position(World *world, BodyId id, Vec2 position);
 void body_set_velocity(World *world, BodyId id, Vec2 velocity, double spin);
 
 /* Adds to the force through a dynamic body's centre of mass, and the torque about it, that the next

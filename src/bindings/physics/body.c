@@ -30,10 +30,17 @@ static int l_move(lua_State *L) {
     const char *where = "body:move";
     BodyRef body = check_kinematic(L, where);
     MoveResult result = body_move(body.world, body.id, check_vec2(L, 2, where, "dx", "dy"));
-    push_body(L, 1, result.blocked_x);
-    push_body(L, 1, result.blocked_y);
     if (result.blocked_x == NO_BODY && result.blocked_y == NO_BODY) {
+        lua_pushnil(L);
+        lua_pushnil(L);
         return finish_call(L, body.core, where, 2);
+    }
+    lua_getiuservalue(L, 1, HANDLE_CORE);
+    lua_getiuservalue(L, -1, CORE_BODIES);
+    for (int axis = 0; axis < 2; axis++) {
+        BodyId id = axis ? result.blocked_y : result.blocked_x;
+        if (id == NO_BODY) lua_pushnil(L);
+        if (id != NO_BODY) lua_rawgeti(L, -1 - axis, (lua_Integer)id + 1);
     }
     lua_pushnumber(L, result.normal.x + 0.0);
     lua_pushnumber(L, result.normal.y + 0.0);

@@ -32,17 +32,29 @@ _Noreturn static void fail_key(lua_State *L, bool takes_methods) {
                                    : NULL);
 }
 
-static void push_any_field(lua_State *L, const Handle *handle, Field field) {
-    bool removed = handle->id == NO_ID;
-    if (field == FIELD_REMOVED) {
-        lua_pushboolean(L, removed);
-    } else if (field == FIELD_SLEEPING) {
-        lua_pushboolean(L, !removed &&
-                               body_is_asleep(check_core(L, handle, where)->world, handle->id));
+static double hot_number(const BodyDef *def, Field field) {
+    static const size_t offsets[HOT_FIELD_COUNT] = {
+        offsetof(BodyDef, position.x), offsetof(BodyDef, position.y), offsetof(BodyDef, velocity.x),
+        offsetof(BodyDef, velocity.y), offsetof(BodyDef, angle),      offsetof(BodyDef, spin)};
+    return *(const double *)((const char *)def + offsets[field]);
+}
+
+static int push_any_field(lua_State *L, const Handle *handle, Field field) {
+    bool needs_world = handle->id != NO_ID && field != FIELD_REMOVED;
+    const World *world = needs_world ? check_core(L, handle, where)->world : NULL;
+    const BodyDef *def = world ? body_def(world, handle->id) : NULL;
+    if (field == FIELD_REMOVED || field == FIELD_SLEEPING) {
+        lua_pushboolean(L, field == FIELD_REMOVED ? handle->id == NO_ID
+                                                  : world && body_is_asleep(world, handle->id));
+    } else if (field == FIELD_NAME || field == FIELD_DATA) {
+        lua_getiuservalue(L, 1, field == FIELD_NAME ? HANDLE_NAME : HANDLE_DATA);
+    } else if (def && field < FIELD_DENSITY && shape_has_field(def->shape, field)) {
+        lua_pushnumber(L, def_number(def, field));
     } else {
         Fields fields = fields_at(L, 1, false, where);
         push_field(L, 1, &fields, field);
     }
+    return 1;
 }
 
 static int l_index(lua_State *L) {
@@ -50,14 +62,13 @@ static int l_index(lua_State *L) {
     Field field = find_hot_field(L, handle);
     if (field != FIELD_COUNT) {
         lua_pushnumber(
-            L, def_number(body_def(check_core(L, handle, where)->world, handle->id), field));
+            L, hot_number(body_def(check_core(L, handle, where)->world, handle->id), field));
         return 1;
     }
     lua_pushvalue(L, 2);
     int type = lua_rawget(L, BODY_KEYS);
     if (type == LUA_TNIL) fail_key(L, true);
-    if (type == LUA_TNUMBER) push_any_field(L, handle, (Field)lua_tointeger(L, -1));
-    return 1;
+    return type == LUA_TNUMBER ? push_any_field(L, handle, (Field)lua_tointeger(L, -1)) : 1;
 }
 
 /* Assigning a mass ends the body's own density. Parts that have theirs keep their share of it. */
@@ -97,11 +108,17 @@ static int set_any_field(lua_State *L, const Handle *handle) {
 static int l_newindex(lua_State *L) {
     const Handle *handle = lua_touserdata(L, 1);
     Field field = find_hot_field(L, handle);
-    bool is_speed = field == FIELD_VX || field == FIELD_VY || field == FIELD_SPIN;
-    if (!is_speed || handle->id < BOUND_COUNT) return set_any_field(L, handle);
-    double value = check_number(L, 3, where, field_names[field]);
+    if (field == FIELD_COUNT || field == FIELD_ANGLE || handle->id < BOUND_COUNT)
+        return set_any_field(L, handle);
+    double value = check_coordinate(L, 3, where, field_names[field]);
     World *world = check_core(L, handle, where)->world;
     const BodyDef *def = body_def(world, handle->id);
+    if (field <= FIELD_Y) {
+        body_set_position(world, handle->id,
+                          (Vec2){field == FIELD_X ? value : def->position.x,
+                                 field == FIELD_Y ? value : def->position.y});
+        return finish_call(L, handle->core, where, 0);
+    }
     Vec2 velocity = {field == FIELD_VX ? value : def->velocity.x,
                      field == FIELD_VY ? value : def->velocity.y};
     body_set_velocity(world, handle->id, velocity, field == FIELD_SPIN ? value : def->spin);

@@ -1,6 +1,5 @@
 #include "bindings/physics/handle.h"
 
-#include "bindings/args.h"
 #include "bindings/config.h"
 
 #include <stdio.h>
@@ -66,11 +65,6 @@ BodyRef check_body(lua_State *L, int index, const char *where) {
     if (handle->id == NO_ID) fail(L, where, "the body has been removed");
     Core *core = check_core(L, handle, where);
     return (BodyRef){core->world, handle->id, core};
-}
-
-Vec2 check_vec2(lua_State *L, int index, const char *where, const char *x, const char *y) {
-    double first = check_number(L, index, where, x);
-    return (Vec2){first, check_number(L, index + 1, where, y)};
 }
 
 void push_core_value(lua_State *L, int index, int value) {

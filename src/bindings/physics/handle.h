@@ -9,6 +9,7 @@
  * looks at its world. Setting a field of a table never runs a finalizer. */
 #pragma once
 
+#include "bindings/args.h"
 #include "bindings/host.h"
 #include "physics/physics.h"
 
@@ -102,7 +103,7 @@ Handle *push_new_handle(lua_State *L, size_t size, int value_count, int metatabl
 static inline Handle *to_handle(lua_State *L, int index, int metatable) {
     Handle *handle = lua_touserdata(L, index);
     if (!handle || !lua_getmetatable(L, index)) return NULL;
-    bool matches = lua_topointer(L, -1) == lua_topointer(L, metatable);
+    bool matches = lua_rawequal(L, -1, metatable);
     lua_pop(L, 1);
     return matches ? handle : NULL;
 }
@@ -123,7 +124,18 @@ BodyRef check_body(lua_State *L, int index, const char *where);
 /* A member that may have been removed. `noun` is "body", "part" or "joint". */
 Handle *check_member(lua_State *L, int index, int metatable, const char *noun, const char *where);
 
-Vec2 check_vec2(lua_State *L, int index, const char *where, const char *x, const char *y);
+/* As `check_number`, but quicker for a good number. */
+static inline double check_coordinate(lua_State *L, int index, const char *where,
+                                      const char *name) {
+    double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+    return fabs(value) <= NUMBER_LIMIT ? value : check_number(L, index, where, name);
+}
+
+static inline Vec2 check_vec2(lua_State *L, int index, const char *where, const char *x,
+                              const char *y) {
+    double first = check_coordinate(L, index, where, x);
+    return (Vec2){first, check_coordinate(L, index + 1, where, y)};
+}
 
 /* Pushes one of the Core's values, for the world or member at `index`. */
 void push_core_value(lua_State *L, int index, int value);

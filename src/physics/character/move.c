@@ -38,24 +38,31 @@ static Vec2 belt_carry(World *world, BodyId id) {
     return (Vec2){-floor.normal.y * length, body_walks(mover.body) ? 0 : floor.normal.x * length};
 }
 
-MoveResult body_move(World *world, BodyId id, Vec2 delta) {
+/* A move that may meet something. `box` is around the body. */
+static MoveResult move_carefully(World *world, BodyId id, Aabb box, Vec2 delta) {
     Body *body = body_at(world, id);
-    if (!body_is_solid(world, body)) {
-        body_travel(world, id, vec2_add(body->def.position, delta));
-        return (MoveResult){NO_BODY, NO_BODY, {0, 0}};
-    }
-    Aabb box = body->is_compound ? body_bounds(world, body)
-                                 : convex_bounds(body_first_shape(world, body)->convex);
     double reach =
         vec2_extent(delta) + (body->def.extras ? body->def.extras->step_height + 2 * LIP : 0);
     neighbours_update(world, body, aabb_swept(aabb_grown(box, reach), delta), delta);
-    bool rises = delta.y < 0;
     if (world->characters.has_belts)
         delta = vec2_within_limit(vec2_add(delta, belt_carry(world, id)));
-    MoveResult result =
-        body_walks(body) ? body_walk(world, id, delta) : body_slide(world, id, delta);
+    return body_walks(body) ? body_walk(world, id, delta) : body_slide(world, id, delta);
+}
+
+MoveResult body_move(World *world, BodyId id, Vec2 delta) {
+    Body *body = body_at(world, id);
+    MoveResult result = {NO_BODY, NO_BODY, {0, 0}};
+    Aabb box = body->is_compound ? body_bounds(world, body)
+                                 : convex_bounds(body_first_shape(world, body)->convex);
+    bool is_simple = !body_walks(body) && !world->characters.has_belts;
+    if (!body_is_solid(world, body) ||
+        (is_simple && neighbours_are_clear(world, body, aabb_swept(box, delta)))) {
+        body_travel(world, id, vec2_add(body->def.position, delta));
+    } else {
+        result = move_carefully(world, id, box, delta);
+    }
     body->carrier = NO_BODY;
-    if (body->dropping && (rises || result.blocked_y != NO_BODY)) body->dropping = false;
+    if (body->dropping && (delta.y < 0 || result.blocked_y != NO_BODY)) body->dropping = false;
     return result;
 }
 

@@ -31,7 +31,8 @@ static Character *character_of(World *world, Body *body) {
     if (characters->first_free) {
         body->character = characters->first_free - 1;
         characters->first_free = characters->all.items[body->character].count;
-    } else if (array_reserve(&world->pool, &characters->all, characters->all.count + 1)) {
+    } else if (characters->all.count < characters->all.capacity ||
+               array_reserve(&world->pool, &characters->all, 2 * characters->all.count + 1)) {
         body->character = characters->all.count++;
     } else {
         return NULL;

@@ -25,6 +25,35 @@ static inline Neighbour neighbour_at(const Character *character, Aabb box, Shape
     return (Neighbour){(float)low.x, (float)low.y, (float)high.x, (float)high.y, shape};
 }
 
+static inline bool neighbours_meet(const Neighbour *a, const Neighbour *b) {
+    return (a->left <= b->right) & (b->left <= a->right) & (a->top <= b->bottom) &
+           (b->top <= a->bottom);
+}
+
+/* The kinds of blocking shape that the lists do not hold, but that a shape may have to look for. */
+static inline unsigned kinds_beyond_neighbours(const World *world, uint64_t ignore) {
+    return (world->def.bounded ? KIND_BOUNDS : 0) |
+           (world->kinematic_layers & ~ignore ? KIND_KINEMATIC : 0);
+}
+
+/* Whether a body's list is enough to show that nothing blocks its shapes within `box`, as is so for
+ * most moves. */
+static inline bool neighbours_are_clear(const World *world, const Body *body, Aabb box) {
+    if (body->character == NO_INDEX || body->is_compound ||
+        world->kinematic_layers & ~body->def.ignore)
+        return false;
+    const Character *character = &world->characters.all.items[body->character];
+    if (character->count > NEIGHBOUR_LIMIT || !neighbours_cover(world, character, box))
+        return false;
+    Neighbour path = neighbour_at(character, box, NO_SHAPE);
+    bool meets = false;
+    for (uint32_t i = 0; i < character->count; i++)
+        meets |= neighbours_meet(&character->neighbours[i], &path);
+    Vec2 low = world->def.bounds_position, high = vec2_add(low, world->def.bounds_size);
+    return !meets && (!world->def.bounded || (box.min.x > low.x && box.min.y > low.y &&
+                                              box.max.x < high.x && box.max.y < high.y));
+}
+
 /* As `world_search` for KINDS_BLOCKING, on behalf of `body`. It may also visit static shapes of the
  * layers that the probe ignores. */
 static inline void neighbours_search(World *world, const Body *body, Probe *probe) {
@@ -36,13 +65,10 @@ static inline void neighbours_search(World *world, const Body *body, Probe *prob
         neighbours_cover(world, character, whole)) {
         Neighbour path = neighbour_at(character, whole, NO_SHAPE);
         for (uint32_t i = 0; i < character->count; i++) {
-            const Neighbour *near = &character->neighbours[i];
-            if ((near->left <= path.right) & (path.left <= near->right) &
-                (near->top <= path.bottom) & (path.top <= near->bottom))
-                probe->visit(probe, near->shape);
+            if (neighbours_meet(&character->neighbours[i], &path))
+                probe->visit(probe, character->neighbours[i].shape);
         }
-        probe->kinds = (world->def.bounded ? KIND_BOUNDS : 0) |
-                       (world->kinematic_layers & ~probe->ignore ? KIND_KINEMATIC : 0);
+        probe->kinds = kinds_beyond_neighbours(world, probe->ignore);
     }
     if (probe->kinds) world_search(world, probe);
 }
