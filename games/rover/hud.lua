@@ -47,7 +47,7 @@ function hud.draw(run, level)
     write("Press R to drive again", middle, height - 50, 18)
   elseif run.state == "crashed" then
     write("Ouch!", middle, 90, 44)
-  elseif level.car.chassis.x < 250 then
+  elseif run.beacon == 1 and level.car.chassis.x < 250 then
     write("ROVER", middle, 80, 60)
     write("← → drive     ↑ ↓ lean     Space brake     R back to the beacon", middle, height - 50, 18)
   end

@@ -15,13 +15,15 @@ local STRETCHES = {
     1950, 10, 2250, -60, 2500, -60 },
   { 3000, -60, 3250, -60, 3560, 30, 3750, 40, 4100, 40, 4400, -30, 4650, 40, 4800, 50, 5250, 50,
     5500, -40, 5700, -60, 6000, 60, 6200, 40, 6380, -30 },
-  { 6600, 50, 6950, 110, 7300, 60, 7600, 20, 7800, 20, 8100, 20, 8400, -70, 8700, -20, 8950, -20,
-    9700, -20, 10100, -520 },
+  { 6600, 50, 6950, 110, 7300, 60, 7600, 20, 7800, 20, 8100, 20, 8400, -70, 8700, -20, 9000, -20 },
+  { 9700, -20, 9950, -20, 10200, 60, 10520, -130, 10800, 70, 11060, -40, 11260, 50, 11450, -20,
+    11600, -20, 11900, 30, 12100, 30, 12900, 30, 13300, -520 },
 }
-local BEACONS = { 0, 2280, 3300, 5480, 7350 }
+local BEACONS = { 0, 2280, 3300, 5480, 7350, 8700, 9880 }
 local CRYSTALS = { -- Each is x, and the height above the ground.
   { 560, 60 }, { 850, 55 }, { 1230, 95 }, { 1900, 50 }, { 2750, 30 }, { 3480, 80 }, { 4400, 60 },
   { 5080, 120 }, { 6000, 55 }, { 6500, 120 }, { 7000, 55 }, { 7950, 50 }, { 8480, 95 },
+  { 9350, 60 }, { 10660, 150 }, { 11260, 45 },
 }
 
 ---@class Level
@@ -50,6 +52,8 @@ function Level.new(beacon)
   props:add_seesaw(5020, 50)
   props:add_crates(7720, 20, 3)
   props:add_mill(8010, 20)
+  props:add_ferry(9000, 9700, -20)
+  props:add_scaffold(11525, -20)
 
   local crystals = {}
   for i, at in ipairs(CRYSTALS) do
@@ -63,12 +67,13 @@ function Level.new(beacon)
   local car = Car.new(world, BEACONS[beacon], terrain.height(ground, BEACONS[beacon]) - 52)
   return setmetatable({
     world = world, ground = ground, props = props, crystals = crystals, bridge = bridge,
-    car = car, driver = Driver.new(world, car.chassis), beacons = BEACONS, base_x = 9050,
+    car = car, driver = Driver.new(world, car.chassis), beacons = BEACONS, base_x = 12250,
   }, Level)
 end
 
 ---@param dt number
 function Level:step(dt)
+  self.props:update(dt)
   self.world:step(dt)
   self.car:raise_dust()
 end

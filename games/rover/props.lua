@@ -1,4 +1,4 @@
--- Obstacles: crates that splinter, a scaffold whose welds break, a seesaw and a mill.
+-- Obstacles: crates that splinter, scaffolds whose welds break, a seesaw, a mill and a ferry.
 local dust = require "dust"
 local paint = require "paint"
 local sounds = require "sounds"
@@ -6,6 +6,7 @@ local sounds = require "sounds"
 local CRATE_SIZE, CRATE_STRENGTH = 32, 110 -- A harder blow than this splinters a crate.
 local WELD_STRENGTH = 9000
 local MILL_SPEED = -1.3 -- Radians a second.
+local FERRY_SPEED, FERRY_WAIT = 170, 3 -- Pixels a second, and seconds at each end.
 local WOOD, STEEL, PAINTED = "#e7b465", "#a9b0d6", "#3fc1c9"
 
 ---@class Props
@@ -13,7 +14,7 @@ local WOOD, STEEL, PAINTED = "#e7b465", "#a9b0d6", "#3fc1c9"
 ---@field crates rt.Body[]
 ---@field bars rt.Body[] Capsules.
 ---@field stands {x: number, y: number, floor: number}[] The frames that hold up hinges.
----@field mill? rt.Joint
+---@field ferry {slider: rt.Joint, deck: rt.Body, track: number[], waited: number}
 local Props = {}
 Props.__index = Props
 
@@ -93,8 +94,30 @@ end
 function Props:add_mill(x, floor)
   local y = floor - 190
   local sail = self:add_bar(x, y, 290, 12, { mass = 6, color = "#ff5d6c" })
-  self.mill = self.world:hinge{ a = sail, x = x, y = y, motor_speed = MILL_SPEED, max_torque = 9e5 }
+  self.world:hinge{ a = sail, x = x, y = y, motor_speed = MILL_SPEED, max_torque = 9e5 }
   self.stands[#self.stands + 1] = { x = x, y = y, floor = floor }
+end
+
+---A deck that a slider's motor carries to and fro across a chasm.
+---@param left number
+---@param right number
+---@param y number The height of the ground at both ends.
+function Props:add_ferry(left, right, y)
+  local length = 260
+  local deck = self:add_bar(left + length / 2, y + 7, length, 14, {
+    mass = 40, color = "#ffb43d", ignore = { "ground" },
+  })
+  local slider =
+    self.world:slider{ a = deck, dx = 1, dy = 0, min = 0, max = right - left - length, max_force = 4e4 }
+  self.ferry = { slider = slider, deck = deck, track = { left, right, y + 22 }, waited = 0 }
+end
+
+---@param dt number
+function Props:update(dt)
+  local ferry, slider = self.ferry, self.ferry.slider
+  local at_start, at_end = slider.position < slider.min + 1, slider.position > slider.max - 1
+  ferry.waited = (at_start or at_end) and ferry.waited + dt or 0
+  if ferry.waited > FERRY_WAIT then slider.motor_speed = at_start and FERRY_SPEED or -FERRY_SPEED end
 end
 
 ---Replaces a crate with four slats, if the blow was hard enough.
@@ -117,6 +140,12 @@ function Props:strike(crate, impulse)
 end
 
 function Props:draw()
+  local left, right, track_y = table.unpack(self.ferry.track)
+  paint.stick(left, track_y, right, track_y, 3, STEEL)
+  for side = -100, 100, 200 do
+    local x, y = paint.point(self.ferry.deck, side, 11)
+    paint.stick(x, y, x, y, 16, "#6f6896")
+  end
   for _, stand in ipairs(self.stands) do
     for side = -1, 1, 2 do
       local spread = side * (14 + (stand.floor - stand.y) / 7)
