@@ -58,8 +58,8 @@ end
 function Car:raise_dust()
   for _, tyre in ipairs(self.tyres) do
     if math.random() < math.abs(tyre.spin) / 70 then
-      for _, contact in ipairs(tyre:touching()) do
-        if contact.body.layer == "ground" then dust.burst(contact.x, contact.y, 1, 90, dust.SAND) end
+      for _, touch in ipairs(tyre:touching()) do
+        if touch.body.layer == "ground" then dust.burst(touch.x, touch.y, 1, 90, dust.SAND) end
       end
     end
   end

@@ -2,6 +2,7 @@
 local paint = require "paint"
 
 local BELT_STRENGTH, GRIP_STRENGTH = 90000, 14000
+local EJECTION_IMPULSE = 700
 local SUIT, TRIM = "#f4f1ff", "#ff8a3d"
 
 -- Each limb goes from its hinge on `parent` to its tip, in pixels from the middle of the chassis.
@@ -71,9 +72,11 @@ function Driver.new(world, chassis)
   return setmetatable({ limbs = limbs, head = head, belt = belt, grips = grips }, Driver)
 end
 
+---Throws the driver clear of the seat.
 function Driver:let_go()
   self.belt:remove()
   for _, grip in ipairs(self.grips) do grip:remove() end
+  self.head:apply_impulse(0, -EJECTION_IMPULSE)
 end
 
 function Driver:draw()

@@ -2,6 +2,7 @@
 local paint = require "paint"
 
 local WHITE, FAINT, GREEN, SHADOW = "#fff7ed", "#fff7ed55", "#8dffa8", "#231733"
+local CONTROLS = "← → drive     ↑ ↓ lean     Space brake     R back to the beacon"
 
 local hud = {}
 
@@ -11,7 +12,8 @@ local hud = {}
 ---@param size number
 ---@param align? "left"|"center"|"right"
 local function write(text, x, y, size, align)
-  rt.gfx.text(text, x, y, { size = size, align = align or "center", color = WHITE, shadow = SHADOW })
+  local options = { size = size, align = align or "center", color = WHITE, shadow = SHADOW }
+  rt.gfx.text(text, x, y, options)
 end
 
 ---@param run Run
@@ -43,13 +45,14 @@ function hud.draw(run, level)
 
   if run.state == "home" then
     write("Home!", middle, 90, 54)
-    write(("Time %s    Crystals %s    Crashes %d"):format(clock, crystals, run.crashes), middle, 162, 20)
+    local results = ("Time %s    Crystals %s    Crashes %d"):format(clock, crystals, run.crashes)
+    write(results, middle, 162, 20)
     write("Press R to drive again", middle, height - 50, 18)
   elseif run.state == "crashed" then
     write("Ouch!", middle, 90, 44)
   elseif run.beacon == 1 and level.car.chassis.x < 250 then
     write("ROVER", middle, 80, 60)
-    write("← → drive     ↑ ↓ lean     Space brake     R back to the beacon", middle, height - 50, 18)
+    write(CONTROLS, middle, height - 50, 18)
   end
 end
 

@@ -107,8 +107,9 @@ function Props:add_ferry(left, right, y)
   local deck = self:add_bar(left + length / 2, y + 7, length, 14, {
     mass = 40, color = "#ffb43d", ignore = { "ground" },
   })
-  local slider =
-    self.world:slider{ a = deck, dx = 1, dy = 0, min = 0, max = right - left - length, max_force = 4e4 }
+  local slider = self.world:slider{
+    a = deck, dx = 1, dy = 0, min = 0, max = right - left - length, max_force = 4e4,
+  }
   self.ferry = { slider = slider, deck = deck, track = { left, right, y + 22 }, waited = 0 }
 end
 
@@ -117,7 +118,7 @@ function Props:update(dt)
   local ferry, slider = self.ferry, self.ferry.slider
   local at_start, at_end = slider.position < slider.min + 1, slider.position > slider.max - 1
   ferry.waited = (at_start or at_end) and ferry.waited + dt or 0
-  if ferry.waited > FERRY_WAIT then slider.motor_speed = at_start and FERRY_SPEED or -FERRY_SPEED end
+  if ferry.waited > FERRY_WAIT then slider.motor_speed = FERRY_SPEED * (at_start and 1 or -1) end
 end
 
 ---Replaces a crate with four slats, if the blow was hard enough.
@@ -153,7 +154,7 @@ function Props:draw()
     end
   end
   for _, bar in ipairs(self.bars) do paint.bar(bar) end
-  for _, stand in ipairs(self.stands) do paint.stick(stand.x, stand.y, stand.x, stand.y, 7, STEEL) end
+  for _, hub in ipairs(self.stands) do paint.stick(hub.x, hub.y, hub.x, hub.y, 7, STEEL) end
   for _, crate in ipairs(self.crates) do
     if not crate.removed then paint.body("crate", crate) end
   end

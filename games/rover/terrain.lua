@@ -27,8 +27,8 @@ end
 function terrain.add(world, knots)
   local points = { knots[1], knots[2] }
   for i = 1, #knots - 3, 2 do
-    local x, y, width, rise = knots[i], knots[i + 1], knots[i + 2] - knots[i], knots[i + 3]
-    rise = rise - y
+    local x, y = knots[i], knots[i + 1]
+    local width, rise = knots[i + 2] - x, knots[i + 3] - y
     local leaving, arriving = slope(knots, i) * width, slope(knots, i + 2) * width
     local count = math.ceil(width / SPACING)
     for step = 1, count do

@@ -12,7 +12,7 @@ end
 
 -- Plays with `extra` at the end of main.lua and with typed input. Returns what `code` then prints.
 local function play(extra, keys, ticks, code)
-  local folder <close> = shell.folder { keys = keys }
+  local folder <close> = shell.folder { keys = keys .. "\n9999 end" }
   shell.must("cp -r " .. shell.quote(GAME .. "/.", folder.path))
   shell.write(folder.path .. "/main.lua", source("main.lua") .. extra)
   local result = folder:run(".", "--headless", "--fps", "2", "--watchdog", "60", "--replay", "keys",
@@ -50,7 +50,7 @@ test("a car that lands on its roof throws the driver, and starts again at the be
   local flipped = from_beacon(3) .. [[
     local update = rt.update
     function rt.update(dt)
-      if rt.tick == 1 then level.car.chassis:apply_impulse(0, -7000, level.car.chassis.x + 22, 0) end
+      if rt.tick == 1 then level.car.chassis:apply_impulse(0, -7000, level.car.chassis.x + 9, level.car.chassis.y) end
       update(dt)
       thrown = thrown or run.state == "crashed" and level.driver.belt.removed
     end
