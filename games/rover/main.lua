@@ -1,7 +1,7 @@
 -- Rover: drive to the base and gather crystals on the way, with the driver still in the seat.
 --
 -- Leave it running while you edit. The motor and the springs are at the top of car.lua, and the
--- hills, the bridge and the obstacles are in level.lua. F1 shows the joints.
+-- hills, the bridge and the obstacles are in course.lua. F1 shows the joints.
 rt.config{ title = "Rover", id = "rover", width = 960, height = 540 }
 
 rt.input.bind{
@@ -13,7 +13,7 @@ rt.input.bind{
   retry = { "r", "enter", "pad_start" },
 }
 
-local Level = require "level"
+local Course = require "course"
 local dust = require "dust"
 local hud = require "hud"
 local scenery = require "scenery"
@@ -23,7 +23,7 @@ local LOOK_AHEAD = 0.45 -- The camera aims at where the car will be in so many s
 local SECONDS_TO_RETRY = 2.2
 
 ---One attempt at the whole course.
----@class Run
+---@class Trip
 ---@field state "driving"|"crashed"|"home"
 ---@field beacon integer The last one passed, where the car starts again.
 ---@field taken table<integer, true> The numbers of the crystals that have been gathered.
@@ -32,15 +32,15 @@ local SECONDS_TO_RETRY = 2.2
 ---@field crashes integer
 local run
 
-local level ---@type Level
+local course ---@type Course
 local camera, timers = rt.gfx.camera{ lag = 0.35 }, rt.timers()
 
 ---Builds the course afresh, which mends whatever was broken.
 local function start_from_beacon()
   timers:clear()
   run.state = "driving"
-  level = rt.build(Level.new, run.beacon)
-  for number in pairs(run.taken) do level.crystals[number]:remove() end
+  course = Course.new(run.beacon)
+  for number in pairs(run.taken) do course.crystals[number]:remove() end
 end
 
 local function start_run()
@@ -51,7 +51,7 @@ end
 local function crash()
   if run.state ~= "driving" then return end
   run.state, run.crashes = "crashed", run.crashes + 1
-  level.driver:let_go()
+  course.driver:let_go()
   camera:shake(8)
   timers:after(SECONDS_TO_RETRY, start_from_beacon)
 end
@@ -70,12 +70,12 @@ local function react(event)
   if event.kind == "break" then
     sounds.play("snap")
     dust.burst(event.x, event.y, 6, 220, "#ffe28a")
-    if event.joint == level.driver.belt then crash() end
+    if event.joint == course.driver.belt then crash() end
   elseif event.kind == "begin" then
     for body, other in pairs{ [event.a] = event.b, [event.b] = event.a } do
       if body.layer == "crystal" then gather(body) end
-      if body == level.driver.head and other.layer == "ground" then crash() end
-      if body.layer == "crate" then level.props:strike(body, event.impulse) end
+      if body == course.driver.head and other.layer == "ground" then crash() end
+      if body.layer == "crate" then course.props:strike(body, event.impulse) end
       if body.layer == "car" and other.layer == "ground" and event.speed > 160 then
         sounds.play("thud", event.speed / 600)
         dust.burst(event.x, event.y, 8, event.speed / 3, dust.SAND)
@@ -85,11 +85,11 @@ local function react(event)
 end
 
 local function check_progress()
-  local x, y = level.car.chassis:center()
-  local ahead = level.beacons[run.beacon + 1]
-  if y > Level.DEEPEST then
+  local x, y = course.car.chassis:center()
+  local ahead = course.beacons[run.beacon + 1]
+  if y > Course.DEEPEST then
     crash()
-  elseif x > level.base_x then
+  elseif x > course.base_x then
     run.state = "home"
     sounds.play("win")
   elseif ahead and x > ahead then
@@ -106,31 +106,31 @@ function rt.update(dt)
   end
   if run.state == "driving" then
     run.seconds = run.seconds + dt
-    level.car:drive(
+    course.car:drive(
       rt.input.axis("back", "forward"),
       rt.input.axis("nose_up", "nose_down"),
       rt.input.down("brake")
     )
     check_progress()
   else
-    level.car:drive(0, 0, true)
+    course.car:drive(0, 0, true)
   end
 
-  level:step(dt)
-  for _, event in ipairs(level.world:contacts()) do react(event) end
+  course:step(dt)
+  for _, event in ipairs(course.world:contacts()) do react(event) end
   dust.update(dt)
   timers:update(dt)
 
-  local followed = run.state == "crashed" and level.driver.head or level.car.chassis
+  local followed = run.state == "crashed" and course.driver.head or course.car.chassis
   camera:follow(followed.x + 110 + followed.vx * LOOK_AHEAD, math.min(followed.y - 50, 120))
 end
 
 function rt.draw()
   scenery.draw_backdrop(camera)
   camera:attach()
-  scenery.draw_landmarks(level, run.beacon)
-  level:draw(camera)
+  scenery.draw_landmarks(course, run.beacon)
+  course:draw(camera)
   dust.draw()
   camera:detach()
-  hud.draw(run, level)
+  hud.draw(run, course)
 end

@@ -22,19 +22,19 @@ function scenery.draw_backdrop(camera)
   end
 end
 
----@param level Level
+---@param course Course
 ---@param reached integer How many beacons are lit.
-function scenery.draw_landmarks(level, reached)
-  for i, x in ipairs(level.beacons) do
-    local y = terrain.height(level.ground, x)
+function scenery.draw_landmarks(course, reached)
+  for i, x in ipairs(course.beacons) do
+    local y = terrain.height(course.ground, x)
     paint.stick(x, y + 4, x, y - 112, 4, "#a9b0d6")
     if i <= reached then
       for r = 10, 22, 6 do rt.gfx.circle(x, y - 116, r + math.sin(4 * rt.time), "#8dffa826") end
     end
     paint.stick(x, y - 118, x, y - 114, 10, i <= reached and "#8dffa8" or "#6f6896")
   end
-  local x = level.base_x + 260
-  paint.sprite("base", x, terrain.height(level.ground, x))
+  local x = course.base_x + 260
+  paint.sprite("base", x, terrain.height(course.ground, x))
 end
 
 return scenery

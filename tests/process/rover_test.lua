@@ -26,36 +26,36 @@ local function from_beacon(number)
 end
 
 test("left alone, the car stands still and nothing breaks", function()
-  local count = "local joints function rt.init() start_run() joints = #level.world:joints() end function lost() return joints - #level.world:joints() end"
-  check.equal(play(count, "", "600", "run.state, lost(), math.abs(level.car.chassis.x) < 10, level.bridge.planks[1].sleeping"),
+  local count = "local joints function rt.init() start_run() joints = #course.world:joints() end function lost() return joints - #course.world:joints() end"
+  check.equal(play(count, "", "600", "run.state, lost(), math.abs(course.car.chassis.x) < 10, course.bridge.planks[1].sleeping"),
     "driving 0 true true")
 end)
 
 test("driving right gathers crystals, splinters crates and crosses the bridge", function()
   local code = [[
     local splintered = 0
-    for _, crate in ipairs(level.props.crates) do splintered = splintered + (crate.removed and 1 or 0) end
+    for _, crate in ipairs(course.props.crates) do splintered = splintered + (crate.removed and 1 or 0) end
     return run.crystals >= 4, splintered > 0, run.beacon, run.crashes
   ]]
   check.equal(play("", "1 press right", "480", code), "true true 3 0")
 end)
 
 test("the car breaks through the scaffold's welds", function()
-  local code = "local welds = 0 for _, joint in ipairs(level.world:joints()) do " ..
-    "if joint.kind == 'weld' and joint.x < 6000 then welds = welds + 1 end end return welds < 12, level.car.chassis.x > 4100"
-  check.equal(play(from_beacon(3), "1 press right", "200", code), "true true")
+  local code = "local welds = 0 for _, joint in ipairs(course.world:joints()) do " ..
+    "if joint.kind == 'weld' and joint.x < 6000 then welds = welds + 1 end end return welds < 12, course.car.chassis.x > 4100"
+  check.equal(play(from_beacon(3), "1 press right", "240", code), "true true")
 end)
 
 test("a car that lands on its roof throws the driver, and starts again at the beacon", function()
   local flipped = from_beacon(3) .. [[
     local update = rt.update
     function rt.update(dt)
-      if rt.tick == 1 then level.car.chassis:apply_impulse(0, -7000, level.car.chassis.x + 9, level.car.chassis.y) end
+      if rt.tick == 1 then course.car.chassis:apply_impulse(0, -7000, course.car.chassis.x + 9, course.car.chassis.y) end
       update(dt)
-      thrown = thrown or run.state == "crashed" and level.driver.belt.removed
+      thrown = thrown or run.state == "crashed" and course.driver.belt.removed
     end
   ]]
-  check.equal(play(flipped, "", "330", "thrown, run.state, run.crashes, math.abs(level.car.chassis.x - 3300) < 60"),
+  check.equal(play(flipped, "", "330", "thrown, run.state, run.crashes, math.abs(course.car.chassis.x - 3180) < 60"),
     "true driving 1 true")
 end)
 
@@ -65,7 +65,7 @@ local PILOT = [[
   function rt.input.axis(negative) return negative == "back" and throttle or lean end
   function rt.input.down() return brake end
   function rt.update(dt)
-    local car, ferry = level.car.chassis, level.props.ferry
+    local car, ferry = course.car.chassis, course.props.ferry
     local goal, closing = math.huge, car.vx
     if car.x > 8400 and car.x < 9700 and ferry.slider.position < ferry.slider.max - 2 then
       local may_board = ferry.slider.position < 2 and (ferry.waited < 1 or car.x > 8900)
@@ -90,26 +90,29 @@ test("the motor's speed can be edited, and a plank added, while it runs", functi
   local files = { ["main.lua"] = source("main.lua") .. [[
     function rt.input.axis(negative) return negative == "back" and 1 or 0 end
     local first
-    function rt.reloaded() assert(level.car.chassis == first) end
-    function rt.init() start_run() end
+    function rt.reloaded() assert(course.car.chassis == first) end
+    -- The course is built again during play, as it is after a crash.
     local update = rt.update
-    function rt.update(dt) first = first or level.car.chassis update(dt) end
+    function rt.update(dt)
+      if rt.tick == 1 then start_from_beacon() first = course.car.chassis end
+      update(dt)
+    end
     local function whole()
-      for i, hinge in ipairs(level.bridge.hinges) do
-        local plank = level.bridge.planks[i] or level.bridge.planks[i - 1]
+      for i, hinge in ipairs(course.bridge.hinges) do
+        local plank = course.bridge.planks[i] or course.bridge.planks[i - 1]
         if hinge.removed or rt.vec(hinge.x, hinge.y):distance(rt.vec(plank:center())) > 17 then return false end
       end
       return true
     end
-    --> level.car.axles[1].motor_speed, #level.bridge.planks, #level.bridge.hinges, whole(), run.crashes
-  ]], ["car.lua"] = source("car.lua"), ["level.lua"] = source("level.lua") }
+    --> course.car.axles[1].motor_speed, #course.bridge.planks, #course.bridge.hinges, whole(), run.crashes
+  ]], ["car.lua"] = source("car.lua"), ["course.lua"] = source("course.lua") }
   local game <close> = live.start(files, { prepare = "cp -rn " .. shell.quote(GAME .. "/.") .. " ." })
   game:advance(20)
   check.equal(game.state, "28.0 16 17 true 0")
   game:write("car.lua", shell.replace(files["car.lua"], "MOTOR_SPEED = 28", "MOTOR_SPEED = 9"))
   game:await_reload()
   check.equal(game.state, "9.0 16 17 true 0")
-  game:write("level.lua", shell.replace(files["level.lua"], "PLANKS = 16", "PLANKS = 17"))
+  game:write("course.lua", shell.replace(files["course.lua"], "PLANKS = 16", "PLANKS = 17"))
   game:await_reload()
   game:advance(30)
   check.equal(game.state, "9.0 17 18 true 0")

@@ -19,14 +19,14 @@ local STRETCHES = {
   { 9700, -20, 9950, -20, 10200, 60, 10520, -130, 10800, 70, 11060, -40, 11260, 50, 11450, -20,
     11600, -20, 11900, 30, 12100, 30, 12900, 30, 13300, -520 },
 }
-local BEACONS = { 0, 2280, 3300, 5480, 7350, 8700, 9880 }
+local BEACONS = { 0, 2280, 3180, 5700, 6950, 8700, 9880 }
 local CRYSTALS = { -- Each is x, and the height above the ground.
   { 560, 60 }, { 850, 55 }, { 1230, 95 }, { 1900, 50 }, { 2750, 30 }, { 3480, 80 }, { 4400, 60 },
   { 5080, 120 }, { 6000, 55 }, { 6500, 120 }, { 7000, 55 }, { 7950, 50 }, { 8480, 95 },
   { 9350, 60 }, { 10660, 150 }, { 11260, 45 },
 }
 
----@class Level
+---@class Course
 ---@field world rt.World
 ---@field ground number[][] The points of each stretch.
 ---@field car Car
@@ -36,12 +36,12 @@ local CRYSTALS = { -- Each is x, and the height above the ground.
 ---@field crystals rt.Body[]
 ---@field beacons number[] The x of each.
 ---@field base_x number
-local Level = { DEEPEST = 520 }
-Level.__index = Level
+local Course = { DEEPEST = 520 }
+Course.__index = Course
 
 ---@param beacon integer Where the car starts.
----@return Level
-function Level.new(beacon)
+---@return Course
+function Course.new(beacon)
   local world = rt.physics.world{ gravity = { 0, GRAVITY } }
   local ground = {}
   for i, stretch in ipairs(STRETCHES) do ground[i] = terrain.add(world, stretch) end
@@ -68,18 +68,18 @@ function Level.new(beacon)
   return setmetatable({
     world = world, ground = ground, props = props, crystals = crystals, bridge = bridge,
     car = car, driver = Driver.new(world, car.chassis), beacons = BEACONS, base_x = 12250,
-  }, Level)
+  }, Course)
 end
 
 ---@param dt number
-function Level:step(dt)
+function Course:step(dt)
   self.props:update(dt)
   self.world:step(dt)
   self.car:raise_dust()
 end
 
 ---@param camera rt.Camera
-function Level:draw(camera)
+function Course:draw(camera)
   self.bridge:draw()
   self.props:draw()
   for i, crystal in ipairs(self.crystals) do
@@ -92,4 +92,4 @@ function Level:draw(camera)
   self.car:draw()
 end
 
-return Level
+return Course
