@@ -26,7 +26,7 @@ local BASE_INSTRUCTIONS, INSTRUCTIONS_PER_COST, MOST_INSTRUCTIONS = 20000000, 20
 ---@field call Call
 ---@field outcome Outcome
 ---@field live any[] The game's object for each node of the outcome's graph, or false.
----@field place Place In the new version.
+---@field place SiteVersion In the new version.
 ---@field maker Definition The function that a note about it names.
 ---@field sets_up boolean What it does to older objects follows the edit.
 ---@field may_add boolean It may add things to older lists and worlds, and take them out.
@@ -45,8 +45,8 @@ local BASE_INSTRUCTIONS, INSTRUCTIONS_PER_COST, MOST_INSTRUCTIONS = 20000000, 20
 ---@class Rerun
 ---@field impact Impact
 ---@field objects table<integer, any>
----@field old_places table<integer, Place>
----@field new_places table<integer, Place>
+---@field old_places table<integer, SiteVersion>
+---@field new_places table<integer, SiteVersion>
 ---@field jobs Job[]
 ---@field misses Miss[]
 local Rerun = {}
@@ -83,7 +83,7 @@ function rerun.earlier_build()
 end
 
 ---@param call Call
----@param place Place
+---@param place SiteVersion
 ---@param most_instructions integer
 ---@param inspect? fun(outcome: Outcome)
 ---@return Outcome?
@@ -99,7 +99,7 @@ local function run_call(call, place, most_instructions, inspect)
 end
 
 ---@param scripts table<string, Script>
----@return table<integer, Place> By the site's key.
+---@return table<integer, SiteVersion> By the site's key.
 local function places_in(scripts)
   local places = {}
   for _, version in next, scripts do
@@ -193,11 +193,19 @@ local function has_installed(job)
 end
 
 ---@param record Candidate
----@param old Place
+---@param old SiteVersion
 ---@return Job?
 ---@return boolean|string exact Whether it did what was recorded; or why it could not be run.
 function Rerun:run_old(record, old)
   local call, was = calls.read(record, self.objects, old), revised[record.serial]
+  local is_read = {}
+  any_below(record, function(each)
+    local place = each.is_chosen and not is_read[each.site_key] and self.old_places[each.site_key]
+    if place then
+      is_read[each.site_key], call.inner[#call.inner + 1] =
+        true, calls.read(each, self.objects, place)
+    end
+  end)
   local most =
     math.min(BASE_INSTRUCTIONS + INSTRUCTIONS_PER_COST * cost_of(record), MOST_INSTRUCTIONS)
   local live, exact = nil, false
@@ -262,14 +270,28 @@ function Rerun:visit(record, may_add)
 end
 
 ---@param impact Impact
+---@param ids table<integer, true>
+---@param objects table?
+---@return integer[] numbers
+local function select_by(impact, ids, objects)
+  local serials = host.copy(pending)
+  for serial, each in next, revised do
+    for id in next, each.callees do
+      if ids[id] or id == 0 and impact.sources.data then serials[serial] = true end
+    end
+  end
+  return journal.select(ids, serials, impact.sources.data, objects)
+end
+
+---@param impact Impact
 ---@return integer[] numbers
 ---@return table<integer, true> must_run
 local function select_records(impact)
   local must_run = {}
-  for _, number in ipairs(journal.select(impact.certain_ids, pending, impact.sources.data)) do
+  for _, number in ipairs(select_by(impact, impact.certain_ids)) do
     must_run[number] = true
   end
-  return journal.select(impact.possible_ids, pending, impact.sources.data, impact.objects), must_run
+  return select_by(impact, impact.possible_ids, impact.objects), must_run
 end
 
 ---Forgets what is kept for records that have been pruned.

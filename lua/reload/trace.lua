@@ -18,7 +18,7 @@ trace.NIL = {}
 local NIL = trace.NIL
 
 ---What a run wrote to one object that was there before: a table, a cell, a body or a world.
----@class Effect
+---@class Writes
 ---@field holder any
 ---@field kind Kind
 ---@field before table The values that it overwrote, by key.
@@ -34,7 +34,8 @@ local NIL = trace.NIL
 ---@field product_count integer
 ---@field instructions integer
 ---@field fingerprints table<integer, true> Of the sites that it came through.
----@field effects Effect[]
+---@field callees table<integer, true> The ids of the functions that it ran, and 0 if it read a file.
+---@field effects Writes[]
 ---@field members { object: any, world: rt.World }[] What it added to older worlds, oldest first.
 
 ---@param value any
@@ -103,7 +104,7 @@ local function is_old(value) return host.stamp(value) > 0 and host.stamp(value) 
 
 ---@param holder any
 ---@param kind Kind
----@return Effect
+---@return Writes
 local function effect_on(holder, kind)
   local effect = effect_of[holder]
   if not effect then
@@ -197,7 +198,8 @@ end
 ---@return function? instead
 local function on_call(callee, ...)
   if watched[callee] then return watched[callee](...) end
-  if type(select(2, debug.getupvalue(callee, 1))) == "thread" then return nothing end
+  local _, upvalue = debug.getupvalue(callee, 1)
+  if type(upvalue) == "thread" then return nothing end
   if physics.kind((...)) then
     return is_old((...)) and cannot_be_undone(callee, (...)) and nothing or nil
   end
@@ -218,7 +220,7 @@ watched[pcall] = function(callee, ...)
 end
 
 ---Fills in what the run left, and puts back what it found.
----@param effect Effect
+---@param effect Writes
 local function undo(effect)
   local kind, holder = effect.kind, effect.holder
   if effect.whole then
@@ -236,7 +238,7 @@ local function undo(effect)
   if effect.metatable then debug.setmetatable(holder, unboxed(effect.metatable)) end
 end
 
----@param fingerprints table<integer, true>
+---@param observer Observer
 ---@param ok boolean
 ---@param first integer
 ---@param product_count integer
@@ -244,14 +246,15 @@ end
 ---@param userdata any[]
 ---@param ... any
 ---@return TracedRun
-local function finish(fingerprints, ok, first, product_count, instructions, userdata, ...)
+local function finish(observer, ok, first, product_count, instructions, userdata, ...)
   local run = {
     ok = ok,
     results = table.pack(...),
     first_stamp = first,
     product_count = product_count,
     instructions = instructions,
-    fingerprints = fingerprints,
+    fingerprints = observer.fingerprints,
+    callees = observer.callees,
     effects = {},
     members = {},
   }
@@ -283,12 +286,11 @@ end
 ---@param ... any
 ---@return TracedRun
 function trace.run(most_instructions, callee, ...)
-  local fingerprints = {}
   local observer =
-    { on_store = on_store, on_call = on_call, watched = watched, fingerprints = fingerprints }
+    { on_store = on_store, on_call = on_call, watched = watched, fingerprints = {}, callees = {} }
   local paused, muted = journal.pause(false), host.mute(true)
   first_stamp = host.next_stamp() + 1 -- The run's thread comes first.
-  local run = finish(fingerprints, journal.trace(observer, most_instructions, callee, ...))
+  local run = finish(observer, journal.trace(observer, most_instructions, callee, ...))
   journal.pause(paused)
   host.mute(muted)
   return run
