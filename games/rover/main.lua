@@ -36,10 +36,11 @@ local course ---@type Course
 local camera, timers = rt.gfx.camera{ lag = 0.35 }, rt.timers()
 
 ---Builds the course afresh, which mends whatever was broken.
+---With rt.build, an edit also moves bodies that play has moved, such as the planks of the bridge.
 local function start_from_beacon()
   timers:clear()
   run.state = "driving"
-  course = Course.new(run.beacon)
+  course = rt.build(Course.new, run.beacon)
   for number in pairs(run.taken) do course.crystals[number]:remove() end
 end
 
