@@ -132,10 +132,16 @@ static void merge_newest_code(Session *session) {
     game->host.restart_wanted = false;
     if (outcome != OUTCOME_QUIT && handle_outcome(session, outcome, load_trouble(session))) {
         session->rewind.code_version = session->code_version;
-        session->needs_keyframe = session->has_garbage = true;
+        session->needs_keyframe = session->has_garbage = session->merged_since_tick = true;
     } else {
         rewind_restore_checkpoint(&session->rewind);
     }
+}
+
+static void undo(Session *session, int64_t tick) {
+    rewind_undo(&session->rewind, tick);
+    if (!session->over) merge_newest_code(session);
+    session->changes++;
 }
 
 /* Like handle_outcome, but also restores a broken game, to the end of `tick`. */
@@ -143,9 +149,7 @@ static bool handle_outcome_or_undo(Session *session, Outcome outcome, int64_t ti
     if (handle_outcome(session, outcome, TROUBLE_PAUSED)) return true;
     if (!session->loaded) return false;
     if (outcome == OUTCOME_FAILED && session->edited) notices_offer_redo(&session->notices);
-    rewind_undo(&session->rewind, tick);
-    if (!session->over) merge_newest_code(session);
-    session->changes++;
+    undo(session, tick);
     return false;
 }
 
@@ -174,6 +178,7 @@ void session_tick(Session *session) {
         return;
     int64_t before = game->log_tick;
     ASSERT(before <= session->newest_tick);
+    session->merged_since_tick = session->draw_awaits_tick = false;
     if (before < session->newest_tick) {
         replay_tick(session);
         return;
@@ -190,7 +195,12 @@ void session_tick(Session *session) {
 void session_draw(Session *session, double alpha) {
     Game *game = session->game;
     if (!session_is_running(session)) return;
-    if (!handle_outcome_or_undo(session, game_draw(game, &session->spare, alpha), game->log_tick))
+    if (session->draw_awaits_tick && !session->paused) return;
+    Outcome outcome = game_draw(game, &session->spare, alpha);
+    session->draw_awaits_tick =
+        outcome == OUTCOME_FAILED && session->merged_since_tick && !session->paused;
+    if (session->draw_awaits_tick) undo(session, game->log_tick);
+    if (session->draw_awaits_tick || !handle_outcome_or_undo(session, outcome, game->log_tick))
         return;
     DrawList drawn = session->spare;
     session->spare = session->frame;
@@ -211,7 +221,7 @@ static void reload(Session *session) {
         session->merge_failed = true;
         return;
     }
-    session->edited = true;
+    session->edited = session->merged_since_tick = true;
     session->merge_failed = false;
     session->rewind.code_version = ++session->code_version;
     session->changes++;

@@ -39,6 +39,12 @@ typedef struct Session {
      * that the keyframe does not copy the garbage. */
     bool just_reloaded;
 
+    /* After a merge, rt.draw may use what the new rt.update has yet to set. So if it fails before
+     * the next tick, it is tried again after that tick, unless no tick is coming. */
+    bool merged_since_tick;
+    bool draw_awaits_tick;
+    bool paused; /* No tick is coming. The timeline sets it. */
+
     int64_t idle_tick; /* The game's tick at the last session_use_idle_time. */
 
     /* For redo. The first two are since the game was last started or redone. */

@@ -102,6 +102,7 @@ void timeline_update(Timeline *timeline, Session *session) {
     if (timeline->seeking) timeline->seeking = !session_seek(session, timeline->goal, SEEK_TIME);
     bool ended = session->game->log_tick == session->newest_tick || !session_is_running(session);
     if (timeline->mode == TIMELINE_REVIEWING && ended) timeline->mode = TIMELINE_PAUSED;
+    session->paused = timeline->mode == TIMELINE_PAUSED;
 }
 
 void timeline_trace(Timeline *timeline, Session *session) {

@@ -137,6 +137,16 @@ test("if the new code fails or quits, the game is kept and the message says wher
   check.equal(game:stop(), 0)
 end)
 
+test("rt.draw may use what the new rt.update sets, with no redo", function()
+  local game <close> = start("local hero = {} function rt.update() hero.x = 1 end\n--> hero.x", nil, "--fps", "240")
+  game:edit("x = 1", "x = 1 hero.name = 'a'", "> hero.x", "> hero.name .. '!'")
+  game:shows("a!")
+  game:change("hero.name ..", "hero.title ..")
+  game:await("field 'title'")
+  game:edit("x = 1", "x = 1 hero.title = 'b'")
+  game:shows("b!")
+end)
+
 test("an edit that cannot be merged can still be redone", function()
   local game <close> = start(COUNTER)
   game:change("n = n + 1", "n = n + 2", "local n = 0", "local n = 0 function rt.reloaded() error('no') end")
