@@ -198,7 +198,8 @@ START_TEST(the_grid_finds_each_pair_once) {
     ck_assert(grid_build(&grid, &pool));
     memset(&counting, 0, sizeof counting);
     counting.search.found = count_pairs;
-    grid_find_pairs(&grid, &counting.search);
+    grid_find_pairs(&grid, 0, count / 3, &counting.search);
+    grid_find_pairs(&grid, count / 3, count, &counting.search);
     for (uint32_t a = 0; a < count; a++) {
         for (uint32_t b = 0; b < count; b++) {
             int seen = counting.seen[a][b], meets = a != b && aabb_meets(boxes[a], boxes[b]);
