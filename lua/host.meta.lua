@@ -151,6 +151,23 @@ function host.differences(a, b) end
 ---@return string? problem
 function host.first_save(id, name) end
 
+---The saves that there were when the run began.
+---@param id? string
+---@return string? names Each ends in a zero byte.
+---@return string problem
+function host.first_save_names(id) end
+
+---@param value any
+---@return string? text
+---@return "size"|"depth"|"cycle"|"key"|"value" fault
+---@return any culprit The key or value that cannot be saved.
+---@return any ... The first keys on the way to it.
+function host.encode_save(value) end
+
+---@param text string
+---@return any value Nil if the text is not one whole value.
+function host.decode_save(text) end
+
 ---Does nothing while muted.
 ---@param id? string
 ---@param name string

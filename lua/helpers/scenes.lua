@@ -18,6 +18,14 @@ local function call(scene, name, ...)
   if scene and scene[name] then scene[name](scene, ...) end
 end
 
+---As `call`, for the names that a game may also be using for fields of its own.
+---@param scene? rt.Scene
+---@param name string
+---@param ... any
+local function notify(scene, name, ...)
+  if scene and type(scene[name]) == "function" then scene[name](scene, ...) end
+end
+
 ---@param self any
 ---@param scene any
 ---@param where string
@@ -28,20 +36,23 @@ end
 
 function methods.push(self, scene, ...)
   check_scene(self, scene, "scenes:push")
+  notify(self.current, "covered")
   self.stack[#self.stack + 1] = scene
   call(scene, "enter", ...)
 end
 
-function methods.pop(self)
+function methods.pop(self, ...)
   class.check_self(self, "scenes:pop", "scenes")
   if not self.stack[1] then error("scenes:pop: there is no scene", 2) end
+  local below = self.stack[#self.stack - 1]
   call(table.remove(self.stack), "leave")
+  if below == self.current then notify(below, "uncovered", ...) end
 end
 
 function methods.switch(self, scene, ...)
   check_scene(self, scene, "scenes:switch")
   while self.stack[1] do
-    methods.pop(self)
+    call(table.remove(self.stack), "leave")
   end
   methods.push(self, scene, ...)
 end

@@ -110,6 +110,8 @@ function timers:clear() end
 ---@class rt.Scene
 ---@field enter? fun(self: any, ...: any) Called when it is put on the stack.
 ---@field leave? fun(self: any) Called when it is taken off the stack.
+---@field covered? fun(self: any) Called when another scene is pushed on top of it.
+---@field uncovered? fun(self: any, ...: any) Called when `pop` makes it the top scene again.
 ---@field update? fun(self: any, dt: number)
 ---@field draw? fun(self: any, alpha: number)
 
@@ -132,7 +134,8 @@ function scenes:switch(scene, ...) end
 function scenes:push(scene, ...) end
 
 ---Leaves the top scene.
-function scenes:pop() end
+---@param ... any For the `uncovered` of the scene below, such as what a menu has chosen.
+function scenes:pop(...) end
 
 ---Updates the top scene.
 ---@param dt number

@@ -11,6 +11,8 @@
 ---@field update? fun(dt: number) Called each tick.
 ---@field draw? fun(alpha: number) Called each frame. `alpha` goes from 0 (last tick) to 1 (this).
 ---@field reloaded? fun() Called after each reload.
+---@field closing? fun(): boolean? Called when the player closes the window. True keeps it open.
+---@field focused? fun(has_focus: boolean) Called when the window loses or regains the focus.
 ---@field physics rt.physics
 rt = {}
 

@@ -3,10 +3,14 @@
 #include "app/finish.h"
 #include "core/assert.h"
 #include "os/clock.h"
+#include "platform/screensaver.h"
 #include "sim/pacer.h"
 #include "tools/tools.h"
 
 #include <stdio.h>
+
+/* How many seconds a slow tick may keep the window from closing, so that rt.closing can run. */
+#define CLOSE_PATIENCE 3
 
 typedef struct Loop {
     const Options *options;
@@ -19,17 +23,32 @@ typedef struct Loop {
     double last_frame, next_frame; /* When one began and the next is due, by clock_now. */
 } Loop;
 
+static bool out_of_ticks(const Loop *loop) {
+    return loop->game->log_tick == loop->options->ticks;
+}
+
+static bool is_in_play(const Loop *loop) {
+    return session_is_running(&loop->session) && !timeline_is_open(&loop->tools->timeline);
+}
+
+/* If the player is in control of a game that has rt.closing, that gets one more tick, in which it
+ * may refuse. */
+static void ask_to_close(Loop *loop, bool may_refuse) {
+    Game *game = loop->game;
+    bool asks = game->host.has_closing && is_in_play(loop) && !out_of_ticks(loop) &&
+                game->log_tick >= game->replay_end &&
+                input_log_add(&game->log, game->log_tick + 1, (InputEvent){.kind = INPUT_CLOSE});
+    if (asks) session_tick(&loop->session);
+    if (!asks || !may_refuse || !session_is_running(&loop->session)) loop->session.over = true;
+}
+
 static void handle_commands(Loop *loop, unsigned commands) {
-    if (commands & COMMAND_CLOSE) loop->session.over = true;
+    if (commands & COMMAND_CLOSE) ask_to_close(loop, commands & COMMAND_MAY_REFUSE);
     if (commands & COMMAND_REPAINT) {
         renderer_destroy(loop->renderer);
         loop->renderer = NULL;
         loop->game->host.gfx.frame++; /* Canvases are then blank, as after a rewind. */
     }
-}
-
-static bool out_of_ticks(const Loop *loop) {
-    return loop->game->log_tick == loop->options->ticks;
 }
 
 /* While the timeline is open, ticks only replay logged input, so they stop at the newest one. */
@@ -44,6 +63,7 @@ static void update_and_draw(Loop *loop) {
     Timeline *timeline = &loop->tools->timeline;
     tools_begin_frame(loop->tools);
     double now = clock_now(), speed = timeline_speed(timeline);
+    loop->pacer.display_rate = loop->options->fps ? 0 : 1 / window_frame_time(&loop->window);
     int ticks =
         pacer_advance(&loop->pacer, now - loop->last_frame, loop->game->config.tick_rate * speed);
     loop->last_frame = now;
@@ -81,6 +101,20 @@ static void update_text_input(const Loop *loop) {
                      tools->console.open ? tools->caret : window_point(&loop->window, host->caret));
 }
 
+/* Passes on what the game has asked of the devices. */
+static void update_devices(Loop *loop) {
+    Host *host = &loop->game->host;
+    Devices *devices = &loop->window.devices;
+    devices->sends_repeats = host->repeats_wanted;
+    for (int pad = 0; pad < PLAYER_COUNT; pad++) {
+        Rumble *rumble = &host->rumbles[pad];
+        if (rumble->wanted) devices_rumble(devices, pad, rumble->strength, rumble->seconds);
+        rumble->wanted = false;
+    }
+    screensaver_hold_off(loop->window.handle, is_in_play(loop) && !devices->held.unfocused);
+    window_set_close_patience(host->has_closing && is_in_play(loop) ? CLOSE_PATIENCE : 0);
+}
+
 /* With no window, as when the game has quit while loading, it can still make a screenshot. */
 static bool ensure_renderer(Loop *loop, Error *error) {
     RenderWindow window = {loop->window.handle, loop->window.renderer};
@@ -110,6 +144,7 @@ static bool present(Loop *loop, Error *error) {
     Host *host = &loop->game->host;
     if (!show_window(loop, error)) return false;
     update_text_input(loop);
+    update_devices(loop);
     window_show_pointer(loop->game->config.pointer || tools_want_pointer(loop->tools));
     if (!ensure_renderer(loop, error)) return false;
     double start = clock_now();
@@ -142,15 +177,19 @@ static void wait_for_next_frame(Loop *loop) {
 
 /* False if the window or the renderer failed. An error in the game is not such a failure. */
 static bool play(Loop *loop, Error *error) {
+    Game *game = loop->game;
+    if (!loop->options->game.replay) game->layout = loop->window.devices.held.layout;
+    game->clipboard.get = keyboard_get_clipboard;
+    game->clipboard.set = keyboard_set_clipboard;
     session_start(&loop->session);
+    update_devices(loop);
     if (!loop->session.over && !show_window(loop, error)) return false;
     loop->last_frame = loop->next_frame = clock_now();
     while (!loop->session.over) {
         handle_commands(loop, window_poll(&loop->window));
         if (!loop->session.over) session_follow_files(&loop->session);
         update_and_draw(loop);
-        audio_sync_pause(&loop->session.audio_sync, !session_is_running(&loop->session) ||
-                                                        timeline_is_open(&loop->tools->timeline));
+        audio_sync_pause(&loop->session.audio_sync, !is_in_play(loop));
         audio_sync_follow(&loop->session.audio_sync, loop->game);
         if (!present(loop, error)) return false;
         if (!loop->session.over && !loop->session.redo.active) wait_for_next_frame(loop);

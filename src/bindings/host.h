@@ -29,11 +29,32 @@ typedef struct Timing {
     double update, physics, draw;
 } Timing;
 
+/* What the game last put on the clipboard. `entry` is what ClipboardAccess.write returned then. */
+typedef struct CopiedText {
+    const char *text; /* NULL if it has copied nothing. */
+    size_t entry;
+} CopiedText;
+
+/* sim/clipboard.h provides these. */
+typedef struct ClipboardAccess {
+    void *context;
+    /* The result is valid until the next call. NULL if malloc fails. */
+    const char *(*read)(void *context, CopiedText copied);
+    size_t (*write)(void *context, const char *text, bool muted);
+} ClipboardAccess;
+
+/* A call of rt.input.rumble that has not yet reached its pad. */
+typedef struct Rumble {
+    bool wanted;
+    double strength, seconds;
+} Rumble;
+
 typedef struct Host {
     Script script;
     Assets *assets;
     Fonts fonts;
     Saves *saves;
+    ClipboardAccess clipboard;
     Bytes inherited_saves; /* Saves written before rt.restart, packed by lua/saves.lua. */
     DrawList *draw_list;   /* NULL outside rt.draw. */
     double alpha;          /* As given to rt.draw; 1 outside it. */
@@ -45,11 +66,15 @@ typedef struct Host {
     Timing usual; /* The cost of one tick and one frame, averaged over about a second. */
 
     /* Set by the bindings while the game runs, and read by the caller afterwards. */
-    int quit_status;     /* The argument of rt.quit. */
-    double step_seconds; /* Real time spent in world:step. */
-    bool restart_wanted; /* rt.restart has been called. */
-    bool text_wanted;    /* rt.input.text has been called. */
-    Vec2 caret;          /* The position that it was given, in canvas pixels. */
+    int quit_status;              /* The argument of rt.quit. */
+    double step_seconds;          /* Real time spent in world:step. */
+    bool restart_wanted;          /* rt.restart has been called. */
+    bool text_wanted;             /* rt.input.text has been called. */
+    Vec2 caret;                   /* The position that it was given, in canvas pixels. */
+    bool repeats_wanted;          /* rt.input.repeated has been called. */
+    Rumble rumbles[PLAYER_COUNT]; /* By pad. */
+    bool has_closing;             /* The game has defined rt.closing. */
+    bool warned_of_quit;          /* The author has been told that the game replaces rt.quit. */
 } Host;
 
 static inline Host *host_of(lua_State *L) {

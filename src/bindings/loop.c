@@ -5,10 +5,12 @@
 #include "bindings/host.h"
 
 #include <lauxlib.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { FIELD_TICK, FIELD_TIME, FIRST_CALLBACK };
-static const char *const fields[] = {"tick", "time", "init", "update", "draw", "reloaded", NULL};
+static const char *const fields[] = {"tick",     "time",    "init",    "update", "draw",
+                                     "reloaded", "closing", "focused", NULL};
 
 /* Returns the position in `fields` of the key at index 2, or raises an error. */
 static int check_field(lua_State *L) {
@@ -55,6 +57,54 @@ static int l_quit(lua_State *L) {
     }
     host_of(L)->quit_status = status;
     return script_quit(L);
+}
+
+/* The label is what a traceback calls the callback. It stays if the callback fails. */
+static void call_labelled(lua_State *L, const char *label, int arguments) {
+    Script *script = script_of(L);
+    const char *outer = script->label;
+    script->label = label;
+    lua_call(L, arguments, 1);
+    script->label = outer;
+}
+
+void loop_announce_events(lua_State *L) {
+    const Input *input = &script_of(L)->state->now.input;
+    /* The focus may have gone and come back since the last tick. */
+    for (int later = input->focus_changes - 1; later >= 0; later--) {
+        if (!loop_push_callback(L, "focused")) break;
+        lua_pushboolean(L, input->unfocused == later % 2);
+        call_labelled(L, "rt.focused", 1);
+        lua_pop(L, 1);
+    }
+    if (!input->closing) return;
+    if (loop_push_callback(L, "closing")) {
+        call_labelled(L, "rt.closing", 0);
+        bool refused = lua_isboolean(L, -1) && lua_toboolean(L, -1);
+        lua_pop(L, 1);
+        if (refused) return;
+    }
+    host_of(L)->quit_status = 0;
+    script_quit(L);
+}
+
+void loop_review_callbacks(lua_State *L) {
+    Host *host = host_of(L);
+    int top = lua_gettop(L);
+    environment_push(L, ENVIRONMENT_RT);
+    host->has_closing = push_option(L, top + 1, "closing");
+    if (!host->warned_of_quit && push_option(L, top + 1, "quit") && lua_isfunction(L, -1) &&
+        !lua_iscfunction(L, -1)) {
+        lua_Debug function;
+        lua_getinfo(L, ">S", &function);
+        fflush(stdout);
+        fprintf(stderr,
+                "%s:%d: warning: rt.quit is the function that ends the game, and this replaces it. "
+                "To run code when the window closes, define rt.closing\n",
+                function.short_src, function.linedefined);
+        host->warned_of_quit = true;
+    }
+    lua_settop(L, top);
 }
 
 static int l_restart(lua_State *L) {

@@ -1,5 +1,5 @@
-/* The fields of `rt` that belong to the game loop: the callbacks (rt.init, rt.update, rt.draw and
- * rt.reloaded), rt.tick, rt.time, rt.args, rt.quit, rt.restart and rt.timing. */
+/* The fields of `rt` that belong to the game loop: the callbacks (such as rt.init and
+ * rt.update), rt.tick, rt.time, rt.args, rt.quit, rt.restart and rt.timing. */
 #pragma once
 
 #include <lua.h>
@@ -16,3 +16,11 @@ int loop_newindex(lua_State *L);
 /* Pushes the game's callback rt.`name` and returns true. If the game has not defined it, pushes
  * nothing and returns false. Call it within script_run. */
 bool loop_push_callback(lua_State *L, const char *name);
+
+/* Calls rt.focused and rt.closing, as the tick's input demands. If the window is to close, it ends
+ * the run as rt.quit does. */
+void loop_announce_events(lua_State *L);
+
+/* Call it after the game's code has run. It sets the host's `has_closing`, and warns once if the
+ * game has defined rt.quit as though it were a callback. */
+void loop_review_callbacks(lua_State *L);

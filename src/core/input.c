@@ -9,71 +9,26 @@
 #define PUSHED 0.5
 #define LET_GO 0.4
 
-typedef enum Way { WAY_LEFT, WAY_RIGHT, WAY_UP, WAY_DOWN, WAY_COUNT } Way;
+/* The auto-repeat of pads, in seconds. */
+#define REPEAT_DELAY 0.4
+#define REPEAT_PERIOD 0.1
 
-// clang-format off
-static const char *const key_names[KEY_COUNT] = {
-    [4] = "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r",
-    "s", "t", "u", "v", "w", "x", "y", "z", "1", "2", "3", "4", "5", "6", "7", "8", "9", "0",
-    "enter", "escape", "backspace", "tab", "space", "minus", "equals", "left_bracket",
-    "right_bracket", "backslash",
-    [51] = "semicolon", "apostrophe", "grave", "comma", "period", "slash", "caps_lock", "f1", "f2",
-    "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12", "print_screen", "scroll_lock",
-    "pause", "insert", "home", "page_up", "delete", "end", "page_down", "right", "left", "down",
-    "up", "num_lock", "keypad_divide", "keypad_multiply", "keypad_minus", "keypad_plus",
-    "keypad_enter", "keypad_1", "keypad_2", "keypad_3", "keypad_4", "keypad_5", "keypad_6",
-    "keypad_7", "keypad_8", "keypad_9", "keypad_0", "keypad_period", "iso_backslash", "menu",
-    [224] = "left_ctrl", "left_shift", "left_alt", "left_super", "right_ctrl", "right_shift",
-    "right_alt", "right_super",
-    [KEY_MOUSE] = "mouse_left", "mouse_middle", "mouse_right", "mouse_back", "mouse_forward",
-    [KEY_WHEEL] = "wheel_up", "wheel_down",
-    [KEY_PAD] = "pad_a", "pad_b", "pad_x", "pad_y", "pad_back", "pad_guide", "pad_start",
-    "pad_left_stick", "pad_right_stick", "pad_left_shoulder", "pad_right_shoulder", "pad_up",
-    "pad_down", "pad_left", "pad_right",
-    [KEY_STICK] = "pad_left_stick_left", "pad_left_stick_right", "pad_left_stick_up",
-    "pad_left_stick_down", "pad_right_stick_left", "pad_right_stick_right", "pad_right_stick_up",
-    "pad_right_stick_down",
-    [KEY_TRIGGER] = "pad_left_trigger", "pad_right_trigger",
-};
-// clang-format on
-
-/* WASD, the arrows, the direction pad and the left stick. */
-static const int direction_keys[WAY_COUNT][4] = {{4, 80, KEY_PAD + 13, KEY_STICK + WAY_LEFT},
-                                                 {7, 79, KEY_PAD + 14, KEY_STICK + WAY_RIGHT},
-                                                 {26, 82, KEY_PAD + 11, KEY_STICK + WAY_UP},
-                                                 {22, 81, KEY_PAD + 12, KEY_STICK + WAY_DOWN}};
-
-const char *key_name(int key) {
-    return key >= 0 && key < KEY_COUNT ? key_names[key] : NULL;
-}
-
-int key_find(const char *name) {
-    for (int key = 0; key < KEY_COUNT; key++) {
-        if (key_names[key] && strcmp(key_names[key], name) == 0) return key;
-    }
-    return KEY_NONE;
-}
-
-Suggestion key_suggest(const char *wrong) {
-    /* Names that other engines use, each with ours. */
-    static const char *const aliases[][2] = {
-        {"return", "enter"},    {"lshift", "left_shift"}, {"rshift", "right_shift"},
-        {"lctrl", "left_ctrl"}, {"rctrl", "right_ctrl"},  {"lalt", "left_alt"},
-        {"ralt", "right_alt"},  {"mouse1", "mouse_left"}, {"mouse2", "mouse_right"}};
-    Suggestion suggestion = {.wrong = wrong};
-    for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++) {
-        if (strcmp(wrong, aliases[i][0]) == 0) suggestion.best = aliases[i][1];
-    }
-    for (int key = 0; key < KEY_COUNT; key++) {
-        if (key_names[key]) suggestion_offer(&suggestion, key_names[key]);
-    }
-    return suggestion;
-}
+const int direction_keys[WAY_COUNT][KEYS_PER_WAY] = {{4, 80, KEY_PAD + 13, KEY_STICK + WAY_LEFT},
+                                                     {7, 79, KEY_PAD + 14, KEY_STICK + WAY_RIGHT},
+                                                     {26, 82, KEY_PAD + 11, KEY_STICK + WAY_UP},
+                                                     {22, 81, KEY_PAD + 12, KEY_STICK + WAY_DOWN}};
 
 void input_begin_tick(Input *input) {
     for (int player = 0; player < PLAYER_COUNT; player++) {
         for (int key = 0; key < KEY_COUNT; key++) input->keys[player][key] &= KEY_DOWN;
+        for (int key = KEY_PAD; key < KEY_COUNT; key++) {
+            uint32_t *held = &input->ticks_held[player][key - KEY_PAD];
+            *held = input->keys[player][key] ? *held + 1 : 0;
+        }
     }
+    for (int i = 0; i < FINGER_COUNT; i++) input->fingers[i].state &= KEY_DOWN;
+    input->focus_changes = 0;
+    input->closing = false;
     input->wheel = (Vec2){0, 0};
     input->typed[0] = '\0';
 }
@@ -92,11 +47,33 @@ static double push_towards(Vec2 stick, int way) {
     return pushes[way];
 }
 
+static void move_finger(Input *input, InputEvent event) {
+    ASSERT(event.key < FINGER_COUNT);
+    Finger *finger = &input->fingers[event.key];
+    bool down = event.kind == INPUT_TOUCH, was_down = finger->state & KEY_DOWN;
+    if (!down && !was_down) return;
+    if (!was_down) {
+        finger->order = ++input->landings;
+        finger->is_mouse = true;
+        for (int i = 0; i < FINGER_COUNT; i++)
+            finger->is_mouse &= !(input->fingers[i].state & KEY_DOWN);
+    }
+    if (down) finger->position = event.position;
+    set_key(&finger->state, down);
+    if (!finger->is_mouse) return;
+    input->mouse = finger->position;
+    set_key(&input->keys[0][KEY_MOUSE], down);
+}
+
+static void append_if_it_fits(char text[static TICK_TEXT_SIZE], const char *piece) {
+    size_t length = strlen(text), added = strlen(piece);
+    if (length + added < TICK_TEXT_SIZE) memcpy(text + length, piece, added + 1);
+}
+
 void input_apply(Input *input, InputEvent event) {
     ASSERT(event.kind < INPUT_KIND_COUNT && event.key < KEY_COUNT && event.player < PLAYER_COUNT);
     uint8_t *keys = input->keys[event.player];
     Pad *pad = &input->pads[event.player];
-    size_t typed;
     switch (event.kind) {
     case INPUT_PRESS:
     case INPUT_RELEASE:
@@ -131,18 +108,48 @@ void input_apply(Input *input, InputEvent event) {
         for (int key = KEY_PAD; key < KEY_COUNT; key++) set_key(&keys[key], false);
         break;
     case INPUT_TEXT:
-        typed = strlen(input->typed);
-        if (typed + strlen(event.text) < TICK_TEXT_SIZE)
-            memcpy(input->typed + typed, event.text, strlen(event.text) + 1);
+        append_if_it_fits(input->typed, event.text);
         input->composing[0] = '\0';
         break;
+    case INPUT_COMPOSE:
+        if (!event.continues) input->composing[0] = '\0';
+        append_if_it_fits(input->composing, event.text);
+        break;
+    case INPUT_REPEAT:
+        if (keys[event.key] & KEY_DOWN) keys[event.key] |= KEY_REPEATED;
+        break;
+    case INPUT_TOUCH:
+    case INPUT_LIFT:
+        move_finger(input, event);
+        break;
+    case INPUT_LABEL:
+        ASSERT(event.key < LAYOUT_KEY_COUNT && strlen(event.text) < LAYOUT_LABEL_SIZE);
+        memcpy(input->layout.labels[event.key], event.text, LAYOUT_LABEL_SIZE);
+        break;
+    case INPUT_FOCUS:
+    case INPUT_BLUR:
+        input->focus_changes += input->unfocused != (event.kind == INPUT_BLUR);
+        input->unfocused = event.kind == INPUT_BLUR;
+        break;
     default:
-        memcpy(input->composing, event.text, EVENT_TEXT_SIZE);
+        input->closing |= event.kind == INPUT_CLOSE;
         break;
     }
 }
 
-static void catch_up_pad(Pad from, Pad to, uint8_t player, InputSink *sink, void *context) {
+void input_send_text(InputKind kind, const char *text, InputSink *sink, void *context) {
+    const char *at = text;
+    do {
+        InputEvent event = {kind, .continues = at > text};
+        size_t length = strnlen(at, EVENT_TEXT_SIZE - 1);
+        while (length > 1 && (at[length] & 0xc0) == 0x80) length--;
+        memcpy(event.text, at, length);
+        at += length;
+        sink(context, event);
+    } while (*at);
+}
+
+void input_catch_up_pad(Pad from, Pad to, uint8_t player, InputSink *sink, void *context) {
     if (from.plugged != to.plugged)
         sink(context, (InputEvent){to.plugged ? INPUT_PLUG : INPUT_UNPLUG, .player = player});
     for (uint16_t side = SIDE_LEFT; to.plugged && side <= SIDE_RIGHT; side++) {
@@ -154,12 +161,31 @@ static void catch_up_pad(Pad from, Pad to, uint8_t player, InputSink *sink, void
     }
 }
 
+void input_catch_up_layout(const Layout *from, const Layout *to, InputSink *sink, void *context) {
+    for (uint16_t key = 0; key < LAYOUT_KEY_COUNT; key++) {
+        if (strcmp(from->labels[key], to->labels[key]) == 0) continue;
+        InputEvent event = {INPUT_LABEL, key, .text = ""};
+        memcpy(event.text, to->labels[key], LAYOUT_LABEL_SIZE);
+        sink(context, event);
+    }
+}
+
 void input_catch_up(const Input *from, const Input *to, InputSink *sink, void *context) {
+    if (from->unfocused != to->unfocused)
+        sink(context, (InputEvent){.kind = to->unfocused ? INPUT_BLUR : INPUT_FOCUS});
+    input_catch_up_layout(&from->layout, &to->layout, sink, context);
+    for (uint16_t i = 0; i < FINGER_COUNT; i++) {
+        if (to->fingers[i].state & KEY_DOWN) {
+            sink(context, (InputEvent){INPUT_TOUCH, i, .position = to->fingers[i].position});
+        } else if (from->fingers[i].state & KEY_DOWN) {
+            sink(context, (InputEvent){INPUT_LIFT, .key = i});
+        }
+    }
     if (vec2_differ(from->mouse, to->mouse))
         sink(context, (InputEvent){INPUT_MOUSE, .position = to->mouse});
     if (from->composing[0]) sink(context, (InputEvent){INPUT_COMPOSE, .text = ""});
     for (uint8_t player = 0; player < PLAYER_COUNT; player++) {
-        catch_up_pad(from->pads[player], to->pads[player], player, sink, context);
+        input_catch_up_pad(from->pads[player], to->pads[player], player, sink, context);
         for (int key = 0; key < KEY_COUNT; key++) {
             bool down = to->keys[player][key] & KEY_DOWN;
             if (down == (from->keys[player][key] & KEY_DOWN)) continue;
@@ -175,6 +201,28 @@ unsigned input_key(const Input *input, int key, int player) {
     unsigned bits = 0;
     for (int each = 0; each < PLAYER_COUNT; each++) bits |= input->keys[each][key];
     return bits;
+}
+
+bool input_has_pad(const Input *input, int player) {
+    bool found = false;
+    for (int each = 0; each < PLAYER_COUNT; each++)
+        found |= (player == ANY_PLAYER || player == each) && input->pads[each].plugged;
+    return found;
+}
+
+bool input_repeated(const Input *input, int key, int player, double tick_rate) {
+    if (input_key(input, key, player) & (KEY_PRESSED | KEY_REPEATED)) return true;
+    if (key < KEY_PAD) return false;
+    uint32_t delay = (uint32_t)fmax(round(REPEAT_DELAY * tick_rate), 1);
+    uint32_t period = (uint32_t)fmax(round(REPEAT_PERIOD * tick_rate), 1);
+    for (int each = 0; each < PLAYER_COUNT; each++) {
+        uint32_t held = input->ticks_held[each][key - KEY_PAD];
+        if ((player == ANY_PLAYER || player == each) && input->keys[each][key] & KEY_DOWN &&
+            held >= delay && (held - delay) % period == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static double apply_dead_zone(double push, double dead_zone) {
@@ -214,14 +262,18 @@ double input_strength(const Input *input, int key, int player, double dead_zone)
     return most;
 }
 
-Vec2 input_direction(const Input *input, int player, double dead_zone) {
-    double ways[WAY_COUNT] = {0};
-    for (int way = 0; way < WAY_COUNT; way++) {
-        for (int i = 0; i < 4; i++)
-            ways[way] =
-                fmax(ways[way], input_strength(input, direction_keys[way][i], player, dead_zone));
-    }
-    Vec2 sum = {ways[WAY_RIGHT] - ways[WAY_LEFT], ways[WAY_DOWN] - ways[WAY_UP]};
+Vec2 input_steer(const double pushes[WAY_COUNT]) {
+    Vec2 sum = {pushes[WAY_RIGHT] - pushes[WAY_LEFT], pushes[WAY_DOWN] - pushes[WAY_UP]};
     double length = fmax(vec2_length(sum), 1);
     return (Vec2){sum.x / length, sum.y / length};
+}
+
+Vec2 input_direction(const Input *input, int player, double dead_zone) {
+    double pushes[WAY_COUNT] = {0};
+    for (int way = 0; way < WAY_COUNT; way++) {
+        for (int i = 0; i < KEYS_PER_WAY; i++)
+            pushes[way] =
+                fmax(pushes[way], input_strength(input, direction_keys[way][i], player, dead_zone));
+    }
+    return input_steer(pushes);
 }

@@ -7,6 +7,10 @@ static void send(Devices *devices, InputEvent event) {
     devices->sink(devices->context, event);
 }
 
+static void relay(void *context, InputEvent event) {
+    send(context, event);
+}
+
 static bool is_held(const Devices *devices, int player, int key) {
     return input_key(&devices->held, key, player) & KEY_DOWN;
 }
@@ -66,27 +70,48 @@ static void move_axis(Devices *devices, const SDL_ControllerAxisEvent *event) {
 }
 
 static void send_text(Devices *devices, InputKind kind, const char *text) {
-    InputEvent event = {.kind = kind};
-    size_t length = SDL_utf8strlcpy(event.text, text, sizeof event.text);
-    bool news = strcmp(event.text, kind == INPUT_TEXT ? "" : devices->held.composing) != 0;
-    if (news && !text_first_invalid_line(event.text, length)) send(devices, event);
+    bool news = strcmp(text, kind == INPUT_TEXT ? "" : devices->held.composing) != 0;
+    if (news && !text_first_invalid_line(text, strlen(text)))
+        input_send_text(kind, text, relay, devices);
+}
+
+static void handle_key(Devices *devices, const SDL_KeyboardEvent *event) {
+    int key = (int)event->keysym.scancode;
+    if (key >= KEY_MOUSE) return;
+    if (!event->repeat) {
+        set_key(devices, 0, key, event->type == SDL_KEYDOWN);
+    } else if (devices->sends_repeats && is_held(devices, 0, key)) {
+        send(devices, (InputEvent){INPUT_REPEAT, .key = (uint16_t)key});
+    }
+}
+
+static void send_layout(Devices *devices) {
+    Layout before = devices->held.layout, after = keyboard_layout();
+    input_catch_up_layout(&before, &after, relay, devices);
+}
+
+static void set_focus(Devices *devices, bool focused) {
+    if (!focused) devices_release(devices);
+    if (focused == devices->held.unfocused)
+        send(devices, (InputEvent){.kind = focused ? INPUT_FOCUS : INPUT_BLUR});
 }
 
 void devices_handle(Devices *devices, const SDL_Event *event) {
     switch (event->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        if (event->key.repeat || (int)event->key.keysym.scancode >= KEY_MOUSE) break;
-        set_key(devices, 0, (int)event->key.keysym.scancode, event->type == SDL_KEYDOWN);
+        handle_key(devices, &event->key);
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
+        if (event->button.which == SDL_TOUCH_MOUSEID) break; /* core/input.c does that itself. */
         if (event->button.button < SDL_BUTTON_LEFT || event->button.button > SDL_BUTTON_X2) break;
         set_key(devices, 0, KEY_MOUSE + event->button.button - SDL_BUTTON_LEFT,
                 event->type == SDL_MOUSEBUTTONDOWN);
         break;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
+        if (devices->held.unfocused) break;
         set_key(devices, player_of_id(devices, event->cbutton.which),
                 KEY_PAD + event->cbutton.button, event->type == SDL_CONTROLLERBUTTONDOWN);
         break;
@@ -101,16 +126,24 @@ void devices_handle(Devices *devices, const SDL_Event *event) {
         send_text(devices, INPUT_TEXT, event->text.text);
         break;
     case SDL_TEXTEDITING:
-        send_text(devices, INPUT_COMPOSE, event->edit.text);
+        send_text(devices, INPUT_COMPOSE, devices->keyboard.composition);
+        break;
+    case SDL_KEYMAPCHANGED:
+        send_layout(devices);
         break;
     case SDL_CONTROLLERDEVICEADDED:
         plug(devices, event->cdevice.which);
         break;
     case SDL_CONTROLLERDEVICEREMOVED:
         unplug(devices, player_of_id(devices, event->cdevice.which));
+        /* A pad that found no free place may have been waiting for this one. */
+        for (int device = 0; device < SDL_NumJoysticks(); device++) {
+            if (SDL_IsGameController(device)) plug(devices, device);
+        }
         break;
     case SDL_WINDOWEVENT:
-        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) devices_release(devices);
+        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) set_focus(devices, false);
+        if (event->window.event == SDL_WINDOWEVENT_FOCUS_GAINED) set_focus(devices, true);
         break;
     default:
         break;
@@ -122,26 +155,53 @@ void devices_point(Devices *devices, Vec2 position) {
          (InputEvent){INPUT_MOUSE, .position = {rounded(position.x), rounded(position.y)}});
 }
 
-static void relay(void *context, InputEvent event) {
-    send(context, event);
+static bool is_touching(const Devices *devices, int finger) {
+    return devices->held.fingers[finger].state & KEY_DOWN;
 }
 
-void devices_flush(Devices *devices) {
-    Input before = devices->held, after = before;
-    before.composing[0] = '\0';
-    for (int player = 0; player < PLAYER_COUNT; player++) {
-        after.pads[player] = devices->moved[player];
-        after.pads[player].plugged = before.pads[player].plugged;
+void devices_touch(Devices *devices, const SDL_TouchFingerEvent *event, Vec2 position) {
+    /* The fingers on a laptop's touchpad are not on the picture. */
+    if (SDL_GetTouchDeviceType(event->touchId) > SDL_TOUCH_DEVICE_DIRECT) return;
+    int place = -1, vacant = -1;
+    for (int i = FINGER_COUNT - 1; i >= 0; i--) {
+        FingerId id = devices->fingers[i];
+        if (!is_touching(devices, i)) vacant = i;
+        if (is_touching(devices, i) && id.screen == event->touchId && id.finger == event->fingerId)
+            place = i;
     }
-    input_catch_up(&before, &after, relay, devices);
+    if (place < 0 && event->type == SDL_FINGERDOWN) place = vacant;
+    if (place < 0) return;
+    devices->fingers[place] = (FingerId){event->touchId, event->fingerId};
+    send(devices,
+         (InputEvent){event->type == SDL_FINGERUP ? INPUT_LIFT : INPUT_TOUCH, (uint16_t)place,
+                      .position = {rounded(position.x), rounded(position.y)}});
+}
+
+/* Without the focus the sticks read 0, but are still followed, to be right when it returns. */
+void devices_flush(Devices *devices) {
+    for (uint8_t player = 0; player < PLAYER_COUNT; player++) {
+        Pad before = devices->held.pads[player];
+        Pad after = devices->held.unfocused ? (Pad){0} : devices->moved[player];
+        after.plugged = before.plugged;
+        input_catch_up_pad(before, after, player, relay, devices);
+    }
 }
 
 void devices_release(Devices *devices) {
+    for (uint16_t finger = 0; finger < FINGER_COUNT; finger++) {
+        if (is_touching(devices, finger)) send(devices, (InputEvent){INPUT_LIFT, .key = finger});
+    }
     for (int player = 0; player < PLAYER_COUNT; player++) {
         for (int key = 0; key < KEY_STICK; key++) set_key(devices, player, key, false);
-        devices->moved[player] = (Pad){0};
     }
-    devices_flush(devices);
+}
+
+void devices_rumble(const Devices *devices, int player, double strength, double seconds) {
+    /* To SDL, a time of zero means for ever. */
+    Uint32 milliseconds = (Uint32)ceil(seconds * 1000);
+    Uint16 level = milliseconds ? (Uint16)round(strength * UINT16_MAX) : 0;
+    if (devices->pads[player])
+        SDL_GameControllerRumble(devices->pads[player], level, level, milliseconds);
 }
 
 void devices_close(Devices *devices) {

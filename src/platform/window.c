@@ -1,5 +1,6 @@
 #include "platform/window.h"
 
+#include "os/clock.h"
 #include "os/system.h"
 
 #include <locale.h>
@@ -18,6 +19,9 @@ bool window_connect(Window *window, InputSink *sink, void *context, Error *error
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1"); /* devices.c minds the focus. */
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");          /* Until the game is in play. */
+    SDL_SetHint("SDL_IME_SUPPORT_EXTENDED_TEXT", "1");
     const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
     /* Left to itself, SDL falls back on drivers that show nothing. */
     if (!driver || (automatic && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy")))) {
@@ -27,6 +31,7 @@ bool window_connect(Window *window, InputSink *sink, void *context, Error *error
                          driver ? "none was found" : SDL_GetError());
     }
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* A game can be played without pads. */
+    window->devices.held.layout = keyboard_layout();
     return true;
 }
 
@@ -165,21 +170,71 @@ Viewport window_viewport(const Window *window) {
                         window->pixel_art);
 }
 
-static void point(Window *window, int x, int y) {
+static Vec2 to_canvas(const Window *window, Vec2 point) {
     Viewport view = window_viewport(window);
     double density = window_area(window).scale;
-    devices_point(&window->devices,
-                  (Vec2){(x * density - view.x) / view.scale, (y * density - view.y) / view.scale});
+    return (Vec2){(point.x * density - view.x) / view.scale,
+                  (point.y * density - view.y) / view.scale};
 }
+
+static void point(Window *window, Uint32 mouse, int x, int y) {
+    window->has_pointer = mouse != SDL_TOUCH_MOUSEID;
+    window->pointer = (Vec2){x, y};
+    if (window->has_pointer) devices_point(&window->devices, to_canvas(window, window->pointer));
+}
+
+/* The canvas can move under a pointer that is at rest, and no event then tells of the pointer. */
+static void follow_resting_pointer(Window *window, bool window_moved) {
+    if (!window->has_pointer) return;
+    /* Other drivers, such as Wayland's, cannot tell where things are on the screen. */
+    const char *driver = SDL_GetCurrentVideoDriver();
+    bool knows = !strcmp(driver, "x11") || !strcmp(driver, "windows") || !strcmp(driver, "cocoa");
+    if (window_moved && knows && SDL_GetMouseFocus() == window->handle) {
+        int x, y, left, top;
+        SDL_GetGlobalMouseState(&x, &y);
+        SDL_GetWindowPosition(window->handle, &left, &top);
+        window->pointer = (Vec2){x - left, y - top};
+    }
+    Vec2 position = to_canvas(window, window->pointer);
+    if (vec2_length(vec2_sub(position, window->devices.held.mouse)) > 0.01)
+        devices_point(&window->devices, position);
+}
+
+static void locate(Window *window, const SDL_Event *event) {
+    if (event->type == SDL_MOUSEMOTION)
+        point(window, event->motion.which, event->motion.x, event->motion.y);
+    if (event->type == SDL_MOUSEBUTTONDOWN)
+        point(window, event->button.which, event->button.x, event->button.y);
+    if (event->type != SDL_FINGERDOWN && event->type != SDL_FINGERMOTION &&
+        event->type != SDL_FINGERUP)
+        return;
+    int width, height;
+    SDL_GetWindowSize(window->handle, &width, &height);
+    Vec2 at = {event->tfinger.x * (double)width, event->tfinger.y * (double)height};
+    window->has_pointer = false;
+    devices_touch(&window->devices, &event->tfinger, to_canvas(window, at));
+}
+
+static bool is_window_event(const SDL_Event *event, SDL_WindowEventID kind) {
+    return event->type == SDL_WINDOWEVENT && event->window.event == kind;
+}
+
+/* For window_wants_to_close, which has no Window: how long a request may wait, and since when one
+ * has. */
+static double close_patience, close_asked_at;
 
 unsigned window_poll(Window *window) {
     unsigned commands = 0;
+    bool moved = false;
     SDL_Event event;
+    close_asked_at = 0;
     while (SDL_PollEvent(&event)) {
+        if (!keyboard_correct(&window->devices.keyboard, &event)) continue;
         if (event.type == SDL_QUIT) commands |= COMMAND_CLOSE;
+        if (is_window_event(&event, SDL_WINDOWEVENT_CLOSE)) commands |= COMMAND_MAY_REFUSE;
         if (event.type == SDL_RENDER_DEVICE_RESET) commands |= COMMAND_REPAINT;
-        if (event.type == SDL_MOUSEMOTION) point(window, event.motion.x, event.motion.y);
-        if (event.type == SDL_MOUSEBUTTONDOWN) point(window, event.button.x, event.button.y);
+        moved |= is_window_event(&event, SDL_WINDOWEVENT_MOVED);
+        locate(window, &event);
         if (event.type == SDL_KEYDOWN && event.key.keysym.scancode == SDL_SCANCODE_F11) {
             bool full = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
             if (!event.key.repeat) set_full_screen(window, !full);
@@ -187,6 +242,7 @@ unsigned window_poll(Window *window) {
             devices_handle(&window->devices, &event);
         }
     }
+    follow_resting_pointer(window, moved);
     devices_flush(&window->devices);
     return commands;
 }
@@ -205,7 +261,13 @@ void window_take_text(bool wanted, Vec2 caret) {
 
 bool window_wants_to_close(void) {
     SDL_PumpEvents();
-    return SDL_HasEvent(SDL_QUIT);
+    if (!SDL_HasEvent(SDL_QUIT)) return false;
+    if (close_asked_at == 0) close_asked_at = clock_now();
+    return clock_now() >= close_asked_at + close_patience;
+}
+
+void window_set_close_patience(double seconds) {
+    close_patience = seconds;
 }
 
 double window_frame_time(const Window *window) {

@@ -17,12 +17,16 @@ typedef struct Window {
     int canvas_width, canvas_height;
     bool pixel_art;
     bool full_screen_wanted;
+    Vec2 pointer;     /* Where the mouse last was, in points. */
+    bool has_pointer; /* False until it has been seen, and after a finger has taken over. */
 } Window;
 
 /* What the user asks of the runtime rather than of the game, as bits. */
 typedef enum Command {
     COMMAND_CLOSE = 1,
     COMMAND_REPAINT = 2, /* The graphics device has lost its textures. */
+    COMMAND_MAY_REFUSE =
+        4, /* COMMAND_CLOSE comes from the window's button, and not from a signal. */
 } Command;
 
 /* Connects to the display. Call window_close whether or not it succeeds. */
@@ -51,6 +55,10 @@ void window_take_text(bool wanted, Vec2 caret);
 /* Whether the user has asked to close the window. Every event stays queued for window_poll. It is
  * the watchdog's poll, so it may run on a helper thread while the main one is held still. */
 bool window_wants_to_close(void);
+
+/* Makes that say yes only once the request has waited this long for window_poll. It is 0 at first.
+ */
+void window_set_close_patience(double seconds);
 
 /* The whole window, scaled so that text has a readable size on any display. */
 Viewport window_area(const Window *window);

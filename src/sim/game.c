@@ -32,6 +32,7 @@ static int start_job(lua_State *L) {
     bindings_open(L);
     script_push_entry(L, "start");
     lua_call(L, 0, 0);
+    loop_review_callbacks(L);
     return 0;
 }
 
@@ -39,6 +40,7 @@ Outcome game_load(Game *game, Effects effects) {
     game->host.restart_wanted = false;
     arena_set_limit(game->host.script.arena, game->memory_limit);
     if (!script_open(&game->host.script)) return fail_with(game, "out of memory");
+    game->host.script.state->now.input.layout = game->layout;
     return run(game, effects, NULL, start_job, NULL);
 }
 
@@ -96,6 +98,13 @@ static Outcome call(Game *game, Effects effects, const char *callback, const dou
     return run(game, effects, callback, call_job, &(Call){callback, argument});
 }
 
+static int tick_job(lua_State *L) {
+    loop_announce_events(L);
+    call_job(L);
+    loop_review_callbacks(L);
+    return 0;
+}
+
 Outcome game_tick(Game *game, Effects effects) {
     ASSERT(game->config.tick_rate > 0 && !game->host.draw_list);
     RunState *now = &game->host.script.state->now;
@@ -107,7 +116,10 @@ Outcome game_tick(Game *game, Effects effects) {
     input_log_play(&game->log, ++game->log_tick, &now->input);
     double start = clock_now();
     game->host.step_seconds = 0;
-    Outcome outcome = call(game, effects, "rt.update", &dt);
+    game->clipboard.may_set = game->log_tick > game->replay_end;
+    game->clipboard.may_get = game->clipboard.may_set && effects == EFFECTS_LIVE;
+    Outcome outcome = run(game, effects, "rt.update", tick_job, &(Call){"rt.update", &dt});
+    game->clipboard.may_get = false;
     if (effects == EFFECTS_LIVE)
         frame_stats_count_tick(&game->stats, clock_now() - start, game->host.step_seconds,
                                &game->host.usual);

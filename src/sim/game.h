@@ -7,6 +7,7 @@
 #pragma once
 
 #include "bindings/host.h"
+#include "sim/clipboard.h"
 #include "sim/frame_stats.h"
 #include "sim/game_options.h"
 #include "sim/replay/replay.h"
@@ -26,6 +27,8 @@ typedef struct Game {
     Saves saves;
     Replay replay; /* The one given with --replay; otherwise empty. */
     InputLog log;
+    Clipboard clipboard;
+    Layout layout;      /* The keyboard's, as every load sees it. Later changes are in the log. */
     int64_t replay_end; /* The player takes over from the replay after this log tick. */
     char **arguments;   /* The replay's rt.args, if the command line gave none. */
     FrameStats stats;
@@ -62,7 +65,9 @@ Outcome game_restart(Game *game, Effects effects);
 /* Empties the input log, and copies the replay's input into it. */
 void game_reset_log(Game *game);
 
-/* Runs the next tick, with the input that the log has for it. */
+/* Runs the next tick, with the input that the log has for it. Before rt.update it calls rt.focused
+ * and rt.closing, if that input calls for them. A tick in which the window closes gives
+ * OUTCOME_QUIT. */
 Outcome game_tick(Game *game, Effects effects);
 
 /* Has rt.draw fill `draw_list`. `alpha`, from 0 to 1, is how far the frame is between two ticks. */

@@ -45,6 +45,8 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
     game->memory_limit =
         options->memory ? options->memory : (size_t)game->folder.game.memory * MEBIBYTE;
     if (!game->memory_limit) game->memory_limit = ARENA_DEFAULT_CAPACITY;
+    game->layout = replay->layout;
+    game->clipboard = (Clipboard){.log = &game->log, .log_tick = &game->log_tick};
     game->assets.folder = &game->folder;
     game->saves = (Saves){.folder = options->save_dir,
                           .default_id = game->folder.game.name,
@@ -58,6 +60,7 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
                         .assets = &game->assets,
                         .fonts.assets = &game->assets,
                         .saves = &game->saves,
+                        .clipboard = clipboard_access(&game->clipboard),
                         .alpha = 1,
                         .arguments = options->arguments,
                         .argument_count = options->argument_count,
@@ -70,6 +73,7 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
 
 void game_close(Game *game) {
     input_log_free(&game->log);
+    clipboard_free(&game->clipboard);
     replay_free(&game->replay);
     free(game->arguments);
     saves_forget(&game->saves);

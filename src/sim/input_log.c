@@ -3,6 +3,7 @@
 #include "core/assert.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool input_log_add(InputLog *log, int64_t tick, InputEvent event) {
     ASSERT(tick >= 1 && log->count <= log->capacity);
@@ -21,6 +22,38 @@ bool input_log_add(InputLog *log, int64_t tick, InputEvent event) {
     }
     log->events[log->count++] = (LoggedEvent){tick, event};
     return true;
+}
+
+typedef struct Addition {
+    InputLog *log;
+    int64_t tick;
+    bool failed;
+} Addition;
+
+static void add_piece(void *context, InputEvent event) {
+    Addition *addition = context;
+    addition->failed |= !input_log_add(addition->log, addition->tick, event);
+}
+
+bool input_log_add_text(InputLog *log, int64_t tick, InputKind kind, const char *text) {
+    size_t count = log->count;
+    Addition addition = {log, tick, false};
+    input_send_text(kind, text, add_piece, &addition);
+    if (addition.failed) log->count = count;
+    return !addition.failed;
+}
+
+Bytes input_log_text(const InputLog *log, size_t index) {
+    size_t end = index + 1;
+    while (end < log->count && log->events[end].event.continues) end++;
+    Bytes text = {calloc(end - index, EVENT_TEXT_SIZE), 0};
+    for (; text.data && index < end; index++) {
+        const char *piece = log->events[index].event.text;
+        size_t length = strlen(piece);
+        memcpy(text.data + text.size, piece, length);
+        text.size += length;
+    }
+    return text;
 }
 
 size_t input_log_find(const InputLog *log, int64_t tick) {

@@ -22,6 +22,13 @@ typedef struct InputLog {
  * logged goes to that last tick instead. Returns false if malloc fails. */
 bool input_log_add(InputLog *log, int64_t tick, InputEvent event);
 
+/* Appends text of any length, as input_send_text cuts it. If malloc fails, it adds none of it. */
+bool input_log_add_text(InputLog *log, int64_t tick, InputKind kind, const char *text);
+
+/* Joins the text of the event at `index` and of those that continue it. The caller frees the
+ * result, whose `data` is NULL if malloc fails. */
+Bytes input_log_text(const InputLog *log, size_t index);
+
 /* The index of the first event of `tick` or later, or `count` if there is none. */
 size_t input_log_find(const InputLog *log, int64_t tick);
 

@@ -157,6 +157,7 @@ static void decide_whether_to_check(ReplaySession *session) {
 static void begin_recording(ReplaySession *session) {
     const Host *host = &session->game->host;
     recorder_begin(&session->recorder, RUNTIME_VERSION, host->script.seed, host->script.start_time);
+    recorder_layout(&session->recorder, &session->game->layout);
     for (int i = 0; i < host->argument_count; i++)
         record_header_field(session, HEADER_ARGUMENT, host->arguments[i], (Bytes){0}, 0);
     for (size_t i = 0; i < session->source_count; i++) session->sources[i].recorded = false;
@@ -212,8 +213,12 @@ static Outcome check_state(ReplaySession *session, bool to_record) {
 Outcome replay_session_tick(ReplaySession *session) {
     Game *game = session->game;
     if (session->recording) recorder_tick(&session->recorder, &game->log, game->log_tick + 1);
+    size_t logged = game->log.count;
     Outcome outcome = game_tick(game, EFFECTS_LIVE);
-    if (session->recording) record_new_header_fields(session);
+    if (session->recording) {
+        recorder_events(&session->recorder, &game->log, logged);
+        record_new_header_fields(session);
+    }
     if (outcome != OUTCOME_DONE || game->host.restart_wanted) return outcome;
     return check_state(session, check_is_due(game));
 }

@@ -94,7 +94,9 @@ void console_key(Console *console, Session *session, SDL_Keysym key) {
     if (key.sym == SDLK_DOWN && console->recalled) recall(console, console->recalled - 1);
     if (key.sym == SDLK_PAGEUP) console_scroll(console, PAGE_POINTS);
     if (key.sym == SDLK_PAGEDOWN) console_scroll(console, -PAGE_POINTS);
-    if (key.sym == SDLK_v && key.mod & KMOD_CTRL) paste(console);
+    /* A layout with no Latin letters keeps its shortcuts where a US keyboard has them. */
+    bool is_v = key.sym == SDLK_v || (key.sym > SDLK_DELETE && key.scancode == SDL_SCANCODE_V);
+    if (is_v && key.mod & KMOD_CTRL) paste(console);
 }
 
 void console_scroll(Console *console, double points) {
@@ -141,7 +143,7 @@ Vec2 console_paint(Console *console, const Panel *panel) {
     paint_history(console, panel, height - row - GAP);
 
     /* A line too long for the window slides left, to keep the caret in view. */
-    char shown[CONSOLE_LINE_SIZE + EVENT_TEXT_SIZE];
+    char shown[CONSOLE_LINE_SIZE + TICK_TEXT_SIZE];
     TextStyle style = {.size = TEXT_SIZE};
     snprintf(shown, sizeof shown, "%.*s%s", (int)console->caret, console->line, console->composing);
     double left = PANEL_MARGIN + PROMPT_WIDTH, reach = panel_measure(panel, shown, style).x;

@@ -23,7 +23,7 @@ typedef struct ConsoleEntry {
 typedef struct Console {
     bool open;
     char line[CONSOLE_LINE_SIZE];
-    char composing[EVENT_TEXT_SIZE];            /* What an input method has not yet committed. */
+    char composing[TICK_TEXT_SIZE];             /* What an input method has not yet committed. */
     size_t caret;                               /* A byte offset in `line`. */
     ConsoleEntry history[CONSOLE_HISTORY_SIZE]; /* A ring buffer. */
     unsigned count;                             /* How many lines have ever been entered. */

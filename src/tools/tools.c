@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define POINTER_REACH 3 /* The overlay picks a body within this many points of the pointer. */
 #define WHEEL_POINTS 40 /* How far one notch of the wheel scrolls the console. */
@@ -144,7 +145,8 @@ bool tools_take_event(void *context, const SDL_Event *event) {
         if (console->open) console_type(console, event->text.text);
         return console->open;
     case SDL_TEXTEDITING:
-        if (console->open) SDL_utf8strlcpy(console->composing, event->edit.text, EVENT_TEXT_SIZE);
+        if (console->open)
+            memcpy(console->composing, tools->window->devices.keyboard.composition, TICK_TEXT_SIZE);
         return console->open;
     case SDL_MOUSEWHEEL:
         if (console->open) console_scroll(console, event->wheel.preciseY * WHEEL_POINTS);

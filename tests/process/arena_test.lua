@@ -16,7 +16,7 @@ local function run(game, replay, ticks, code, ...)
 end
 
 local function play(keys, ticks, code, game, ...)
-  shell.write(folder.path .. "/keys", keys)
+  shell.write(folder.path .. "/keys", keys == "" and "1 end" or keys)
   return run(game or GAME, "keys", ticks, code, ...)
 end
 

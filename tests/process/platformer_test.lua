@@ -31,7 +31,7 @@ end
 -- Starts with the fox's feet at x, y in the first level. Returns `code`, in which `rise` is how far
 -- they have since been above their lowest, and `airborne` and `landed` are the first such ticks.
 local function try(x, y, keys, ticks, code)
-  shell.write(folder.path .. "/keys", keys)
+  shell.write(folder.path .. "/keys", keys == "" and "1 end" or keys)
   local game = copy(([[
     local update, lowest = rt.update, 0
     rise = 0

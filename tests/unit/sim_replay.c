@@ -10,6 +10,8 @@ static const char sample[] =
     "source \"main.lua\" 0123456789abcdef\nsave \"best\" \"12\\n\\x00\\\"\"\nsave \"none\"\n"
     "1 press pad_a 2\n1 mouse 1.5 -2\n2 wheel 0 1\n3 stick right -1 0.5 4\n3 trigger left 1\n"
     "4 plug 3\n5 unplug 3\n6 compose \"ni\"\n7 text 你好，这是一句比一个事件更长的话 # a comment\n"
+    "label w \"Z\"\nsaves \"a\" \"b\"\n8 repeat w\n8 touch 10 1 2\n9 lift 10\n9 label q \"Й\"\n"
+    "10 clipboard \"x\"\n11 blur\n12 close\n"
     "60 check fedcba9876543210\nedited 61\n70 release w\n80 end\n";
 
 static size_t below(Random *random, size_t limit) {

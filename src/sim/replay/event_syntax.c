@@ -23,12 +23,24 @@ static const EventSyntax syntaxes[INPUT_KIND_COUNT] = {
     [INPUT_UNPLUG] = {.name = "unplug"},
     [INPUT_TEXT] = {.name = "text"},
     [INPUT_COMPOSE] = {.name = "compose"},
+    [INPUT_REPEAT] = {"repeat", .form = "a key, such as 'backspace'"},
+    [INPUT_TOUCH] = {"touch", 2, -NUMBER_LIMIT, NUMBER_LIMIT,
+                     "a finger from 1 to 10, and x and y, such as 'touch 1 120 80'"},
+    [INPUT_LIFT] = {"lift", .form = "a finger from 1 to 10"},
+    [INPUT_LABEL] =
+        {"label",
+         .form = "a key that types a character, and up to 7 bytes, such as 'label w \"Z\"'"},
+    [INPUT_CLIPBOARD] = {.name = "clipboard"},
+    [INPUT_FOCUS] = {.name = "focus"},
+    [INPUT_BLUR] = {.name = "blur"},
+    [INPUT_CLOSE] = {.name = "close"},
 };
 
 static const char *const sides[] = {"left", "right"};
 
 static bool has_key(InputKind kind) {
-    return kind == INPUT_PRESS || kind == INPUT_RELEASE;
+    return kind == INPUT_PRESS || kind == INPUT_RELEASE || kind == INPUT_REPEAT ||
+           kind == INPUT_LABEL;
 }
 
 static bool has_side(InputKind kind) {
@@ -36,7 +48,11 @@ static bool has_side(InputKind kind) {
 }
 
 static bool has_text(InputKind kind) {
-    return kind == INPUT_TEXT || kind == INPUT_COMPOSE;
+    return kind == INPUT_TEXT || kind == INPUT_COMPOSE || kind == INPUT_CLIPBOARD;
+}
+
+static bool has_finger(InputKind kind) {
+    return kind == INPUT_TOUCH || kind == INPUT_LIFT;
 }
 
 static bool is_gamepad_event(const InputEvent *event) {
@@ -70,6 +86,33 @@ static bool read_key(Lexer *lexer, InputEvent *event, Error *error) {
     return suggestion_explain(&suggestion, "key", error);
 }
 
+static bool read_finger(Lexer *lexer, InputEvent *event, Error *error) {
+    Token token;
+    int64_t finger;
+    if (!lexer_next_token(lexer, &token, error)) return false;
+    if (!text_to_integer(token.text, &finger) || finger < 1 || finger > FINGER_COUNT)
+        return wrong_form(&syntaxes[event->kind], error);
+    event->key = (uint16_t)(finger - 1);
+    return true;
+}
+
+static bool check_is_text(Bytes text, Error *error) {
+    return (strlen(text.data) == text.size && !text_first_invalid_line(text.data, text.size)) ||
+           error_set(error, "this is not UTF-8 text");
+}
+
+bool event_syntax_read_label(Lexer *lexer, InputEvent *event, Error *error) {
+    *event = (InputEvent){.kind = INPUT_LABEL, .text = ""};
+    Bytes text = {0};
+    bool good = read_key(lexer, event, error) && lexer_read_string(lexer, &text, error) &&
+                check_is_text(text, error) &&
+                ((key_us_character(event->key) && text.size < LAYOUT_LABEL_SIZE) ||
+                 wrong_form(&syntaxes[INPUT_LABEL], error));
+    if (good) memcpy(event->text, text.data, text.size);
+    bytes_free(&text);
+    return good;
+}
+
 static bool read_number(Lexer *lexer, const EventSyntax *verb, double *number, Error *error) {
     Token token;
     if (!lexer_next_token(lexer, &token, error)) return false;
@@ -98,25 +141,14 @@ static size_t bytes_typed_in_tick(const InputLog *log, int64_t tick) {
     return size;
 }
 
-/* Text that is too long for one event is split into several, between characters. */
 static bool add_text(InputKind kind, Bytes text, InputLog *log, int64_t tick, Error *error) {
-    if (strlen(text.data) != text.size || text_first_invalid_line(text.data, text.size))
-        return error_set(error, "this is not UTF-8 text");
-    int most = kind == INPUT_TEXT ? TICK_TEXT_SIZE - 1 : EVENT_TEXT_SIZE - 1;
+    if (!check_is_text(text, error)) return false;
+    int most = kind == INPUT_CLIPBOARD ? LONGEST_CLIPBOARD : TICK_TEXT_SIZE - 1;
     if (text.size + (kind == INPUT_TEXT ? bytes_typed_in_tick(log, tick) : 0) > (size_t)most)
         return error_set(error, "'%s' takes at most %d bytes in a tick", syntaxes[kind].name, most);
     if (text.size == 0 && kind == INPUT_TEXT)
         return error_set(error, "'text' needs what is typed, such as 'text \"Ann\"'");
-    const char *at = text.data;
-    do {
-        InputEvent event = {.kind = kind};
-        size_t length = strnlen(at, EVENT_TEXT_SIZE - 1);
-        while ((at[length] & 0xc0) == 0x80) length--;
-        memcpy(event.text, at, length);
-        at += length;
-        if (!add(log, tick, event, error)) return false;
-    } while (*at);
-    return true;
+    return input_log_add_text(log, tick, kind, text.data) || error_set(error, "out of memory");
 }
 
 bool event_syntax_read(InputKind kind, Lexer *lexer, InputLog *log, int64_t tick, Error *error) {
@@ -129,6 +161,10 @@ bool event_syntax_read(InputKind kind, Lexer *lexer, InputLog *log, int64_t tick
     }
     const EventSyntax *verb = &syntaxes[kind];
     InputEvent event = {.kind = kind};
+    if (kind == INPUT_LABEL) {
+        return event_syntax_read_label(lexer, &event, error) && add(log, tick, event, error);
+    }
+    if (has_finger(kind) && !read_finger(lexer, &event, error)) return false;
     if ((has_key(kind) || has_side(kind)) && !read_key(lexer, &event, error)) return false;
     if (verb->numbers > 0 && !read_number(lexer, verb, &event.position.x, error)) return false;
     if (verb->numbers > 1 && !read_number(lexer, verb, &event.position.y, error)) return false;
@@ -145,15 +181,24 @@ static void put_number(FILE *file, double number) {
     fprintf(file, " %s", text);
 }
 
-void event_syntax_write(FILE *file, const LoggedEvent *logged) {
-    const InputEvent *event = &logged->event;
+bool event_syntax_write(FILE *file, const InputLog *log, size_t index) {
+    const InputEvent *event = &log->events[index].event;
+    if (event->continues) return true;
     const EventSyntax *verb = &syntaxes[event->kind];
-    fprintf(file, "%" PRId64 " %s", logged->tick, verb->name);
+    bool quotes = has_text(event->kind) || event->kind == INPUT_LABEL;
+    Bytes text = quotes ? input_log_text(log, index) : (Bytes){0};
+    Bytes quoted = text.data ? lexer_quote_string(text.data, text.size) : text;
+    bytes_free(&text);
+    if (quotes && !quoted.data) return false;
+    fprintf(file, "%" PRId64 " %s", log->events[index].tick, verb->name);
     if (has_key(event->kind)) fprintf(file, " %s", key_name(event->key));
     if (has_side(event->kind)) fprintf(file, " %s", sides[event->key]);
-    if (has_text(event->kind)) lexer_write_string(file, event->text, strlen(event->text));
+    if (has_finger(event->kind)) fprintf(file, " %d", event->key + 1);
+    if (quotes) fputs(quoted.data, file);
     if (verb->numbers > 0) put_number(file, event->position.x);
     if (verb->numbers > 1) put_number(file, event->position.y);
     if (event->player) fprintf(file, " %d", event->player + 1);
     fputc('\n', file);
+    bytes_free(&quoted);
+    return true;
 }

@@ -1,8 +1,5 @@
 #include "sim/replay/lexer.h"
 
-#include "core/assert.h"
-#include "core/input.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,10 +112,4 @@ static size_t quote(const char *text, size_t size, char *quoted) {
 Bytes lexer_quote_string(const char *text, size_t size) {
     char *quoted = malloc(QUOTED_SIZE(size));
     return (Bytes){quoted, quoted ? quote(text, size, quoted) : 0};
-}
-
-void lexer_write_string(FILE *file, const char *text, size_t size) {
-    ASSERT(size < EVENT_TEXT_SIZE);
-    char quoted[QUOTED_SIZE(EVENT_TEXT_SIZE)];
-    fwrite(quoted, 1, quote(text, size, quoted), file);
 }

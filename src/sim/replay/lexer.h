@@ -30,6 +30,3 @@ bool lexer_read_string(Lexer *lexer, Bytes *string, Error *error);
 /* Returns a space and then `text` in quotes, escaped so that lexer_read_string reads the same
  * bytes. The caller frees the result, whose `data` is NULL if malloc fails. */
 Bytes lexer_quote_string(const char *text, size_t size);
-
-/* Writes what lexer_quote_string would return, for a string of less than EVENT_TEXT_SIZE bytes. */
-void lexer_write_string(FILE *file, const char *text, size_t size);

@@ -76,6 +76,17 @@ void recorder_header_field(Recorder *recorder, const HeaderField *field) {
     flush(recorder);
 }
 
+void recorder_layout(Recorder *recorder, const Layout *layout) {
+    for (int key = 0; key < LAYOUT_KEY_COUNT; key++) {
+        const char *label = layout->labels[key];
+        if (!label[0]) continue;
+        add_to_header(recorder, "label %s", key_name(key));
+        add_string_to_header(recorder, (Bytes){(char *)label, strlen(label)});
+        add_to_header(recorder, "\n");
+    }
+    flush(recorder);
+}
+
 void recorder_edited(Recorder *recorder, int64_t tick) {
     if (tick >= recorder->edited) return;
     recorder->edited = tick;
@@ -105,15 +116,20 @@ static void drop_from(Recorder *recorder, int64_t tick) {
     flush(recorder);
 }
 
+void recorder_events(Recorder *recorder, const InputLog *log, size_t first) {
+    size_t end = input_log_find(log, recorder->ticks + 1);
+    if (first >= end) return;
+    add_bookmark(recorder);
+    for (size_t i = first; i < end; i++)
+        note_failure(recorder, event_syntax_write(recorder->file, log, i));
+    flush(recorder);
+}
+
 void recorder_tick(Recorder *recorder, const InputLog *log, int64_t tick) {
     ASSERT(tick >= 1);
     if (tick <= recorder->ticks) drop_from(recorder, tick);
     recorder->ticks = tick;
-    size_t first = input_log_find(log, tick), end = input_log_find(log, tick + 1);
-    if (first == end) return;
-    add_bookmark(recorder);
-    for (size_t i = first; i < end; i++) event_syntax_write(recorder->file, &log->events[i]);
-    flush(recorder);
+    recorder_events(recorder, log, input_log_find(log, tick));
 }
 
 void recorder_check(Recorder *recorder, uint64_t hash) {

@@ -38,6 +38,7 @@ bool recorder_open(Recorder *recorder, const char *path, Error *error);
 /* Writes the first lines, discarding anything recorded so far. `runtime` is our version. */
 void recorder_begin(Recorder *recorder, const char *runtime, int64_t seed, int64_t time);
 void recorder_header_field(Recorder *recorder, const HeaderField *field);
+void recorder_layout(Recorder *recorder, const Layout *layout);
 
 /* Records that something other than input changed the game after `tick`. */
 void recorder_edited(Recorder *recorder, int64_t tick);
@@ -45,6 +46,9 @@ void recorder_edited(Recorder *recorder, int64_t tick);
 /* Writes the events of `tick`. If that tick was recorded before, it first drops the lines of that
  * tick and all later ones. */
 void recorder_tick(Recorder *recorder, const InputLog *log, int64_t tick);
+
+/* Writes the events from the index `first` on that were logged while the last recorded tick ran. */
+void recorder_events(Recorder *recorder, const InputLog *log, size_t first);
 
 /* Writes the checksum of the game after the last recorded tick. */
 void recorder_check(Recorder *recorder, uint64_t hash);

@@ -91,6 +91,13 @@ static bool read_setting(Parser *parser, const char *name, Error *error) {
     return true;
 }
 
+static bool read_label(Parser *parser, Error *error) {
+    InputEvent event;
+    if (!event_syntax_read_label(&parser->lexer, &event, error)) return false;
+    memcpy(parser->replay->layout.labels[event.key], event.text, LAYOUT_LABEL_SIZE);
+    return true;
+}
+
 static bool read_check(Parser *parser, int64_t tick, Error *error) {
     Replay *replay = parser->replay;
     ReplayCheck check = {.tick = tick};
@@ -126,6 +133,7 @@ static bool read_line(Parser *parser, Error *error) {
         if (strcmp(first.text, header_field_names[kind]) == 0)
             return read_header_field(parser, kind, error);
     }
+    if (strcmp(first.text, "label") == 0) return read_label(parser, error);
     int64_t tick, last = parser->replay->last_tick;
     if (!text_to_integer(first.text, &tick) || tick < 1) {
         return error_set(error, "expected a tick from 1 up, as in '13 press w', not '%s'",

@@ -38,6 +38,7 @@ typedef struct Replay {
     char runtime[64];   /* The version of the runtime that recorded it; empty if it was typed. */
     int64_t edited;     /* The tick after which the game was edited, or INT64_MAX. */
     int cut_line;       /* The number of a last line that a crash left unfinished, or 0. */
+    Layout layout;      /* The keyboard's, when the game loaded. */
     HeaderField *header_fields;
     ReplayCheck *checks; /* In order of tick. */
     size_t header_field_count, check_count;

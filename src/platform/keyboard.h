@@ -1,0 +1,30 @@
+/* What SDL's keyboard events need before anyone reads them, the player's layout, and the clipboard.
+ */
+#pragma once
+
+#include "core/input.h"
+
+#include <SDL.h>
+
+/* A zeroed Keyboard is ready to use. */
+typedef struct Keyboard {
+    uint8_t meanings[KEY_MOUSE]; /* For each position, the key that its last press stood for. */
+    bool in_shortcut;            /* Ctrl was held at the last press. */
+    char composition[TICK_TEXT_SIZE]; /* The whole of what an input method is composing. */
+} Keyboard;
+
+/* Call it with every event, and drop those for which it returns false. It makes three corrections:
+ *
+ * - A key that the player has remapped, such as Caps Lock to Escape, gets the scancode of its
+ * meaning.
+ * - The letter that some layouts type along with a shortcut such as Ctrl+V is dropped.
+ * - Text that is being composed becomes a plain SDL_TEXTEDITING event. That is too small for a long
+ *   one, so read `composition` instead of the event's own text. */
+bool keyboard_correct(Keyboard *keyboard, SDL_Event *event);
+
+/* The layout that is in use now. */
+Layout keyboard_layout(void);
+
+/* The caller frees the result with free. NULL if malloc fails. */
+char *keyboard_get_clipboard(void);
+void keyboard_set_clipboard(const char *text);
