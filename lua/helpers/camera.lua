@@ -180,12 +180,21 @@ function methods.to_world(self, x, y)
   return left + x / self.zoom, top + y / self.zoom
 end
 
-function methods.to_canvas(self, x, y)
-  local where = "camera:to_canvas"
+---@param self table
+---@param where string
+---@param x any
+---@param y any
+---@return number x
+---@return number y
+local function to_screen(self, where, x, y)
   local left, top = corner_of(self, where)
   x, y = turn(check.number(x, where, "x") - left, check.number(y, where, "y") - top, -self.angle)
   return x * self.zoom, y * self.zoom
 end
+
+function methods.to_screen(self, x, y) return to_screen(self, "camera:to_screen", x, y) end
+
+function methods.to_canvas(self, x, y) return to_screen(self, "camera:to_canvas", x, y) end
 
 function methods.visible(self)
   local where = "camera:visible"

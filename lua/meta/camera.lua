@@ -46,6 +46,13 @@ function camera:to_world(x, y) end
 ---@param y number
 ---@return number x
 ---@return number y
+function camera:to_screen(x, y) end
+
+---Another name for `to_screen`.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
 function camera:to_canvas(x, y) end
 
 ---The part of the world that shows; for a turned camera, the rectangle around that.

@@ -2,7 +2,8 @@
 
 ---A fragment shader. Each uniform of its file is a field, to read and assign: a number, a boolean,
 ---a list of numbers, a colour or an rt.Texture. An array is a list of those.
----@class rt.Shader: table
+---@class rt.Shader
+---@field [string] any
 local shader = {}
 
 ---Loads a GLSL ES 3.00 file that defines

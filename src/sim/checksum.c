@@ -139,11 +139,22 @@ static void hash_physics_value(StateVisitor *visitor) {
     checksum->hash = hash_combine(checksum->hash, pop_and_take(checksum));
 }
 
+/* For such as rt.gfx.pixels, whose metatable says where their bytes start. 0 for anything else. */
+static uint64_t hash_plain_data(lua_State *L, int index) {
+    if (luaL_getmetafield(L, index, "__drawing") != LUA_TNIL ||
+        luaL_getmetafield(L, index, "__plain_data") == LUA_TNIL) {
+        return 0;
+    }
+    size_t start = (size_t)lua_tointeger(L, -1);
+    return hash_bytes((const char *)lua_touserdata(L, index) + start, lua_rawlen(L, index) - start);
+}
+
 /* A body, part or joint only leads to its world, whose hash covers all its members. */
 static void hash_userdata(Checksum *checksum) {
     int top = lua_gettop(checksum->L);
     push_object(checksum, checksum->object);
-    if (!inspect_state(checksum->L, top + 1, &checksum->physics)) checksum->hash = 0;
+    if (!inspect_state(checksum->L, top + 1, &checksum->physics))
+        checksum->hash = hash_plain_data(checksum->L, top + 1);
     lua_settop(checksum->L, top);
 }
 

@@ -32,7 +32,8 @@ function TAGS.alias(block, text)
 end
 
 function TAGS.field(block, text)
-  table.insert(block.fields, read_value(text))
+  -- "[string] any" allows fields that the game names, as a shader's uniforms.
+  if not text:find("^%[") then table.insert(block.fields, read_value(text)) end
 end
 
 function TAGS.param(block, text)

@@ -21,6 +21,9 @@ test("every example compiles, and every one with an rt.update or rt.draw plays",
       if source:find("function rt%.update") or source:find("function rt%.draw") then
         local files = stand_ins(source)
         files.keys = keys
+        for shader, name in page:gmatch("```glsl\n(// (%S+).-)```") do
+          files[name] = shader
+        end
         local result = shell.headless(files, "--replay", "keys", "--screenshot", "a.png")
         check.equal(result.err .. result.status, "0", path)
         played = played + 1

@@ -98,10 +98,10 @@ Offscreen *offscreen_create(bool prefer_es, Error *error) {
     return NULL;
 }
 
+/* The display stays open, as its driver stays loaded. */
 void offscreen_destroy(Offscreen *offscreen) {
     if (!offscreen) return;
     offscreen->DestroyContext(offscreen->display, offscreen->context);
-    offscreen->Terminate(offscreen->display);
     free(offscreen);
 }
 
