@@ -2,6 +2,7 @@
 local clocks = require "clocks"
 local host = require "host"
 local modules = require "modules"
+local object_names = require "object_names"
 local sandbox = require "sandbox"
 
 local program = {}
@@ -20,10 +21,12 @@ function program.load()
   local environment = sandbox.new(modules)
   sandbox.enter(environment)
   clocks.set_loading(true)
+  object_names.set_loading(true)
   modules.dofile(host.main_file)
   local init = rawget(environment.rt, "init")
   if init then init() end
   clocks.set_loading(false)
+  object_names.set_loading(false)
   return environment
 end
 

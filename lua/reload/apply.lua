@@ -7,6 +7,7 @@ local heap_graph = require "reload.heap_graph"
 local host = require "host"
 local items = require "reload.items"
 local lists = require "reload.lists"
+local source_text = require "reload.source_text"
 local stand_ins = require "reload.stand_ins"
 
 local differences, identical, physics = host.differences, host.identical, host.physics
@@ -43,6 +44,7 @@ apply.UNKNOWN = {}
 ---@field deleted? integer
 ---@field replaced? integer
 ---@field reordered? boolean
+---@field noun? "body"|"part"|"joint" What those are, if they are members of a world.
 ---@field missed? any[] Deleted items that the game had already taken out of the list.
 ---@field slot? integer Where an item went whose own slot was taken.
 ---@field index? { name: string, from: integer, to: integer } A stored index that followed its item.
@@ -137,8 +139,9 @@ function apply.find_changes(new)
   return changes
 end
 
----The edits that the changes are going to make. Those to a list whose length changes are given as
----one, with no key.
+---The edits that the changes are going to make to the game's data. Those to a list whose length
+---changes are given as one, with no key. Counters, and lists that play has resized, are the game's
+---state and not its data, and are left out.
 ---@param changes Change[]
 ---@return Edit[]
 function apply.preview(changes)
@@ -146,10 +149,16 @@ function apply.preview(changes)
   for _, change in ipairs(changes) do
     local old, node = change.old, change.new
     local resized = old.length and node.length and old.length ~= node.length
-    if resized then edits[#edits + 1] = { node = node, holder = old.object } end
+    local is_state = old.length and rawlen(old.object) ~= old.length
+    if resized and not is_state then edits[#edits + 1] = { node = node, holder = old.object } end
     for _, key in ipairs(change.keys) do
-      if not (resized and math.type(key) == "integer") then
-        local base, new = old.fields[key], change.fields[key]
+      local base, new = old.fields[key], change.fields[key]
+      local is_counter = math.type(base) == "integer"
+        and source_text.new:increments(old.kind == "cell" and node.key or key)
+        and (node.is_counter or not identical(heap_graph.get(old, key), base))
+      local is_entry = node.by_id or type(key) ~= "string" and (resized or is_state)
+      local is_place = math.type(new) == "integer" and new == node.key and items.names_a_place(key)
+      if not (is_counter or is_entry or is_place) then
         edits[#edits + 1] = { node = node, holder = old.object, key = key, base = base, new = new }
       end
     end
@@ -301,9 +310,24 @@ function Applier:merge_bodies(new)
   local result = assert(lists.merge(old.bodies, bodies, live))
   heap_graph.write_bodies(old.object, result.merged)
   self:note_resize(#old.bodies, #bodies, #live, #result.merged)
-  local edit = { added = result.added, deleted = result.deleted }
-  edit.reordered = result.added + result.deleted == 0
-  self:record({ new = new, target = old.object }, edit)
+  local change, by_noun = { new = new, target = old.object }, {}
+  local function count(members, graph, verb)
+    for _, member in ipairs(members) do
+      local node = graph.nodes[member]
+      if node and not node.match then
+        local noun = node.fields.member or "body"
+        by_noun[noun] = by_noun[noun]
+          or self:record(change, { added = 0, deleted = 0, noun = noun })
+        by_noun[noun][verb] = by_noun[noun][verb] + 1
+      end
+    end
+  end
+  count(new.bodies, self.new, "added")
+  count(old.bodies, self.base, "deleted")
+  if not next(by_noun) then
+    local edit = self:record(change, { added = result.added, deleted = result.deleted })
+    edit.noun, edit.reordered = "body", result.added + result.deleted == 0
+  end
 end
 
 ---A coroutine that the load started cannot take new values for its locals.
@@ -342,7 +366,12 @@ function Applier:connect(new, swaps)
     if kind == "table" and (old.meta or new.meta) then self:merge_meta(old, new) end
     if kind ~= "cell" and not new.imagined then swaps[new.object] = old.object end
   elseif kind == "body" and new.links then
-    heap_graph.write(new, { "data" }, { data = self:translate(new.fields.data) })
+    -- Its `data`, and the bodies that a part or joint belongs to.
+    local values = {}
+    for _, key in ipairs(new.links) do
+      values[key] = self:translate(new.fields[key])
+    end
+    heap_graph.write(new, new.links, values)
   end
 end
 

@@ -16,6 +16,7 @@ local builds = {}
 ---@class Build
 ---@field call table The function that checks the result, the game's function, and its arguments.
 ---@field run_state string
+---@field has_yielded? boolean So play may have made some of what it is recorded as making.
 ---@field graph HeapGraph
 ---@field foreign_worlds table<rt.World, Node> The bodies that it added to older worlds.
 
@@ -81,20 +82,24 @@ local function run(call, shared_worlds)
   return result, built, foreign_worlds
 end
 
-local building = false
+---The coroutines that are inside a build. One may yield there, while the game goes on.
+---@type table<thread, true?>
+local building = setmetatable({}, { __mode = "k" })
 
 ---Makes a call for rt.build, and records it. A build inside a build or a load is only part of that.
 ---@param ... any A function and its arguments.
 ---@return any result
 function builds.start(...)
-  if building or load_merge.is_loading() then return (...)(select(2, ...)) end
-  building = true
-  local _ <close> = setmetatable({}, { __close = function() building = false end })
+  local thread = coroutine.running()
+  if building[thread] or load_merge.is_loading() then return (...)(select(2, ...)) end
+  building[thread] = true
+  local _ <close> = setmetatable({}, { __close = function() building[thread] = nil end })
   load_merge.learn_played_files()
-  local call, run_state = table.pack(...), host.run_state()
+  local call, run_state, tick = table.pack(...), host.run_state(), host.rt.tick
   local result, built, foreign_worlds = run(call, load_merge.worlds())
   records[result] =
     { call = call, run_state = run_state, graph = built, foreign_worlds = foreign_worlds }
+  records[result].has_yielded = host.rt.tick ~= tick
   return result
 end
 
@@ -166,6 +171,12 @@ local function merge(build, new, foreign_worlds, edits, swaps)
     known[#known + 1] = { build.foreign_worlds[world] or foreign_node(world, {}), foreign }
   end
   match.run(old, new, known)
+  for _, world in next, build.has_yielded and build.foreign_worlds or {} do
+    for i = #world.bodies, 1, -1 do
+      if not old.nodes[world.bodies[i]].match then table.remove(world.bodies, i) end
+    end
+  end
+  build.has_yielded = nil
   local own_worlds = host.copy(new.worlds)
   for _, foreign in pairs(foreign_worlds) do
     table.insert(new.worlds, foreign)
@@ -176,6 +187,21 @@ local function merge(build, new, foreign_worlds, edits, swaps)
   for _, foreign in pairs(foreign_worlds) do
     foreign.match, foreign.match_number = nil, nil
   end
+end
+
+---Runs a build again. If it yields, to spread its work over several ticks, it is resumed at once.
+---@param call table
+---@return any result
+---@return HeapGraph
+---@return table<rt.World, Node> foreign_worlds
+local function run_to_end(call)
+  local thread = coroutine.create(run)
+  local results = table.pack(coroutine.resume(thread, call, load_merge.worlds()))
+  while coroutine.status(thread) == "suspended" do
+    results = table.pack(coroutine.resume(thread))
+  end
+  if not results[1] then error(results[2], 0) end
+  return table.unpack(results, 2, results.n)
 end
 
 ---Builds each again and merges the result.
@@ -200,7 +226,7 @@ function builds.reload(list, environment, edits, swaps)
   for i, build in ipairs(list) do
     go_to(build.run_state)
     host.watch(true)
-    results[i] = { run(build.call, load_merge.worlds()) }
+    results[i] = { run_to_end(build.call) }
     host.watch(false)
   end
   collectgarbage("stop")

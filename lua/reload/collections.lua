@@ -24,6 +24,21 @@ function collections.size(fields) return (select(2, host.scan(fields))) end
 ---@return integer? length Nil unless the whole-number keys are exactly 1 to this.
 function collections.length(fields) return (select(3, host.scan(fields))) end
 
+---Whether the table keeps its own length in a field, in all three versions.
+---@param old Node
+---@param new Node
+---@param live table
+---@return boolean
+local function has_size_field(old, new, live)
+  for key, value in next, live do
+    local is_size = type(key) == "string" and math.type(value) and value == rawlen(live)
+    if is_size and old.fields[key] == old.length and new.fields[key] == new.length then
+      return true
+    end
+  end
+  return false
+end
+
 ---Whether a table's whole-number keys only give its items an order, so that adding an item may
 ---move the others. If not, each number is a slot, an id or a coordinate, and must be left alone.
 ---@param old Node
@@ -39,6 +54,10 @@ function collections.is_list(old, new, live)
   -- While the game has not changed the length, there is nothing of its own to move.
   if rawlen(live) == old.length and old.length > 0 then return true end
   local code, name = source_text.new, collections.name_of(new)
+  if has_size_field(old, new, live) or rawget(live, rawget(live, 1)) == 1 then return true end
+  for index in next, code:indices_of(name) do
+    if code:increments(index) then return true end
+  end
   local swaps_last = code:has(name, "@%[[^%]]*%] = nil") and not code:has(name, "@%[ %d+ %] =[^=]")
   if swaps_last or not code:stores_by_number(name) then return true end
   -- Adding to the end of both leaves no hole. Anything else may.

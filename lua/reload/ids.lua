@@ -32,6 +32,9 @@ local numberings = setmetatable({}, { __mode = "k" })
 ---@type table<table, true>
 local id_tables = setmetatable({}, { __mode = "k" })
 
+---@class Node
+---@field is_counter? boolean It holds the counter of an id space.
+
 ---@alias ByLoad { old: table<integer, integer>, new: table<integer, integer> }
 
 ---@class IdSpace
@@ -379,7 +382,7 @@ function ids.translate(old, new, play, edits)
     end
     local counter = space.counter
     if counter then
-      counter.node.match.fields[counter.key] = counter.live
+      counter.node.is_counter, counter.node.match.fields[counter.key] = true, counter.live
       counter.node.fields[counter.key] = space.top + space.offset
     end
     refuse_holes(space, edits)

@@ -64,9 +64,10 @@ local function update_place_tables(job, versions)
   end
 end
 
+---Whether a field of this name is likely to hold its item's place in a list.
 ---@param name any
 ---@return boolean
-local function names_a_place(name)
+function items.names_a_place(name)
   for _, word in ipairs(type(name) == "string" and PLACE_WORDS or NONE) do
     if string.find(name, word) then return true end
   end
@@ -81,7 +82,7 @@ local function update_place_fields(job, versions)
   local live, merged = versions.live, versions.merged
   local sample, field = live[1] or merged[1], nil
   for name, value in next, type(sample) == "table" and sample or NONE do
-    if value == 1 and names_a_place(name) then field = name end
+    if value == 1 and items.names_a_place(name) then field = name end
   end
   for index, item in ipairs(field and live or NONE) do
     if type(item) ~= "table" or rawget(item, field) ~= index then return nil end
@@ -207,6 +208,14 @@ function items.merge_slots(job, change)
       job:record(change, { key = key, base = was, new = now, live = was })
     elseif now ~= nil then
       displaced[#displaced + 1] = { key = key, base = was, new = now, live = live[key] }
+    end
+  end
+  -- An item that the source deletes is deleted from whichever slot it has got to.
+  for slot, item in next, live do
+    local key = math.type(slot) and base_slot[item]
+    if key and key ~= slot and job.base.nodes[item] and not job.base.nodes[item].match then
+      rawset(target, slot, nil)
+      job:record(change, { key = slot, base = item, live = item })
     end
   end
   for _, edit in ipairs(displaced) do

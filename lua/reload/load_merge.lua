@@ -12,6 +12,7 @@ local ids = require "reload.ids"
 local late_modules = require "reload.late_modules"
 local match = require "reload.match"
 local modules = require "modules"
+local object_names = require "object_names"
 local play_changes = require "reload.play_changes"
 local play_tables = require "reload.play_tables"
 local recording = require "reload.recording"
@@ -97,6 +98,7 @@ function load_merge.remember(environment)
   definitions.learn(modules.scripts)
   source_text.learn(modules.scripts)
   live, current = environment, base.first(environment)
+  object_names.accept(current.loaded.objects)
   modules.scripts, modules.supervisor = {}, supervise
 end
 
@@ -251,6 +253,7 @@ function load_merge.commit(plan)
   local difference, edits = plan.difference, plan.problems
   local swaps = base.settled_swaps(difference)
   local deleted = revival.find_deleted(difference.old, current.deleted)
+  local name_survivors = object_names.accept(difference.loaded.objects)
   for name, value in pairs(plan.returned) do
     rawset(live.globals, name, value)
   end
@@ -259,6 +262,8 @@ function load_merge.commit(plan)
   local options = { changes = plan.changes, play = plan.play, written_out = plan.rewording.new }
   apply.run(difference.old, difference.new, edits, swaps, options)
   current = base.succeed(difference, deleted)
+  name_survivors()
+  object_names.follow(swaps)
   renames.apply(plan.rewording, live, load_merge.loaded_value, edits)
   return edits, swaps
 end
@@ -275,7 +280,10 @@ end
 
 ---For such a save: makes the base hold each new closure in place of the old one.
 ---@param swaps table<function, function>
-function load_merge.replace_functions(swaps) recording.replace_functions(current.loaded, swaps) end
+function load_merge.replace_functions(swaps)
+  recording.replace_functions(current.loaded, swaps)
+  object_names.follow(swaps)
+end
 
 ---What this module holds of the game outside the base. Swaps must be made in it as in the game.
 ---@return table

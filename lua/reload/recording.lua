@@ -44,7 +44,7 @@ end
 local function tag_of(object, kind, fields)
   if kind == "opaque" then return host.hash(debug.getmetatable(object)) + (fields.content or 0) end
   if not heap_graph.MUTABLE[kind] then return 0 end
-  return host.hash(kind) + (fields.removed and 1 or 0)
+  return host.hash(fields.member or kind) + (fields.removed and 1 or 0)
 end
 
 ---@param objects any[]

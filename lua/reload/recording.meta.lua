@@ -1,7 +1,7 @@
 ---@meta
 -- luacheck: no unused args, ignore 241
 
----The part of the host table that lua/reload/recording.lua and base.lua are built on.
+---The part of the host table that recordings and the names of objects are built on.
 ---@class host
 local host = {}
 ---@param object userdata
@@ -61,3 +61,10 @@ function Comparison:adopt_settled() end
 ---@return host.Comparison
 function host.compare(old, new, known) end
 
+
+---The number in the name that tostring has given each object. Its keys are weak.
+---@type table<any, integer>
+host.object_names = {}
+
+---@param namer? fun(object: any): integer While it is set, it numbers the objects that are named.
+function host.set_namer(namer) end

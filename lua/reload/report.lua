@@ -16,6 +16,7 @@ local MOST_EDITS_WORDED = 500
 ---@field left_out? table<LateModule, string>
 ---@field reached_outside? boolean
 ---@field seen Seen True for the objects that the game holds.
+---@field tally? Tally
 ---@field changes? string[] Further parts of the first line.
 ---@field notes? string[] Further notes.
 
@@ -43,9 +44,13 @@ end
 ---@param findings Findings
 ---@return string
 local function word_changes(findings)
-  local values, bodies, unworded = {}, { moved = {}, changed = {} }, 0
+  local values, unworded = {}, 0
+  local bodies = { moved = {}, changed = {} }
+  local members = { part = {}, joint = {} }
   for _, edit in ipairs(findings.edits) do
-    if edit.node.kind == "body" then
+    if edit.node.kind == "body" and edit.node.fields.member then
+      members[edit.node.fields.member][edit.holder] = true
+    elseif edit.node.kind == "body" then
       bodies[(edit.key == "x" or edit.key == "y") and "moved" or "changed"][edit.holder] = true
     elseif #values < MOST_EDITS_WORDED then
       values[#values + 1] = wording.change(edit)
@@ -54,6 +59,12 @@ local function word_changes(findings)
     end
   end
   local changes, code = tidy(values, MOST_CHANGES, unworded), {}
+  for noun, set in pairs(members) do
+    local count = select(2, host.scan(set))
+    if count > 0 then
+      changes[#changes + 1] = wording.counted(count, noun, noun .. "s") .. " changed"
+    end
+  end
   for verb, set in pairs(bodies) do
     local count = select(2, host.scan(set))
     if count > 0 then
@@ -79,8 +90,9 @@ end
 ---@return string[]
 local function word_notes(findings)
   local about_edits, about_code, unworded = {}, host.copy(findings.notes or {}), 0
+  local reached_play = findings.tally ~= nil and next(findings.tally.updated) ~= nil
   for _, edit in ipairs(findings.edits) do
-    about_edits[#about_edits + 1] = wording.note(edit, findings.seen)
+    about_edits[#about_edits + 1] = wording.note(edit, findings.seen, reached_play)
     if #about_edits > MOST_EDITS_WORDED then
       about_edits[#about_edits], unworded = nil, unworded + 1
     end

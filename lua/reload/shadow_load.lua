@@ -2,6 +2,7 @@
 -- muted, and does not touch the running game.
 local host = require "host"
 local modules = require "modules"
+local object_names = require "object_names"
 local program = require "program"
 local sandbox = require "sandbox"
 
@@ -49,6 +50,7 @@ function shadow_load.run(late_modules, played)
   repeat
     environment = try_load(late_modules, left_out)
   until environment
+  if not object_names.check() then environment = assert(try_load(late_modules, left_out)) end
   -- Files that only play runs are compiled but not run, so that their functions get new code.
   for name in pairs(played) do
     if not modules.scripts[name] then

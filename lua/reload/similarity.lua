@@ -48,6 +48,7 @@ function similarity.scorer(base, new, pairs_made)
     if kind == "function" then return may_succeed(old.definition, fresh.definition) end
     if kind == "table" then return true end
     if kind == "body" then
+      if old.fields.member ~= fresh.fields.member then return false end
       return old.digest == fresh.digest or old.fields.removed == fresh.fields.removed
     end
     if kind == "opaque" then

@@ -9,6 +9,7 @@ local source_text = {}
 ---@class Code
 ---@field files table<string, string> The text of each file.
 ---@field package lines table<string, string> What `lines_with` has found.
+---@field package counters table<any, boolean> What `increments` has found.
 ---@field package stripped table<string, string> The files without their comments.
 local Code = {}
 Code.__index = Code
@@ -16,7 +17,7 @@ Code.__index = Code
 ---@param files table<string, string>
 ---@return Code
 local function new_code(files)
-  return setmetatable({ files = files, lines = {}, stripped = {} }, Code)
+  return setmetatable({ files = files, lines = {}, counters = {}, stripped = {} }, Code)
 end
 
 source_text.old = new_code {} -- The program before the last save.
@@ -28,7 +29,7 @@ function source_text.learn(sources)
   local code = source_text.new
   for name, source in next, sources do
     if not code.files[name] then
-      code.files[name], code.lines = source.text, {}
+      code.files[name], code.lines, code.counters = source.text, {}, {}
     end
   end
 end
@@ -123,13 +124,26 @@ end
 ---@return boolean
 function Code:mentions(word) return self:lines_with(word) ~= "" end
 
+---Whether some statement adds one to a variable or field of this name.
 ---@param name any
 ---@return boolean
-function Code:increments(name) return self:has(name, "@ = [%w_.]-@ %+") end
+function Code:increments(name)
+  if self.counters[name] == nil then
+    local found = self:has(name, "@ = [%w_.]-@ %+ 1%f[^%w_.]", "@ ,[^=\n]*=[^=\n]*@ %+ 1%f[^%w_.]")
+      or self:has(name, ", [%w_.]-@ =[^=\n]*@ %+ 1%f[^%w_.]")
+    for other in next, self:names(name, "([%w_]+) = [%w_.]-@ %+ 1%f[^%w_.]") do
+      found = found or self:has(name, "@ = " .. other .. "%f[^%w_]")
+    end
+    self.counters[name or false] = found
+  end
+  return self.counters[name or false]
+end
 
 ---@param name any
 ---@return boolean
-function Code:decrements(name) return self:has(name, "@ = [%w_.]-@ %-") end
+function Code:decrements(name)
+  return self:has(name, "@ = [%w_.]-@ %-", "@ ,[^=\n]*=[^=\n]*@ %-", ", [%w_.]-@ =[^=\n]*@ %-")
+end
 
 ---Whether the function of this name increments a counter, judging by the text up to the next one.
 ---@param name string

@@ -51,7 +51,8 @@ local function path(node, depth)
     return (node.key == "config" or node.key == "actions" or node.key == "rt") and node.key or ""
   end
   if node.kind == "body" and parent.kind == "world" then
-    return node.fields.name and "body " .. show(node.fields.name) or "body " .. node.key
+    local name = node.fields.name and show(node.fields.name) or node.key
+    return (node.fields.member or "body") .. " " .. name
   end
   if holds_voices(parent) then return "voice" end
   if depth == LONGEST_PATH then return ".." end
@@ -96,10 +97,8 @@ end
 ---@param edit Edit
 ---@return string
 local function word_items(edit)
-  local one, many, parts = "item", "items", {}
-  if edit.node.kind == "world" then
-    one, many = "body", "bodies"
-  end
+  local one, parts = edit.noun or "item", {}
+  local many = one == "body" and "bodies" or one .. "s"
   for _, verb in ipairs { "added", "deleted", "replaced" } do
     if (edit[verb] or 0) > 0 then
       parts[#parts + 1] = counted(edit[verb], one, many)
@@ -197,9 +196,12 @@ end
 ---What the author needs to know of an edit that did not apply cleanly, or nil if it did.
 ---@param edit Edit
 ---@param seen Seen What the game holds after the merge.
+---@param reached_play boolean The save has updated objects that play made. An edit to one that the
+---game has dropped has then probably arrived that way.
 ---@return string?
-function wording.note(edit, seen)
+function wording.note(edit, seen, reached_play)
   if edit.problem ~= "in_coroutine" and went_to_dropped(edit, seen) then
+    if reached_play then return nil end
     return subject(edit) .. ": the edit went to something that the game has dropped; " .. REDO
   end
   for _, item in ipairs(edit.missed or {}) do

@@ -1,6 +1,7 @@
 /* `print`, `warn` and io.write. All that a game prints passes through here, so that it can be
  * muted, and copied to the console. */
 #include "script/libraries.h"
+#include "script/tostring.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -24,7 +25,7 @@ static int l_print(lua_State *L) {
     int count = lua_gettop(L);
     for (int i = 1; i <= count; i++) {
         size_t size;
-        const char *text = luaL_tolstring(L, i, &size);
+        const char *text = script_tolstring(L, i, &size);
         if (i > 1) emit(script_of(L), stdout, "\t", 1);
         emit(script_of(L), stdout, text, size);
         lua_pop(L, 1);

@@ -24,6 +24,7 @@ typedef struct RunState {
     int64_t tick;
     double time;
     uint64_t next_stamp;
+    uint64_t names_given; /* How many objects tostring has numbered in ticks. */
     Random random;
     Input input;
 } RunState;

@@ -3,6 +3,7 @@
 #include "script/comparison.h"
 #include "script/libraries.h"
 #include "script/recording.h"
+#include "script/tostring.h"
 #include "script/values.h"
 
 #include <lauxlib.h>
@@ -117,4 +118,5 @@ void open_host_tables(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     open_host_recording(L);
     open_host_comparison(L);
+    open_tostring(L);
 }
