@@ -1,5 +1,7 @@
 #include "bindings/save_text.h"
 
+#include "script/watchdog.h"
+
 #include <ctype.h>
 #include <lauxlib.h>
 #include <math.h>
@@ -82,10 +84,14 @@ static bool push_value(Decoder *decoder, int depth) {
     return lua_stringtonumber(decoder->L, word) || push_word(decoder->L, word);
 }
 
-int l_decode_save(lua_State *L) {
+static int decode(lua_State *L) {
     size_t size;
     const char *text = luaL_checklstring(L, 1, &size);
     Decoder decoder = {L, text, text + size};
     if (!push_value(&decoder, 0) || decoder.at != decoder.end) lua_pushnil(L);
     return 1;
+}
+
+int l_decode_save(lua_State *L) {
+    return watchdog_excuse(L, decode);
 }

@@ -13,6 +13,8 @@
 /* With no timer: how often the clock is looked at. */
 #define INSTRUCTIONS_PER_LOOK 1000
 #define SWITCHES_PER_LOOK 64
+/* How much longer than the limit an excused call may take. It may run the game's finalizers. */
+#define EXCUSED_SECONDS 120
 
 /* The timer's handler shares the fields that are volatile. */
 static struct {
@@ -24,6 +26,8 @@ static struct {
     volatile int beats;      /* Since the limit was last started. */
     volatile int unanswered; /* Beats since the hook last let the run go on. */
     volatile int shields;
+    volatile int excuses;
+    int beats_before_shield; /* When the outermost shield began. */
     volatile int shared_events;
     volatile bool limited, ending;
 
@@ -35,7 +39,8 @@ static struct {
 
 static bool is_overdue(void) {
     /* The first beat can come at once, so it does not count. */
-    return watchdog.limited && (watchdog.beats - 1) * BEAT_SECONDS >= watchdog.limit;
+    double limit = watchdog.limit + (watchdog.excuses ? EXCUSED_SECONDS : 0);
+    return watchdog.limited && (watchdog.beats - 1) * BEAT_SECONDS >= limit;
 }
 
 static bool hook_is_silent(void) {
@@ -114,14 +119,35 @@ void watchdog_forgive(void) {
     if (!watchdog.ending) watchdog_restart(watchdog.limited);
 }
 
+/* Counts the runtime's own work since `beats_before` as one beat at most. It must count for
+ * something, or an endless loop of such work would never be stopped. */
+static void discount_own_work(int beats_before) {
+    if (watchdog.polling) look_at_clock();
+    int excess = watchdog.beats - beats_before - 1;
+    if (excess <= 0 || watchdog.ending) return;
+    watchdog.beats -= excess;
+    watchdog.started += excess * BEAT_SECONDS;
+}
+
+int watchdog_excuse(lua_State *L, lua_CFunction work) {
+    lua_pushcfunction(L, work);
+    lua_insert(L, 1);
+    int beats = watchdog.beats;
+    watchdog.excuses++;
+    int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    discount_own_work(beats);
+    watchdog.excuses--;
+    return status == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
 void watchdog_shield(void) {
-    watchdog.shields++;
+    if (watchdog.shields++ == 0) watchdog.beats_before_shield = watchdog.beats;
 }
 
 void watchdog_unshield(void) {
     ASSERT(watchdog.shields > 0);
+    if (watchdog.shields == 1) discount_own_work(watchdog.beats_before_shield);
     watchdog.shields--;
-    if (watchdog.polling) look_at_clock();
     /* The timer would seldom catch a loop that spends nearly all its time inside shields. */
     if (!hook_is_silent()) return;
     Verdict verdict = watchdog.ending ? VERDICT_OVERDUE : decide();
@@ -131,7 +157,7 @@ void watchdog_unshield(void) {
 void watchdog_arm(lua_Hook hook, jmp_buf *escape) {
     ASSERT(!watchdog.escape); /* Runs do not nest. */
     watchdog_restart(true);
-    watchdog.shields = watchdog.shared_events = 0;
+    watchdog.shields = watchdog.excuses = watchdog.shared_events = 0;
     watchdog.ending = false;
     watchdog.hook = hook;
     watchdog_follow(watchdog.running);

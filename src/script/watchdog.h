@@ -46,9 +46,17 @@ void watchdog_forgive(void);
 
 /* Put these around code that calls Lua while it holds something outside the arena, such as memory
  * from malloc. The watchdog does not jump out of the run between them, and no Lua error may pass
- * through. They nest. watchdog_unshield does not return if the run should have been stopped. */
+ * through. They nest. watchdog_unshield does not return if the run should have been stopped.
+ *
+ * What is shielded is the runtime's own work, such as writing a save. However long it takes, it
+ * counts towards the limit as a twentieth of a second at most. */
 void watchdog_shield(void);
 void watchdog_unshield(void);
+
+/* For a binding whose work is slow in proportion to its input, and needs no shield: calls `work`
+ * with the arguments on the stack, and counts its time as a shield would. Errors may pass through
+ * it. Use it as `return watchdog_excuse(L, work)`. */
+int watchdog_excuse(lua_State *L, lua_CFunction work);
 
 /* The rest is for src/script. */
 

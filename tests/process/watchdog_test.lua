@@ -79,4 +79,16 @@ test("a loop that no hook reaches is stopped, even if it is seldom in Lua's own 
   )
 end)
 
+test("a large save does not count towards the limit, but an endless loop of saves does", function()
+  local big = "local row, grid = {}, {} for i = 1, 1500 do row[i], grid[i] = i + 0.5, row end "
+  for _, prefix in ipairs { "", WITHOUT_SIGNALS } do
+    local folder <close> = shell.folder(big .. "rt.save.write('a', grid) print(#rt.save.read('a'))")
+    folder.environment = prefix
+    local result = folder:run("main.lua", "--headless", "--ticks", "0", "--watchdog", "0.15")
+    check.equal(result.out .. result.status, "1500\n0", result.err)
+    check_stopped(prefix, "while true do rt.save.write('a', { 1 }) rt.save.read('a') end")
+  end
+  check_stopped(nil, big .. "while true do pcall(rt.save.write, 'a', { grid, print }) end")
+end)
+
 check.done()
