@@ -154,5 +154,10 @@ void body_announce(World *world, BodyId id) {
     for (ShapeId at = body->first_shape; at != NO_SHAPE; at = shape_at(world, at)->next)
         contacts_renew(world, at);
     if (body->def.type != BODY_DYNAMIC) wake_near(world, id, (Vec2){0, 0}, 0);
+    if (body->def.type == BODY_DYNAMIC) {
+        double to_centre = vec2_length(outline_pivot(body->def.shape, body->def.size)) +
+                           vec2_length(body->centroid);
+        world->largest_reach = greater(world->largest_reach, (to_centre + body->reach) * 1.001);
+    }
     sensors_defer(world, id);
 }

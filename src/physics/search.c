@@ -2,6 +2,9 @@
 
 #include "physics/shape.h"
 
+/* How many searches after a step read through the awake bodies before those are put in the hash. */
+#define MOST_SCANS 12
+
 static unsigned kind_of(const Shape *shape, const Body *body) {
     if (shape->sensor) return KIND_SENSOR;
     if (body->def.type == BODY_STATIC) return KIND_STATIC;
@@ -49,16 +52,65 @@ void world_file_movers(World *world) {
     world->unfiled_layers = 0;
 }
 
+/* Whether the probe comes near a body, which need not be placed. */
+static bool passes_near(const Probe *probe, Aabb whole, const Body *body) {
+    Vec2 centre = body_centre(body);
+    Aabb box = aabb_grown((Aabb){centre, centre}, body->reach * 1.001 + tolerance_at(centre));
+    if (!aabb_meets(box, whole)) return false;
+    Aabb apart = rounded_difference(convex_box(probe->box), convex_box(box)).core;
+    double enter = 0, leave = probe->limit;
+    return slab_clip(apart.min.x, apart.max.x, probe->delta.x, &enter, &leave) &&
+           slab_clip(apart.min.y, apart.max.y, probe->delta.y, &enter, &leave);
+}
+
+static void scan_awake(World *world, Probe *probe) {
+    Aabb whole = aabb_swept(probe->box, probe->delta);
+    Aabb positions = aabb_grown(whole, world->largest_reach + tolerance_at(whole.min));
+    for (uint32_t i = 0; i < world->awake.count; i++) {
+        BodyId id = world->awake.items[i];
+        const Body *body = body_at(world, id);
+        if (!aabb_meets(positions, (Aabb){body->def.position, body->def.position}) ||
+            !passes_near(probe, whole, body))
+            continue;
+        body_place(world, id);
+        for (const Shape *shape = body_first_shape(world, body); shape;
+             shape = shape_next(world, shape)) {
+            bool is_wanted = !shape->sensor && !(probe->ignore >> shape->layer & 1);
+            if (is_wanted && aabb_meets(convex_bounds(shape->convex), whole))
+                probe->visit(probe, shape_id(world, shape));
+        }
+    }
+}
+
+/* Searches while the hash is out of date for the awake bodies. Bringing it up to date costs as much
+ * as many scans of them, so that waits until this step has had that many searches. */
+static void search_after_step(World *world, Probe *probe) {
+    if (world->scanned_step != world->dynamics.serial) world->scan_count = 0;
+    world->scanned_step = world->dynamics.serial;
+    /* A search that is made from within another must not change the hash. */
+    if (++world->scan_count > MOST_SCANS && !world->is_scanning) {
+        world->hash_is_stale = false;
+        for (uint32_t i = 0; i < world->awake.count; i++) body_rehash(world, world->awake.items[i]);
+        hash_search(&world->hash, probe);
+        return;
+    }
+    bool was_scanning = world->is_scanning;
+    world->is_scanning = true;
+    hash_search_kinds(&world->hash, probe, probe->kinds & ~(unsigned)KIND_AWAKE);
+    scan_awake(world, probe);
+    world->is_scanning = was_scanning;
+}
+
 void world_search(World *world, Probe *probe) {
     if (probe->kinds & KIND_KINEMATIC && world->unfiled_layers & ~probe->ignore)
         world_file_movers(world);
-    if (probe->kinds & KIND_AWAKE && world->hash_is_stale) {
-        world->hash_is_stale = false;
-        for (uint32_t i = 0; i < world->awake.count; i++) body_rehash(world, world->awake.items[i]);
-    }
     bool wants_bounds = probe->kinds & KIND_BOUNDS && !(probe->ignore >> LAYER_BOUNDS & 1);
     if (wants_bounds && world->def.bounded) visit_bounds(world, probe);
-    hash_search(&world->hash, probe);
+    if (probe->kinds & KIND_AWAKE && world->hash_is_stale) {
+        search_after_step(world, probe);
+    } else {
+        hash_search(&world->hash, probe);
+    }
 }
 
 typedef struct Gathering {

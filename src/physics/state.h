@@ -180,7 +180,11 @@ struct World {
 
     Hash hash;
     /* Steps and moves leave entries behind, until a search needs them. */
-    bool hash_is_stale; /* For the awake bodies. */
+    bool hash_is_stale;                /* For the awake bodies. */
+    bool is_scanning;                  /* A search is reading through the awake bodies. */
+    uint32_t scanned_step, scan_count; /* How many searches have done so since which step. */
+    /* No point of any body that has been dynamic is farther than this from the body's position. */
+    double largest_reach;
     uint64_t unfiled_layers;
     IndexList found;      /* The last list handed out; a stack during a call. */
     IndexList jammed;     /* The bodies marked so, during a push. */

@@ -1,8 +1,8 @@
 #include "physics/character/neighbours.h"
 
 /* An area reaches ahead by this many moves like the present one, and aside by this many. */
-#define MOVES_AHEAD 12
-#define MOVES_ASIDE 3
+#define MOVES_AHEAD 16
+#define MOVES_ASIDE 4
 /* A move longer than this many times the character's own size will not be made in one area often.
  */
 #define LONGEST_MOVE 2

@@ -18,6 +18,29 @@
 /* How many of a turning platform's shapes a body is moved out of, one after the other. */
 #define MOST_OVERLAPS 4
 
+typedef struct WallSearch {
+    Probe probe;
+    const Push *push;
+    bool found;
+} WallSearch;
+
+static void note_wall(Probe *probe, ShapeId id) {
+    WallSearch *search = (WallSearch *)probe;
+    search->found |= shape_at(search->push->world, id)->body != search->push->platform;
+}
+
+/* The kinds of body that the platform has to look at, within `box`. The solver shoves the dynamic
+ * ones, so they matter only if there is some wall near enough to crush one against. A shove is no
+ * longer than `length`. */
+static unsigned kinds_to_shove(const Push *push, Aabb box, double length) {
+    World *world = push->world;
+    if (!world->dynamic_count) return KIND_KINEMATIC;
+    box = aabb_grown(box, 2 * world->largest_reach + 4 * length);
+    WallSearch search = {{box, {0, 0}, 1, KINDS_BLOCKING, note_wall, 0}, push, false};
+    world_search(world, &search.probe);
+    return KIND_KINEMATIC | (search.found ? KINDS_DYNAMIC : 0);
+}
+
 /* Clears one body from the platform's way. False if it is crushed. */
 static bool make_way(const Push *push, BodyId id) {
     World *world = push->world;
@@ -38,7 +61,8 @@ static void push_along(World *world, BodyId platform, Vec2 delta) {
     riders_list(&push);
     riders_carry(&push, crushed);
 
-    world_gather(world, KIND_KINEMATIC | KINDS_DYNAMIC, body_bounds(world, body), delta);
+    Aabb box = body_bounds(world, body);
+    world_gather(world, kinds_to_shove(&push, aabb_swept(box, delta), length), box, delta);
     push_sort_front_first(&push, crushed);
     for (uint32_t i = crushed; i < world->found.count; i++) {
         BodyId id = world->found.items[i];
@@ -145,8 +169,8 @@ static void list_shovable(const Push *push, double margin) {
     World *world = push->world;
     const Body *platform = body_at(world, push->platform);
     uint32_t kept = world->found.count;
-    world_gather(world, KIND_KINEMATIC | KINDS_DYNAMIC,
-                 aabb_grown(body_bounds(world, platform), margin), (Vec2){0, 0});
+    Aabb box = aabb_grown(body_bounds(world, platform), margin);
+    world_gather(world, kinds_to_shove(push, box, margin), box, (Vec2){0, 0});
     world_sort_found(world, kept);
     for (uint32_t i = kept; i < world->found.count; i++) {
         BodyId id = world->found.items[i];

@@ -30,7 +30,7 @@ bool body_stands_on(World *world, BodyId id, BodyId base, Vec2 *point) {
 static bool rides(const Push *push, BodyId id, BodyId base_id) {
     World *world = push->world;
     const Body *body = body_at(world, id), *base = body_at(world, base_id);
-    if (body->marked || (push->turns && body->def.type == BODY_DYNAMIC)) return false;
+    if (body->marked) return false;
     if (body->dropping && base->def.one_way) {
         /* Or a falling platform would get under it again. */
         return push->direction.y > 0 && bodies_overlap(world, id, base_id);
@@ -49,7 +49,9 @@ static void find_riders(const Push *push, BodyId base) {
     World *world = push->world;
     uint32_t kept = world->found.count;
     Aabb box = aabb_grown(body_bounds(world, body_at(world, base)), STANDING_MARGIN);
-    world_gather(world, KIND_KINEMATIC | KINDS_DYNAMIC, box, (Vec2){0, 0});
+    /* A platform that turns leaves dynamic bodies to the solver. */
+    world_gather(world, KIND_KINEMATIC | (push->turns ? 0 : KINDS_DYNAMIC), box, (Vec2){0, 0});
+    world_sort_found(world, kept);
     for (uint32_t i = kept; i < world->found.count; i++) {
         BodyId id = world->found.items[i];
         Body *body = body_at(world, id);

@@ -220,20 +220,22 @@ typedef struct GridWalk {
     const Hash *hash;
     Probe *probe;
     const HashGrid *grid;
-    unsigned index;
+    unsigned index, kinds;
     Aabb whole;      /* What the probe covers on its whole path. */
     Aabb corners;    /* Meets the cell of each item that the probe meets at its start. */
     Place low, high; /* The cells under the whole path. */
     bool is_long;    /* The path crosses enough cells to be worth following. */
 } GridWalk;
 
-static void visit_list(const Hash *hash, Probe *probe, Aabb whole, uint32_t next) {
+static void visit_list(const GridWalk *walk, uint32_t next) {
+    const Hash *hash = walk->hash;
+    Probe *probe = walk->probe;
     while (next) {
         uint32_t index = next - 1;
         const HashItem *item = &hash->items.items[index];
         next = item->next;
-        bool wanted = item->kind & probe->kinds && !(probe->ignore >> item->layer & 1);
-        if (wanted && aabb_meets(item->box, whole)) probe->visit(probe, index);
+        bool wanted = item->kind & walk->kinds && !(probe->ignore >> item->layer & 1);
+        if (wanted && aabb_meets(item->box, walk->whole)) probe->visit(probe, index);
     }
 }
 
@@ -267,7 +269,7 @@ static void walk_child(const GridWalk *walk, unsigned tier, Place place) {
         walk_block(walk, tier, place);
     } else {
         uint32_t first = (uint32_t)find(walk->hash, walk->index, 0, place)->value;
-        visit_list(walk->hash, walk->probe, walk->whole, first);
+        visit_list(walk, first);
     }
 }
 
@@ -342,20 +344,25 @@ static void walk_grid(GridWalk *walk) {
     }
 }
 
-void hash_search(const Hash *hash, Probe *probe) {
-    if (!(hash->kinds & probe->kinds)) return;
+void hash_search_kinds(const Hash *hash, Probe *probe, unsigned kinds) {
+    if (!(hash->kinds & kinds)) return;
     GridWalk walk;
     walk.hash = hash;
     walk.probe = probe;
+    walk.kinds = kinds;
     walk.whole = aabb_swept(probe->box, probe->delta);
     for (walk.index = 0; walk.index < hash->grids.count; walk.index++) {
         const HashGrid *grid = walk.grid = &hash->grids.items[walk.index];
-        bool wanted = grid->kind & probe->kinds && grid->layers & ~probe->ignore;
+        bool wanted = grid->kind & kinds && grid->layers & ~probe->ignore;
         if (wanted && grid->count && aabb_meets(grid->extent, walk.whole)) {
             walk_grid(&walk);
         }
     }
-    visit_list(hash, probe, walk.whole, hash->overflow);
+    visit_list(&walk, hash->overflow);
+}
+
+void hash_search(const Hash *hash, Probe *probe) {
+    hash_search_kinds(hash, probe, probe->kinds);
 }
 
 void hash_visit_cells(const Hash *hash, unsigned kinds, Aabb area,

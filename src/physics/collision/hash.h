@@ -68,6 +68,9 @@ void hash_remove(Hash *hash, uint32_t item);
  * may search, but must not change the hash. */
 void hash_search(const Hash *hash, Probe *probe);
 
+/* The same for other kinds than the probe's own, which `visit` may still want to read. */
+void hash_search_kinds(const Hash *hash, Probe *probe, unsigned kinds);
+
 /* Visits the cells of grids of `kinds` that hold an item and meet `area`. */
 void hash_visit_cells(const Hash *hash, unsigned kinds, Aabb area,
                       void (*visit)(void *context, Vec2 position, Vec2 size), void *context);
