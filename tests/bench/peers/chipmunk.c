@@ -11,7 +11,7 @@ void peer_begin(const Scene *scene, const char *variant) {
     space = cpSpaceNew();
     cpSpaceSetGravity(space, cpv(0, scene->gravity));
     if (scene->sleep != 0) cpSpaceSetSleepTimeThreshold(space, 0.5);
-    if (strcmp(variant, "hash") == 0) cpSpaceUseSpatialHash(space, 16, 100000);
+    if (strcmp(variant, "hash") == 0) cpSpaceUseSpatialHash(space, 24, 50000);
 }
 
 void peer_add(const Scene *scene, const Thing *thing, int index) {
