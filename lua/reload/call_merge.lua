@@ -8,6 +8,7 @@
 local calls = require "reload.calls"
 local closures = require "reload.closures"
 local containers = require "reload.containers"
+local field_changes = require "reload.field_changes"
 local heap_graph = require "reload.heap_graph"
 local host = require "host"
 local lists = require "reload.lists"
@@ -26,6 +27,8 @@ local PLACE = { x = true, y = true, angle = true }
 ---What all the merges of one reload have in common.
 ---@class Tally
 ---@field replaced table<function, function> The functions that have new code since the old runs.
+---@field moves Edit[] The variables that the edit has moved, as into a table.
+---@field keeps_order boolean As in Impact.
 ---@field swaps table From the new runs' objects to the game's, for the objects that were added.
 ---@field supplied Supplied
 ---@field written table<any, table<any, true>> Fields that an earlier merge has added.
@@ -33,17 +36,6 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field kept table<string, integer> How often each field kept the value that the game gave it.
 ---@field added integer Bodies and items.
 ---@field deleted table<any, Definition> The game's objects that the new code does not make.
-
----A field that the two runs leave with different values, in terms of the game's objects.
----@class FieldChange
----@field kind Kind
----@field holder any
----@field key any
----@field old any
----@field new any
----@field live any
----@field accumulates? boolean
----@field is_untouched? boolean The game has not changed it, whatever `live` is.
 
 ---@class CallMerge
 ---@field job Job
@@ -261,6 +253,13 @@ end
 ---@param key any
 function Merge:compare_write(old, new, key)
   local effect = assert(old and old.after[key] ~= nil and old or new)
+  -- A coroutine that is still there goes on in the new code, and makes its own changes.
+  if old and old.in_coroutine[key] or new and new.in_coroutine[key] then return end
+  for _, edit in ipairs(self.tally.moves) do
+    local from = edit.moved.from
+    local is_from = rawequal(from.holder.object, effect.holder) and from.key == key
+    if is_from or rawequal(edit.holder, effect.holder) and edit.moved.to.key == key then return end
+  end
   local before, is_known = self:value_before(effect, key)
   local old_value, new_value = before, before
   if effect == old then old_value = self:from_old(unboxed(effect.after[key])) end
@@ -327,81 +326,6 @@ function Merge:compare_effects()
   end
 end
 
----A field that has only changed its name takes along the value that the game gave it.
-function Merge:follow_renames()
-  local dropped = {}
-  for _, each in ipairs(self.differences) do
-    if each.new == nil and type(each.key) == "string" then dropped[#dropped + 1] = each end
-  end
-  for _, each in ipairs(dropped[1] and #dropped < 20 and self.differences or EMPTY.list) do
-    for _, was in ipairs(each.old == nil and each.live == nil and dropped or EMPTY.list) do
-      if
-        rawequal(was.holder, each.holder)
-        and identical(was.old, each.new)
-        and not was.is_untouched
-      then
-        each.new, each.is_untouched, was.is_untouched = was.live, true, true
-        break
-      end
-    end
-  end
-end
-
----Ids stay as they are, new objects get unused ones, and counts follow what was added or deleted.
-function Merge:settle_numbers()
-  local added, deleted, highest, counters, changes = {}, 0, math.mininteger, {}, {}
-  for _, node in ipairs(self.new.list) do
-    local _, id = calls.id_of(node.object)
-    highest = math.max(highest, id or highest)
-    if id and not node.match then added[#added + 1] = node.object end
-  end
-  for _, node in ipairs(self.old.list) do
-    if not node.match and calls.id_of(node.object) then deleted = deleted + 1 end
-  end
-  for _, merge in ipairs(self.list_merges) do
-    changes[#merge.news - #merge.olds] = true
-  end
-  for _, each in ipairs(self.differences) do
-    local is_whole = math.type(each.old) == "integer" and math.type(each.new) == "integer"
-    if is_whole and each.key == calls.id_of(each.holder) then
-      each.new = each.live
-    elseif is_whole and math.type(each.live) == "integer" then
-      counters[#counters + 1] = each
-    end
-  end
-  local dealer, value = containers.deal_ids(added, deleted, highest, counters)
-  for _, each in ipairs(counters) do
-    if each == dealer or each.accumulates or changes[each.new - each.old] then
-      each.new = each == dealer and value or each.live + each.new - each.old
-      each.is_untouched, each.accumulates = true, false
-    end
-  end
-end
-
-function Merge:write()
-  local tally = self.tally
-  for _, each in ipairs(self.differences) do
-    local is_untouched = each.is_untouched
-    if is_untouched == nil then is_untouched = identical(each.live, each.old) end
-    if each.accumulates or identical(each.live, each.new) then
-      each.is_untouched = true -- There is nothing to do.
-    elseif is_untouched then
-      trace.set(each.kind, each.holder, each.key, each.new)
-      tally.updated[each.holder], tally.written[each.holder] =
-        true, tally.written[each.holder] or {}
-      tally.written[each.holder][each.key] = each.live == nil
-        or tally.written[each.holder][each.key]
-    elseif type(each.key) == "string" and each.new ~= nil then
-      local name = each.kind == "cell" and "a variable" or each.key
-      tally.kept[name] = (tally.kept[name] or 0) + 1
-    end
-  end
-  for _, merge in ipairs(self.list_merges) do
-    containers.merge(merge.target, merge.olds, merge.news)
-    tally.updated[merge.target] = true
-  end
-end
-
 ---Finds the game's variables for those of the old run's closures.
 function Merge:find_cells()
   for _, node in ipairs(self.old.list) do
@@ -435,6 +359,58 @@ function Merge:connect()
     local dropped = not node.match and node.kind == "table" and self.live_of[node.object]
     if dropped and self.may_add then self.tally.deleted[dropped] = self.job.maker end
     if node.meta then debug.setmetatable(node.object, nil) end
+  end
+end
+
+---The product that a run stored in a field of an older object.
+---@param outcome Outcome
+---@param holder any
+---@param key any
+---@return Node?
+local function deposited(outcome, holder, key)
+  local deposit = outcome.roots.deposits[holder]
+  return deposit and outcome.graph.nodes[deposit.entries[key]]
+end
+
+---The pairs of objects that are beyond doubt.
+---@return { [1]: Node?, [2]: Node? }[]
+function Merge:known_matches()
+  local before, after = self.before, self.after
+  local known = { { self.old.root, self.new.root } }
+  if self.job.place.site.stop == 0 then
+    known[2] = { self.old.nodes[before.results[1]], self.new.nodes[after.results[1]] }
+  end
+  for _, edit in ipairs(self.tally.moves) do
+    local from, to = edit.moved.from, edit.moved.to
+    known[#known + 1] =
+      { deposited(before, from.holder.object, from.key), deposited(after, edit.holder, to.key) }
+  end
+  if self.tally.keeps_order and before.product_count == after.product_count then
+    local by_offset = {}
+    for _, node in ipairs(self.old.list) do
+      if node.kind ~= "cell" then by_offset[stamp(node.object) - before.first_stamp] = node end
+    end
+    for _, node in ipairs(self.new.list) do
+      local offset = stamp(node.object) - after.first_stamp
+      local old = offset < after.product_count and node.kind ~= "cell" and by_offset[offset]
+      if old and old.key == node.key then known[#known + 1] = { old, node } end
+    end
+  end
+  return known
+end
+
+---A coroutine that the game holds is never replaced, however far the new run has taken its own.
+function Merge:match_coroutines()
+  for _, kind in ipairs { "thread", "native" } do
+    local sides = { {}, {} }
+    for side, graph in ipairs { self.old, self.new } do
+      for _, node in ipairs(graph.list) do
+        if node.kind == kind and not node.match then table.insert(sides[side], node) end
+      end
+    end
+    for i, old in ipairs(#sides[1] == #sides[2] and sides[1] or {}) do
+      old.match, sides[2][i].match = sides[2][i], old
+    end
   end
 end
 
@@ -478,7 +454,8 @@ function call_merge.run(job, after, tally)
   }, Merge)
   if before.graph and after.graph then
     self:update_old_functions()
-    match.run(before.graph, after.graph, { { before.graph.root, after.graph.root } })
+    match.run(before.graph, after.graph, self:known_matches())
+    self:match_coroutines()
   end
   local has_survivor = false
   for i, node in ipairs(self.old.list) do
@@ -490,6 +467,7 @@ function call_merge.run(job, after, tally)
   -- A call is spent once the game has dropped all that it put there, as at the end of a level.
   local has_deposited = next(before.roots.deposits) or before.members[1]
   self.may_add = job.may_add and (has_survivor or job.sets_up and not has_deposited) or false
+  self.may_add = self.may_add and not (before.has_yielded or after.has_yielded)
   self:find_cells()
   self:compare_products()
   if self.may_add then
@@ -501,10 +479,16 @@ function call_merge.run(job, after, tally)
       self:merge_members(world, olds, after.roots.members[world] or EMPTY.list)
     end
   end
-  if not job.is_routine then self:compare_effects() end
-  self:follow_renames()
-  if self.has_reshaped then self:settle_numbers() end
-  self:write()
+  if not (job.is_routine or before.has_yielded or after.has_yielded) then self:compare_effects() end
+  field_changes.follow_renames(self.differences)
+  if self.has_reshaped then
+    field_changes.settle_numbers(self.differences, self.old, self.new, self.list_merges)
+  end
+  field_changes.write(self.differences, tally)
+  for _, merge in ipairs(self.list_merges) do
+    containers.merge(merge.target, merge.olds, merge.news)
+    tally.updated[merge.target] = true
+  end
   self:connect()
   return self:revise()
 end

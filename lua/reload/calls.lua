@@ -185,6 +185,7 @@ end
 ---The products that a run has put in one older object.
 ---@class Deposit
 ---@field items any[] Those that it added to a list, in order.
+---@field others any[] Those that a coroutine put there. They are matched, but never added.
 ---@field entries table The other fields whose key or value is a product.
 
 ---@class Roots
@@ -201,18 +202,22 @@ end
 local function roots_of(traced)
   local roots, first = { results = traced.results, deposits = {}, members = {} }, traced.first_stamp
   for _, effect in ipairs(traced.effects) do
-    local deposit = { items = {}, entries = {} }
+    local deposit = { items = {}, entries = {}, others = {} }
     local length = effect.kind == "table" and rawlen(effect.holder) or 0
     for key, value in pairs(traced.product_count > 0 and effect.after or {}) do
       local is_item = math.type(key) == "integer"
         and (effect.whole or key == length + 1 or key == select(2, calls.id_of(value)))
-      if is_item and stamp(value) >= first then
+      if effect.in_coroutine[key] then
+        deposit.others[#deposit.others + 1] = stamp(value) >= first and value or nil
+      elseif is_item and stamp(value) >= first then
         deposit.items[#deposit.items + 1], length = value, math.max(length, key)
       elseif stamp(value) >= first or stamp(key) >= first then
         deposit.entries[key] = trace.unboxed(value)
       end
     end
-    if deposit.items[1] or next(deposit.entries) then roots.deposits[effect.holder] = deposit end
+    if deposit.items[1] or deposit.others[1] or next(deposit.entries) then
+      roots.deposits[effect.holder] = deposit
+    end
   end
   for _, member in ipairs(traced.members) do
     roots.members[member.world] = roots.members[member.world] or {}

@@ -249,6 +249,23 @@ function code_diff.compare(old, new)
   return diff
 end
 
+---Whether two versions do the same things in the same order, some with other operands.
+---@param old Definition
+---@param new Definition
+---@return boolean
+function code_diff.keeps_order(old, new)
+  local olds, news, replaced = read_actions(old), read_actions(new), {}
+  if #olds ~= #news then return false end
+  for i, action in ipairs(olds) do
+    if action.head ~= news[i].head then return false end
+    replaced[action.text] = replaced[action.text] or action.text ~= news[i].text
+  end
+  for i, action in ipairs(news) do
+    if action.text ~= olds[i].text and replaced[action.text] then return false end
+  end
+  return true
+end
+
 ---The actions of a block, and the test that leads into it.
 ---@param actions Action[]
 ---@param site Site

@@ -156,6 +156,7 @@ end
 ---@param old Definition
 ---@param new Definition
 function definitions.link(old, new)
+  if not new.script.current then return end -- Two closures of old code have been matched.
   old.next, new.previous, new.id = new, true, old.id
   code_diff.match_sites(old, new)
   host.journal.configure(new.probe, new.id, new.sites, old.probe)

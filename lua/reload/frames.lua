@@ -146,7 +146,8 @@ local function is_past_edit(definition, diff, call)
       edited_at = edited_at or action.pc
     end
   end
-  return edited_at ~= nil
+  -- The call itself has already been given its arguments.
+  return edited_at ~= nil or diff.matches[call].operands ~= call.operands and limit == call.pc
 end
 
 ---The old locals' names, as the new code calls them.

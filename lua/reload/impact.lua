@@ -1,6 +1,7 @@
 -- Works out which functions an edit could make behave differently: those whose code has changed,
 -- and those that name a value that has.
 local activities = require "reload.activities"
+local code_diff = require "reload.code_diff"
 local definitions = require "reload.definitions"
 local host = require "host"
 local load_merge = require "reload.load_merge"
@@ -18,6 +19,7 @@ local EVERYWHERE = { globals = true, loaded = true, package = true, _ENV = true 
 ---@field certain_ids table<integer, true> Those, and the functions that name an edited field.
 ---@field possible_ids table<integer, true> Those, and any that name a table on the way to one.
 ---@field objects table<any, true> The tables on those ways.
+---@field keeps_order boolean Only operands and numbers change, so things are made in the same order.
 
 ---@param a { name: string }[]
 ---@param b { name: string }[]
@@ -119,11 +121,17 @@ end
 ---@return Impact
 function impact.measure(sources, edits)
   local result = { sources = sources, changed = {}, certain_ids = {}, objects = {} }
+  result.keeps_order = not sources.data
   for old, new in definitions.revised() do
     if new and old.parent and new.own_text ~= old.own_text then
       result.changed[new], result.certain_ids[new.id] = true, true
+      result.keeps_order = result.keeps_order and code_diff.keeps_order(old, new)
       if needs_its_maker(old, new) then result.certain_ids[new.parent.id] = true end
     end
+  end
+  for _, edit in ipairs(edits) do
+    local is_tuning = type(edit.new) == "number" and type(edit.key) == "string"
+    result.keeps_order = result.keeps_order and is_tuning
   end
   result.possible_ids = host.copy(result.certain_ids)
   local fields, ways = edited_names(edits, result.objects)

@@ -21,6 +21,7 @@ local journal = {}
 ---@field subject integer The stamp of its first local, if that was a table; or 0.
 ---@field result integer The stamp of its first result, or 0.
 ---@field fingerprint integer A hash of its site and its plain arguments.
+---@field subject_fingerprint integer A hash of its site and of which table its subject was.
 ---@field calls integer
 ---@field sets_up boolean Its function's name says that it sets something up.
 ---@field is_fresh boolean Its subject was made in the same tick.
@@ -144,7 +145,7 @@ function journal.set_stamp(object, stamp) end
 ---@param most_instructions integer
 ---@param callee function
 ---@param ... any
----@return boolean ok
+---@return "returned"|"yielded"|"failed" status
 ---@return integer first_stamp
 ---@return integer product_count
 ---@return integer instructions

@@ -22,7 +22,7 @@ local products = {}
 ---@param revised Revised?
 ---@param outcome Outcome
 ---@param objects table<integer, any>
----@return any[]
+---@return any[]? found Nil if the objects do not fit after all.
 function products.by_order(record, revised, outcome, objects)
   local found, stamps = {}, revised and revised.stamps
   for i, node in ipairs(outcome.graph and outcome.graph.list or {}) do
@@ -30,7 +30,8 @@ function products.by_order(record, revised, outcome, objects)
     if offset < outcome.product_count and node.kind ~= "cell" then
       object = objects[stamps and (stamps[offset] or 0) or record.first_stamp + offset]
     end
-    found[i] = type(object) == type(node.object) and object
+    if object and type(object) ~= type(node.object) then return nil end
+    found[i] = object or false
   end
   return found
 end
@@ -56,7 +57,7 @@ local function live_roots(record, outcome, objects)
       end
       if is_product(value) or is_product(key) then deposit.entries[key] = value end
     end
-    roots.deposits[holder] = deposit
+    deposit.others, roots.deposits[holder] = host.copy(deposit.items), deposit
   end
   for world in next, outcome.roots.members do
     roots.members[world] = {}

@@ -167,7 +167,7 @@ function reloader.reload()
   local reached_outside
   census, reached_outside = build_again(effect, census, edits, reruns)
 
-  local tally = reruns and rerun.finish(reruns, swaps)
+  local tally = reruns and rerun.finish(reruns, swaps, edits)
   local supplied, lacking = tally and tally.supplied or {}, {}
   for closure in pairs(stale) do
     if census.seen[closure] == nil then stale[closure] = nil end

@@ -31,6 +31,7 @@ local BASE_INSTRUCTIONS, INSTRUCTIONS_PER_COST, MOST_INSTRUCTIONS = 20000000, 20
 ---@field sets_up boolean What it does to older objects follows the edit.
 ---@field may_add boolean It may add things to older lists and worlds, and take them out.
 ---@field is_routine boolean
+---@field covers_children boolean The records inside it need no jobs of their own.
 ---@field has_new_code boolean Its own function is edited, and not only what that calls or reads.
 
 ---@class Candidate: Record
@@ -212,13 +213,17 @@ function Rerun:run_old(record, old)
   local outcome, problem = run_call(call, old, most, function(outcome)
     local count = was and was.product_count or record.end_stamp - record.first_stamp
     exact = outcome.product_count == count
-    if exact and not was then
-      exact =
-        not any_below(record, function(each) return not outcome.fingerprints[each.fingerprint] end)
-    end
-    if exact then
-      live = products.by_order(record, was, outcome, self.objects)
-    elseif record.is_chosen then
+    exact = exact
+      and not any_below(record, function(each)
+        if revised[each.serial] and not was then return true end -- It has made more since, or less.
+        -- An earlier edit may have changed the arguments, but not which older object gets them.
+        local is_older = each.subject > 0 and each.subject < record.first_stamp
+        if is_older and not outcome.fingerprints[each.subject_fingerprint] then return true end
+        return not was and not outcome.fingerprints[each.fingerprint]
+      end)
+    live = exact and products.by_order(record, was, outcome, self.objects)
+    exact = not not live
+    if not exact and record.is_chosen then
       live = products.by_likeness(record, outcome, self.objects)
     end
   end)
@@ -236,37 +241,48 @@ function Rerun:maker_of(record)
     or place.definition
 end
 
+---Runs a record under the old code, if it is one that may be run.
+---@param record Candidate
+---@param may_add boolean
+---@return Job?
+---@return string? problem
+function Rerun:begin_job(record, may_add)
+  local old, new = self.old_places[record.site_key], self.new_places[record.site_key]
+  if not old or not new or record.has_failed then return nil end
+  local is_routine = journal.site_facts(old.definition.probe, old.number)
+  local is_edited = self.impact.changed[new.definition] == true
+  if is_routine and not is_edited or not record.is_chosen and cost_of(record) > CHEAP then
+    return nil
+  end
+  local job, exact = self:run_old(record, old)
+  if not job then
+    return nil, is_edited and not is_routine and type(exact) == "string" and exact or nil
+  end
+  local child_sets_up = any_below(record, sets_up)
+  job.is_routine, job.has_new_code = is_routine, is_edited
+  job.may_add = may_add and not (is_routine and record.children[1])
+  job.sets_up = sets_up(record) or has_installed(job) or child_sets_up and not record.is_chosen
+  job.covers_children = exact and not is_routine and (job.sets_up or not child_sets_up)
+  return (job.covers_children or record.is_chosen) and job or nil
+end
+
 ---@param record Candidate
 ---@param may_add boolean False if a record above this one is making the additions.
 function Rerun:visit(record, may_add)
-  local old, new = self.old_places[record.site_key], self.new_places[record.site_key]
-  local is_routine = old and journal.site_facts(old.definition.probe, old.number)
-  local job, exact = pending[record.serial], true
-  local is_edited = new and self.impact.changed[new.definition]
-  local is_wanted = record.is_chosen or cost_of(record) <= CHEAP
-  if job and new then
-    job.call.record = record
-  elseif old and new and is_wanted and not record.has_failed and (is_edited or not is_routine) then
-    job, exact = self:run_old(record, old)
-  else
-    job = nil
+  local place, job, problem = self.new_places[record.site_key], pending[record.serial], nil
+  if not (job and place) then
+    job, problem = self:begin_job(record, may_add)
   end
-  local covers_children = false
+  if problem then
+    table.insert(self.misses, { definition = place.definition, problem = problem })
+  end
+  for _, child in ipairs(job and job.covers_children and {} or record.children) do
+    self:visit(child, may_add and not (job and not job.is_routine))
+  end
   if job then
-    local child_sets_up = any_below(record, sets_up)
-    job.place, job.is_routine, job.may_add = new, is_routine, may_add
-    job.maker = self:maker_of(record)
-    job.has_new_code = is_edited
-    job.sets_up = sets_up(record) or has_installed(job) or child_sets_up and not record.is_chosen
-    covers_children = exact and not is_routine and (job.sets_up or not child_sets_up)
-  elseif record.is_chosen and type(exact) == "string" and not is_routine then
-    table.insert(self.misses, { definition = new.definition, problem = exact })
+    job.call.record, job.place, job.maker = record, place, self:maker_of(record)
+    table.insert(self.jobs, job)
   end
-  for _, child in ipairs(covers_children and {} or record.children) do
-    self:visit(child, may_add and not (job and record.is_chosen and not is_routine))
-  end
-  if job and is_routine then job.may_add = may_add and not record.children[1] end
-  if job and (covers_children or record.is_chosen) then table.insert(self.jobs, job) end
 end
 
 ---@param impact Impact
@@ -355,8 +371,9 @@ end
 
 ---@param self Rerun
 ---@param replaced table<function, function> The functions that have got new code since `prepare`.
+---@param edits Edit[] Those that the load's merge has made.
 ---@return Tally
-function rerun.finish(self, replaced)
+function rerun.finish(self, replaced, edits)
   local tally = {
     replaced = replaced,
     swaps = {},
@@ -367,15 +384,20 @@ function rerun.finish(self, replaced)
     added = 0,
     deleted = {},
   }
+  tally.moves, tally.keeps_order = {}, self.impact.keeps_order
+  for _, edit in ipairs(edits) do
+    tally.moves[#tally.moves + 1] = edit.moved and edit
+  end
   local _ <close> = rerun.keep_run_state()
   for _, job in ipairs(self.jobs) do
     local serial = job.call.record.serial
     local most = BASE_INSTRUCTIONS + 20 * job.outcome.instructions
     local outcome, problem = run_call(job.call, job.place, most)
+    local was_pending = pending[serial]
     pending[serial] = not outcome and job or nil
     if outcome then
       revised[serial] = call_merge.run(job, outcome, tally)
-    elseif not job.is_routine then
+    elseif not job.is_routine and (was_pending or self.impact.certain_ids[job.maker.id]) then
       table.insert(self.misses, { definition = job.maker, problem = problem })
     end
   end

@@ -24,11 +24,13 @@ local NIL = trace.NIL
 ---@field before table The values that it overwrote, by key.
 ---@field after table The values that it left.
 ---@field accumulates table<any, true> The keys that it read before it first wrote them.
+---@field in_coroutine table<any, true> The keys that a coroutine which it started wrote first.
 ---@field whole? table All the fields as they were, if a C function may have changed any.
 ---@field metatable? table As it was, or NIL, if it may have been changed.
 
 ---@class TracedRun
 ---@field ok boolean
+---@field has_yielded boolean It did not return.
 ---@field results table Packed. For a run that failed, the error.
 ---@field first_stamp integer
 ---@field product_count integer
@@ -108,7 +110,8 @@ local function is_old(value) return host.stamp(value) > 0 and host.stamp(value) 
 local function effect_on(holder, kind)
   local effect = effect_of[holder]
   if not effect then
-    effect = { holder = holder, kind = kind, before = {}, after = {}, accumulates = {} }
+    effect =
+      { holder = holder, kind = kind, before = {}, after = {}, accumulates = {}, in_coroutine = {} }
     effect_of[holder], effects[#effects + 1] = effect, effect
   end
   return effect
@@ -123,6 +126,7 @@ local function save_field(holder, kind, key, accumulates)
   if key == nil or key ~= key or effect.before[key] ~= nil or effect.whole then return end
   effect.before[key], effect.accumulates[key] =
     boxed(trace.get(kind, holder, key)), accumulates or nil
+  effect.in_coroutine[key] = host.stamp((coroutine.running())) >= first_stamp or nil
 end
 
 ---@param holder any
@@ -239,16 +243,17 @@ local function undo(effect)
 end
 
 ---@param observer Observer
----@param ok boolean
+---@param status "returned"|"yielded"|"failed"
 ---@param first integer
 ---@param product_count integer
 ---@param instructions integer
 ---@param userdata any[]
 ---@param ... any
 ---@return TracedRun
-local function finish(observer, ok, first, product_count, instructions, userdata, ...)
+local function finish(observer, status, first, product_count, instructions, userdata, ...)
   local run = {
-    ok = ok,
+    ok = status ~= "failed",
+    has_yielded = status == "yielded",
     results = table.pack(...),
     first_stamp = first,
     product_count = product_count,

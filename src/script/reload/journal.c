@@ -131,6 +131,11 @@ static uint64_t subject_of(lua_State *L, const VmFrame *frame, const Site *site)
     return *arena_stamp(script_of(L)->arena, first->pointer);
 }
 
+/* By its address, since a reload gives new stamps to what loads have made. */
+static uint64_t subject_fingerprint(const VmFrame *frame, const Site *site, uint64_t subject) {
+    return subject ? site->key + (uintptr_t)frame->function[1].pointer * 1024 : 0;
+}
+
 /* Judges a site by the last tick in which it ran. */
 static void review(Site *site, int64_t tick, uint64_t subject) {
     int64_t gap = tick - site->tick;
@@ -173,6 +178,7 @@ static void open_record(lua_State *L, Journal *journal, const Probes *probes, Si
         .first_stamp = now->next_stamp,
         .subject = subject,
         .fingerprint = values_fingerprint(L, frame, site),
+        .subject_fingerprint = subject_fingerprint(frame, site, subject),
         .tick = now->tick,
         .time = now->time,
         .mouse = now->input.mouse,
@@ -205,6 +211,8 @@ int journal_probe(lua_State *L) {
     const VmFrame *frame = vm_thread(L)->frame->caller;
     if (journal->trace) {
         trace_probe(L, journal->trace, values_fingerprint(L, frame, site));
+        trace_probe(L, journal->trace,
+                    subject_fingerprint(frame, site, subject_of(L, frame, site)));
         return 0;
     }
     if (is_loading(journal)) probes->has_run_in |= journal->activity;

@@ -242,6 +242,7 @@ static int l_record(lua_State *L) {
     set_integer(L, "subject", record->subject);
     set_integer(L, "result", record->result);
     set_integer(L, "fingerprint", record->fingerprint);
+    set_integer(L, "subject_fingerprint", record->subject_fingerprint);
     set_integer(L, "calls", record->calls);
     set_boolean(L, "sets_up", record->sets_up);
     set_boolean(L, "is_fresh", record->is_fresh);

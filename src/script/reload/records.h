@@ -41,6 +41,7 @@ typedef struct Record {
     uint64_t first_stamp, end_stamp;
     uint64_t subject, result; /* Stamps, or 0. The result is the first value that it returned. */
     uint64_t fingerprint;     /* A hash of its site and its plain arguments. */
+    uint64_t subject_fingerprint; /* A hash of its site and of which table its subject is. */
     int64_t tick;
     double time;
     Vec2 mouse;

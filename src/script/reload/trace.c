@@ -196,7 +196,7 @@ int l_trace(lua_State *L) {
     if (now->next_stamp < trace.first_stamp) now->next_stamp = trace.first_stamp + (1U << 24);
 
     int top = lua_gettop(L);
-    lua_pushboolean(L, status == LUA_OK || status == LUA_YIELD);
+    lua_pushstring(L, status == LUA_OK ? "returned" : status == LUA_YIELD ? "yielded" : "failed");
     lua_pushinteger(L, (lua_Integer)trace.first_stamp);
     lua_pushinteger(L, (lua_Integer)(now->next_stamp - trace.first_stamp));
     lua_pushinteger(L, allowed - trace.instructions_left);
