@@ -31,7 +31,8 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field keeps_order boolean As in Impact.
 ---@field swaps table From the new runs' objects to the game's, for the objects that were added.
 ---@field supplied Supplied
----@field written table<any, table<any, true>> Fields that an earlier merge has added.
+---@field written table<any, table<any, true>> The fields that earlier merges have written.
+---@field merged table<any, Job> The products that have been merged. One may be in several jobs.
 ---@field updated table<any, true> The game's objects that have changed.
 ---@field kept table<string, integer> How often each field kept the value that the game gave it.
 ---@field added integer Bodies and items.
@@ -166,10 +167,11 @@ function Merge:compare_fields(old, new, target)
     and new.length
     and old.length ~= new.length
     and rawlen(target) ~= old.length
-  if by_item then
+  local is_first = self.tally.merged[target] == self.job
+  if by_item and is_first then
     local olds = table.move(before, 1, old.length, 1, {})
     self:add_list_merge(target, olds, table.move(after, 1, new.length, 1, {}))
-  elseif by_value then
+  elseif by_value and is_first then
     local present = lists.read(target, old.length)
     lists.write(target, #present, lists.merge_values(before, after, present))
     self.tally.updated[target] = true
@@ -179,9 +181,9 @@ function Merge:compare_fields(old, new, target)
     has_moved = has_moved or not identical(trace.get("body", target, key), before[key])
   end
   for _, key in ipairs(keys) do
-    if has_moved and PLACE[key] then
+    if has_moved and PLACE[key] and is_first then
       self.tally.kept[key] = (self.tally.kept[key] or 0) + 1
-    elseif not ((by_item or by_value) and math.type(key) == "integer") then
+    elseif not (has_moved and PLACE[key] or (by_item or by_value) and math.type(key)) then
       self:add_difference(old.kind, target, key, before[key], after[key])
     end
   end
@@ -222,7 +224,9 @@ function Merge:compare_products()
     local old = new.match
     local target = old and self.live_of[old.object]
     if old and target and heap_graph.MUTABLE[new.kind] then
-      if new.bodies then self:merge_members(target, old.bodies, new.bodies) end
+      local is_first = not self.tally.merged[target]
+      if is_first then self.tally.merged[target] = self.job end
+      if new.bodies and is_first then self:merge_members(target, old.bodies, new.bodies) end
       self:compare_fields(old, new, target)
       local meta = self:from_new(new.meta)
       if
@@ -271,9 +275,7 @@ function Merge:compare_write(old, new, key)
     and type(before) == "number"
     and not select(2, calls.knows_field(self.job.call, effect.holder, key))
   if effect ~= old then
-    local written = self.tally.written[effect.holder]
     difference.is_untouched = difference.live == nil
-      or written and written[key]
       or is_known and identical(difference.live, before)
   end
   if not self.job.sets_up and not difference.accumulates then table.remove(self.differences) end

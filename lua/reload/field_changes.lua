@@ -87,6 +87,12 @@ function field_changes.write(changes, tally)
     local is_due = not each.accumulates and not identical(each.live, each.new)
     local is_untouched = each.is_untouched
       or each.is_untouched == nil and identical(each.live, each.old)
+    if tally.written[holder] and tally.written[holder][key] then
+      -- A later call, or an inner one with its own arguments, knows a plain value better. But an
+      -- object that has been added is by now part of the game.
+      is_due, is_untouched =
+        is_due and host.stamp(each.live) == 0 and host.stamp(each.new) == 0, true
+    end
     if is_due and is_untouched then
       if not write_to[holder] then
         write_to[holder] = { kind = each.kind, object = holder, keys = {}, values = {} }
@@ -95,7 +101,7 @@ function field_changes.write(changes, tally)
       table.insert(write_to[holder].keys, key)
       write_to[holder].values[key] = each.new
       tally.updated[holder], tally.written[holder] = true, tally.written[holder] or {}
-      tally.written[holder][key] = each.live == nil or tally.written[holder][key]
+      tally.written[holder][key] = true
     elseif is_due and type(key) == "string" and each.new ~= nil then
       local name = each.kind == "cell" and "a variable" or key
       tally.kept[name] = (tally.kept[name] or 0) + 1

@@ -276,12 +276,12 @@ function Rerun:visit(record, may_add)
   if problem then
     table.insert(self.misses, { definition = place.definition, problem = problem })
   end
-  for _, child in ipairs(job and job.covers_children and {} or record.children) do
-    self:visit(child, may_add and not (job and not job.is_routine))
-  end
   if job then
     job.call.record, job.place, job.maker = record, place, self:maker_of(record)
     table.insert(self.jobs, job)
+  end
+  for _, child in ipairs(job and job.covers_children and {} or record.children) do
+    self:visit(child, may_add and not (job and not job.is_routine))
   end
 end
 
@@ -379,6 +379,7 @@ function rerun.finish(self, replaced, edits)
     swaps = {},
     supplied = {},
     written = {},
+    merged = {},
     updated = {},
     kept = {},
     added = 0,
