@@ -12,7 +12,7 @@ function rt.gfx.font(path) end
 ---@class rt.TextOptions
 ---@field color? rt.Color White by default. Emoji keep their own colours.
 ---@field alpha? number From 0 to 1. It fades the outline, the shadow and the spans too.
----@field font? rt.Font The system's by default.
+---@field font? rt.Font|rt.Font[] Of a list, each character takes the first font that has it.
 ---@field size? number 16 by default, or a bitmap font's own size. 0 or less draws nothing.
 ---@field width? number Lines wrap at it.
 ---@field align? "left"|"center"|"right" Within `width`, or else about x.

@@ -57,6 +57,24 @@ test("Hindi consonants form conjuncts, and an emoji sequence is one picture", fu
     end]]
 end)
 
+test("each character takes the first of a list of fonts that has it", function()
+  local files = kit.blocks()
+  files["r.ttf"], files["d.ttf"] = kit.installed("Roboto-Regular.ttf"), kit.installed("DejaVuSans.ttf")
+  files["e.ttf"] = kit.installed("NotoColorEmoji.ttf")
+  kit.run(
+    [[
+    local blocks, roboto, dejavu, emoji = font("blocks.fnt"), font("r.ttf"), font("d.ttf"), font("e.ttf")
+    local function wide(text, ...) return width(text, { font = { ... }, size = 10 }) end
+    check.near(wide("aZ", blocks, roboto), 5 + wide("Z", roboto), 1e-5)
+    check.near(wide("aZ", blocks, dejavu), 5 + wide("Z", dejavu), 1e-5)
+    assert(wide("Z", roboto) ~= wide("Z", dejavu) and wide("😀", dejavu) ~= wide("😀", emoji))
+    check.near(wide("1😀", dejavu, emoji), wide("1", dejavu) + wide("😀", emoji), 1e-5)
+    check.fails("'font' must be a font from rt.gfx.font, not the string", wide, "a", roboto, "d.ttf")
+    check.fails("a list of 1 to 8", wide, "a")]],
+    files
+  )
+end)
+
 test("Japanese lines never start with closing marks or small kana", function()
   kit.run [[
     -- Three characters fit. If the fourth may not start a line, the third goes down with it.

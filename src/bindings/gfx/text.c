@@ -35,6 +35,21 @@ static void check_language(lua_State *L, const char *where, TextStyle *style) {
     memcpy(style->language, tag, length);
 }
 
+static void check_fonts(lua_State *L, const char *where, TextStyle *style) {
+    const char *expected = "a font from rt.gfx.font";
+    if (!lua_istable(L, -1)) {
+        style->fonts[0] = check_asset(L, -1, where, "font", FONT, expected);
+        return;
+    }
+    lua_Unsigned count = lua_rawlen(L, -1);
+    if (count < 1 || count > TEXT_MOST_FONTS)
+        fail(L, where, "'font' must be a font, or a list of 1 to %d", TEXT_MOST_FONTS);
+    for (int i = 0; i < (int)count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, i + 1);
+        style->fonts[i] = check_asset(L, -1, where, "font", FONT, expected);
+    }
+}
+
 /* A tween that ends at 0 may pass it, so a negative length counts as 0. */
 static float check_length(lua_State *L, const char *where, const char *name) {
     bool negative = check_number(L, -1, where, name) < 0;
@@ -72,7 +87,7 @@ static void check_option(lua_State *L, const char *where, int option, TextCall *
         style->align = (Align)check_choice(L, -1, where, name, aligns);
         break;
     case FACE:
-        style->font = check_asset(L, -1, where, name, FONT, "a font from rt.gfx.font");
+        check_fonts(L, where, style);
         break;
     case ANGLE:
     case REVEAL:
@@ -104,7 +119,8 @@ static TextCall check_text_options(lua_State *L, int index, const char *where) {
     Text *text = &call.text;
     TextStyle *style = &text->style;
     if (!(given & 1U << SIZE)) {
-        const Face *face = style->font ? assets_at(host_of(L)->assets, style->font)->data : NULL;
+        AssetId first = style->fonts[0];
+        const Face *face = first ? assets_at(host_of(L)->assets, first)->data : NULL;
         style->size = face ? face->natural_size : DEFAULT_TEXT_SIZE;
     }
     if (!(given & 1U << ALIGN) && style->width > 0) style->align = ALIGN_START;

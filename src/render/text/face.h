@@ -31,7 +31,7 @@ struct Face {
     uint64_t identity;  /* Tells it from other fonts, and from earlier versions of itself. */
     float natural_size; /* What text has when it asks for no size. */
     int units_per_em;   /* Of what `shaper` gives; 0 if that is pixels of the strike. */
-    bool emoji;         /* Its glyphs keep their own colours, whatever the text's. */
+    bool emoji;         /* Some or all of its glyphs have colours of their own. */
     bool pixelated;     /* Its pixels are to stay square when it is enlarged. */
 
     /* If the kind of font leaves this NULL, face_shaper makes one that asks `type`. */

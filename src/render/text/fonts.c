@@ -89,15 +89,27 @@ static bool is_mark(uint32_t code) {
            category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK;
 }
 
+/* As system_fonts_find, among the style's own fonts. */
+static Face *find_own(const Fonts *fonts, const TextStyle *style, uint32_t code, bool emoji) {
+    for (int i = 0; i < TEXT_MOST_FONTS && style->fonts[i]; i++) {
+        Face *face = assets_at(fonts->assets, style->fonts[i])->data;
+        if ((face->emoji || !emoji) && (!code || face_has(face, code))) return face;
+    }
+    return NULL;
+}
+
 /* For a character that starts a cluster. `next` follows it, or is 0. */
-static Face *choose_for_base(Fonts *fonts, Face *own, uint32_t code, uint32_t next) {
+static Face *choose_for_base(Fonts *fonts, const TextStyle *style, uint32_t code, uint32_t next) {
+    if (is_invisible(code)) code = 0;
     bool asks_for_emoji = next == AS_EMOJI || is_skin_tone(next);
-    bool in_own = own && (face_has(own, code) || is_invisible(code));
-    if (in_own && (own->emoji || !asks_for_emoji)) return own;
     bool emoji = asks_for_emoji || (next != AS_TEXT && is_emoji_by_default(code));
-    Face *face = emoji ? find_installed(fonts, code, true) : NULL;
-    if (!face) face = in_own ? own : find_installed(fonts, code, false);
-    return face ? face : own ? own : find_installed(fonts, 0, false);
+    Face *face = emoji ? find_own(fonts, style, code, true) : NULL;
+    /* The game's plain sign beats the system's picture, unless the text insists. */
+    Face *plain = find_own(fonts, style, code, false);
+    if (!face && (plain ? asks_for_emoji : emoji)) face = find_installed(fonts, code, true);
+    if (!face) face = plain ? plain : find_installed(fonts, code, false);
+    if (!face) face = find_own(fonts, style, 0, false);
+    return face ? face : find_installed(fonts, 0, false);
 }
 
 /* HarfBuzz uses a precomposed letter, such as é, where a font has that and not the accent. */
@@ -108,8 +120,8 @@ static bool can_show_mark(Face *face, uint32_t base, uint32_t mark) {
             face_has(face, composed));
 }
 
-void fonts_choose(Fonts *fonts, AssetId font, const uint32_t *codes, int count, Face **faces) {
-    Face *own = font ? assets_at(fonts->assets, font)->data : NULL;
+void fonts_choose(Fonts *fonts, const TextStyle *style, const uint32_t *codes, int count,
+                  Face **faces) {
     for (int i = 0, base = 0; i < count; i++) {
         uint32_t code = codes[i];
         Face *last = i ? faces[i - 1] : NULL;
@@ -121,7 +133,7 @@ void fonts_choose(Fonts *fonts, AssetId font, const uint32_t *codes, int count, 
             faces[i] = last;
             continue;
         }
-        faces[i] = choose_for_base(fonts, own, code, i + 1 < count ? codes[i + 1] : 0);
+        faces[i] = choose_for_base(fonts, style, code, i + 1 < count ? codes[i + 1] : 0);
         /* A font can only place a mark on a letter of its own. */
         if (mark && face_has(faces[i], code) && face_has(faces[i], codes[base])) {
             for (int j = i - 1; j >= base && faces[j] != faces[i]; j--) faces[j] = faces[i];

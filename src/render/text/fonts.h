@@ -1,10 +1,11 @@
-/* The game's fonts, as assets, and the choice of a font for each character: the game's if it has
- * the character, or else one of the system's. The system's are listed on first use. */
+/* The game's fonts, as assets, and the choice of a font for each character: the first of the game's
+ * that has it, or else one of the system's. The system's are listed on first use. */
 #pragma once
 
 #include "assets/assets.h"
 #include "render/text/face.h"
 #include "render/text/paragraph_cache.h"
+#include "render/text/text.h"
 
 /* A font in the game's folder. Its data is a Face. */
 extern const AssetType font_asset;
@@ -18,7 +19,8 @@ typedef struct Fonts {
 
 void fonts_close(Fonts *fonts);
 
-/* Gives each of the characters a face. `font` is a font asset, or 0. A letter and its accents, or
+/* Gives each of the characters a face. A letter and its accents, or
  * the parts of one emoji, share a face where they can. A character that no font has gets one that
  * shows a box for it, or NULL if there is no font at all. */
-void fonts_choose(Fonts *fonts, AssetId font, const uint32_t *codes, int count, Face **faces);
+void fonts_choose(Fonts *fonts, const TextStyle *style, const uint32_t *codes, int count,
+                  Face **faces);

@@ -97,6 +97,7 @@ static GlyphImage render(Face *face, uint32_t glyph, int size) {
             }
         }
     }
+    image.keeps_colors = colored;
     FT_Bitmap_Done(own->library, &bytes);
     return image;
 }

@@ -99,7 +99,8 @@ static const AtlasGlyph *add(GlyphAtlas *atlas, Face *face, const GlyphKey *key)
     slot->glyph = (AtlasGlyph){{(uint16_t)atlas->shelf_x, (uint16_t)atlas->shelf_y,
                                 (uint16_t)image.width, (uint16_t)image.height},
                                image.left,
-                               image.top};
+                               image.top,
+                               bare.keeps_colors};
     atlas->count++;
     atlas->shelf_x += image.width;
     if (image.height > atlas->shelf_height) atlas->shelf_height = image.height;

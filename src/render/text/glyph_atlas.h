@@ -45,6 +45,7 @@ typedef struct GlyphKey {
 typedef struct AtlasGlyph {
     uint16_t region[4];
     int left, top; /* Of the region, from the glyph's origin. */
+    bool keeps_colors;
 } AtlasGlyph;
 
 typedef struct GlyphAtlas GlyphAtlas;

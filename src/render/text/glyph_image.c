@@ -13,7 +13,7 @@ GlyphImage glyph_image_create(int left, int top, int width, int height) {
     Color *pixels = calloc(area, sizeof *pixels);
     if (!pixels) return (GlyphImage){0};
     for (size_t i = 0; i < area; i++) pixels[i] = (Color){255, 255, 255, 0};
-    return (GlyphImage){left, top, width, height, pixels};
+    return (GlyphImage){left, top, width, height, pixels, false};
 }
 
 static void replace(GlyphImage *image, GlyphImage with) {
@@ -63,6 +63,7 @@ void glyph_image_scale(GlyphImage *image, float factor, GlyphFilter filter) {
                                          : mean_of(image, u - side / 2, v - side / 2, side);
         }
     }
+    scaled.keeps_colors = image->keeps_colors;
     replace(image, scaled);
 }
 

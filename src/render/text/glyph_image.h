@@ -9,6 +9,7 @@ typedef struct GlyphImage {
     int left, top; /* Of the picture, from the glyph's origin on the baseline. y points down. */
     int width, height;
     Color *pixels; /* From malloc, or NULL if it is empty. White, unless the font has colours. */
+    bool keeps_colors; /* It is an emoji, which the text's colour must not tint. */
 } GlyphImage;
 
 /* Transparent white. */

@@ -1,5 +1,6 @@
 #include "render/text/layout.h"
 
+#include "core/hash.h"
 #include "render/text/wrap.h"
 
 #include <linebreak.h>
@@ -16,14 +17,13 @@ static int newline_at(const char *at, const char *end) {
 }
 
 static ParagraphKey key_of(const Fonts *fonts, const TextStyle *style) {
-    ParagraphKey key = {style->font, .direction = style->direction,
-                        .width = style->width / style->size};
-    memcpy(key.language, style->language, sizeof key.language);
-    if (style->font) {
-        const Asset *asset = assets_at(fonts->assets, style->font);
+    ParagraphKey key = {.direction = style->direction, .width = style->width / style->size};
+    if (style->language[0]) key.language = hash_bytes(style->language, strlen(style->language));
+    for (int i = 0; i < TEXT_MOST_FONTS && style->fonts[i]; i++) {
+        const Asset *asset = assets_at(fonts->assets, style->fonts[i]);
         const Face *face = asset->data;
-        key.font_version = asset->version;
-        key.strike = (uint32_t)face->type->choose_strike(face, style->size);
+        key.fonts = hash_combine(key.fonts, (uint64_t)style->fonts[i] << 32 | asset->version);
+        key.fonts = hash_combine(key.fonts, (uint64_t)face->type->choose_strike(face, style->size));
     }
     return key;
 }

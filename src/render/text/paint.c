@@ -130,7 +130,7 @@ static void paint_glyph(const TextFrame *frame, Coat *coat, const Glyph *glyph, 
                                           pen.y + (kept->top + inset) * coat->zoom});
     Vec2 right = vec2_scale(frame->x_axis, width * coat->zoom);
     Vec2 down = vec2_scale(frame->y_axis, height * coat->zoom);
-    if (glyph->face->emoji && coat->look == GLYPH_PLAIN) color = (Color){255, 255, 255, color.a};
+    if (kept->keeps_colors) color = (Color){255, 255, 255, color.a};
     GlyphQuad quad = {{(uint16_t)(kept->region[0] + inset), (uint16_t)(kept->region[1] + inset),
                        (uint16_t)width, (uint16_t)height},
                       (float)corner.x,

@@ -21,10 +21,10 @@ typedef struct TextLine {
 
 /* All but the text that a layout depends on. It has no padding, so it can be compared as bytes. */
 typedef struct ParagraphKey {
-    uint32_t font, font_version;
-    uint32_t strike, direction;
+    uint64_t fonts;    /* A hash of their ids and versions, and of the strikes that are used. */
+    uint64_t language; /* A hash. */
+    uint32_t direction;
     float width; /* At which lines wrap; 0 for none. */
-    char language[12];
 } ParagraphKey;
 
 typedef struct TextParagraph {

@@ -89,7 +89,7 @@ bool shaper_open(Shaper *shaper, Fonts *fonts, const TextStyle *style, const cha
         return false;
     }
     decode(shaper, text, length);
-    fonts_choose(fonts, style->font, shaper->codes, shaper->count, shaper->faces);
+    fonts_choose(fonts, style, shaper->codes, shaper->count, shaper->faces);
     find_scripts(shaper);
     return find_levels(shaper);
 }

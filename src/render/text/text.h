@@ -9,6 +9,7 @@
 #include "core/vec2.h"
 
 #define TEXT_MOST_BYTES 1000000
+#define TEXT_MOST_FONTS 8
 
 /* START and END are left and right in a paragraph that runs left to right, and the reverse in one
  * that runs right to left. */
@@ -22,8 +23,8 @@ typedef struct TextStyle {
     float size;  /* Of the font's em. */
     float width; /* Lines wrap at it and align within it. With 0 they align about x. */
     Align align;
-    AssetId font;      /* 0 for the system's. */
-    float line_height; /* In ems; 0 for the usual. */
+    AssetId fonts[TEXT_MOST_FONTS]; /* Tried in order, up to a 0, before the system's. */
+    float line_height;              /* In ems; 0 for the usual. */
     Direction direction;
     char language[12]; /* A BCP 47 tag such as "tr", for fonts whose letters depend on it. */
 } TextStyle;
