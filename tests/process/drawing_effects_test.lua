@@ -1,7 +1,17 @@
 -- What only OpenGL paints, against values that can be worked out.
 local check = require "check"
 local scenes = require "scenes"
-local test, paint = scenes.test, scenes.paint
+
+-- Each test runs with the shaders for emulated OpenGL, and with those for a card.
+local function test(name, body)
+  for _, driver in ipairs { "opengles2", "card" } do
+    scenes.test(name .. " (" .. driver .. ")", function()
+      body(function(...)
+        return scenes.paint_with({ driver = driver }, ...)
+      end)
+    end)
+  end
+end
 
 local function grey(level)
   return ("#%02x%02x%02x"):format(math.floor(level + 0.5), math.floor(level + 0.5), math.floor(level + 0.5))
@@ -14,7 +24,7 @@ local function shader(name, declarations, body)
     .. " }\n"
 end
 
-test("a flash replaces a picture's colours by its alpha, and keeps its shape", function()
+test("a flash replaces a picture's colours by its alpha, and keeps its shape", function(paint)
   local picture = paint [[
     g.clear("#000") holed:draw(0, 0, { flash = "#fff" }) holed:draw(30, 0, { flash = "#00ff0080" })
     holed:draw(60, 0, { flash = "#fff", alpha = 0.5 }) holed:draw(0, 30, { flash = false })
@@ -28,7 +38,7 @@ local TRANSLUCENT = [[
 ]]
 shader("plain.glsl", "", "return texture(image, uv) * color;")
 
-test("alpha is the same through any number of canvases, and through a shader", function()
+test("alpha is the same through any number of canvases, and through a shader", function(paint)
   local through = [[
     g.clear("#406080")
     local last
@@ -48,7 +58,7 @@ test("alpha is the same through any number of canvases, and through a shader", f
   check.equal(shaded:differences(direct, 2), 0)
 end)
 
-test("a canvas has its own coordinates, and the outer ones come back", function()
+test("a canvas has its own coordinates, and the outer ones come back", function(paint)
   local picture = paint [[
     local outer, inner = g.canvas(40, 40), g.canvas(20, 20)
     g.push{ x = 50, y = 50 }
@@ -62,7 +72,7 @@ test("a canvas has its own coordinates, and the outer ones come back", function(
   picture:shows(42, 42, "#000000", 5, 5, "#ff00ff", 25, 5, "#ffffff")
 end)
 
-test("pixels show what they held when they were drawn", function()
+test("pixels show what they held when they were drawn", function(paint)
   local picture = paint [[
     local pixels, options = g.pixels("holed.png"), { scale = 2, smooth = false }
     pixels:draw(0, 0, options)
@@ -85,7 +95,7 @@ shader(
   ]]
 )
 
-test("uniforms of every type reach the shader, with the values that they had at each draw", function()
+test("uniforms of every type reach the shader, with the values that they had at each draw", function(paint)
   local picture = paint [[
     local s = g.shader("uniforms.glsl", { level = 0.2, pair = rt.vec(1, 0.4), tint = "#123456" })
     s.points, s.paint, s.on, s.bits = { { 0, 0 }, { 0, 0 }, { 0.6, 0.8 } }, { 0, 0, 1 }, true, 7
@@ -101,7 +111,7 @@ end)
 shader("place.glsl", "", "return vec4(uv, mod(position.x, 100.0) / 100.0, 1);")
 shader("invert.glsl", "", "vec4 p = texture(image, uv) * color; return vec4(1.0 - p.rgb, p.a);")
 
-test("a shader gets uv, position and straight colours, and gives way to another", function()
+test("a shader gets uv, position and straight colours, and gives way to another", function(paint)
   local placed, inverted = paint(
     "local s = g.shader('place.glsl') s:attach() g.rect(0, 0, 50, 50) g.polygon({ 50, 50, 100, 50, 100, 100, 50, 100 }) s:detach()",
     [[
@@ -117,7 +127,7 @@ test("a shader gets uv, position and straight colours, and gives way to another"
   inverted:shows(5, 35, "#ff0000", 35, 35, "#00ffff")
 end)
 
-test("a mask keeps drawing to its shape, by its alpha, until it is lifted", function()
+test("a mask keeps drawing to its shape, by its alpha, until it is lifted", function(paint)
   local disc, inverted, soft = paint(
     "g.mask(function() g.circle(50, 50, 30, '#f00') end) g.rect(0, 0, 100, 100, '#000')",
     "g.mask(function() g.circle(50, 50, 30) end, { invert = true }) g.rect(0, 0, 100, 100, '#000')",
@@ -133,7 +143,7 @@ test("a mask keeps drawing to its shape, by its alpha, until it is lifted", func
   soft:shows(25, 5, "#bbbbbb", 75, 5, "#ffffff", 75, 25, "#000000")
 end)
 
-test("a gradient spans its shape, in any direction", function()
+test("a gradient spans its shape, in any direction", function(paint)
   local picture = paint [[
     g.rect(0, 0, 10, 100, g.gradient{ colors = { "#000", "#fff" } })
     g.rect(20, 0, 80, 10, g.gradient{ colors = { "#f00", "#0f0", "#00f" }, angle = 0 })
@@ -145,7 +155,7 @@ test("a gradient spans its shape, in any direction", function()
   picture:shows(60, 60, "#000000", 75, 60, "#808080", 22, 97, "#112233")
 end)
 
-test("a mesh blends its colours and maps its picture", function()
+test("a mesh blends its colours and maps its picture", function(paint)
   local colored, textured = paint(
     [[g.mesh{ vertices = { { 0, 0, 0, 0, "#f00" }, { 100, 0, 0, 0, 0, 1, 0 }, { x = 0, y = 100, color = "#00f" } } }:draw()]],
     [[
@@ -173,7 +183,7 @@ end
 
 local DARK, LIT = grey(128 * 32 / 255), grey(128 * (1 + 32 / 255))
 
-test("lights add to the ambient colour, and fade as the manual says", function()
+test("lights add to the ambient colour, and fade as the manual says", function(paint)
   local fading, cone, two = paint(
     lit("", "lamp.radius, lamp.falloff = 80, 2"),
     lit("", "lamp.spread, lamp.angle = 1, 0.5"),
@@ -186,7 +196,7 @@ end)
 
 local WALL = "world:box{ x = 30, y = 40.5, w = 20, h = 20, %s }"
 
-test("bodies cast shadows, unless they are sensors, ignored, or hold the light", function()
+test("bodies cast shadows, unless they are sensors, ignored, or hold the light", function(paint)
   local box, shaded, ball, sensor, ignored, carried, off = paint(
     lit("", WALL:format("")),
     lit("shade_bodies = true", WALL:format("")),
@@ -209,7 +219,7 @@ test("bodies cast shadows, unless they are sensors, ignored, or hold the light",
   end
 end)
 
-test("a wall of tiles is lit as one body, and a wide source gives a penumbra", function()
+test("a wall of tiles is lit as one body, and a wide source gives a penumbra", function(paint)
   local tiles, whole, soft = paint(
     lit("", "for i = 0, 11 do world:box{ x = 30 + i % 2 * 10, y = 10 + i // 2 * 10, w = 10, h = 10 } end"),
     lit("", "world:box{ x = 30, y = 10, w = 20, h = 60 }"),

@@ -131,7 +131,7 @@ local MIXED = {
 for _, pixel_art in ipairs { false, true } do
   scenes.test("the renderers agree" .. (pixel_art and ", in pixel art" or ""), function()
     local in_software = { scenes.paint_with({ driver = "software", pixel_art = pixel_art }, table.unpack(MIXED)) }
-    for _, driver in ipairs { "opengl", "opengles2" } do
+    for _, driver in ipairs { "opengl", "opengles2", "card" } do
       local pictures = { scenes.paint_with({ driver = driver, pixel_art = pixel_art }, table.unpack(MIXED)) }
       for i, picture in ipairs(pictures) do
         assert(picture:ink() > 200, "nothing was drawn")

@@ -76,7 +76,7 @@ function Picture:differences(other, tolerance)
 end
 
 -- Each of `bodies` is code that draws on a white square of SIDE pixels, with rt.gfx as `g`. Returns
--- a picture for each. `options` may give a `driver`, for SDL_RENDER_DRIVER, and `pixel_art`.
+-- a picture for each. `options` may give a `driver`, for SDL_RENDER_DRIVER or "card", and `pixel_art`.
 function scenes.paint_with(options, ...)
   return table.unpack(batch.ask { options = options, bodies = { ... } })
 end
@@ -103,13 +103,16 @@ local GAME = [[
   end
 ]]
 
+-- Under another name, Mesa's emulation gets the shaders that the runtime uses on a real card.
+local ENVIRONMENTS = { card = "SDL_RENDER_DRIVER=opengl force_gl_renderer=Card MESA_DEBUG=silent" }
+
 local function paint_all(options, bodies, pictures)
   local functions = "function()\n" .. table.concat(bodies, "\nend, function()\n") .. "\nend"
   local height = (#bodies + COLUMNS - 1) // COLUMNS * SIDE
   local source = GAME:gsub("COLUMNS", COLUMNS):gsub("SIDE", SIDE)
   scenes.files["main.lua"] = source:format(COLUMNS * SIDE, height, options.pixel_art, functions)
   local folder <close> = shell.folder(scenes.files)
-  folder.environment = "SDL_RENDER_DRIVER=" .. options.driver
+  folder.environment = ENVIRONMENTS[options.driver] or "SDL_RENDER_DRIVER=" .. options.driver
   local result = folder:run("main.lua", "--headless", "--ticks", "1", "--screenshot", "out.png")
   check.equal(result.err, "")
   local _, _, pixel = shell.png(folder.path .. "/out.png")

@@ -24,6 +24,9 @@ bool gl_load(Gl *gl, GlLookup *lookup, void *context, Error *error) {
 #undef LOAD
     if (missing) return error_set(error, "the driver has no %s", missing);
     gl->glsl_version = understands_glsl_es(gl) ? "#version 300 es\n" : "#version 330 core\n";
+    const char *name = (const char *)gl->GetString(GL_RENDERER);
+    gl->emulated =
+        strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader");
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->largest_texture);
     return true;
 }

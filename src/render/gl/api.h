@@ -48,6 +48,7 @@ typedef struct Gl {
     GL_FUNCTIONS(DECLARE)
 #undef DECLARE
     const char *glsl_version; /* The first line of every shader. */
+    bool emulated;            /* The processor does the work of the graphics card. */
     int largest_texture;      /* In pixels, on a side. */
 } Gl;
 

@@ -106,7 +106,8 @@ static const ShaderRecord *usable_shader(const GlBatch *batch, const ShaderRecor
     return current ? record : NULL;
 }
 
-static void change_state(GlBackend *backend, const DrawCommand *command, const void *record) {
+static void change_state(GlBackend *backend, const DrawList *draw_list,
+                         const DrawCommand *command) {
     GlBatch *batch = &backend->batch;
     GlTarget *target = &batch->target;
     gl_batch_flush(batch);
@@ -119,13 +120,15 @@ static void change_state(GlBackend *backend, const DrawCommand *command, const v
         gl_batch_clear(batch, command->color);
         break;
     case DRAW_GRADIENT:
-        batch->gradient = record;
+        batch->gradient = command->length ? draw_list_data(draw_list, command->start) : NULL;
         break;
     case DRAW_SHADER:
-        batch->shader = record ? usable_shader(batch, record) : NULL;
+        batch->shader = command->length
+                            ? usable_shader(batch, draw_list_data(draw_list, command->start))
+                            : NULL;
         break;
     case DRAW_UPLOAD: {
-        const UploadRecord *upload = record;
+        const UploadRecord *upload = draw_list_data(draw_list, command->start);
         if (!gl_textures_upload(&batch->textures, upload))
             complain_of_size(backend, upload->width, upload->height);
         break;
@@ -177,10 +180,7 @@ static void paint_commands(GlBackend *backend, const DrawList *draw_list) {
     const DrawCommand *end = draw_list->commands + draw_list->command_count;
     for (const DrawCommand *command = draw_list->commands; command < end;) {
         if (command->kind >= DRAW_CLIP) {
-            bool has_record = command->kind >= DRAW_GRADIENT && command->length;
-            change_state(backend, command,
-                         has_record ? draw_list_data(draw_list, command->start) : NULL);
-            command++;
+            change_state(backend, draw_list, command++);
         } else if (area_is_empty(batch->target.clip)) {
             command++;
         } else {

@@ -3,6 +3,10 @@
 #include <stddef.h>
 #include <string.h>
 
+#define ALL_QUAD_FEATURES                                                                          \
+    (FEATURE_TEXTURE | FEATURE_PLAIN | FEATURE_CLAMP | FEATURE_EDGES | FEATURE_ROUND |             \
+     FEATURE_WEDGES | FEATURE_FLASH)
+
 enum { LAYOUT_QUADS, LAYOUT_MESH, LAYOUT_PARTICLES, LAYOUT_SHADOWS, LAYOUT_COUNT };
 
 typedef enum AttributeKind { FLOAT_1, FLOAT_4, COLOR, BOOL_4 } AttributeKind;
@@ -182,6 +186,10 @@ static void set_blend(const Gl *gl, Blend blend) {
 
 /* What a shader that does not compile would have painted is painted without it. */
 static const Program *choose_program(GlBatch *batch, unsigned features) {
+    if (!batch->gl->emulated && features & (FEATURE_TEXTURE | FEATURE_PLAIN) &&
+        !(features & (FEATURE_MESH | FEATURE_PARTICLES | FEATURE_LIGHT))) {
+        features = ALL_QUAD_FEATURES;
+    }
     if (batch->target.hard_edges && features & (FEATURE_ROUND | FEATURE_EDGES))
         features |= FEATURE_HARD;
     if (features & (FEATURE_ROUND | FEATURE_WEDGES)) features |= FEATURE_EDGES;
@@ -258,8 +266,8 @@ void gl_batch_set_texture(GlBatch *batch, const Texture *texture, bool nearest) 
 void gl_batch_make_room(GlBatch *batch, unsigned features, bool large) {
     /* A game's shader is given a white image for shapes, so they cannot share its batch. */
     unsigned kinds = (features | batch->features) & (FEATURE_TEXTURE | FEATURE_PLAIN);
-    bool apart =
-        large || batch->has_large || (batch->shader && kinds == (FEATURE_TEXTURE | FEATURE_PLAIN));
+    bool apart = ((large || batch->has_large) && batch->gl->emulated) ||
+                 (batch->shader && kinds == (FEATURE_TEXTURE | FEATURE_PLAIN));
     if (batch->count == BATCH_QUADS || (apart && features != batch->features))
         gl_batch_flush(batch);
     batch->features |= features;

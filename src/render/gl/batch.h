@@ -11,7 +11,8 @@
 
 #define BATCH_QUADS 4096
 
-/* A quad of more pixels than this does not share a batch with others that need other features. */
+/* Where OpenGL is emulated, a quad of more pixels than this does not share a batch with others that
+ * need other features. */
 #define LARGE_QUAD_AREA (128 * 128)
 
 /* A parallelogram; or, if `wedge`, the triangle of its centre and the two points `right` and

@@ -10,9 +10,8 @@
 #define PRECISION "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
 
 /* It follows the game's code, so that `effect` needs no prototype whose precisions might differ. */
-#define EFFECT_MAIN                                                                                \
-    "\nvoid main() { rt_finish_effect(effect(rt_tint(), rt_image, rt_place(), "                    \
-    "rt_pixel * rt_target.x)); }\n"
+static const char EFFECT_MAIN[] = "\nvoid main() { rt_finish_effect(effect(rt_tint(), rt_image, "
+                                  "rt_place(), rt_pixel * rt_target.x)); }\n";
 
 typedef struct Defines {
     char text[512];

@@ -1,8 +1,9 @@
 /* Compiles and keeps the renderer's OpenGL programs, and those made from a game's shaders.
  *
- * One source paints everything, but each batch gets a variant with only the features that it uses.
- * That matters where OpenGL is emulated, since every instruction then costs time at every pixel.
- * A variant is compiled when it is first needed. */
+ * One source paints everything, in variants that leave out the features that a batch does not use.
+ * That matters where OpenGL is emulated, since every instruction then costs time at every pixel. A
+ * variant is compiled when it is first needed, which delays a frame. So on a real card, where the
+ * instructions are cheap, all quads share the variant that has every feature. */
 #pragma once
 
 #include "render/gl/api.h"

@@ -54,8 +54,8 @@ vec2 corner_of(vec2 centre, vec2 right, vec2 down, vec4 uv, vec2 outline, vec4 s
 #endif
 #ifdef RT_CLAMP
     // Filtering reaches half a pixel further, which would be into the next frame of a sheet.
-    vec2 inset = style.z > 0.0 ? rt_texel.xy * 0.5 : vec2(-1.0);
-    rt_limits = vec4(uv.xy + inset, uv.zw - inset);
+    vec2 inset = rt_texel.xy * 0.5;
+    rt_limits = style.z > 0.0 ? vec4(uv.xy + inset, uv.zw - inset) : vec4(-1e9, -1e9, 1e9, 1e9);
 #endif
 #ifdef RT_MIXED
     rt_textured = style.y;
