@@ -7,7 +7,6 @@ local heap_graph = require "reload.heap_graph"
 local host = require "host"
 local items = require "reload.items"
 local lists = require "reload.lists"
-local source_text = require "reload.source_text"
 local stand_ins = require "reload.stand_ins"
 
 local differences, identical, physics = host.differences, host.identical, host.physics
@@ -38,6 +37,7 @@ apply.UNKNOWN = {}
 ---@field base? any
 ---@field new? any
 ---@field live? any What the game had there.
+---@field is_state? boolean The holder is part of the game's state. See data_edits.lua.
 ---@field problem? Problem Why it did not apply cleanly.
 ---@field restored? boolean It took back an earlier edit, and `new` is the game's value again.
 ---@field added? integer Items, or bodies, as with the next three.
@@ -60,6 +60,7 @@ apply.UNKNOWN = {}
 ---@field keys any[] Those that differ.
 ---@field target any The game's object that takes the change.
 ---@field done table<any, true> The keys that have been dealt with.
+---@field is_state? boolean
 ---@field is_list? boolean
 ---@field items_done? boolean All the whole-number keys have been dealt with.
 ---@field has_places? boolean It maps the items of a list to their places.
@@ -82,11 +83,11 @@ Applier.__index = Applier
 ---@return any
 function Applier:translate(value) return self.new.live[value] or value end
 
----@param change { new: Node, target: any, silent: boolean? }
+---@param change { new: Node, target: any, silent: boolean?, is_state: boolean? }
 ---@param edit table
 ---@return Edit
 function Applier:record(change, edit)
-  edit.node, edit.holder = change.new, change.target
+  edit.node, edit.holder, edit.is_state = change.new, change.target, change.is_state
   if not change.silent then self.edits[#self.edits + 1] = edit end
   return edit
 end
@@ -137,33 +138,6 @@ function apply.find_changes(new)
     end
   end
   return changes
-end
-
----The edits that the changes are going to make to the game's data. Those to a list whose length
----changes are given as one, with no key. Counters, and lists that play has resized, are the game's
----state and not its data, and are left out.
----@param changes Change[]
----@return Edit[]
-function apply.preview(changes)
-  local edits = {}
-  for _, change in ipairs(changes) do
-    local old, node = change.old, change.new
-    local resized = old.length and node.length and old.length ~= node.length
-    local is_state = old.length and rawlen(old.object) ~= old.length
-    if resized and not is_state then edits[#edits + 1] = { node = node, holder = old.object } end
-    for _, key in ipairs(change.keys) do
-      local base, new = old.fields[key], change.fields[key]
-      local is_counter = math.type(base) == "integer"
-        and source_text.new:increments(old.kind == "cell" and node.key or key)
-        and (node.is_counter or not identical(heap_graph.get(old, key), base))
-      local is_entry = node.by_id or type(key) ~= "string" and (resized or is_state)
-      local is_place = math.type(new) == "integer" and new == node.key and items.names_a_place(key)
-      if not (is_counter or is_entry or is_place) then
-        edits[#edits + 1] = { node = node, holder = old.object, key = key, base = base, new = new }
-      end
-    end
-  end
-  return edits
 end
 
 ---Decides which table takes each change, and what kind of collection it is.

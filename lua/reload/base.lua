@@ -31,6 +31,7 @@ local NONE = {}
 
 ---@class Node
 ---@field number? integer Its number in the recording that it was made from.
+---@field is_numbered? boolean Some table holds it under a whole number.
 
 ---@return HeapGraph
 local function empty_graph()
@@ -76,6 +77,8 @@ local function count_references(graph)
     for _, key in ipairs(node.links or NONE) do
       refer(key)
       refer(node.fields[key])
+      local item = math.type(key) and nodes[node.fields[key]]
+      if item then item.is_numbered = true end
     end
   end
 end
@@ -97,6 +100,7 @@ local function fill_graph(difference, side)
       -- It is settled, and only has a node so that what it leads to can be named.
       local object = difference.base.loaded.objects[side == "old" and number or -partner]
       node = { object = object, kind = loaded.kinds[number] or "table", fields = NONE }
+      node.number = number
     else
       if side == "old" then
         node = recording.node(loaded, number, loaded.data:fields(number))

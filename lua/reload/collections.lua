@@ -39,30 +39,38 @@ local function has_size_field(old, new, live)
   return false
 end
 
+---Whether the source treats a table's whole-number keys as slots, ids or coordinates.
+---@param old Node
+---@param new Node
+---@param live table
+---@return boolean
+function collections.is_numbered(old, new, live)
+  if not old.length or not new.length or new.by_id or not collections.length(live) then
+    return true
+  end
+  local meta = debug.getmetatable(live)
+  if meta and rawget(meta, "__mode") then return true end
+  if has_size_field(old, new, live) or rawget(live, rawget(live, 1)) == 1 then return false end
+  local code, name = source_text.new, collections.name_of(new)
+  if not code:stores_by_number(name) then return false end
+  for index in next, code:indices_of(name) do
+    if code:increments(index) then return false end
+  end
+  -- Adding to the end of both leaves no hole. Anything else may.
+  local both_grew = new.length > old.length and rawlen(live) > old.length
+  return both_grew or not code:needs_sequence(name)
+end
+
 ---Whether a table's whole-number keys only give its items an order, so that adding an item may
----move the others. If not, each number is a slot, an id or a coordinate, and must be left alone.
+---move the others.
 ---@param old Node
 ---@param new Node
 ---@param live table
 ---@return boolean
 function collections.is_list(old, new, live)
-  if not old.length or not new.length or new.by_id or not collections.length(live) then
-    return false
-  end
-  local meta = debug.getmetatable(live)
-  if meta and rawget(meta, "__mode") then return false end
   -- While the game has not changed the length, there is nothing of its own to move.
-  if rawlen(live) == old.length and old.length > 0 then return true end
-  local code, name = source_text.new, collections.name_of(new)
-  if has_size_field(old, new, live) or rawget(live, rawget(live, 1)) == 1 then return true end
-  for index in next, code:indices_of(name) do
-    if code:increments(index) then return true end
-  end
-  local swaps_last = code:has(name, "@%[[^%]]*%] = nil") and not code:has(name, "@%[ %d+ %] =[^=]")
-  if swaps_last or not code:stores_by_number(name) then return true end
-  -- Adding to the end of both leaves no hole. Anything else may.
-  local both_grew = new.length > old.length and rawlen(live) > old.length
-  return not both_grew and code:needs_sequence(name)
+  local is_whole = new.length and not new.by_id and collections.length(live) == old.length
+  return is_whole and (old.length or 0) > 0 or not collections.is_numbered(old, new, live)
 end
 
 ---Whether an item may as well go in another slot of this table. It may not if the numbers are

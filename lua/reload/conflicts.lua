@@ -120,6 +120,8 @@ end
 ---@return integer?
 function conflicts.merge_count(edit, name, resizes, is_written_out)
   local base, code = edit.base or 0, source_text.new
+  local is_kept_up = code:increments(name) or code:decrements(name) or code:has(name, "@ = #")
+  if not is_kept_up or name == "x" or name == "y" then return nil end
   for _, sizes in ipairs(resizes) do
     local offset = base - sizes.base
     if

@@ -183,11 +183,13 @@ end
 ---@return boolean
 local function gives_out_places(name)
   local code = source_text.new
-  if code:has(name, "remove%( [%w_.]-@ [,)]") or not is_looked_up(name) then return false end
+  -- If the source closes the gap after taking an item out, then places do not last.
+  local closes_gaps = code:has(name, "remove%( [%w_.]-@ [,)]", "@%[ #[%w_.]-@ %] = nil")
+  if closes_gaps or not is_looked_up(name) then return false end
   for holder in next, code:names(name, "([%w_]+) = #[%w_.]-@") do
     if id_spaces.is_id_name(holder) then return true end
   end
-  return code:has(name, "return #[%w_.]-@")
+  return code:returns_place_in(name)
 end
 
 ---@param old HeapGraph

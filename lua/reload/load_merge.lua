@@ -6,6 +6,7 @@
 local apply = require "reload.apply"
 local base = require "reload.base"
 local conflicts = require "reload.conflicts"
+local data_edits = require "reload.data_edits"
 local definitions = require "reload.definitions"
 local heap_graph = require "reload.heap_graph"
 local ids = require "reload.ids"
@@ -36,7 +37,7 @@ local loading = false
 
 ---@class Plan: ShadowLoad
 ---@field revision Revision
----@field edits Edit[] The fields that `commit` is going to edit.
+---@field edits Edit[] What `commit` is going to change in the data that play reads.
 ---@field package difference Difference
 ---@field package returned table<string, any>
 ---@field package changes Change[]
@@ -175,11 +176,12 @@ end
 ---Compares a new load with the base, and matches the two.
 ---@param loaded Recording
 ---@param joining LateModule[]
+---@param play PlayChanges
 ---@param whole boolean Whether to make nodes for all the objects, and not just those that differ.
 ---@return Difference
 ---@return Matcher
 ---@return table<string, any> returned The globals that the source has again.
-local function compare(loaded, joining, whole)
+local function compare(loaded, joining, play, whole)
   local touched = {}
   for _, module in ipairs(joining) do
     for _, effect in ipairs(module.effects) do
@@ -191,26 +193,26 @@ local function compare(loaded, joining, whole)
     late_modules.join(module, difference.old)
   end
   local returned = base.recall_globals(difference.old, difference.new)
-  return difference, match.run(difference.old, difference.new, difference.known), returned
+  return difference, match.run(difference.old, difference.new, difference.known, play), returned
 end
 
 ---Works out what a new load changes.
 ---@param plan Plan
 ---@param joining LateModule[]
 local function find_changes(plan, joining)
-  local loaded = recording.make(plan.environment)
-  local difference, matcher, returned = compare(loaded, joining, false)
+  local loaded, play = recording.make(plan.environment), play_changes.new(live, current.loaded)
+  local difference, matcher, returned = compare(loaded, joining, play, false)
   -- When ids shift, equal objects under equal ids may yet be different things.
   if #loaded.objects <= MOST_OBJECTS_SHOWN and ids.are_affected(difference.old, difference.new) then
-    difference, matcher, returned = compare(loaded, joining, true)
+    difference, matcher, returned = compare(loaded, joining, play, true)
   end
-  local old, new, play = difference.old, difference.new, play_changes.new(live, current.loaded)
+  local old, new = difference.old, difference.new
   plan.difference, plan.returned, plan.play, plan.problems = difference, returned, play, {}
   plan.rewritten = ids.translate(old, new, play, plan.problems)
   if plan.rewritten then
     match.clear(old)
     match.clear(new)
-    matcher = match.run(old, new, difference.known)
+    matcher = match.run(old, new, difference.known, play)
   end
   plan.moves = refactoring.find(old, new, matcher, plan.rewording)
   revival.match(old, new, matcher, current.deleted)
@@ -240,7 +242,7 @@ function load_merge.plan()
   for _, module in ipairs(joining) do
     module.made, module.effects = nil, nil
   end
-  plan.edits = apply.preview(plan.changes)
+  plan.edits = data_edits.list(plan.changes, plan.play)
   return plan
 end
 

@@ -21,6 +21,7 @@ local NONE = {}
 ---@field new HeapGraph
 ---@field voting Voting
 ---@field compatible fun(old: Node, new: Node): boolean
+---@field play? PlayChanges
 ---@field pairs_made integer
 ---@field unspread Node[] New nodes that are matched, and whose fields have yet to be.
 ---@field lists Node[] New nodes whose items wait to be aligned.
@@ -81,6 +82,7 @@ end
 ---@return boolean
 local function is_list(old, new)
   if not old.length or (new.length or 0) == 0 or new.by_id then return false end
+  if new.meta and rawget(new.meta, "__mode") then return false end
   for index = 1, old.length == new.length and old.length or 0 do
     if host.stamp(old.fields[index]) == 0 or host.stamp(new.fields[index]) == 0 then
       return false
@@ -139,14 +141,18 @@ local function nodes_of(values, count, nodes)
   return result
 end
 
----The objects that a table has as keys, in creation order. Bodies are left to their worlds.
+---The objects that a table has as keys, in creation order. Bodies are left to their worlds, and
+---objects that have a numbered place are left to the table in which they have it.
 ---@param node Node
 ---@param nodes table<any, Node>
 ---@return Node[]
 local function key_nodes(node, nodes)
   local result = {}
   for _, key in ipairs(node.links or {}) do
-    if nodes[key] and nodes[key].kind ~= "body" then result[#result + 1] = nodes[key] end
+    local member = nodes[key]
+    if member and member.kind ~= "body" and not member.is_numbered then
+      result[#result + 1] = member
+    end
   end
   table.sort(result, function(a, b) return host.stamp(a.object) < host.stamp(b.object) end)
   return result
@@ -159,10 +165,11 @@ local MEMBERS = {
   worlds = function(node, nodes) return nodes_of(node.bodies, #node.bodies, nodes) end,
 }
 
----Tells which of a table's items, or keys, the game has taken out of it.
+---Tells which of a table's items, or keys, the game has taken out of it and has no more use for.
 ---@param holder Node
+---@param play PlayChanges?
 ---@return fun(old: Node): boolean
-local function dropped_from(holder)
+local function dropped_from(holder, play)
   local held
   return function(old)
     if old.kind == "body" and heap_graph.get(old, "removed") then return true end
@@ -174,7 +181,7 @@ local function dropped_from(holder)
         if host.stamp(value) > 0 then held[value] = true end
       end
     end
-    return not held[old.object]
+    return not held[old.object] and not (play and play:walk()[old.object])
   end
 end
 
@@ -195,7 +202,7 @@ function Matcher:align_all(queue)
   for _, new in ipairs(batch) do
     local old = new.match --[[@as Node]]
     local olds, news = MEMBERS[queue](old, self.base.nodes), MEMBERS[queue](new, self.new.nodes)
-    local dropped = dropped_from(old)
+    local dropped = dropped_from(old, self.play)
     align.run { scorer = scorer, olds = olds, news = news, pair = pair, dropped = dropped }
   end
   return true
@@ -249,13 +256,15 @@ end
 ---@param base HeapGraph
 ---@param new HeapGraph
 ---@param known { [1]: Node?, [2]: Node? }[] Pairs, besides the variables, that are beyond doubt.
+---@param play? PlayChanges
 ---@return Matcher
-function match.run(base, new, known)
+function match.run(base, new, known, play)
   new.live = {}
   local self = setmetatable({
     base = base,
     new = new,
     voting = voting.new(base, new),
+    play = play,
     pairs_made = 0,
     unspread = {},
     lists = {},

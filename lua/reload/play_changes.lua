@@ -15,6 +15,7 @@ local play_changes = {}
 ---@class PlayChanges
 ---@field package environment Environment
 ---@field package loaded Recording
+---@field package resized table<Node, boolean>
 ---@field package seen? Seen
 ---@field package numbers? StoredNumber[]
 local PlayChanges = {}
@@ -24,7 +25,7 @@ PlayChanges.__index = PlayChanges
 ---@param loaded Recording The base.
 ---@return PlayChanges
 function play_changes.new(environment, loaded)
-  return setmetatable({ environment = environment, loaded = loaded }, PlayChanges)
+  return setmetatable({ environment = environment, loaded = loaded, resized = {} }, PlayChanges)
 end
 
 ---Whether the last load made this object.
@@ -38,6 +39,18 @@ function PlayChanges:is_loaded(object) return self.loaded.data:number(object) ~=
 function PlayChanges:loaded_value(holder, key)
   local node = recording.find(self.loaded, holder)
   return node and node.fields[key]
+end
+
+---Whether play has changed the number of a table's entries.
+---@param old Node Of the base.
+---@return boolean
+function PlayChanges:has_resized(old)
+  if self.resized[old] == nil then
+    self.resized[old] = old.kind == "table"
+      and old.number ~= nil
+      and self.loaded.data:size(old.number) ~= select(2, host.scan(old.object))
+  end
+  return self.resized[old]
 end
 
 ---@return Seen

@@ -64,9 +64,8 @@ function Keeper:adopt(holder, key)
   local live = heap_graph.get(old, live_key)
   if type(live) ~= "table" or self.old.nodes[live] or self.play:is_loaded(live) then return end
   if math.type(key) == "integer" then
-    if collections.is_list(old, holder, old.object) or not is_same_slot(node, live, key) then
-      return
-    end
+    local is_numbered = collections.is_numbered(old, holder, old.object)
+    if not is_numbered or not is_same_slot(node, live, key) then return end
   end
   -- A table that a variable also holds is a thing of its own, which the source has put here.
   if node.parent ~= holder and node.parent and node.parent.kind == "cell" then return end
@@ -114,7 +113,7 @@ function Keeper:remains(old, is_entry, visited)
       is_inner
       and rawequal(rawget(old.object, key), value)
       and (is_entry or not named or not source_text.old:has(key, "%.@", "@ =[^=]"))
-      and not collections.is_list(old, old, old.object)
+      and (not math.type(key) or collections.is_numbered(old, old, old.object))
       and self:keep(child, not named, visited)
     then
       fields[key], gained, emptied[collections.size(child.fields)] = value, true, true
@@ -155,7 +154,7 @@ function Keeper:keep_dropped(old)
       and node.kind == "table"
       and new.fields[new_key] == nil
       and rawequal(heap_graph.get(old, key), node.object)
-      and not (math.type(key) and collections.is_list(old, new, old.object))
+      and (not math.type(key) or collections.is_numbered(old, new, old.object))
       and self:keep(node, type(key) ~= "string", {})
     then
       new.fields[new_key] = node.object

@@ -13,6 +13,7 @@ function host.hash_content(object) end
 ---@field fields fun(self: host.Recording, number: integer): table, table? With its metatable.
 ---@field number fun(self: host.Recording, object: any): integer? Ask only once the list is final.
 ---@field changed_tables fun(self: host.Recording, only_lists_and_sets?: boolean): integer[]
+---@field size fun(self: host.Recording, number: integer): integer How many entries it had.
 ---@field replace fun(self: host.Recording, number: integer, object: any)
 
 ---Records some objects and all that they lead to.

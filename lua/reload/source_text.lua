@@ -145,18 +145,37 @@ function Code:decrements(name)
   return self:has(name, "@ = [%w_.]-@ %-", "@ ,[^=\n]*=[^=\n]*@ %-", ", [%w_.]-@ =[^=\n]*@ %-")
 end
 
----Whether the function of this name increments a counter, judging by the text up to the next one.
+---Whether some function has both patterns. A function is taken to reach as far as the next one.
+---@param first string
+---@param second string
+---@return boolean
+function Code:has_function_with(first, second)
+  for file in pairs(self.files) do
+    for text in string.gmatch(self:without_comments(file) .. " function", "(.-)function") do
+      if string.find(text, first) and string.find(text, second) then return true end
+    end
+  end
+  return false
+end
+
+---Whether the function of this name increments a counter.
 ---@param name string
 ---@param counter string
 ---@return boolean
 function Code:raises(name, counter)
-  for file in pairs(self.files) do
-    local text = self:without_comments(file) .. " function"
-    for body in string.gmatch(text, expand("function [%w_.:]-@ (%(.-)function", name)) do
-      if string.find(body, expand("@ = [%w_.]-@ %+", counter)) then return true end
-    end
-  end
-  return false
+  return self:has_function_with(expand("^ [%w_.:]-@ %(", name), expand("@ %+ 1", counter))
+end
+
+---Whether some function appends to the list of this name, and returns the new item's place.
+---@param name string
+---@return boolean
+function Code:returns_place_in(name)
+  local returns = "return #[%w_.]-@"
+  return self:has(name, returns)
+    and (
+      self:has_function_with(expand(returns, name), expand("#[%w_.]-@ %+ 1", name))
+      or self:has_function_with(expand(returns, name), expand("insert%( [%w_.]-@ ,", name))
+    )
 end
 
 ---Whether the program sets a global of this name.

@@ -5,6 +5,7 @@
 -- component system does. A new collection lacks the things that arrived during play, and a thing
 -- that gains or loses a field is not sorted again.
 local host = require "host"
+local source_text = require "reload.source_text"
 
 local stale_data = {}
 
@@ -136,8 +137,10 @@ end
 function Finder:check_added_fields(change)
   for _, key in ipairs(change.keys) do
     local was, now = change.old.fields[key], change.fields[key]
-    local value = was == nil and now or now == nil and was
-    if type(key) == "string" and (value == true or type(value) == "table") then
+    local value = type(key) == "string" and (was == nil and now or now == nil and was)
+    -- A component is a table or a flag, or is named in a filter.
+    local is_component = value == true or type(value) == "table"
+    if is_component or value and source_text.new:has(key, "[\"']@[\"']") then
       local traffic = self:traffic()
       return traffic.consumed[change.target] and traffic.gained[change.target] and key or nil
     end

@@ -57,7 +57,10 @@ local function path(node, depth)
   if holds_voices(parent) then return "voice" end
   if depth == LONGEST_PATH then return ".." end
   local owner = path(parent, (depth or 0) + 1)
-  return parent.kind == "cell" and owner or join(owner, node.key)
+  if node.key == "(key)" then return owner .. "[" .. show(node.object) .. "]" end
+  -- What a class holds reads as a field of its instance.
+  if parent.kind == "cell" or node.key == "(metatable)" then return owner end
+  return join(owner, node.key)
 end
 
 ---@param edit Edit

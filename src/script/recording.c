@@ -358,6 +358,12 @@ static int l_fields(lua_State *L) {
     return 2;
 }
 
+static int l_size(lua_State *L) {
+    RecordReader reader = open_argument(L, open_method(L));
+    lua_pushinteger(L, (lua_Integer)reader.items + reader.fields + reader.members);
+    return 1;
+}
+
 static int l_number(lua_State *L) {
     const Recording *recording = open_method(L);
     ObjectIndex index = {.capacity = index_capacity(recording->count)};
@@ -428,6 +434,7 @@ static int l_replace(lua_State *L) {
 
 void open_host_recording(lua_State *L) {
     static const luaL_Reg methods[] = {{"fields", l_fields},
+                                       {"size", l_size},
                                        {"number", l_number},
                                        {"replace", l_replace},
                                        {"changed_tables", l_changed_tables},
