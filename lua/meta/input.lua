@@ -93,11 +93,17 @@ function rt.input.rumble(strength, seconds, player) end
 ---@param player integer
 function rt.input.use_pad(pad, player) end
 
----@alias rt.Touch { id: integer, x: number, y: number, pressed: boolean, released: boolean }
+---A finger on the screen.
+---@class rt.Finger
+---@field id integer From 1 to 10. It stays the same until the finger lifts.
+---@field x number In canvas pixels.
+---@field y number
+---@field pressed boolean It has landed since the last tick.
+---@field released boolean It has lifted since the last tick, and is listed for the last time.
 
 ---The fingers on the screen, in the order in which they landed. One that lands while no other is
 ---down is also the mouse, and holds `mouse_left`.
----@return rt.Touch[]
+---@return rt.Finger[]
 function rt.input.touches() end
 
 ---With `text`, puts it on the system's clipboard. Without, returns the text that is there.

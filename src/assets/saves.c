@@ -35,8 +35,19 @@ static size_t make_header(char header[static HEADER_SIZE], const char *text, siz
                             crc32_z(0, (const Bytef *)text, size));
 }
 
+/* A save has no carriage returns of its own, but git or a file transfer may add them. */
+static void drop_carriage_returns(Bytes *file) {
+    if (!memchr(file->data, '\r', file->size)) return;
+    size_t kept = 0;
+    for (size_t i = 0; i <= file->size; i++) {
+        if (file->data[i] != '\r') file->data[kept++] = file->data[i];
+    }
+    file->size = kept - 1;
+}
+
 /* Checks a file's header line against its text, and removes the header. */
 static bool strip_header(Bytes *file, Error *error) {
+    drop_carriage_returns(file);
     const char *newline = memchr(file->data, '\n', file->size);
     if (!newline || strncmp(file->data, SIGNATURE, strlen(SIGNATURE)) != 0)
         return error_set(error, "it is damaged, or is not a save");
@@ -121,8 +132,8 @@ static void list_if_unknown_save(void *context, const char *file) {
         list_name(listing, name);
 }
 
-/* A save is known before it is written or deleted. So the disk is asked only about the others, which
- * the game cannot have changed. */
+/* A save is known before it is written or deleted. So the disk is asked only about the others,
+ * which the game cannot have changed. */
 const Bytes *saves_list(Saves *saves, const char *id, Error *error) {
     if (saves->names.data) return &saves->names;
     Listing listing = {saves, id, .names = bytes_copy("", 0)};

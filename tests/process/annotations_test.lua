@@ -59,6 +59,7 @@ local PROBE = [[
   local function readable(object, word) return (pcall(function() return object[word] end)) end
 
   function rt.draw()
+    records.Finger = rt.input.touches()[1]
     for word in rt.fs.read("words"):gmatch("%S+") do
       for class, object in pairs(objects) do
         if readable(object, word) then print(class, word) end
@@ -123,7 +124,8 @@ check.test("all that is annotated exists, and all that exists is annotated", fun
       .. shell.quote(shell.project)
       .. " && cat src/bindings/*.c src/bindings/*/*.c lua/*.lua lua/helpers/* lua/meta/* | grep -oE '\\b[a-z][a-z_0-9]*\\b' | sort -u"
   )
-  local result = shell.headless(files, "--ticks", "1", "--watchdog", "100")
+  files.keys = "1 touch 1 0 0"
+  local result = shell.headless(files, "--replay", "keys", "--watchdog", "100")
   check.equal(result.err, "")
   local expected, real, is_record, wrong = annotated(), {}, {}, {}
   for short, name, note in result.out:gmatch("(%w*)\t([%w_]+)([^\n]*)") do

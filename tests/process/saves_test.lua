@@ -209,6 +209,12 @@ test("a grid of 1,500 by 1,500 is saved and read, and too large a value is refus
   check.equal(result.err .. result.out, "1\tfalse\trt.save.write: the value takes more than 64 MiB\n")
 end)
 
+test("a save whose line ends were changed to CRLF still reads", function()
+  local old = shell.read(shell.project .. "/tests/data/version1.save")
+  local folder <close> = shell.folder { ["saves/old.save"] = (old:gsub("\n", "\r\n")) }
+  check.equal(play(folder, SAMPLE .. "print(same(sample, rt.save.read('old')))").out, "true\n")
+end)
+
 local LIST = "function list() return table.concat(rt.save.list(), ',') end "
 
 test("list gives the saves in order, as writes and removals change them", function()

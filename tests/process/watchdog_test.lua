@@ -2,6 +2,7 @@
 local check = require "check"
 local live = require "live"
 local shell = require "shell"
+local tmx = require "tmx"
 local test = check.test
 
 -- With no room for pending signals the kernel gives no timer, as on a system that has none.
@@ -89,6 +90,16 @@ test("a large save does not count towards the limit, but an endless loop of save
     check_stopped(prefix, "while true do rt.save.write('a', { 1 }) rt.save.read('a') end")
   end
   check_stopped(nil, big .. "while true do pcall(rt.save.write, 'a', { grid, print }) end")
+end)
+
+test("adding a large map to a world does not count towards the limit", function()
+  local checkerboard = (("1."):rep(400) .. " " .. (".1"):rep(400) .. " "):rep(400)
+  local result = shell.headless({
+    ["main.lua"] = "local bodies = rt.map.load('a.tmx'):add_to(rt.physics.world()) print(#bodies)",
+    ["a.tmx"] = tmx.map(tmx.layer("walls", checkerboard, tmx.SOLID)),
+    ["tiles.png"] = tmx.IMAGE,
+  }, "--ticks", "0", "--watchdog", "0.15")
+  check.equal(result.err .. result.out, "320000\n")
 end)
 
 check.done()

@@ -105,7 +105,7 @@ static void check_is_world(lua_State *L) {
     }
 }
 
-int l_map_add_to(lua_State *L) {
+static int add_bodies(lua_State *L) {
     static const char *const constructors[] = {"box", "circle", "capsule", "polygon", "chain"};
     Map *map = check_map(L, where);
     lua_settop(L, WORLD);
@@ -136,4 +136,8 @@ int l_map_add_to(lua_State *L) {
     }
     lua_settop(L, BODIES);
     return 1;
+}
+
+int l_map_add_to(lua_State *L) {
+    return watchdog_excuse(L, add_bodies);
 }
