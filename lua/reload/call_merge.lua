@@ -5,6 +5,7 @@
 -- has the one that the old code gave it. What the call did to older objects counts only if the call
 -- set something up, as a constructor or a scene's `enter` does. A call that was an event, such as a
 -- hit, is over, and only what it made follows the edit.
+local call_match = require "reload.call_match"
 local calls = require "reload.calls"
 local closures = require "reload.closures"
 local containers = require "reload.containers"
@@ -12,7 +13,6 @@ local field_changes = require "reload.field_changes"
 local heap_graph = require "reload.heap_graph"
 local host = require "host"
 local lists = require "reload.lists"
-local match = require "reload.match"
 local products = require "reload.products"
 local trace = require "reload.trace"
 
@@ -28,6 +28,7 @@ local PLACE = { x = true, y = true, angle = true }
 ---@class Tally
 ---@field replaced table<function, function> The functions that have new code since the old runs.
 ---@field moves Edit[] The variables that the edit has moved, as into a table.
+---@field disturbed table<any, true> Tables of the game's state that the load's merge has changed.
 ---@field keeps_order boolean As in Impact.
 ---@field swaps table From the new runs' objects to the game's, for the objects that were added.
 ---@field supplied Supplied
@@ -59,16 +60,6 @@ Merge.__index = Merge
 function Merge:from_old(value)
   if self.old.nodes[value] then return self.live_of[value] or value end
   return self.tally.replaced[value] or value
-end
-
----The old run saw the game's functions before they got their new code, and the new run after.
-function Merge:update_old_functions()
-  for _, node in ipairs(self.old.list) do
-    for _, key in ipairs(node.links or EMPTY.list) do
-      local value = node.fields[key]
-      if type(value) == "function" then node.fields[key] = self:from_old(value) end
-    end
-  end
 end
 
 ---@param value any Of the new run.
@@ -364,58 +355,6 @@ function Merge:connect()
   end
 end
 
----The product that a run stored in a field of an older object.
----@param outcome Outcome
----@param holder any
----@param key any
----@return Node?
-local function deposited(outcome, holder, key)
-  local deposit = outcome.roots.deposits[holder]
-  return deposit and outcome.graph.nodes[deposit.entries[key]]
-end
-
----The pairs of objects that are beyond doubt.
----@return { [1]: Node?, [2]: Node? }[]
-function Merge:known_matches()
-  local before, after = self.before, self.after
-  local known = { { self.old.root, self.new.root } }
-  if self.job.place.site.stop == 0 then
-    known[2] = { self.old.nodes[before.results[1]], self.new.nodes[after.results[1]] }
-  end
-  for _, edit in ipairs(self.tally.moves) do
-    local from, to = edit.moved.from, edit.moved.to
-    known[#known + 1] =
-      { deposited(before, from.holder.object, from.key), deposited(after, edit.holder, to.key) }
-  end
-  if self.tally.keeps_order and before.product_count == after.product_count then
-    local by_offset = {}
-    for _, node in ipairs(self.old.list) do
-      if node.kind ~= "cell" then by_offset[stamp(node.object) - before.first_stamp] = node end
-    end
-    for _, node in ipairs(self.new.list) do
-      local offset = stamp(node.object) - after.first_stamp
-      local old = offset < after.product_count and node.kind ~= "cell" and by_offset[offset]
-      if old and old.key == node.key then known[#known + 1] = { old, node } end
-    end
-  end
-  return known
-end
-
----A coroutine that the game holds is never replaced, however far the new run has taken its own.
-function Merge:match_coroutines()
-  for _, kind in ipairs { "thread", "native" } do
-    local sides = { {}, {} }
-    for side, graph in ipairs { self.old, self.new } do
-      for _, node in ipairs(graph.list) do
-        if node.kind == kind and not node.match then table.insert(sides[side], node) end
-      end
-    end
-    for i, old in ipairs(#sides[1] == #sides[2] and sides[1] or {}) do
-      old.match, sides[2][i].match = sides[2][i], old
-    end
-  end
-end
-
 ---@return Revised
 function Merge:revise()
   local stamps, has_moved, first = {}, false, self.job.call.record.first_stamp
@@ -433,6 +372,18 @@ function Merge:revise()
     callees = self.after.callees,
     stamps = has_moved and stamps or nil,
   }
+end
+
+---A run that yields is only a part of its call. And one that works on state which the load's merge
+---has changed, as by flushing a library's queue, differs from the other run for that reason.
+---@param outcome Outcome
+---@param tally Tally
+---@return boolean
+local function can_compare_effects(outcome, tally)
+  for _, effect in ipairs(outcome.effects) do
+    if tally.disturbed[effect.holder] then return false end
+  end
+  return not outcome.has_yielded
 end
 
 ---@param job Job
@@ -454,11 +405,7 @@ function call_merge.run(job, after, tally)
     list_merges = {},
     has_reshaped = false,
   }, Merge)
-  if before.graph and after.graph then
-    self:update_old_functions()
-    match.run(before.graph, after.graph, self:known_matches())
-    self:match_coroutines()
-  end
+  if before.graph and after.graph then call_match.run(job, after, tally) end
   local has_survivor = false
   for i, node in ipairs(self.old.list) do
     local object = job.live[i]
@@ -469,7 +416,8 @@ function call_merge.run(job, after, tally)
   -- A call is spent once the game has dropped all that it put there, as at the end of a level.
   local has_deposited = next(before.roots.deposits) or before.members[1]
   self.may_add = job.may_add and (has_survivor or job.sets_up and not has_deposited) or false
-  self.may_add = self.may_add and not (before.has_yielded or after.has_yielded)
+  local is_comparable = can_compare_effects(before, tally) and can_compare_effects(after, tally)
+  self.may_add = self.may_add and is_comparable
   self:find_cells()
   self:compare_products()
   if self.may_add then
@@ -481,7 +429,7 @@ function call_merge.run(job, after, tally)
       self:merge_members(world, olds, after.roots.members[world] or EMPTY.list)
     end
   end
-  if not (job.is_routine or before.has_yielded or after.has_yielded) then self:compare_effects() end
+  if is_comparable and not job.is_routine then self:compare_effects() end
   field_changes.follow_renames(self.differences)
   if self.has_reshaped then
     field_changes.settle_numbers(self.differences, self.old, self.new, self.list_merges)

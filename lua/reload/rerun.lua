@@ -385,9 +385,10 @@ function rerun.finish(self, replaced, edits)
     added = 0,
     deleted = {},
   }
-  tally.moves, tally.keeps_order = {}, self.impact.keeps_order
+  tally.moves, tally.disturbed, tally.keeps_order = {}, {}, self.impact.keeps_order
   for _, edit in ipairs(edits) do
     tally.moves[#tally.moves + 1] = edit.moved and edit
+    if edit.is_state then tally.disturbed[edit.holder] = true end
   end
   local _ <close> = rerun.keep_run_state()
   for _, job in ipairs(self.jobs) do
