@@ -5,13 +5,14 @@
 -- has the one that the old code gave it. What the call did to older objects counts only if the call
 -- set something up, as a constructor or a scene's `enter` does. A call that was an event, such as a
 -- hit, is over, and only what it made follows the edit.
+local call_match = require "reload.call_match"
 local calls = require "reload.calls"
 local closures = require "reload.closures"
 local containers = require "reload.containers"
+local field_changes = require "reload.field_changes"
 local heap_graph = require "reload.heap_graph"
 local host = require "host"
 local lists = require "reload.lists"
-local match = require "reload.match"
 local products = require "reload.products"
 local trace = require "reload.trace"
 
@@ -26,24 +27,17 @@ local PLACE = { x = true, y = true, angle = true }
 ---What all the merges of one reload have in common.
 ---@class Tally
 ---@field replaced table<function, function> The functions that have new code since the old runs.
+---@field moves Edit[] The variables that the edit has moved, as into a table.
+---@field disturbed table<any, true> Tables of the game's state that the load's merge has changed.
+---@field keeps_order boolean As in Impact.
 ---@field swaps table From the new runs' objects to the game's, for the objects that were added.
 ---@field supplied Supplied
----@field written table<any, table<any, true>> Fields that an earlier merge has added.
+---@field written table<any, table<any, true>> The fields that earlier merges have written.
+---@field merged table<any, Job> The products that have been merged. One may be in several jobs.
 ---@field updated table<any, true> The game's objects that have changed.
 ---@field kept table<string, integer> How often each field kept the value that the game gave it.
 ---@field added integer Bodies and items.
 ---@field deleted table<any, Definition> The game's objects that the new code does not make.
-
----A field that the two runs leave with different values, in terms of the game's objects.
----@class FieldChange
----@field kind Kind
----@field holder any
----@field key any
----@field old any
----@field new any
----@field live any
----@field accumulates? boolean
----@field is_untouched? boolean The game has not changed it, whatever `live` is.
 
 ---@class CallMerge
 ---@field job Job
@@ -66,16 +60,6 @@ Merge.__index = Merge
 function Merge:from_old(value)
   if self.old.nodes[value] then return self.live_of[value] or value end
   return self.tally.replaced[value] or value
-end
-
----The old run saw the game's functions before they got their new code, and the new run after.
-function Merge:update_old_functions()
-  for _, node in ipairs(self.old.list) do
-    for _, key in ipairs(node.links or EMPTY.list) do
-      local value = node.fields[key]
-      if type(value) == "function" then node.fields[key] = self:from_old(value) end
-    end
-  end
 end
 
 ---@param value any Of the new run.
@@ -174,10 +158,11 @@ function Merge:compare_fields(old, new, target)
     and new.length
     and old.length ~= new.length
     and rawlen(target) ~= old.length
-  if by_item then
+  local is_first = self.tally.merged[target] == self.job
+  if by_item and is_first then
     local olds = table.move(before, 1, old.length, 1, {})
     self:add_list_merge(target, olds, table.move(after, 1, new.length, 1, {}))
-  elseif by_value then
+  elseif by_value and is_first then
     local present = lists.read(target, old.length)
     lists.write(target, #present, lists.merge_values(before, after, present))
     self.tally.updated[target] = true
@@ -187,9 +172,9 @@ function Merge:compare_fields(old, new, target)
     has_moved = has_moved or not identical(trace.get("body", target, key), before[key])
   end
   for _, key in ipairs(keys) do
-    if has_moved and PLACE[key] then
+    if has_moved and PLACE[key] and is_first then
       self.tally.kept[key] = (self.tally.kept[key] or 0) + 1
-    elseif not ((by_item or by_value) and math.type(key) == "integer") then
+    elseif not (has_moved and PLACE[key] or (by_item or by_value) and math.type(key)) then
       self:add_difference(old.kind, target, key, before[key], after[key])
     end
   end
@@ -230,7 +215,9 @@ function Merge:compare_products()
     local old = new.match
     local target = old and self.live_of[old.object]
     if old and target and heap_graph.MUTABLE[new.kind] then
-      if new.bodies then self:merge_members(target, old.bodies, new.bodies) end
+      local is_first = not self.tally.merged[target]
+      if is_first then self.tally.merged[target] = self.job end
+      if new.bodies and is_first then self:merge_members(target, old.bodies, new.bodies) end
       self:compare_fields(old, new, target)
       local meta = self:from_new(new.meta)
       if
@@ -261,6 +248,13 @@ end
 ---@param key any
 function Merge:compare_write(old, new, key)
   local effect = assert(old and old.after[key] ~= nil and old or new)
+  -- A coroutine that is still there goes on in the new code, and makes its own changes.
+  if old and old.in_coroutine[key] or new and new.in_coroutine[key] then return end
+  for _, edit in ipairs(self.tally.moves) do
+    local from = edit.moved.from
+    local is_from = rawequal(from.holder.object, effect.holder) and from.key == key
+    if is_from or rawequal(edit.holder, effect.holder) and edit.moved.to.key == key then return end
+  end
   local before, is_known = self:value_before(effect, key)
   local old_value, new_value = before, before
   if effect == old then old_value = self:from_old(unboxed(effect.after[key])) end
@@ -272,9 +266,7 @@ function Merge:compare_write(old, new, key)
     and type(before) == "number"
     and not select(2, calls.knows_field(self.job.call, effect.holder, key))
   if effect ~= old then
-    local written = self.tally.written[effect.holder]
     difference.is_untouched = difference.live == nil
-      or written and written[key]
       or is_known and identical(difference.live, before)
   end
   if not self.job.sets_up and not difference.accumulates then table.remove(self.differences) end
@@ -324,81 +316,6 @@ function Merge:compare_effects()
   end
   for _, effect in ipairs(self.after.effects) do
     if news[effect.holder] then self:compare_effect(nil, effect) end
-  end
-end
-
----A field that has only changed its name takes along the value that the game gave it.
-function Merge:follow_renames()
-  local dropped = {}
-  for _, each in ipairs(self.differences) do
-    if each.new == nil and type(each.key) == "string" then dropped[#dropped + 1] = each end
-  end
-  for _, each in ipairs(dropped[1] and #dropped < 20 and self.differences or EMPTY.list) do
-    for _, was in ipairs(each.old == nil and each.live == nil and dropped or EMPTY.list) do
-      if
-        rawequal(was.holder, each.holder)
-        and identical(was.old, each.new)
-        and not was.is_untouched
-      then
-        each.new, each.is_untouched, was.is_untouched = was.live, true, true
-        break
-      end
-    end
-  end
-end
-
----Ids stay as they are, new objects get unused ones, and counts follow what was added or deleted.
-function Merge:settle_numbers()
-  local added, deleted, highest, counters, changes = {}, 0, math.mininteger, {}, {}
-  for _, node in ipairs(self.new.list) do
-    local _, id = calls.id_of(node.object)
-    highest = math.max(highest, id or highest)
-    if id and not node.match then added[#added + 1] = node.object end
-  end
-  for _, node in ipairs(self.old.list) do
-    if not node.match and calls.id_of(node.object) then deleted = deleted + 1 end
-  end
-  for _, merge in ipairs(self.list_merges) do
-    changes[#merge.news - #merge.olds] = true
-  end
-  for _, each in ipairs(self.differences) do
-    local is_whole = math.type(each.old) == "integer" and math.type(each.new) == "integer"
-    if is_whole and each.key == calls.id_of(each.holder) then
-      each.new = each.live
-    elseif is_whole and math.type(each.live) == "integer" then
-      counters[#counters + 1] = each
-    end
-  end
-  local dealer, value = containers.deal_ids(added, deleted, highest, counters)
-  for _, each in ipairs(counters) do
-    if each == dealer or each.accumulates or changes[each.new - each.old] then
-      each.new = each == dealer and value or each.live + each.new - each.old
-      each.is_untouched, each.accumulates = true, false
-    end
-  end
-end
-
-function Merge:write()
-  local tally = self.tally
-  for _, each in ipairs(self.differences) do
-    local is_untouched = each.is_untouched
-    if is_untouched == nil then is_untouched = identical(each.live, each.old) end
-    if each.accumulates or identical(each.live, each.new) then
-      each.is_untouched = true -- There is nothing to do.
-    elseif is_untouched then
-      trace.set(each.kind, each.holder, each.key, each.new)
-      tally.updated[each.holder], tally.written[each.holder] =
-        true, tally.written[each.holder] or {}
-      tally.written[each.holder][each.key] = each.live == nil
-        or tally.written[each.holder][each.key]
-    elseif type(each.key) == "string" and each.new ~= nil then
-      local name = each.kind == "cell" and "a variable" or each.key
-      tally.kept[name] = (tally.kept[name] or 0) + 1
-    end
-  end
-  for _, merge in ipairs(self.list_merges) do
-    containers.merge(merge.target, merge.olds, merge.news)
-    tally.updated[merge.target] = true
   end
 end
 
@@ -457,6 +374,18 @@ function Merge:revise()
   }
 end
 
+---A run that yields is only a part of its call. And one that works on state which the load's merge
+---has changed, as by flushing a library's queue, differs from the other run for that reason.
+---@param outcome Outcome
+---@param tally Tally
+---@return boolean
+local function can_compare_effects(outcome, tally)
+  for _, effect in ipairs(outcome.effects) do
+    if tally.disturbed[effect.holder] then return false end
+  end
+  return not outcome.has_yielded
+end
+
 ---@param job Job
 ---@param after Outcome Of the run under the new code.
 ---@param tally Tally
@@ -476,10 +405,7 @@ function call_merge.run(job, after, tally)
     list_merges = {},
     has_reshaped = false,
   }, Merge)
-  if before.graph and after.graph then
-    self:update_old_functions()
-    match.run(before.graph, after.graph, { { before.graph.root, after.graph.root } })
-  end
+  if before.graph and after.graph then call_match.run(job, after, tally) end
   local has_survivor = false
   for i, node in ipairs(self.old.list) do
     local object = job.live[i]
@@ -490,6 +416,8 @@ function call_merge.run(job, after, tally)
   -- A call is spent once the game has dropped all that it put there, as at the end of a level.
   local has_deposited = next(before.roots.deposits) or before.members[1]
   self.may_add = job.may_add and (has_survivor or job.sets_up and not has_deposited) or false
+  local is_comparable = can_compare_effects(before, tally) and can_compare_effects(after, tally)
+  self.may_add = self.may_add and is_comparable
   self:find_cells()
   self:compare_products()
   if self.may_add then
@@ -501,10 +429,16 @@ function call_merge.run(job, after, tally)
       self:merge_members(world, olds, after.roots.members[world] or EMPTY.list)
     end
   end
-  if not job.is_routine then self:compare_effects() end
-  self:follow_renames()
-  if self.has_reshaped then self:settle_numbers() end
-  self:write()
+  if is_comparable and not job.is_routine then self:compare_effects() end
+  field_changes.follow_renames(self.differences)
+  if self.has_reshaped then
+    field_changes.settle_numbers(self.differences, self.old, self.new, self.list_merges)
+  end
+  field_changes.write(self.differences, tally)
+  for _, merge in ipairs(self.list_merges) do
+    containers.merge(merge.target, merge.olds, merge.news)
+    tally.updated[merge.target] = true
+  end
   self:connect()
   return self:revise()
 end
