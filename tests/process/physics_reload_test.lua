@@ -81,4 +81,64 @@ test("a joint changes its kind and its bodies, and its gear follows", function()
   game:shows("slider 200.0 false true 3")
 end)
 
+test("links are added to a swinging chain, and taken from it", function()
+  local game <close> = live.start [[
+    local LINKS = 3
+    local world = rt.physics.world{ gravity = { 0, 980 } }
+    local links = {}
+    for i = 1, LINKS do
+      links[i] = world:box{ type = "dynamic", rotates = true, drag = 3, x = 20 * i - 20, y = -2, w = 20, h = 4 }
+      world:hinge{ a = links[i], b = links[i - 1], x = 20 * i - 20, y = 0 }
+    end
+    local weight = world:circle{ type = "dynamic", drag = 3, x = 20 * LINKS, y = 0, r = 1 }
+    local hook = world:hinge{ a = links[LINKS], b = weight }
+    local function settle() for _ = 1, 600 do world:step(1 / 60) end end
+    --play settle(); links[1].data = "old"
+    function rt.reloaded() settle() end
+    --> math.floor(weight.y + 0.5), #world:joints(), links[1].data, hook.a == links[LINKS]
+  ]]
+  game:shows("60 4 old true")
+  game:edit("LINKS = 3", "LINKS = 5")
+  game:shows("100 6 old true")
+  game:edit("LINKS = 5", "LINKS = 2")
+  game:shows("40 3 old true")
+end)
+
+test("parts are edited, added and removed on a body that has moved", function()
+  local game <close> = live.start [[
+    local world = rt.physics.world()
+    local cart = world:box{ type = "kinematic", w = 10, h = 10, density = 1 }
+    local mast = cart:add_box{ y = -20, w = 2, h = 20, layer = "mast" }
+    local function top(x)
+      local hit = world:raycast(x, -99, x, 99)
+      return hit and hit.y .. (hit.part and " " .. hit.part.layer or "")
+    end
+    --play cart:move(100, 0); mast.friction = 2
+    --> top(101), top(108), #cart:parts(), cart.mass, mast.friction
+  ]]
+  game:shows("-20.0 mast 0.0 1 140.0 2.0")
+  game:save_again()
+  game:edit("y = -20, w = 2, h = 20", "y = -30, w = 2, h = 30")
+  game:shows("-30.0 mast 0.0 1 160.0 2.0")
+  game:edit("local function top", 'cart:add_polygon{ x = 6, points = { 0, 0, 4, 0, 4, -4 }, layer = "flag" } local function top')
+  game:shows("-30.0 mast -2.0 flag 2 168.0 2.0")
+  game:edit('cart:add_polygon{ x = 6, points = { 0, 0, 4, 0, 4, -4 }, layer = "flag" }', "")
+  game:shows("-30.0 mast 0.0 1 160.0 2.0")
+end)
+
+test("a new body comes with its parts and its joint to an old one", function()
+  local game <close> = live.start [[
+    local world = rt.physics.world{ gravity = { 0, 980 } }
+    local post = world:chain{ type = "kinematic", points = { -5, 0, 5, 0 } }
+    local lamp
+    --play post:push(0, -50)
+    function rt.reloaded() for _ = 1, 300 do world:step(1 / 60) end end
+    --> lamp and math.floor(lamp.y + 0.5), lamp and lamp:parts()[1].body == lamp, #world:joints()
+  ]]
+  game:edit("local lamp", [[local lamp = world:circle{ type = "dynamic", y = 30, r = 4 }
+    lamp:add_circle{ r = 6, sensor = true }
+    world:rod{ a = post, b = lamp }]])
+  game:shows("-20 true 1")
+end)
+
 check.done()
