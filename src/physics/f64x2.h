@@ -14,7 +14,6 @@
 
 typedef double F64x2 __attribute__((vector_size(16)));
 typedef int64_t F64x2Mask __attribute__((vector_size(16)));
-typedef float F32x2 __attribute__((vector_size(8)));
 
 static inline F64x2 f64x2_load(const Vec2 *from) {
     F64x2 pair;
@@ -36,8 +35,26 @@ static inline F64x2 f64x2_widen(const float *from) {
 }
 
 static inline void f64x2_narrow(float *to, F64x2 pair) {
-    F32x2 floats = __builtin_convertvector(pair, F32x2);
-    memcpy(to, &floats, sizeof floats);
+#ifdef __SSE2__
+    _mm_storel_epi64((__m128i *)to, _mm_castps_si128(_mm_cvtpd_ps(pair)));
+#else
+    to[0] = (float)pair[0];
+    to[1] = (float)pair[1];
+#endif
+}
+
+/* For a vector that has just been worked out. To store its halves and load them as one would stall. */
+static inline F64x2 f64x2_of(Vec2 vector) {
+#ifdef __SSE2__
+    return _mm_unpacklo_pd(_mm_set_sd(vector.x), _mm_set_sd(vector.y));
+#else
+    return (F64x2){vector.x, vector.y};
+#endif
+}
+
+/* `rotation` is the cosine and sine of the turn. The same bits as `vec2_turned`. */
+static inline F64x2 f64x2_turned(F64x2 a, F64x2 rotation) {
+    return a * rotation[0] + (F64x2){a[1], a[0]} * (F64x2){-1, 1} * rotation[1];
 }
 
 static inline Vec2 f64x2_vec2(F64x2 pair) {
@@ -104,4 +121,24 @@ static inline F64x2 f64x2_within_limit(F64x2 a) {
 static inline double f64x2_extent(F64x2 a) {
     a = f64x2_abs(a);
     return f64x2_max(a, (F64x2){a[1], a[0]})[0];
+}
+
+/* The cosine and sine of an angle, by Taylor's series within an eighth of a turn of the nearest quarter. The cosine and the sine over
+ * the angle are summed side by side, in two halves that do not wait for each other. */
+static inline F64x2 f64x2_rotation_at(double angle) {
+    static const F64x2 terms[] = {{-1 / 2.0, -1 / 6.0},
+                                  {1 / 24.0, 1 / 120.0},
+                                  {-1 / 720.0, -1 / 5040.0},
+                                  {1 / 40320.0, 1 / 362880.0},
+                                  {-1 / 3628800.0, -1 / 39916800.0},
+                                  {1 / 479001600.0, 1 / 6227020800.0},
+                                  {-1 / 87178291200.0, -1 / 1307674368000.0},
+                                  {1 / 20922789888000.0, 1 / 355687428096000.0}};
+    static const F64x2 quarter_turns[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    int64_t quarters = (int64_t)(angle * (2 / PI) + copysign(0.5, angle));
+    double rest = angle - (double)quarters * (PI / 2), x = rest * rest, xx = x * x;
+    F64x2 low = (terms[0] + terms[1] * x) + (terms[2] + terms[3] * x) * xx;
+    F64x2 high = (terms[4] + terms[5] * x) + (terms[6] + terms[7] * x) * xx;
+    F64x2 sum = 1 + (low + high * (xx * xx)) * x;
+    return f64x2_turned(sum * (F64x2){1, rest}, quarter_turns[quarters & 3]);
 }

@@ -56,10 +56,12 @@ static double gear_sum(const World *world, const JointDef *def) {
 }
 
 /* Works out from the def where the joint is on each of its bodies. */
-static void place_joint(const World *world, Joint *joint) {
+static void place_joint(const World *world, Joint *joint, bool is_new_ratio) {
     const JointDef *def = &joint->def;
+    joint->settings = (JointSettings){(float)def->length, (float)def->min, (float)def->max, (float)def->motor_speed,
+        (float)def->max_force, (float)def->hertz, (float)def->damping, (float)def->break_force};
     if (def->kind == JOINT_GEAR) {
-        joint->reference = gear_sum(world, def);
+        if (is_new_ratio) joint->reference = gear_sum(world, def);
         return;
     }
     int of_a = def->b == NO_BODY;
@@ -135,7 +137,7 @@ JointId joint_create(World *world, const JointDef *def) {
         if (made.bodies[0] == made.bodies[1]) made.bodies[0] = NO_BODY;
         dynamics->gear_count++;
     }
-    place_joint(world, &made);
+    place_joint(world, &made, true);
     for (int side = 0; side < 2; side++) {
         if (made.bodies[side] == NO_BODY) continue;
         made.next[side] = body_at(world, made.bodies[side])->first_joint;
@@ -237,7 +239,7 @@ void joint_set(World *world, JointId id, const JointDef *def) {
     JointDef old = joint->def;
     joint->def = *def;
     if (old.collide == def->collide && !numbers_differ(&old, def)) return;
-    if (joint->kind != JOINT_GEAR || old.ratio != def->ratio) place_joint(world, joint);
+    place_joint(world, joint, old.ratio != def->ratio);
     disturb(world, id, old.collide != def->collide);
 }
 

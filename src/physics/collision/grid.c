@@ -7,10 +7,8 @@
 
 #define BLOCK SIMD_WIDTH
 /* A box with this many neighbours is put on a budget. */
-#define MANY 16
+#define MANY 24
 #define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * BLOCK)
-/* How many boxes are scanned at a time. */
-#define STRETCH 32
 /* How many entries ahead the sort fetches. */
 #define SORT_LOOKAHEAD 32
 
@@ -129,6 +127,8 @@ typedef struct Scan {
 
 static void flush(Scan *scan) {
     GridSearch *search = scan->search;
+    const uint32_t *ids = scan->grid->ids.items;
+    for (uint32_t i = 0, count = scan->count; i < count; i++) scan->pairs[i].b = ids[scan->pairs[i].b];
     search->budget = INT_MAX;
     if (scan->first_own) search->found(search, scan->pairs, scan->first_own);
     search->budget = scan->budget;
@@ -154,16 +154,27 @@ SIMD_INLINE unsigned test_block(float *const *sides, const SimdRecords *box, uin
                             simd_less(simd_load(sides[3] + from), box->y));
 }
 
-/* Writes a pair for each bit, two at a time and whether or not they are there: a branch for each
- * would be a guess. Returns the end. */
-SIMD_INLINE GridPair *write_pairs(GridPair *pair, uint32_t id, const uint32_t *ids, unsigned bits) {
-    do {
-        for (int i = 0; i < 2; i++) {
-            *pair = (GridPair){id, ids[__builtin_ctz(bits | 1U << BLOCK)]};
-            pair += bits != 0;
-            bits &= bits - 1;
-        }
-    } while (bits);
+typedef uint32_t U32x4 __attribute__((vector_size(16)));
+
+/* For four bits: as the `b` of four pairs, the places of those that are set; and their number. */
+#define WITHOUT_LOWEST(bits) ((bits) & ((bits) - 1))
+#define PLACES(bits) PLACES_OF(bits, WITHOUT_LOWEST(bits), WITHOUT_LOWEST(WITHOUT_LOWEST(bits)))
+#define LOWEST(bits) ((bits) & 1 ? 0 : (bits) & 2 ? 1 : (bits) & 4 ? 2 : 3)
+#define PLACES_OF(first, second, third) {{0, LOWEST(first), 0, LOWEST(second)}, {0, LOWEST(third), 0, 3}}
+static const U32x4 set_places[16][2] = {PLACES(0U), PLACES(1U), PLACES(2U), PLACES(3U), PLACES(4U), PLACES(5U),
+    PLACES(6U), PLACES(7U), PLACES(8U), PLACES(9U), PLACES(10U), PLACES(11U), PLACES(12U), PLACES(13U), PLACES(14U), PLACES(15U)};
+static const uint8_t set_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+
+/* Writes a pair for each of BLOCK bits, with a place in the sorted lists as its `b`. It writes all
+ * that there might be, since a branch for each would be a guess. Returns the end. */
+SIMD_INLINE GridPair *write_pairs(GridPair *pair, uint32_t id, uint32_t from, unsigned bits) {
+    for (uint32_t half = 0; half < BLOCK; half += 4, bits >>= 4) {
+        U32x4 base = (U32x4){id, from, id, from} + (U32x4){0, half, 0, half};
+        U32x4 four[2] = {base + set_places[bits & 15][0], base + set_places[bits & 15][1]};
+        memcpy(pair, &four[0], sizeof *four);
+        memcpy(pair + 2, &four[1], sizeof *four);
+        pair += set_counts[bits & 15];
+    }
     return pair;
 }
 
@@ -175,7 +186,7 @@ static void scan_run(Scan *scan, uint32_t from, uint32_t to) {
         unsigned bits =
             test_block(sides, &scan->box, from) & first_bits[to - from < BLOCK ? to - from : BLOCK];
         GridPair *end =
-            write_pairs(scan->pairs + scan->count, scan->id, grid->ids.items + from, bits);
+            write_pairs(scan->pairs + scan->count, scan->id, from, bits);
         scan->count = (uint32_t)(end - scan->pairs);
         if (scan->count - scan->first_own >= MANY) flush(scan);
     }
@@ -231,57 +242,34 @@ static void scan_ahead(Scan *scan, const GridLevel *level, uint32_t at) {
     end_scan(scan);
 }
 
-/* A box's neighbours: a bit for each of the BLOCK boxes after it, then for those from `below`. */
-typedef struct Neighbours {
-    uint32_t at, below, bits;
-} Neighbours;
-
-/* Writes a pair for each bit, three at a time, as `write_pairs` does. */
-static void write_neighbours(Scan *scan, const Neighbours *boxes, uint32_t count) {
-    const uint32_t *ids = scan->grid->ids.items;
+/* Does as `scan_ahead` from `at` on, while each run is at most two blocks and does not wrap around,
+ * which is nearly always. Returns where it stopped. */
+static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t at, uint32_t end) {
+    const Grid *grid = scan->grid;
+    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
+                      grid->sides[3].items};
+    const uint32_t *cells = grid->cells.items, *starts = grid->starts.items, *ids = grid->ids.items;
+    const uint32_t *below = starts + level->stride - 1;
+    uint32_t last_cell = level->first_cell + level->mask - level->stride - 1;
     GridPair *pair = scan->pairs + scan->count;
-    for (const Neighbours *box = boxes; box < boxes + count; box++) {
-        uint32_t id = ids[box->at], bits = box->bits,
-                 firsts[] = {box->at + 1, box->below - BLOCK, box->below - BLOCK};
-        do {
-            for (int i = 0; i < 3; i++) {
-                uint32_t bit = (uint32_t)__builtin_ctz(bits | 1U << 2 * BLOCK);
-                *pair = (GridPair){id, ids[firsts[bit / BLOCK] + bit]};
-                pair += bits != 0;
-                bits &= bits - 1;
-            }
-        } while (bits);
+    for (; at < end && cells[at] <= last_cell; at++) {
+        size_t cell = cells[at];
+        uint32_t beside = starts[cell + 2] - at - 1, from = below[cell], under = below[cell + 3] - from;
+        if ((beside > 2 * BLOCK) | (under > 2 * BLOCK)) break;
+        SimdRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
+        unsigned near = (1U << beside) - 1, lower = (1U << under) - 1;
+        pair = write_pairs(pair, ids[at], at + 1, test_block(sides, &box, at + 1) & near);
+        pair = write_pairs(pair, ids[at], from, test_block(sides, &box, from) & lower);
+        if (beside > BLOCK)
+            pair = write_pairs(pair, ids[at], at + 1 + BLOCK, test_block(sides, &box, at + 1 + BLOCK) & near >> BLOCK);
+        if (under > BLOCK)
+            pair = write_pairs(pair, ids[at], from + BLOCK, test_block(sides, &box, from + BLOCK) & lower >> BLOCK);
         if (pair <= scan->pairs + FLUSH_AT) continue;
         scan->count = (uint32_t)(pair - scan->pairs);
         end_scan(scan);
         pair = scan->pairs;
     }
-    scan->count = (uint32_t)(pair - scan->pairs);
-    end_scan(scan);
-}
-
-/* Does as `scan_ahead` from `at` on, for at most STRETCH boxes and while each run is one block that
- * does not wrap around, which is nearly always. Returns where it stopped. */
-static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t at, uint32_t end) {
-    const Grid *grid = scan->grid;
-    float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
-                      grid->sides[3].items};
-    const uint32_t *cells = grid->cells.items, *starts = grid->starts.items;
-    const uint32_t *below = starts + level->stride - 1;
-    uint32_t last_cell = level->first_cell + level->mask - level->stride - 1, count = 0;
-    Neighbours boxes[STRETCH];
-    for (; at < end && cells[at] <= last_cell; at++) {
-        size_t cell = cells[at];
-        uint32_t beside = starts[cell + 2] - at - 1, from = below[cell],
-                 under = below[cell + 3] - from;
-        if ((beside > BLOCK) | (under > BLOCK)) break;
-        SimdRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
-        uint32_t bits = (test_block(sides, &box, at + 1) & first_bits[beside]) |
-                        (test_block(sides, &box, from) & first_bits[under]) << BLOCK;
-        boxes[count] = (Neighbours){at, from, bits};
-        count += bits != 0;
-    }
-    write_neighbours(scan, boxes, count);
+    scan->first_own = scan->count = (uint32_t)(pair - scan->pairs);
     return at;
 }
 
@@ -313,10 +301,8 @@ void grid_find_pairs(const Grid *grid, uint32_t from, uint32_t to, GridSearch *s
         level_start += level->count;
         uint32_t end = level_start < to ? level_start : to;
         for (uint32_t at = first; at < end;) {
-            uint32_t stop = end - at > STRETCH ? at + STRETCH : end;
-            uint32_t reached = scan_ahead_quickly(&scan, level, at, stop);
-            if (reached == at) scan_ahead(&scan, level, reached++);
-            at = reached;
+            at = scan_ahead_quickly(&scan, level, at, end);
+            if (at < end) scan_ahead(&scan, level, at++);
         }
         for (; level > grid->levels && first < end; first++) scan_lower_levels(&scan, level, first);
     }

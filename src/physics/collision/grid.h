@@ -47,7 +47,7 @@ typedef struct GridPair {
     uint32_t a, b;
 } GridPair;
 
-#define GRID_PAIR_LIMIT 160
+#define GRID_PAIR_LIMIT 256
 #define GRID_BUDGET 256
 
 /* Receives pairs, at most GRID_PAIR_LIMIT at a time, and may overwrite them. When one box has many

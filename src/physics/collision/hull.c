@@ -1,21 +1,11 @@
 #include "physics/collision/hull.h"
 
+#include "physics/f64x2.h"
+
 #include <stdint.h>
 
-/* Taylor's series, within an eighth of a turn of the nearest quarter. */
 Vec2 rotation_at(double angle) {
-    static const double sine_ratios[] = {1.0 / 272, 1.0 / 210, 1.0 / 156, 1.0 / 110,
-                                         1.0 / 72,  1.0 / 42,  1.0 / 20,  1.0 / 6};
-    static const double cosine_ratios[] = {1.0 / 240, 1.0 / 182, 1.0 / 132, 1.0 / 90,
-                                           1.0 / 56,  1.0 / 30,  1.0 / 12,  1.0 / 2};
-    int64_t quarters = (int64_t)(angle * (2 / PI) + copysign(0.5, angle));
-    double rest = angle - (double)quarters * (PI / 2), squared = rest * rest, sine = 1, cosine = 1;
-    for (int i = squared < 1e-4 ? 5 : 0; i < 8; i++) {
-        sine = 1 - squared * sine_ratios[i] * sine;
-        cosine = 1 - squared * cosine_ratios[i] * cosine;
-    }
-    Vec2 axis = quarters & 1 ? (Vec2){-sine * rest, cosine} : (Vec2){cosine, sine * rest};
-    return vec2_scale(axis, quarters & 2 ? -1 : 1);
+    return f64x2_vec2(f64x2_rotation_at(angle));
 }
 
 void hull_trace(const Vec2 *corners, int count, Edge *edges) {

@@ -18,15 +18,15 @@
 /* The fewest boxes of the grid in one task. */
 #define GRID_CHUNK 512
 
-/* Whether a contact is doubted, in `Step.states`. */
-enum { CONFIRMED, DOUBTED };
+/* What `Step.states` says of a contact here. */
+enum { UNDOUBTED, DOUBTED, CONFIRMED };
 
 typedef struct PairFinder {
     GridSearch search;
     Probe probe;
     const Step *step;
     World *world;
-    NewPairs *found;
+    FoundContacts *found;
     ShapeId shape;     /* Whose partners are being looked for. */
     bool all_partners; /* Or only those that have moved. */
 } PairFinder;
@@ -54,27 +54,30 @@ static inline uint32_t find_doubted(const Step *step, ShapeId a, ShapeId b) {
 /* Lists the doubted contacts in `Step.active`, and files each under its first shape. */
 static bool doubt_contacts(Step *step) {
     const World *world = step->world;
-    const Contact *contacts = world->dynamics.contacts.items;
     uint32_t contact_count = world->dynamics.contacts.count, count = 0, spilled = 0;
     Pool *pool = &step->pool;
-    if (!array_reserve(pool, &step->active, contact_count + 1) ||
-        !array_reserve(pool, &step->members, contact_count) ||
+    if (!array_reserve(&step->world->pool, &step->world->dynamics.contacts, 1) ||
+        !array_reserve(pool, &step->active, contact_count + 1) ||
+        !array_reserve(pool, &step->members, contact_count + 1) ||
         !array_reserve(pool, &step->states, contact_count + 1) ||
         !array_reserve(pool, &step->partners, world->shapes.count) ||
         !array_reserve(pool, &step->partner_counts, world->shapes.count)) {
         return false;
     }
+    const Contact *contacts = world->dynamics.contacts.items;
     const ShapeTag *tags = step->tags.items;
     uint32_t *doubted = step->active.items;
+    uint8_t *states = step->states.items;
     for (uint32_t i = 0; i < contact_count; i++) {
         const Contact *contact = &contacts[i];
+        unsigned state = tags[contact->a].moved |
+                         (contact->with_wall ? shape_at(world, contact->b)->changed : tags[contact->b].moved);
+        states[i] = (uint8_t)state;
         doubted[count] = i;
-        count += tags[contact->a].moved |
-                 (contact->with_wall ? shape_at(world, contact->b)->changed : tags[contact->b].moved);
+        count += state;
     }
     step->active.count = count;
     uint8_t *counts = memset(step->partner_counts.items, 0, world->shapes.count);
-    memset(step->states.items, DOUBTED, contact_count);
     Partners *partners = step->partners.items;
     for (uint32_t i = 0; i < count; i++) {
         ShapeId a = contacts[doubted[i]].a;
@@ -97,20 +100,36 @@ static bool doubt_contacts(Step *step) {
     return true;
 }
 
-/* Ends those that are still doubted. From the last, so that the others keep their indices. */
-static void drop_doubted(const Step *step) {
-    ContactList *contacts = &step->world->dynamics.contacts;
-    uint32_t *doubted = step->active.items, count = 0;
+/* Ends the contacts that are still doubted, and puts those that were found after the undoubted.
+ * False if there is no memory, and then nothing has changed. */
+static bool replace_doubted(const Step *step) {
+    World *world = step->world;
+    ContactList *contacts = &world->dynamics.contacts;
+    size_t wanted = (size_t)contacts->count - step->active.count + world->dynamics.sleeping_count;
+    for (int i = 0; i <= PAIR_TASK_LIMIT; i++) {
+        if (step->found[i].pool.starved) return false;
+        wanted += step->found[i].contacts.count;
+    }
+    if (!array_reserve(&world->pool, contacts, wanted)) return false;
+    uint32_t *lost = step->active.items, *kept = step->members.items, lost_count = 0, kept_count = 0;
     const uint8_t *states = step->states.items;
-    for (uint32_t i = 0, end = step->active.count; i < end; i++) {
-        doubted[count] = doubted[i];
-        count += states[doubted[i]];
+    for (uint32_t i = 0, end = contacts->count; i < end; i++) {
+        lost[lost_count] = kept[kept_count] = i;
+        lost_count += states[i] == DOUBTED;
+        kept_count += states[i] == UNDOUBTED;
     }
-    while (count-- > 0) {
-        Contact *contact = &contacts->items[doubted[count]];
-        if (contact->touching) contact_end(step->world, contact);
-        *contact = contacts->items[--contacts->count];
+    Contact *all = contacts->items;
+    for (uint32_t i = 0; i < lost_count; i++) {
+        if (all[lost[i]].touching) contact_end(world, &all[lost[i]]);
     }
+    for (uint32_t i = 0; i < kept_count; i++) all[i] = all[kept[i]];
+    for (int i = 0; i <= PAIR_TASK_LIMIT; i++) {
+        const ContactList *found = &step->found[i].contacts;
+        if (found->count) memcpy(all + kept_count, found->items, found->count * sizeof *all);
+        kept_count += found->count;
+    }
+    contacts->count = kept_count;
+    return true;
 }
 
 static bool may_collide(const World *world, ShapeId a, ShapeId b) {
@@ -125,29 +144,24 @@ static bool may_collide(const World *world, ShapeId a, ShapeId b) {
     return true;
 }
 
-/* Confirms the contact of a pair of which a shape has changed, and so may now be the other one or
- * another kind. False if there is none. */
-static bool confirm_changed(const PairFinder *finder, ShapeId a, ShapeId b, bool with_wall) {
-    uint32_t index = find_doubted(finder->step, a, b);
-    if (index == NO_INDEX) index = find_doubted(finder->step, b, a);
-    if (index == NO_INDEX) return false;
-    Contact *contact = &finder->world->dynamics.contacts.items[index];
-    if (contact->a != a) *contact = (Contact){a, b, .touching = contact->touching};
-    contact->with_wall = with_wall;
-    finder->step->states.items[index] = CONFIRMED;
-    return true;
-}
-
-static void add_contact(World *world, ShapeId a, ShapeId b, bool with_wall) {
-    Dynamics *dynamics = &world->dynamics;
-    size_t wanted = (size_t)dynamics->contacts.count + dynamics->sleeping_count + 1;
-    if (array_reserve(&world->pool, &dynamics->contacts, wanted))
-        dynamics->contacts.items[dynamics->contacts.count++] = (Contact){a, b, .with_wall = with_wall};
+/* The contact of a pair of which either shape may have changed, and so may now be the other one, or
+ * of another kind. */
+static Contact confirm_any(const Step *step, ShapeId a, ShapeId b, bool with_wall) {
+    uint32_t index = find_doubted(step, a, b);
+    if (index == NO_INDEX) index = find_doubted(step, b, a);
+    Contact contact = {a, b, .with_wall = with_wall};
+    if (index == NO_INDEX) return contact;
+    const Contact *old = &step->world->dynamics.contacts.items[index];
+    if (old->a == a) contact = *old;
+    contact.touching = old->touching;
+    contact.with_wall = with_wall;
+    step->states.items[index] = CONFIRMED;
+    return contact;
 }
 
 static void confirm_wall(const PairFinder *finder, ShapeId id, ShapeId wall) {
-    if (may_collide(finder->world, id, wall) && !confirm_changed(finder, id, wall, true))
-        add_contact(finder->world, id, wall, true);
+    if (!may_collide(finder->world, id, wall)) return;
+    (void)array_push(&finder->found->pool, &finder->found->contacts, confirm_any(finder->step, id, wall, true));
 }
 
 static bool are_crowded(const Step *step, ShapeId a, ShapeId b) {
@@ -170,12 +184,11 @@ static uint32_t admit_pairs(const PairFinder *finder, GridSearch *search, GridPa
     return kept;
 }
 
-/* Runs on any thread, so it only marks the contacts that it confirms and lists the other pairs. */
 static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t count) {
     const PairFinder *finder = (PairFinder *)search;
     const Step *step = finder->step;
     const ShapeTag *tags = step->tags.items;
-    NewPairs *found = finder->found;
+    FoundContacts *found = finder->found;
     uint32_t kept = 0, flags = 0;
     for (uint32_t i = 0; i < count; i++) {
         ShapeId a = pairs[i].a, b = pairs[i].b;
@@ -186,17 +199,28 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
         flags |= first.flags | second.flags;
     }
     if (flags & TAG_FILTERS || search->budget != INT_MAX) kept = admit_pairs(finder, search, pairs, kept);
-    if (!array_reserve(&found->pool, &found->pairs, found->pairs.count + kept + 1)) return;
-    GridPair *end = found->pairs.items + found->pairs.count;
+    if (!array_reserve(&found->pool, &found->contacts, found->contacts.count + kept)) return;
+    Contact *to = found->contacts.items + found->contacts.count;
+    found->contacts.count += kept;
+    if (flags & TAG_CHANGED) {
+        for (uint32_t i = 0; i < kept; i++) to[i] = confirm_any(step, pairs[i].a, pairs[i].b, false);
+        return;
+    }
+    /* Whether a pair is new is a matter of chance, so there is no branch on it. */
+    static const Contact fresh = {0};
+    const Contact *contacts = step->world->dynamics.contacts.items;
     uint8_t *states = step->states.items, unused;
     for (uint32_t i = 0; i < kept; i++) {
         uint32_t index = find_doubted(step, pairs[i].a, pairs[i].b);
-        if (flags & TAG_CHANGED && (tags[pairs[i].a].flags | tags[pairs[i].b].flags) & TAG_CHANGED) index = NO_INDEX;
-        *(index == NO_INDEX ? &unused : &states[index]) = CONFIRMED;
-        *end = pairs[i];
-        end += index == NO_INDEX;
+        bool is_new = index == NO_INDEX;
+        index &= is_new - 1U;
+        uint8_t *state[] = {states + index, &unused};
+        const Contact *from[] = {contacts + index, &fresh};
+        *state[is_new] = CONFIRMED;
+        to[i] = *from[is_new];
+        to[i].a = pairs[i].a;
+        to[i].b = pairs[i].b;
     }
-    found->pairs.count = (uint32_t)(end - found->pairs.items);
 }
 
 static uint32_t grid_task_count(const Step *step) {
@@ -209,26 +233,9 @@ static void search_grid(void *context, uint32_t task, int worker) {
     Step *step = context;
     uint64_t count = step->grid.entries.count, tasks = grid_task_count(step);
     PairFinder finder = {.search.found = found_awake_pairs, .step = step, .world = step->world,
-                         .found = &step->new_pairs[task]};
-    finder.found->pairs.count = 0;
-    finder.found->pool.starved = false;
+                         .found = &step->found[task]};
     grid_find_pairs(&step->grid, (uint32_t)(count * task / tasks), (uint32_t)(count * (task + 1) / tasks),
                     &finder.search);
-}
-
-static void find_awake_pairs(Step *step, const PairFinder *finder) {
-    workers_run(search_grid, step, grid_task_count(step), step->is_shared);
-    bool any_changed = step->world->dynamics.changed.count || step->world->dynamics.renews_all;
-    for (uint32_t task = 0; task < grid_task_count(step); task++) {
-        const NewPairs *found = &step->new_pairs[task];
-        step->world->pool.starved |= found->pool.starved;
-        for (uint32_t i = 0; i < found->pairs.count; i++) {
-            GridPair pair = found->pairs.items[i];
-            bool changed = any_changed && (step->tags.items[pair.a].flags | step->tags.items[pair.b].flags) & TAG_CHANGED;
-            if (!changed || !confirm_changed(finder, pair.a, pair.b, false))
-                add_contact(step->world, pair.a, pair.b, false);
-        }
-    }
 }
 
 static void found_at_wall(GridSearch *search, GridPair *pairs, uint32_t count) {
@@ -328,10 +335,14 @@ bool broad_phase_update(Step *step) {
         tag->moved = true;
         tag->flags |= TAG_CHANGED;
     }
-    PairFinder finder = {.step = step, .world = world};
+    for (int i = 0; i <= PAIR_TASK_LIMIT; i++) {
+        step->found[i].pool.starved = false;
+        step->found[i].contacts.count = 0;
+    }
+    PairFinder finder = {.step = step, .world = world, .found = &step->found[PAIR_TASK_LIMIT]};
     if (!broad_phase_build_grid(step) || !doubt_contacts(step)) return false;
     if (step->moved_count) {
-        find_awake_pairs(step, &finder);
+        workers_run(search_grid, step, grid_task_count(step), step->is_shared);
         find_still_walls(&finder);
     }
     for (uint32_t i = 0; i < changed->count; i++) {
@@ -339,7 +350,6 @@ bool broad_phase_update(Step *step) {
         if (is_wall(world, id)) search_from_wall(&finder, id);
     }
     while (changed->count) shape_at(world, changed->items[--changed->count])->changed = false;
-    drop_doubted(step);
     world->dynamics.renews_all = false;
-    return !world->pool.starved;
+    return replace_doubted(step);
 }

@@ -142,7 +142,7 @@ bool graph_color_joints(const Step *step, const Region *region) {
         const AwakeJoint *joint = &step->world->dynamics.awake_joints.items[members[i]];
         unsigned family = families[joint->kind];
         if (family < FAMILY_COUNT) {
-            add(&coloring, joint->id, step->joint_links.items[members[i]], family, -1);
+            add(&coloring, members[i], step->joint_links.items[members[i]], family, -1);
         } else if (!linkage_prepare(step, region, joint->id)) {
             return false;
         }

@@ -2,7 +2,6 @@
  *
  * A step's contacts cover the paths that it predicted. A body that a collision or a joint has sent
  * elsewhere is handed to continuous collision, which stops it at what it would have passed. */
-#include "physics/collision/hull.h"
 #include "physics/dynamics/continuous.h"
 #include "physics/dynamics/pipeline.h"
 #include "physics/dynamics/sleep.h"
@@ -40,12 +39,13 @@ static inline void move_body(const World *world, Body *restrict body, F64x2 path
     }
     body->turn = turn;
     if (turn != 0) {
-        Vec2 before = body->rotation;
+        F64x2 before = f64x2_load(&body->rotation);
         body->back_turn -= (float)turn;
         body->def.angle = clamp(body->def.angle + turn, -NUMBER_LIMIT, NUMBER_LIMIT);
-        body->rotation = rotation_at(body->def.angle);
-        Vec2 swung = vec2_turned(body->centroid, vec2_sub(before, body->rotation));
-        to += f64x2_load(&swung);
+        F64x2 rotation = f64x2_rotation_at(body->def.angle);
+        f64x2_store(&body->rotation, rotation);
+        if (body->def.shape == SHAPE_POLYGON || body->is_compound)
+            to += f64x2_turned(f64x2_load(&body->centroid), before - rotation);
     }
     to = f64x2_within_limit(to);
     body->moved_tick = world->tick;

@@ -14,6 +14,10 @@
 
 /* Pixels by which an island's greatest load may compress or stretch a constraint. */
 #define SAG 0.03F
+/* An island of more bodies than this is a heap. It goes by the mean of its bodies' loads, which may
+ * compress each by this share of its least width. */
+#define HEAP_BODIES 256
+#define HEAP_STRAIN 0.01F
 /* A pendulum that is let go from level pulls with this many times its weight. */
 #define SWINGING_WEIGHTS 3
 #define REGION_BODIES 512
@@ -47,11 +51,16 @@ static float expected_load(const Island *island) {
 
 static int level_for(const Island *island) {
     float load = larger(island->load, island->expected_load);
+    float sag = SAG;
+    if (island->body_count > HEAP_BODIES) {
+        load = island->total_strain / (float)island->body_count;
+        sag = HEAP_STRAIN;
+    }
     int level = 0;
     for (; level + 1 < LEVEL_COUNT; level++) {
         float rate = 60.0F * (float)levels[level].substeps;
         bool is_plain = !island->turns && level < PLAIN_LEVEL;
-        if (load <= SAG * STIFFNESS * rate * rate) break;
+        if (load <= sag * STIFFNESS * rate * rate) break;
         if (island->body_count > levels[level + 1].most_bodies && !is_plain) break;
     }
     return level;
@@ -130,6 +139,7 @@ static void gather_islands(Step *step) {
         Island *island = &step->islands.items[roots[i]];
         island->body_count++;
         island->load = larger(island->load, sim->load);
+        island->total_strain += sim->load * sim->inverse_extent;
         island->acceleration = larger(
             island->acceleration, larger(fabsf(sim->acceleration[0]), fabsf(sim->acceleration[1])));
         island->lightest = larger(island->lightest, sim->inverse_mass);
@@ -215,7 +225,7 @@ static void cut_island(Step *step, uint32_t index) {
     for (uint32_t k = 0; k < step->tasks.count; k++) {
         uint32_t i = step->tasks.items[k];
         if (step->roots.items[i] != index) continue;
-        const float *centre = step->sims.items[i].centre;
+        const float *centre = step->centres.items[i].xy;
         least = half_min(least, (F32x4){centre[0], centre[1], -centre[0], -centre[1]});
         places[count] = (Motion){.x = centre[0], .y = centre[1]};
         members[count++] = i;

@@ -1,6 +1,7 @@
 /* Sorts the contacts by their kinds of shape, and has the manifold of each worked out. */
 #include "core/assert.h"
 #include "physics/dynamics/pipeline.h"
+#include "physics/prefetch.h"
 
 #define WALL_CHUNK 32
 
@@ -32,6 +33,8 @@ static void collide_chunk(void *context, uint32_t chunk, int worker) {
             walls[wall_count++] = i;
             continue;
         }
+        prefetch(&step->proxies.items[contact->a]);
+        prefetch(&step->proxies.items[contact->b]);
         ShapeTag a = tags[contact->a], b = tags[contact->b];
         unsigned bucket = bucket_of(a, b);
         buckets[bucket][counts[bucket]++] = i;

@@ -30,13 +30,14 @@
 /* What a step needs of a moving body. Those of awake bodies are in the order of `World.awake`. Each
  * body of `World.moved` then has two: its own, and one for its riders, to whom it only turns. */
 typedef struct BodySim {
-    float velocity[2], spin, inverse_mass;
+    _Alignas(64) float velocity[2];
+    float spin, inverse_mass;
     float acceleration[2], angular_acceleration, inverse_inertia;
     float path[2], turn; /* As predicted. */
     float load;
     union {
-        float centre[2]; /* Of an awake body's mass, roughly. */
-        float reach;     /* Of a kinematic body, from its pivot. */
+        float inverse_extent; /* Of an awake body: one over its least width. */
+        float reach;          /* Of a kinematic body, from its pivot. */
     };
     ShapeId shape; /* Its first. */
     /* The solver keeps its velocity as that of half a substep ago, which makes free fall exact. That
@@ -46,6 +47,17 @@ typedef struct BodySim {
     bool is_compound, meets_turning_wall;
     bool near_wall; /* It has a pair with a static or kinematic shape that does not move. */
 } BodySim;
+
+/* Where an awake body's centre of mass is, roughly. */
+typedef struct RoughCentre {
+    float xy[2];
+} RoughCentre;
+
+/* What joints need of an awake body, in one cache line. */
+typedef struct JointPose {
+    Vec2 centre, rotation, centroid;
+    double angle, padding;
+} JointPose;
 
 /* What the narrow phase needs of an awake shape, in one cache line. */
 typedef struct Proxy {
@@ -95,11 +107,11 @@ typedef struct Partners {
     uint32_t shapes[SIMD_WIDTH], contacts[SIMD_WIDTH];
 } Partners;
 
-/* The pairs that one task of the broad phase found, and that have no contact yet. */
-typedef struct NewPairs {
+/* The contacts that one task of the broad phase has confirmed or made. */
+typedef struct FoundContacts {
     _Alignas(64) Pool pool;
-    ARRAY(GridPair) pairs;
-} NewPairs;
+    ContactList contacts;
+} FoundContacts;
 
 /* A contact's manifold in the solver's terms, which ArmBatch explains. It is taken at the `time`,
  * as a fraction of the step, at which the shapes would meet or are nearest. Its gaps are then
@@ -161,6 +173,7 @@ typedef struct Island {
     uint32_t next;            /* In the same region, or NO_INDEX. */
     float load, acceleration; /* The greatest of any of its bodies. */
     float lightest, heaviest; /* Inverse masses. */
+    float total_strain;       /* The sum of each body's load over its least width. */
     float expected_load;      /* From the masses alone. */
     float mass;               /* Of the bodies that have joints. */
     bool turns, has_joints, is_cut;
@@ -226,10 +239,13 @@ struct Step {
     float steady_closing; /* A steady contact closes or opens by less than this in the step. */
     bool is_shared;  /* There is enough work for several threads. */
     bool has_grid;
+    bool finds_all; /* Every awake shape counts as moved, which puts the contacts in order. */
     ARRAY(Goal) goals;
 
     /* By sim. */
     ARRAY(BodySim) sims;
+    ARRAY(RoughCentre) centres;
+    ARRAY(JointPose) poses; /* Written only for bodies that have joints. */
     IndexList roots;    /* A union-find forest, and then each body's island. */
     IndexList regions_of;
     IndexList slots_of; /* NO_INDEX for a body with no constraint. */
@@ -244,7 +260,7 @@ struct Step {
     Grid grid;
     ARRAY(uint8_t) partner_counts;
     IndexList pair_set; /* The contacts that do not fit among the partners of their shapes. */
-    NewPairs new_pairs[PAIR_TASK_LIMIT];
+    FoundContacts found[PAIR_TASK_LIMIT + 1]; /* The last has those with walls. */
 
     /* By contact. */
     union { /* The broad phase borrows this memory, and uses it by shape. */
@@ -316,10 +332,15 @@ static inline uint32_t find_root(uint32_t *roots, uint32_t at) {
     return at;
 }
 
+/* Two steps nearly always reach a root. Taking both, needed or not, avoids branches that chance
+ * decides. */
 static inline void unite(uint32_t *roots, uint32_t a, uint32_t b) {
-    a = find_root(roots, a);
-    b = find_root(roots, b);
-    roots[a > b ? a : b] = a > b ? b : a;
+    uint32_t first = roots[roots[a]], second = roots[roots[b]];
+    if (__builtin_expect((roots[first] ^ first) | (roots[second] ^ second), 0)) {
+        first = find_root(roots, first);
+        second = find_root(roots, second);
+    }
+    roots[first] = roots[second] = roots[a] = roots[b] = first < second ? first : second;
 }
 
 /* The sim of a body in this step, or NO_SIM if it does not move. */

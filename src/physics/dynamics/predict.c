@@ -7,6 +7,9 @@
 /* A fat box has this share of the shape's least width to spare on each side, up to a limit. */
 #define PADDING (1.0F / 16)
 #define MOST_PADDING 2.0F
+/* Contacts are kept in the order in which the grid finds them, so that neighbours are read together.
+ * All are found again once there have been this many new fat boxes for each body. */
+#define MOVES_PER_SORT 1
 
 /* Taylor's series for a small part of the exponent, squared back up. */
 double decay_by(double exponent) {
@@ -45,7 +48,7 @@ __attribute__((always_inline)) static inline bool predict_shape(const Step *step
                                  F64x2 centre) {
     Shape *shape = shape_at(step->world, id);
     const Geometry *geometry = shape->geometry;
-    Proxy *proxy = &step->proxies.items[id];
+    Proxy *restrict proxy = &step->proxies.items[id];
     f64x2_narrow(proxy->centre, centre);
     f64x2_narrow(proxy->centre_rest, centre - f64x2_widen(proxy->centre));
     memcpy(proxy->path, sim->path, sizeof proxy->path);
@@ -88,7 +91,7 @@ __attribute__((always_inline)) static inline bool predict_shape(const Step *step
         proxy->rotation[0] = 1;
         proxy->rotation[1] = proxy->reach = proxy->turn = 0;
     }
-    tag.moved = fit_fat_box(shape, low, high);
+    tag.moved = fit_fat_box(shape, low, high) | step->finds_all;
     tag.flags = (shape->ignore || sim->is_jointed ? TAG_FILTERS : 0) |
                 (shape->one_way | body->has_surface ? TAG_SPECIAL : 0) | (shape->sensor ? TAG_SENSOR : 0);
     step->tags.items[id] = tag;
@@ -99,7 +102,7 @@ __attribute__((always_inline)) static inline bool predict_shape(const Step *step
 __attribute__((always_inline)) static inline uint32_t predict_body(const Step *step, uint32_t index) {
     const World *world = step->world;
     const Body *body = body_at(world, world->awake.items[index]);
-    BodySim *sim = &step->sims.items[index];
+    BodySim *restrict sim = &step->sims.items[index];
     double dt = step->dt, drag = half_drag(body, dt);
     F64x2 velocity = f64x2_load(&body->def.velocity) * drag;
     F64x2 acceleration = body_acceleration(world, body);
@@ -124,11 +127,23 @@ __attribute__((always_inline)) static inline uint32_t predict_body(const Step *s
     sim->is_compound = body->is_compound;
     sim->near_wall = sim->meets_turning_wall = false;
 
-    Vec2 centre = body_centre(body);
-    f64x2_narrow(sim->centre, f64x2_load(&centre));
+    /* As `body_centre`. */
+    F64x2 centre = f64x2_load(&body->def.position);
+    if (body->def.shape == SHAPE_BOX || body->def.shape == SHAPE_CAPSULE)
+        centre += f64x2_load(&body->def.size) * 0.5;
+    centre += f64x2_turned(f64x2_load(&body->centroid), f64x2_load(&body->rotation));
+    sim->inverse_extent = 1 / body->min_extent;
+    f64x2_narrow(step->centres.items[index].xy, centre);
+    if (sim->is_jointed) {
+        JointPose *pose = &step->poses.items[index];
+        f64x2_store(&pose->centre, centre);
+        pose->rotation = body->rotation;
+        pose->centroid = body->centroid;
+        pose->angle = body->def.angle;
+    }
     uint32_t moved = 0;
     for (ShapeId shape = body->first_shape; shape != NO_SHAPE; shape = shape_at(world, shape)->next)
-        moved += predict_shape(step, body, sim, shape, f64x2_load(&centre));
+        moved += predict_shape(step, body, sim, shape, centre);
     return moved;
 }
 
@@ -182,11 +197,14 @@ bool predict_bodies(Step *step) {
     uint32_t predicted = world->awake.count, chunks = chunk_count(predicted, BODY_CHUNK);
     if (!array_reserve(pool, &step->sims, world->dynamic_count + 2 * (size_t)world->moved.count) ||
         !array_reserve(pool, &step->proxies, world->shapes.count) ||
+        !array_reserve(pool, &step->centres, world->dynamic_count) ||
+        !array_reserve(pool, &step->poses, world->dynamics.joint_count ? world->dynamic_count : 0) ||
         !array_reserve(pool, &step->tags, world->shapes.count) ||
         !array_reserve(pool, &step->by_chunk, world->dynamic_count / BODY_CHUNK + 1) ||
         !array_reserve(pool, &step->sweeps, world->dynamic_count)) {
         return false;
     }
+    step->finds_all = world->dynamics.moves > MOVES_PER_SORT * (uint64_t)predicted;
     workers_run(predict_chunk, step, chunks, step->is_shared);
     step->moved_count = 0;
     for (uint32_t i = 0; i < chunks; i++) step->moved_count += step->by_chunk.items[i];
@@ -200,6 +218,8 @@ bool predict_bodies(Step *step) {
         for (ShapeId id = step->sims.items[i].shape; id != NO_SHAPE; id = next_shape(step, i, id))
             wake_those_ahead(step, id);
     }
+    bool found_all = step->finds_all || step->moved_count >= world->awake.count * (uint64_t)7 / 8;
+    world->dynamics.moves = found_all ? 0 : world->dynamics.moves + step->moved_count;
     add_kinematic_sims(step);
     return true;
 }

@@ -103,7 +103,7 @@ static void write_manifold(const Step *step, uint32_t index, const Sweep *a, con
         sim->arms_b[i] = b->reach > 0 ? (float)arm_b : 0;
         if (point == nearer) sim->closing = (float)-change;
     }
-    f64x2_narrow(sim->normal, f64x2_load(&normal));
+    f64x2_narrow(sim->normal, f64x2_of(normal));
     sim->lever_a = (float)vec2_dot(meeting_arm(a, a, meeting, nearer), normal);
     sim->lever_b =
         (float)(vec2_dot(meeting_arm(a, b, meeting, nearer), normal) - manifold->gaps[nearer]);

@@ -99,7 +99,7 @@ typedef struct JointBatch {
     Lanes impulses[ROW_COUNT];
     Lanes rate, scale, max_impulse; /* Of a pivot's point, or of a line's angle. */
     Lanes max_bias;                 /* The fastest that the point or the spring is corrected. */
-    Lanes spring_rate, spring_scale;
+    Lanes spring_rate, spring_gain; /* A softness with a `scale` of gain / (gain + 1). */
     Lanes motor_speed, max_motor_impulse;
     Lanes lower, upper; /* For a distance, `lower` is the length at rest. */
     Lanes axis[2];
@@ -122,7 +122,7 @@ typedef struct Linkage {
     uint32_t joint;
 } Linkage;
 
-/* The contacts or joints of one batch, by their indices in the world. */
+/* The contacts or joints of one batch, by their indices among the awake ones. */
 typedef struct BatchItems {
     uint32_t items[SIMD_WIDTH];
     uint32_t a[SIMD_WIDTH], b[SIMD_WIDTH]; /* Slots, times four. */

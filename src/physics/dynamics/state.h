@@ -46,20 +46,27 @@ typedef enum JointRow {
     ROW_COUNT
 } JointRow;
 
+/* The numbers of a JointDef that the solver reads. */
+typedef struct JointSettings {
+    float length, min, max, motor_speed, max_force, hertz, damping, break_force;
+} JointSettings;
+
+/* A step reads only what comes before `def`. */
 typedef struct Joint {
     /* The solver's two bodies. The first is NO_BODY when `def.a` is joined to the world, and then
      * the second is `def.a`. For a gear, they are the second bodies of its two joints. */
     BodyId bodies[2];
     float forces[ROW_COUNT]; /* At the end of the last step. */
     float force;                     /* The size of the force between the two bodies. */
-    uint8_t kind; /* As in `def`, which a step seldom reads. */
+    uint8_t kind;
     bool removed;
+    JointSettings settings;
     Vec2 anchors[2]; /* From each body's pivot, unturned; or from the world's origin. */
     Vec2 axis;       /* Of unit length, on the first body when that is unturned. */
     /* The relative angle that counts as zero; for a gear, the sum that it keeps constant. */
     double reference;
-    JointDef def;
     uint32_t next[2]; /* Among the joints of each body, or NO_JOINT. */
+    JointDef def;
     /* Its neighbours in creation order, or NO_JOINT. `newer` also chains removed and free ids. */
     JointId older, newer;
     uint32_t removed_tick;
@@ -91,6 +98,7 @@ typedef struct Dynamics {
     ARRAY(AwakeJoint) awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
     bool awake_joints_are_listed;
 
+    uint32_t moves; /* Of fat boxes, since every pair was last found again. */
     uint32_t serial;      /* Counts the steps. */
     uint32_t path_choice; /* A VectorPath plus 1, or 0 for the fastest that the processor has. */
 } Dynamics;

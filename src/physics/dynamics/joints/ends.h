@@ -38,7 +38,7 @@ static inline JointEnd joint_end(const World *world, const Joint *joint, int sid
 static inline bool joint_set_force(Joint *joint, double force) {
     joint->force = isfinite(force) ? (float)force : 0;
     if (!isfinite(force)) memset(joint->forces, 0, sizeof joint->forces);
-    return joint->force > joint->def.break_force;
+    return joint->force > joint->settings.break_force;
 }
 
 static inline void note_joint_on(SlotNotes *notes, float load) {

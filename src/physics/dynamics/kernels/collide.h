@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/dynamics/pipeline.h"
+#include "physics/prefetch.h"
 
 #define FLOATS_IN(Type) (uint32_t)(sizeof(Type) / sizeof(float))
 #define TINY 1e-30F
@@ -451,6 +452,16 @@ SIMD_INLINE Undecided look_at_hulls(const Step *step, const uint32_t *indices, f
     return (Undecided){simd_bits(scalar), simd_bits(advances & ~scalar)};
 }
 
+/* Asks the cache for the edges of a batch. */
+SIMD_INLINE void foresee_edges(const Step *step, const uint32_t *indices, ShapeClass a, ShapeClass b) {
+    for (int i = 0; i < SIMD_WIDTH; i++) {
+        const Contact *contact = &step->world->dynamics.contacts.items[indices[i]];
+        if (a != CLASS_CIRCLE && a != CLASS_BOX)
+            prefetch_bytes(step->proxies.items[contact->a].edges, CACHE_LINE + 1);
+        if (b != CLASS_BOX) prefetch_bytes(step->proxies.items[contact->b].edges, CACHE_LINE + 1);
+    }
+}
+
 static uint32_t collide_hulls(const Step *step, uint32_t *contacts, uint32_t count, ShapeClass a,
  ShapeClass b) {
     uint32_t scalar[CONTACT_CHUNK], scalar_count = 0;
@@ -460,6 +471,8 @@ static uint32_t collide_hulls(const Step *step, uint32_t *contacts, uint32_t cou
         pad_list(contacts, count);
         for (uint32_t i = 0; round && i < SIMD_WIDTH; i++) times[count + i] = times[count - 1];
         for (uint32_t first = 0; first < count; first += SIMD_WIDTH) {
+            if (first + SIMD_WIDTH < count && (a != CLASS_BOX || b != CLASS_BOX))
+                foresee_edges(step, contacts + first + SIMD_WIDTH, a, b);
             Undecided left = a == CLASS_BOX && b == CLASS_BOX
                 ? look_at_hulls(step, contacts + first, times + first, round, a, b, true)
                 : look_at_hulls(step, contacts + first, times + first, round, a, b, false);

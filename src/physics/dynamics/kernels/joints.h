@@ -141,7 +141,14 @@ SIMD_INLINE void solve_freedom(const Joints *j, Freedom freedom, SimdFloat rest)
         SimdFloat bias = simd_within((freedom.coordinate - rest) * simd_load(batch->spring_rate),
                                      simd_load(batch->max_bias));
         SimdFloat impulse = simd_load(batch->impulses[ROW_SPRING]) - freedom.mass * (freedom.speed + bias);
-        set_row(batch, ROW_SPRING, &freedom, impulse * simd_load(batch->spring_scale));
+        SimdFloat gain = simd_load(batch->spring_gain);
+        /* A linear spring is tuned to the bodies' masses alone. If its stiffness followed the mass
+         * that its anchors feel, it would change as they turn, and could pump in energy. */
+        if (batch->family != FAMILY_PIVOT) {
+            SimdFloat most = j->pass->per_substep * STIFFNESS * simd_inverse(simd_load(batch->spring_rate));
+            gain = simd_max(gain, simd_min(gain * freedom.response * simd_inverse(j->mass), most));
+        }
+        set_row(batch, ROW_SPRING, &freedom, impulse * (gain / (gain + 1)));
     }
     if (batch->rows & 1 << ROW_MOTOR && j->kind == JOINTS_SOLVE) {
         SimdFloat impulse = simd_load(batch->impulses[ROW_MOTOR]) -

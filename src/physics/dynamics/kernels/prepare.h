@@ -82,6 +82,11 @@ SIMD_INLINE void prepare_impact(const Step *step, const Region *region, ImpactBa
 
 SIMD_INLINE void prepare_contacts(const Step *step, const Region *region, Contacts c,
                                   const BatchItems *items) {
+    const ConstraintGraph *graph = &region->constraints->contact_graph;
+    for (int i = 0; items + 2 < graph->batches.items + graph->batches.count && i < SIMD_WIDTH; i++) {
+        prefetch(&step->manifolds.items[items[2].items[i]]);
+        prefetch(&step->world->dynamics.contacts.items[items[2].items[i]]);
+    }
     Ingredients in;
     uint32_t contacts[SIMD_WIDTH];
     SimdMask index = simd_load_indices(items->items);
