@@ -151,6 +151,23 @@ function host.differences(a, b) end
 ---@return string? problem
 function host.first_save(id, name) end
 
+---The saves that there were when the run began.
+---@param id? string
+---@return string? names Each ends in a zero byte.
+---@return string problem
+function host.first_save_names(id) end
+
+---@param value any
+---@return string? text
+---@return "size"|"depth"|"cycle"|"key"|"value" fault
+---@return any culprit The key or value that cannot be saved.
+---@return any ... The first keys on the way to it.
+function host.encode_save(value) end
+
+---@param text string
+---@return any value Nil if the text is not one whole value.
+function host.decode_save(text) end
+
 ---Does nothing while muted.
 ---@param id? string
 ---@param name string
@@ -177,16 +194,14 @@ function host.frame() end
 ---@param x number
 ---@param y number
 ---@param zoom number
-function host.look(where, x, y, zoom) end
+---@param angle number
+function host.look(where, x, y, zoom, angle) end
 
 ---@param where string
----@param image rt.Image
----@param left integer
----@param top integer
----@param width integer
----@param height integer
+---@param sheet table
+---@param frame integer
 ---@param ... any As for image:draw.
-function host.draw_part(where, image, left, top, width, height, ...) end
+function host.draw_frame(where, sheet, frame, ...) end
 
 ---Worlds and bodies as flat tables of plain values, with the defaults left out.
 ---@class host.physics

@@ -4,7 +4,7 @@
 ---@field x? number The point of the world at the middle of the view. Assigning it jumps there.
 ---@field y? number
 ---@field zoom? number 1 by default.
----@field angle? number The camera turns clockwise about its middle, so the world seems to turn the other way.
+---@field angle? number Clockwise, about its middle. The world seems to turn the other way.
 ---@field lag? number Seconds in which `follow` closes about two thirds of the gap. 0 by default.
 ---@field limits? number[] The part of the world that may show, as {x, y, w, h}.
 ---@field viewport? number[] The part of the screen to draw in, as {x, y, w, h}.
@@ -42,6 +42,13 @@ function camera:detach() end
 function camera:to_world(x, y) end
 
 ---Where on the screen a point of the world shows.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function camera:to_screen(x, y) end
+
+---Another name for `to_screen`.
 ---@param x number
 ---@param y number
 ---@return number x

@@ -35,7 +35,7 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field deleted table<any, Definition> The game's objects that the new code does not make.
 
 ---A field that the two runs leave with different values, in terms of the game's objects.
----@class Difference
+---@class FieldChange
 ---@field kind Kind
 ---@field holder any
 ---@field key any
@@ -54,7 +54,7 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field new HeapGraph
 ---@field live_of table The game's object for each of the old run's.
 ---@field orphans table<any, true> New objects that belong to products which the game has dropped.
----@field differences Difference[]
+---@field differences FieldChange[]
 ---@field list_merges { target: table, olds: any[], news: any[] }[]
 ---@field may_add boolean To older lists and worlds.
 ---@field has_reshaped boolean Something was added to or taken out of a list, a set or a world.
@@ -63,7 +63,20 @@ Merge.__index = Merge
 
 ---@param value any Of the old run.
 ---@return any
-function Merge:from_old(value) return self.live_of[value] or self.tally.replaced[value] or value end
+function Merge:from_old(value)
+  if self.old.nodes[value] then return self.live_of[value] or value end
+  return self.tally.replaced[value] or value
+end
+
+---The old run saw the game's functions before they got their new code, and the new run after.
+function Merge:update_old_functions()
+  for _, node in ipairs(self.old.list) do
+    for _, key in ipairs(node.links or EMPTY.list) do
+      local value = node.fields[key]
+      if type(value) == "function" then node.fields[key] = self:from_old(value) end
+    end
+  end
+end
 
 ---@param value any Of the new run.
 ---@return any
@@ -105,7 +118,7 @@ end
 ---@param key any
 ---@param old any
 ---@param new any
----@return Difference?
+---@return FieldChange?
 function Merge:add_difference(kind, holder, key, old, new)
   if identical(old, new) or self:is_gone(new) or self:is_gone(key) then return nil end
   local live = trace.get(kind, holder, key)
@@ -233,7 +246,7 @@ function Merge:compare_products()
 end
 
 ---What a field of an older object was before the call, as nearly as that is known.
----@param effect Effect
+---@param effect Writes
 ---@param key any
 ---@return any value
 ---@return boolean is_known
@@ -243,8 +256,8 @@ function Merge:value_before(effect, key)
   return value, value == nil or calls.is_as_loaded(effect.holder, key, value)
 end
 
----@param old Effect?
----@param new Effect?
+---@param old Writes?
+---@param new Writes?
 ---@param key any
 function Merge:compare_write(old, new, key)
   local effect = assert(old and old.after[key] ~= nil and old or new)
@@ -267,8 +280,8 @@ function Merge:compare_write(old, new, key)
   if not self.job.sets_up and not difference.accumulates then table.remove(self.differences) end
 end
 
----@param old Effect?
----@param new Effect?
+---@param old Writes?
+---@param new Writes?
 function Merge:compare_effect(old, new)
   local effect = assert(old or new)
   local holder = effect.holder
@@ -437,7 +450,11 @@ function Merge:revise()
   end
   local count = self.after.product_count
   has_moved = has_moved or count ~= self.job.call.record.end_stamp - first
-  return { product_count = count, stamps = has_moved and stamps or nil }
+  return {
+    product_count = count,
+    callees = self.after.callees,
+    stamps = has_moved and stamps or nil,
+  }
 end
 
 ---@param job Job
@@ -460,6 +477,7 @@ function call_merge.run(job, after, tally)
     has_reshaped = false,
   }, Merge)
   if before.graph and after.graph then
+    self:update_old_functions()
     match.run(before.graph, after.graph, { { before.graph.root, after.graph.root } })
   end
   local has_survivor = false

@@ -1,7 +1,7 @@
 ---@meta
 -- luacheck: no unused args, ignore 241
 
----The part of the host table that lua/reload/recording.lua and base.lua are built on.
+---The part of the host table that recordings and the names of objects are built on.
 ---@class host
 local host = {}
 ---@param object userdata
@@ -12,7 +12,8 @@ function host.hash_content(object) end
 ---@class host.Recording
 ---@field fields fun(self: host.Recording, number: integer): table, table? With its metatable.
 ---@field number fun(self: host.Recording, object: any): integer? Ask only once the list is final.
----@field changed_tables fun(self: host.Recording): integer[] Those that now hold something else.
+---@field changed_tables fun(self: host.Recording, only_lists_and_sets?: boolean): integer[]
+---@field replace fun(self: host.Recording, number: integer, object: any)
 
 ---Records some objects and all that they lead to.
 ---@param objects any[] Distinct objects. Those that they lead to are added, in order of number.
@@ -60,3 +61,10 @@ function Comparison:adopt_settled() end
 ---@return host.Comparison
 function host.compare(old, new, known) end
 
+
+---The number in the name that tostring has given each object. Its keys are weak.
+---@type table<any, integer>
+host.object_names = {}
+
+---@param namer? fun(object: any): integer While it is set, it numbers the objects that are named.
+function host.set_namer(namer) end

@@ -1,4 +1,4 @@
--- Reloading polygons and bodies that turn.
+-- Reloading polygons, bodies that turn, parts and joints.
 local check = require "check"
 local live = require "live"
 local test = check.test
@@ -35,6 +35,50 @@ test("a body keeps the angle that the game gave it, through an edit of its outli
   game:shows("0.5 50.0 0.25 2.0 0.0")
   game:edit("50, 0, 0, 5", "70, 0, 0, 5", "spin = 2", "spin = 3, max_slope = 1")
   game:shows("0.5 70.0 0.25 3.0 1.0")
+end)
+
+local MACHINE = [[
+  local world = rt.physics.world{ gravity = { 0, 980 } }
+  local function disc(x) return world:circle{ type = "dynamic", rotates = true, x = x, y = 0, r = 10 } end
+  local driver, driven, spare = disc(0), disc(100), disc(200)
+  local motor = world:hinge{ a = driver, motor_speed = 2, max_torque = 1e6 }
+  local axle = world:hinge{ a = driven }
+  local gear = world:gear{ a = motor, b = axle, ratio = 2 }
+  local function run() for _ = 1, 60 do world:step(1 / 60) end end
+  local function show(...) return (string.format(("%.1f "):rep(select("#", ...)), ...):sub(1, -2)) end
+]]
+
+test("a motor takes a new speed, and the machine runs on from where it is", function()
+  local game <close> = live.start(MACHINE .. [[
+    --play run()
+    function rt.reloaded() run() end
+    --> show(motor.angle, driver.spin, driven.spin, driven.y), #world:joints()
+  ]])
+  game:shows("2.0 2.0 -1.0 0.0 3")
+  game:edit("motor_speed = 2", "motor_speed = 4")
+  game:shows("6.0 4.0 -2.0 0.0 3")
+  game:edit("ratio = 2", "ratio = 4")
+  game:shows("10.0 4.0 -1.0 0.0 3")
+end)
+
+test("a joint keeps what the game gave it, through an edit of its other settings", function()
+  local game <close> = live.start(MACHINE .. [[
+    --play run(); motor.motor_speed = 5; gear:remove()
+    --> show(motor.motor_speed, motor.max_torque, motor.angle), gear.removed, motor.name
+  ]])
+  game:shows("5.0 1000000.0 2.0 true nil")
+  game:save_again()
+  game:edit("max_torque = 1e6", 'max_torque = 500, name = "motor"', "ratio = 2", "ratio = 3")
+  game:shows("5.0 500.0 2.0 true motor")
+end)
+
+test("a joint changes its kind and its bodies, and its gear follows", function()
+  local game <close> = live.start(MACHINE .. [[
+    --play run()
+    --> axle.kind, axle.a.x // 1, gear.removed, gear.b == axle, #world:joints()
+  ]])
+  game:edit("hinge{ a = driven }", "slider{ a = spare, dx = 1 }")
+  game:shows("slider 200.0 false true 3")
 end)
 
 check.done()
