@@ -43,7 +43,8 @@ static inline void f64x2_narrow(float *to, F64x2 pair) {
 #endif
 }
 
-/* For a vector that has just been worked out. To store its halves and load them as one would stall. */
+/* For a vector that has just been worked out. To store its halves and load them as one would stall.
+ */
 static inline F64x2 f64x2_of(Vec2 vector) {
 #ifdef __SSE2__
     return _mm_unpacklo_pd(_mm_set_sd(vector.x), _mm_set_sd(vector.y));
@@ -123,8 +124,9 @@ static inline double f64x2_extent(F64x2 a) {
     return f64x2_max(a, (F64x2){a[1], a[0]})[0];
 }
 
-/* The cosine and sine of an angle, by Taylor's series within an eighth of a turn of the nearest quarter. The cosine and the sine over
- * the angle are summed side by side, in two halves that do not wait for each other. */
+/* The cosine and sine of an angle, by Taylor's series within an eighth of a turn of the nearest
+ * quarter. The cosine and the sine over the angle are summed side by side, in two halves that do
+ * not wait for each other. */
 static inline F64x2 f64x2_rotation_at(double angle) {
     static const F64x2 terms[] = {{-1 / 2.0, -1 / 6.0},
                                   {1 / 24.0, 1 / 120.0},

@@ -52,13 +52,15 @@ static Vec2 unturned(Vec2 way, double angle) {
 }
 
 static double gear_sum(const World *world, const JointDef *def) {
-    return joint_coordinate(world, def->joint_a) + def->ratio * joint_coordinate(world, def->joint_b);
+    return joint_coordinate(world, def->joint_a) +
+           def->ratio * joint_coordinate(world, def->joint_b);
 }
 
 /* Works out from the def where the joint is on each of its bodies. */
 static void place_joint(const World *world, Joint *joint, bool is_new_ratio) {
     const JointDef *def = &joint->def;
-    joint->settings = (JointSettings){(float)def->length, (float)def->min, (float)def->max, (float)def->motor_speed,
+    joint->settings = (JointSettings){
+        (float)def->length,    (float)def->min,   (float)def->max,     (float)def->motor_speed,
         (float)def->max_force, (float)def->hertz, (float)def->damping, (float)def->break_force};
     if (def->kind == JOINT_GEAR) {
         if (is_new_ratio) joint->reference = gear_sum(world, def);
@@ -83,7 +85,8 @@ int joint_bodies(const World *world, JointId id, BodyId bodies[4]) {
     int count = 0;
     for (int i = 0; i < (joint->kind == JOINT_GEAR ? 2 : 1); i++) {
         const Joint *own = joint;
-        if (joint->kind == JOINT_GEAR) own = joint_at(world, i ? joint->def.joint_b : joint->def.joint_a);
+        if (joint->kind == JOINT_GEAR)
+            own = joint_at(world, i ? joint->def.joint_b : joint->def.joint_a);
         if (own->bodies[0] != NO_BODY) bodies[count++] = own->bodies[0];
         bodies[count++] = own->bodies[1];
     }
@@ -98,7 +101,8 @@ static void disturb(World *world, JointId id, bool renews) {
         if (body->def.type != BODY_DYNAMIC) continue;
         body_wake(world, bodies[left]);
         ShapeId shape = renews ? body->first_shape : NO_SHAPE;
-        for (; shape != NO_SHAPE; shape = shape_at(world, shape)->next) contacts_renew(world, shape);
+        for (; shape != NO_SHAPE; shape = shape_at(world, shape)->next)
+            contacts_renew(world, shape);
     }
 }
 
@@ -194,7 +198,8 @@ void joint_remove(World *world, JointId id) {
 }
 
 void joints_remove_all(World *world, BodyId id) {
-    while (body_at(world, id)->first_joint != NO_JOINT) joint_remove(world, body_at(world, id)->first_joint);
+    while (body_at(world, id)->first_joint != NO_JOINT)
+        joint_remove(world, body_at(world, id)->first_joint);
 }
 
 void joints_note_type(World *world) {
@@ -248,7 +253,8 @@ static Vec2 anchor_at(const World *world, const Joint *joint, int side, double a
     const Body *body = body_at(world, joint->bodies[side]);
     double back = body->moved_tick == world->tick ? 1 - alpha : 0;
     Vec2 pivot = vec2_add(body_pivot(body), (Vec2){body->back[0] * back, body->back[1] * back});
-    Vec2 rotation = back == 0 ? body->rotation : rotation_at(body->def.angle + body->back_turn * back);
+    Vec2 rotation =
+        back == 0 ? body->rotation : rotation_at(body->def.angle + body->back_turn * back);
     return vec2_add(pivot, vec2_turned(joint->anchors[side], rotation));
 }
 
@@ -290,7 +296,8 @@ bool joints_list_awake(World *world) {
     for (JointId id = 0; id < dynamics->joints.count; id++) {
         BodyId bodies[4];
         bool is_awake = false;
-        for (int left = joint_at(world, id)->removed ? 0 : joint_bodies(world, id, bodies); left-- > 0;) {
+        for (int left = joint_at(world, id)->removed ? 0 : joint_bodies(world, id, bodies);
+             left-- > 0;) {
             const Body *body = body_at(world, bodies[left]);
             is_awake |= body->def.type == BODY_DYNAMIC && !body_sleeps(body);
         }

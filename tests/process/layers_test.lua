@@ -70,10 +70,6 @@ end
 
 local function modules_form_no_circle(files, report)
   local modules = includes.modules(files)
-  -- The one exception: the files of src/physics do not meet this rule, so they count as one module.
-  for path in pairs(modules) do
-    if layer_of(path) == "physics" then modules[path] = "physics" end
-  end
   for _, circle in ipairs(includes.circles(files, function(path) return modules[path] end)) do
     report(circle)
   end

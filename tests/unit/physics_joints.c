@@ -63,9 +63,11 @@ END_TEST
 START_TEST(an_impossible_loop_stays_calm) {
     Scene scene = scene_open(0, (WorldDef){0});
     const Vec2 corners[] = {{0, 0}, {100, 0}, {50, 80}};
-    for (int i = 0; i < 3; i++) add_box(scene.world, corners[i], (Vec2){10, 10}, BODY_DYNAMIC, 1 + i * _i);
+    for (int i = 0; i < 3; i++)
+        add_box(scene.world, corners[i], (Vec2){10, 10}, BODY_DYNAMIC, 1 + i * _i);
     for (BodyId i = 0; i < 3; i++) {
-        JointDef def = joint_defaults(scene.world, JOINT_ROD, BOUND_COUNT + i, BOUND_COUNT + (i + 1) % 3);
+        JointDef def =
+            joint_defaults(scene.world, JOINT_ROD, BOUND_COUNT + i, BOUND_COUNT + (i + 1) % 3);
         def.anchor_a = vec2_add(corners[i], (Vec2){_i, 0});
         def.anchor_b = corners[(i + 1) % 3];
         def.length = i ? 20 : 500;
@@ -83,7 +85,8 @@ START_TEST(an_impossible_loop_stays_calm) {
 }
 END_TEST
 
-/* A chain in a pen of thin walls is hauled at one of them by a grab of unlimited force, or thrown. */
+/* A chain in a pen of thin walls is hauled at one of them by a grab of unlimited force, or thrown.
+ */
 START_TEST(no_jointed_body_passes_through_a_wall) {
     Scene scene = scene_open(300 + (unsigned)_i, (WorldDef){.gravity = {0, 980}});
     for (int side = -1; side <= 1; side += 2) {
@@ -113,7 +116,8 @@ END_TEST
 
 static JointId random_joint(Scene *scene, JointKind first, JointKind last) {
     JointId chosen = NO_JOINT;
-    for (JointId id = world_first_joint(scene->world); id != NO_JOINT; id = joint_next(scene->world, id)) {
+    for (JointId id = world_first_joint(scene->world); id != NO_JOINT;
+         id = joint_next(scene->world, id)) {
         JointKind kind = joint_def(scene->world, id)->kind;
         if (kind >= first && kind <= last && between(scene, 0, 1) < 0.3) chosen = id;
     }
@@ -134,7 +138,8 @@ static void add_random_joint(Scene *scene, BodyId a, BodyId b) {
         def.a = def.b = NO_BODY;
         def.joint_a = random_joint(scene, JOINT_HINGE, JOINT_SLIDER);
         def.joint_b = random_joint(scene, JOINT_HINGE, JOINT_SLIDER);
-        if (def.joint_a == NO_JOINT || def.joint_b == NO_JOINT || def.joint_a == def.joint_b) return;
+        if (def.joint_a == NO_JOINT || def.joint_b == NO_JOINT || def.joint_a == def.joint_b)
+            return;
     }
     joint_create(scene->world, &def);
 }
@@ -177,7 +182,8 @@ static uint64_t play(Scene *scene, uint32_t from, uint32_t to) {
 }
 
 START_TEST(joints_stay_valid_whatever_the_game_does_and_can_be_restored) {
-    Scene scene = scene_open(400 + (unsigned)_i, (WorldDef){{0, 980}, {0, 0}, {400, 400}, true, true});
+    Scene scene =
+        scene_open(400 + (unsigned)_i, (WorldDef){{0, 980}, {0, 0}, {400, 400}, true, true});
     scene.slanted = scene.rotating = true;
     scatter_bodies(&scene, 30, 400, 50);
     play(&scene, 1, 650);

@@ -32,7 +32,8 @@ static void add_joint(World *world, BodyId a, BodyId b, Vec2 at, JointId *last, 
     JointKind kind = (JointKind)(number % JOINT_KIND_COUNT);
     JointDef def = joint_defaults(world, kind, kind == JOINT_GEAR ? NO_BODY : a,
                                   kind == JOINT_GEAR || kind == JOINT_GRAB ? NO_BODY : b);
-    bool has_length = kind == JOINT_ROD || kind == JOINT_ROPE || kind == JOINT_SPRING || kind == JOINT_PULLEY;
+    bool has_length =
+        kind == JOINT_ROD || kind == JOINT_ROPE || kind == JOINT_SPRING || kind == JOINT_PULLEY;
     def.anchor_a = at;
     def.anchor_b = (Vec2){at.x - (has_length ? PITCH : 0), at.y};
     def.ground_a = def.ground_b = (Vec2){at.x, at.y - 100};
@@ -54,9 +55,11 @@ static void build(Scene *scene) {
     for (int i = 0, joints = 0; i < COLUMNS * (ROWS + 16); i++) {
         int row = i / COLUMNS, column = i % COLUMNS;
         if (row >= ROWS && column % 4 == 3) continue;
-        Vec2 at = {40 + column * PITCH, 995 - row * PITCH - (row >= ROWS ? row - ROWS + 1 : 0) * 20};
+        Vec2 at = {40 + column * PITCH,
+                   995 - row * PITCH - (row >= ROWS ? row - ROWS + 1 : 0) * 20};
         BodyId id = add_body(scene, shapes[random_up_to(&scene->random, 3)], at);
-        if (column % 4 == 1 && row % 3 == 0) add_joint(scene->world, id, previous, at, last, joints++);
+        if (column % 4 == 1 && row % 3 == 0)
+            add_joint(scene->world, id, previous, at, last, joints++);
         previous = id;
     }
 }

@@ -128,7 +128,8 @@ typedef struct Scan {
 static void flush(Scan *scan) {
     GridSearch *search = scan->search;
     const uint32_t *ids = scan->grid->ids.items;
-    for (uint32_t i = 0, count = scan->count; i < count; i++) scan->pairs[i].b = ids[scan->pairs[i].b];
+    for (uint32_t i = 0, count = scan->count; i < count; i++)
+        scan->pairs[i].b = ids[scan->pairs[i].b];
     search->budget = INT_MAX;
     if (scan->first_own) search->found(search, scan->pairs, scan->first_own);
     search->budget = scan->budget;
@@ -157,12 +158,19 @@ SIMD_INLINE unsigned test_block(float *const *sides, const SimdRecords *box, uin
 typedef uint32_t U32x4 __attribute__((vector_size(16)));
 
 /* For four bits: as the `b` of four pairs, the places of those that are set; and their number. */
-#define WITHOUT_LOWEST(bits) ((bits) & ((bits) - 1))
+#define WITHOUT_LOWEST(bits) ((bits) & ((bits)-1))
 #define PLACES(bits) PLACES_OF(bits, WITHOUT_LOWEST(bits), WITHOUT_LOWEST(WITHOUT_LOWEST(bits)))
-#define LOWEST(bits) ((bits) & 1 ? 0 : (bits) & 2 ? 1 : (bits) & 4 ? 2 : 3)
-#define PLACES_OF(first, second, third) {{0, LOWEST(first), 0, LOWEST(second)}, {0, LOWEST(third), 0, 3}}
-static const U32x4 set_places[16][2] = {PLACES(0U), PLACES(1U), PLACES(2U), PLACES(3U), PLACES(4U), PLACES(5U),
-    PLACES(6U), PLACES(7U), PLACES(8U), PLACES(9U), PLACES(10U), PLACES(11U), PLACES(12U), PLACES(13U), PLACES(14U), PLACES(15U)};
+#define LOWEST(bits) ((bits)&1 ? 0 : (bits)&2 ? 1 : (bits)&4 ? 2 : 3)
+#define PLACES_OF(first, second, third)                                                            \
+    {                                                                                              \
+        {0, LOWEST(first), 0, LOWEST(second)}, {                                                   \
+            0, LOWEST(third), 0, 3                                                                 \
+        }                                                                                          \
+    }
+static const U32x4 set_places[16][2] = {PLACES(0U),  PLACES(1U),  PLACES(2U),  PLACES(3U),
+                                        PLACES(4U),  PLACES(5U),  PLACES(6U),  PLACES(7U),
+                                        PLACES(8U),  PLACES(9U),  PLACES(10U), PLACES(11U),
+                                        PLACES(12U), PLACES(13U), PLACES(14U), PLACES(15U)};
 static const uint8_t set_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
 /* Writes a pair for each of BLOCK bits, with a place in the sorted lists as its `b`. It writes all
@@ -185,8 +193,7 @@ static void scan_run(Scan *scan, uint32_t from, uint32_t to) {
     for (; from < to && scan->budget > 0; from += BLOCK) {
         unsigned bits =
             test_block(sides, &scan->box, from) & first_bits[to - from < BLOCK ? to - from : BLOCK];
-        GridPair *end =
-            write_pairs(scan->pairs + scan->count, scan->id, from, bits);
+        GridPair *end = write_pairs(scan->pairs + scan->count, scan->id, from, bits);
         scan->count = (uint32_t)(end - scan->pairs);
         if (scan->count - scan->first_own >= MANY) flush(scan);
     }
@@ -254,16 +261,19 @@ static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t 
     GridPair *pair = scan->pairs + scan->count;
     for (; at < end && cells[at] <= last_cell; at++) {
         size_t cell = cells[at];
-        uint32_t beside = starts[cell + 2] - at - 1, from = below[cell], under = below[cell + 3] - from;
+        uint32_t beside = starts[cell + 2] - at - 1, from = below[cell],
+                 under = below[cell + 3] - from;
         if ((beside > 2 * BLOCK) | (under > 2 * BLOCK)) break;
         SimdRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
         unsigned near = (1U << beside) - 1, lower = (1U << under) - 1;
         pair = write_pairs(pair, ids[at], at + 1, test_block(sides, &box, at + 1) & near);
         pair = write_pairs(pair, ids[at], from, test_block(sides, &box, from) & lower);
         if (beside > BLOCK)
-            pair = write_pairs(pair, ids[at], at + 1 + BLOCK, test_block(sides, &box, at + 1 + BLOCK) & near >> BLOCK);
+            pair = write_pairs(pair, ids[at], at + 1 + BLOCK,
+                               test_block(sides, &box, at + 1 + BLOCK) & near >> BLOCK);
         if (under > BLOCK)
-            pair = write_pairs(pair, ids[at], from + BLOCK, test_block(sides, &box, from + BLOCK) & lower >> BLOCK);
+            pair = write_pairs(pair, ids[at], from + BLOCK,
+                               test_block(sides, &box, from + BLOCK) & lower >> BLOCK);
         if (pair <= scan->pairs + FLUSH_AT) continue;
         scan->count = (uint32_t)(pair - scan->pairs);
         end_scan(scan);

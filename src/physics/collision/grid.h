@@ -86,7 +86,8 @@ static inline void grid_add(Grid *restrict grid, uint32_t id, F64x2 low, F64x2 h
 bool grid_build(Grid *grid, Pool *pool);
 
 /* Reports once each pair of boxes that meet, and perhaps some that nearly do, if it is called
- * for ranges that together run from 0 to the number of boxes. Several threads may call it at once. */
+ * for ranges that together run from 0 to the number of boxes. Several threads may call it at once.
+ */
 void grid_find_pairs(const Grid *grid, uint32_t from, uint32_t to, GridSearch *search);
 
 /* Reports the boxes that meet `box`, each as the `b` of a pair. */

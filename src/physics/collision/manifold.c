@@ -90,7 +90,8 @@ static inline void collide(const Outline *a, const Outline *b, Face face, double
                         from_face(away, normal), manifold);
         return;
     }
-    *manifold = (Manifold){.normal = normal, .separation = face.separation - radius, .on_face = true};
+    *manifold =
+        (Manifold){.normal = normal, .separation = face.separation - radius, .on_face = true};
     if (!a->hull.count || outside > (radius > 0 ? 0 : -slop)) {
         manifold->count =
             radius > 0 || deep || (outside < slop && !are_abreast(a, b, normal, slop));

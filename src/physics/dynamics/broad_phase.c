@@ -1,8 +1,8 @@
 /* Keeps one contact for each pair of shapes whose fat boxes overlap.
  *
- * A pair is looked for again only when one of its shapes has moved to a new fat box. The contacts of
- * those shapes are doubted. Each pair that is then found either confirms one of them or is new, and
- * those that nothing confirms are ended. So nothing is done while all is at rest.
+ * A pair is looked for again only when one of its shapes has moved to a new fat box. The contacts
+ * of those shapes are doubted. Each pair that is then found either confirms one of them or is new,
+ * and those that nothing confirms are ended. So nothing is done while all is at rest.
  *
  * Awake shapes find each other in a grid that is built afresh, and find walls, which here means
  * static and kinematic shapes, in the world's spatial hash. */
@@ -35,7 +35,8 @@ static uint32_t *place_in_set(const Step *step, ShapeId a, ShapeId b) {
     const Contact *contacts = step->world->dynamics.contacts.items;
     for (uint32_t at = (uint32_t)(((uint64_t)a << 32 | b) * 0x9e3779b97f4a7c15U >> 37);; at++) {
         uint32_t *place = &step->pair_set.items[at & (step->pair_set.count - 1)];
-        if (*place == NO_INDEX || (contacts[*place].a == a && contacts[*place].b == b)) return place;
+        if (*place == NO_INDEX || (contacts[*place].a == a && contacts[*place].b == b))
+            return place;
     }
 }
 
@@ -46,7 +47,8 @@ static inline uint32_t find_doubted(const Step *step, ShapeId a, ShapeId b) {
     I32x4 low, high;
     memcpy(&low, partners->shapes, sizeof low);
     memcpy(&high, partners->shapes + 4, sizeof high);
-    unsigned bits = (half_bits(low == (int32_t)b) | half_bits(high == (int32_t)b) << 4) & ((1U << count) - 1);
+    unsigned bits =
+        (half_bits(low == (int32_t)b) | half_bits(high == (int32_t)b) << 4) & ((1U << count) - 1);
     if (__builtin_expect(count == SIMD_WIDTH, 0) && !bits) return *place_in_set(step, a, b);
     return partners->contacts[__builtin_ctz(bits | 0x80)] | -(uint32_t)!bits;
 }
@@ -70,8 +72,9 @@ static bool doubt_contacts(Step *step) {
     uint8_t *states = step->states.items;
     for (uint32_t i = 0; i < contact_count; i++) {
         const Contact *contact = &contacts[i];
-        unsigned state = tags[contact->a].moved |
-                         (contact->with_wall ? shape_at(world, contact->b)->changed : tags[contact->b].moved);
+        unsigned state =
+            tags[contact->a].moved |
+            (contact->with_wall ? shape_at(world, contact->b)->changed : tags[contact->b].moved);
         states[i] = (uint8_t)state;
         doubted[count] = i;
         count += state;
@@ -111,7 +114,8 @@ static bool replace_doubted(const Step *step) {
         wanted += step->found[i].contacts.count;
     }
     if (!array_reserve(&world->pool, contacts, wanted)) return false;
-    uint32_t *lost = step->active.items, *kept = step->members.items, lost_count = 0, kept_count = 0;
+    uint32_t *lost = step->active.items, *kept = step->members.items, lost_count = 0,
+             kept_count = 0;
     const uint8_t *states = step->states.items;
     for (uint32_t i = 0, end = contacts->count; i < end; i++) {
         lost[lost_count] = kept[kept_count] = i;
@@ -161,7 +165,8 @@ static Contact confirm_any(const Step *step, ShapeId a, ShapeId b, bool with_wal
 
 static void confirm_wall(const PairFinder *finder, ShapeId id, ShapeId wall) {
     if (!may_collide(finder->world, id, wall)) return;
-    (void)array_push(&finder->found->pool, &finder->found->contacts, confirm_any(finder->step, id, wall, true));
+    (void)array_push(&finder->found->pool, &finder->found->contacts,
+                     confirm_any(finder->step, id, wall, true));
 }
 
 static bool are_crowded(const Step *step, ShapeId a, ShapeId b) {
@@ -171,13 +176,15 @@ static bool are_crowded(const Step *step, ShapeId a, ShapeId b) {
 }
 
 /* Keeps the pairs that may collide, for as long as the search's budget lasts. */
-static uint32_t admit_pairs(const PairFinder *finder, GridSearch *search, GridPair *pairs, uint32_t count) {
+static uint32_t admit_pairs(const PairFinder *finder, GridSearch *search, GridPair *pairs,
+                            uint32_t count) {
     const ShapeTag *tags = finder->step->tags.items;
     bool on_budget = search->budget != INT_MAX;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count && search->budget > 0; i++) {
         ShapeId a = pairs[i].a, b = pairs[i].b;
-        if ((tags[a].flags | tags[b].flags) & TAG_FILTERS && !may_collide(finder->world, a, b)) continue;
+        if ((tags[a].flags | tags[b].flags) & TAG_FILTERS && !may_collide(finder->world, a, b))
+            continue;
         pairs[kept++] = pairs[i];
         if (on_budget) search->budget -= are_crowded(finder->step, a, b) ? CROWDED_COST : 1;
     }
@@ -193,17 +200,20 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
     for (uint32_t i = 0; i < count; i++) {
         ShapeId a = pairs[i].a, b = pairs[i].b;
         ShapeTag first = tags[a], second = tags[b];
-        uint32_t swap = (a ^ b) & -(uint32_t)(((uint64_t)first.class << 32 | a) > ((uint64_t)second.class << 32 | b));
+        uint32_t swap = (a ^ b) & -(uint32_t)(((uint64_t)first.class << 32 | a) >
+                                              ((uint64_t)second.class << 32 | b));
         pairs[kept] = (GridPair){a ^ swap, b ^ swap};
         kept += (first.moved | second.moved) & (first.sim != second.sim);
         flags |= first.flags | second.flags;
     }
-    if (flags & TAG_FILTERS || search->budget != INT_MAX) kept = admit_pairs(finder, search, pairs, kept);
+    if (flags & TAG_FILTERS || search->budget != INT_MAX)
+        kept = admit_pairs(finder, search, pairs, kept);
     if (!array_reserve(&found->pool, &found->contacts, found->contacts.count + kept)) return;
     Contact *to = found->contacts.items + found->contacts.count;
     found->contacts.count += kept;
     if (flags & TAG_CHANGED) {
-        for (uint32_t i = 0; i < kept; i++) to[i] = confirm_any(step, pairs[i].a, pairs[i].b, false);
+        for (uint32_t i = 0; i < kept; i++)
+            to[i] = confirm_any(step, pairs[i].a, pairs[i].b, false);
         return;
     }
     /* Whether a pair is new is a matter of chance, so there is no branch on it. */
@@ -232,10 +242,12 @@ static void search_grid(void *context, uint32_t task, int worker) {
     (void)worker;
     Step *step = context;
     uint64_t count = step->grid.entries.count, tasks = grid_task_count(step);
-    PairFinder finder = {.search.found = found_awake_pairs, .step = step, .world = step->world,
+    PairFinder finder = {.search.found = found_awake_pairs,
+                         .step = step,
+                         .world = step->world,
                          .found = &step->found[task]};
-    grid_find_pairs(&step->grid, (uint32_t)(count * task / tasks), (uint32_t)(count * (task + 1) / tasks),
-                    &finder.search);
+    grid_find_pairs(&step->grid, (uint32_t)(count * task / tasks),
+                    (uint32_t)(count * (task + 1) / tasks), &finder.search);
 }
 
 static void found_at_wall(GridSearch *search, GridPair *pairs, uint32_t count) {

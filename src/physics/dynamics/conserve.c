@@ -61,18 +61,20 @@ static inline double inertia_of(const BodySim *sim) {
     return sim->inverse_inertia > 0 ? 1 / sim->inverse_inertia : 0;
 }
 
-/* Makes the flight of the bodies that nothing holds exact: a velocity that lags is brought up to the
- * end of the step, and a jointed body, whose velocity does not, has come half a substep too far.
- * Returns the flags of all the bodies. */
+/* Makes the flight of the bodies that nothing holds exact: a velocity that lags is brought up to
+ * the end of the step, and a jointed body, whose velocity does not, has come half a substep too
+ * far. Returns the flags of all the bodies. */
 static unsigned end_velocities(const Step *step, const Island *island, float substep) {
     unsigned flags = 0;
-    for (uint32_t slot = island->first_slot; slot < island->first_slot + island->body_count; slot++) {
+    for (uint32_t slot = island->first_slot; slot < island->first_slot + island->body_count;
+         slot++) {
         unsigned own = step->notes.items[slot].flags;
         flags |= own;
         if (island->acceleration == 0 && !island->turns) continue;
         if ((own & (SLOT_PRESSED | SLOT_SUPPORTED)) != SLOT_PRESSED) continue;
         const BodySim *sim = &step->sims.items[step->sims_of.items[slot]];
-        Motion *motion = sim->is_jointed ? &step->positions.items[slot] : &step->velocities.items[slot];
+        Motion *motion =
+            sim->is_jointed ? &step->positions.items[slot] : &step->velocities.items[slot];
         float time = sim->is_jointed ? substep * (float)step->dt / -2 : substep / 2;
         motion->x += sim->acceleration[0] * time;
         motion->y += sim->acceleration[1] * time;
@@ -191,8 +193,9 @@ static void limit_squirt(const Step *step, const Island *island, const Totals *t
     Member member;
     EACH_MEMBER(step, island, member) {
         const Proxy *proxy = &step->proxies.items[member.sim->shape];
-        double most = greater(vec2_length(vec2_of(member.sim->velocity)) + island->acceleration * step->dt,
-                              2 * totals->drive + SQUIRT_SPEED);
+        double most =
+            greater(vec2_length(vec2_of(member.sim->velocity)) + island->acceleration * step->dt,
+                    2 * totals->drive + SQUIRT_SPEED);
         double speed = vec2_length(motion_vec2(member.velocity));
         if (speed > most) {
             member.velocity->x *= (float)(most / speed);

@@ -1,7 +1,6 @@
-/* Sorts a region's constraints into batches that share no dynamic body, by greedy graph colouring:
- * each takes the first colour that neither of its bodies has yet,. The
- * solver takes the batches colour by colour, so that one seldom waits for the last. */
-#include "physics/dynamics/pipeline.h"
+#include "physics/dynamics/constraint_graph.h"
+
+#include "physics/dynamics/joints/linkages.h"
 
 /* Each class of contact, or family of joint, has this many colours. The last is for the constraints
  * that find no other, and its batches hold one each. */
@@ -32,9 +31,15 @@ static bool reserve(const Region *region, uint32_t count) {
 
 static inline Coloring begin_coloring(const Step *step, const Region *region, uint32_t *counts) {
     const Constraints *constraints = region->constraints;
-    return (Coloring){step, region, step->slots_of.items, step->world->awake.count, region->first_slot,
-                      .colors = constraints->colors.items, .items = constraints->colored.items,
-                      .end = constraints->colored.items, .counts = counts};
+    return (Coloring){step,
+                      region,
+                      step->slots_of.items,
+                      step->world->awake.count,
+                      region->first_slot,
+                      .colors = constraints->colors.items,
+                      .items = constraints->colored.items,
+                      .end = constraints->colored.items,
+                      .counts = counts};
 }
 
 static void load_wall_slot(const Step *step, uint32_t slot, const BodySim *sim) {

@@ -34,8 +34,8 @@ static Touch measure(const World *world, const Contact *contact) {
                                       : shape_pose(shape, body, &hulls[i], rooms[i]);
     }
     Vec2 normal = convex_separation(convex[0], convex[1]).normal;
-    return (Touch){contact->a, contact->b, convex_contact_point(convex[0], convex[1], normal), normal,
-                   (double)contact->normal_force[0] + contact->normal_force[1]};
+    return (Touch){contact->a, contact->b, convex_contact_point(convex[0], convex[1], normal),
+                   normal, (double)contact->normal_force[0] + contact->normal_force[1]};
 }
 
 void contact_end_at(World *world, Contact *contact, Vec2 point, Vec2 normal) {

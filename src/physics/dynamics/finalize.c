@@ -17,7 +17,8 @@
 #define LOAD_GROWTH 2.0F
 #define LIGHT_LOAD 2000.0F
 /* What hangs from a wall goes by its masses alone, and is slow to forget them. To stiffen a joint
- * that is stretched adds energy, so a bridge whose substeps followed its swings would pump itself. */
+ * that is stretched adds energy, so a bridge whose substeps followed its swings would pump itself.
+ */
 #define HANGING_LOAD_DECAY 0.9995F
 
 static inline bool is_still(const Step *step, const Body *body) {
@@ -91,7 +92,8 @@ static inline void move_pressed(const Step *step, Body *body, uint32_t index) {
     const Island *island = &step->islands.items[step->roots.items[index]];
     body->load = body->first_joint != NO_JOINT && island->hangs
                      ? larger(body->load * HANGING_LOAD_DECAY, island->expected_load)
-                     : larger(body->load * LOAD_DECAY, smaller(notes->load, body->load * LOAD_GROWTH + LIGHT_LOAD));
+                     : larger(body->load * LOAD_DECAY,
+                              smaller(notes->load, body->load * LOAD_GROWTH + LIGHT_LOAD));
 }
 
 typedef struct WallSearch {
@@ -109,13 +111,15 @@ static void note_wall(Probe *probe, ShapeId id) {
 /* Whether the way that a body has come is near a wall that does not move. */
 static bool has_passed_wall(const World *world, const Body *body) {
     Vec2 centre = body_centre(body);
-    Aabb way = aabb_swept(aabb_grown((Aabb){centre, centre}, body->reach), vec2_scale(body->motion, -1));
+    Aabb way =
+        aabb_swept(aabb_grown((Aabb){centre, centre}, body->reach), vec2_scale(body->motion, -1));
     Vec2 low = world->def.bounds_position, high = vec2_add(low, world->def.bounds_size);
     if (world->def.bounded &&
         (way.min.x <= low.x || way.min.y <= low.y || way.max.x >= high.x || way.max.y >= high.y)) {
         return true;
     }
-    WallSearch search = {{way, {0, 0}, 1, KIND_STATIC | KIND_KINEMATIC, note_wall, 0}, world, false};
+    WallSearch search = {
+        {way, {0, 0}, 1, KIND_STATIC | KIND_KINEMATIC, note_wall, 0}, world, false};
     hash_search(&world->hash, &search.probe);
     return search.found;
 }

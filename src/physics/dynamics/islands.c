@@ -8,7 +8,8 @@
  * the floor few.
  *
  * Small islands with the same needs share a region, which fills the vectors and stays in the cache
- * through all its substeps. A large one is cut into strips, which threads can solve side by side. */
+ * through all its substeps. A large one is cut into strips, which threads can solve side by side.
+ */
 #include "physics/dynamics/pipeline.h"
 #include "physics/joint.h"
 
@@ -36,7 +37,8 @@ enum { IS_HUNG, IS_LINKED };
 static const struct {
     int substeps;
     uint32_t most_bodies;
-} levels[] = {{8, UINT32_MAX}, {12, UINT32_MAX}, {16, 1024}, {24, 256}, {32, 256}, {48, 64}, {64, 64}};
+} levels[] = {{8, UINT32_MAX}, {12, UINT32_MAX}, {16, 1024}, {24, 256},
+              {32, 256},       {48, 64},         {64, 64}};
 
 #define LEVEL_COUNT (int)(sizeof levels / sizeof *levels)
 /* Contacts that turn no body cost about half as much, so any island of them may take this level. */
@@ -105,7 +107,8 @@ static void link_bodies(Step *step) {
         slots_of[i] = NO_INDEX;
     }
     const Link *links = step->links.items;
-    for (const uint32_t *active = step->active.items, *end = active + step->active.count; active < end; active++) {
+    for (const uint32_t *active = step->active.items, *end = active + step->active.count;
+         active < end; active++) {
         Link link = links[*active];
         slots_of[link.a] = IS_LINKED;
         if (link.b >= count) {
@@ -187,7 +190,8 @@ static bool choose_regions(Step *step) {
         island->expected_load = expected_load(island);
         int level = level_for(island);
         if (island->body_count >= 2 * STRIP_BODIES) {
-            if (!add_strips(step, island, region_at_level(step, level, island->turns))) return false;
+            if (!add_strips(step, island, region_at_level(step, level, island->turns)))
+                return false;
             continue;
         }
         float ratio = island->lightest / island->heaviest;
@@ -195,9 +199,11 @@ static bool choose_regions(Step *step) {
                             island->body_count <= TOP_HEAVY_BODIES && !island->has_joints;
         uint32_t *index = &open[level][island->turns][is_top_heavy];
         uint32_t room = is_top_heavy ? TOP_HEAVY_BODIES : REGION_BODIES;
-        if (*index == NO_INDEX || step->regions.items[*index].body_count + island->body_count > room) {
+        if (*index == NO_INDEX ||
+            step->regions.items[*index].body_count + island->body_count > room) {
             *index = step->regions.count;
-            if (!array_push(&step->pool, &step->regions, region_at_level(step, level, island->turns)))
+            if (!array_push(&step->pool, &step->regions,
+                            region_at_level(step, level, island->turns)))
                 return false;
         }
         Region *region = &step->regions.items[*index];
@@ -299,7 +305,8 @@ static uint32_t sort_members(Step *step) {
     uint32_t joint_count = step->world->dynamics.awake_joints.count, slots = step->tasks.count;
     uint32_t active_count = step->active.count, awake_count = step->world->awake.count;
     const uint32_t *active = step->active.items, *regions_of = step->regions_of.items;
-    uint32_t *chosen = step->members.items + active_count + joint_count, *members = step->members.items;
+    uint32_t *chosen = step->members.items + active_count + joint_count,
+             *members = step->members.items;
     const Link *links = step->links.items;
     Region *regions = step->regions.items;
     for (uint32_t i = 0; i < active_count; i++) {
@@ -333,7 +340,8 @@ static uint32_t sort_members(Step *step) {
     }
     for (uint32_t i = 0; i < joint_count; i++) {
         Region *region = region_of_joint(step, i);
-        step->members.items[region->first_member + region->contact_count + region->joint_count++] = i;
+        step->members.items[region->first_member + region->contact_count + region->joint_count++] =
+            i;
     }
     return slots;
 }
@@ -344,8 +352,9 @@ bool islands_build(Step *step) {
     if (!joints_list_awake(world)) return false;
     uint32_t count = world->awake.count + 1, joint_count = world->dynamics.awake_joints.count;
     if (!array_reserve(pool, &step->roots, count) || !array_reserve(pool, &step->slots_of, count) ||
-        !array_reserve(pool, &step->regions_of, count) || !array_reserve(pool, &step->tasks, count) ||
-        !array_reserve(pool, &step->islands, count) || !array_reserve(pool, &step->sims_of, count) ||
+        !array_reserve(pool, &step->regions_of, count) ||
+        !array_reserve(pool, &step->tasks, count) || !array_reserve(pool, &step->islands, count) ||
+        !array_reserve(pool, &step->sims_of, count) ||
         !array_reserve(pool, &step->positions, count) ||
         !array_reserve(pool, &step->joint_links, joint_count) ||
         !array_reserve(pool, &step->members, 2 * (size_t)step->active.count + joint_count)) {

@@ -50,7 +50,8 @@ static void collide_chunk(void *context, uint32_t chunk, int worker) {
             for (uint32_t i = 0; i < count; i++) collide_pair(step, list[i]);
         }
     }
-    for (uint32_t i = 0; i < counts[BUCKET_SPECIAL]; i++) collide_pair(step, buckets[BUCKET_SPECIAL][i]);
+    for (uint32_t i = 0; i < counts[BUCKET_SPECIAL]; i++)
+        collide_pair(step, buckets[BUCKET_SPECIAL][i]);
 }
 
 /* Calls `act` on each contact with a wall, which each chunk has listed in `Step.members`. */
@@ -94,8 +95,9 @@ static void collide_wall_chunk(void *context, uint32_t chunk, int worker) {
 bool narrow_phase_run(Step *step) {
     Pool *pool = &step->pool;
     uint32_t count = step->world->dynamics.contacts.count, shapes = step->world->shapes.count;
-    if (!array_reserve(pool, &step->manifolds, count) || !array_reserve(pool, &step->links, count) ||
-        !array_reserve(pool, &step->states, count) || !array_reserve(pool, &step->members, count) ||
+    if (!array_reserve(pool, &step->manifolds, count) ||
+        !array_reserve(pool, &step->links, count) || !array_reserve(pool, &step->states, count) ||
+        !array_reserve(pool, &step->members, count) ||
         !array_reserve(pool, &step->active, count + 1) ||
         !array_reserve(pool, &step->walls_of, shapes) ||
         !array_reserve(pool, &step->wall_shapes, shapes)) {

@@ -40,8 +40,8 @@ typedef struct BodySim {
         float reach;          /* Of a kinematic body, from its pivot. */
     };
     ShapeId shape; /* Its first. */
-    /* The solver keeps its velocity as that of half a substep ago, which makes free fall exact. That
-     * would be wrong for a body that a contact or a joint holds. */
+    /* The solver keeps its velocity as that of half a substep ago, which makes free fall exact.
+     * That would be wrong for a body that a contact or a joint holds. */
     bool lags : 1;
     bool is_jointed : 1;
     bool is_compound, meets_turning_wall;
@@ -121,7 +121,7 @@ typedef struct ContactSim {
     float arms_a[2], arms_b[2];
     float lever_a, lever_b, friction, restitution;
     float time;
-    float closing;       /* How far the nearer point would close in the whole step. */
+    float closing; /* How far the nearer point would close in the whole step. */
     union {
         float rolling_limit; /* The torque that resists rolling, for each unit of normal force. */
         float impulse;       /* Once it is solved, if it has just begun to touch. */
@@ -131,12 +131,12 @@ typedef struct ContactSim {
 
 /* What a contact is in this step. The solver adds the last two. */
 enum {
-    LINK_ACTIVE = 1,     /* It has a manifold. */
-    LINK_STEADY = 2,     /* See ContactClass. */
-    LINK_RIGID = 4,      /* With a static body. */
-    LINK_WALL = 8,       /* With a static or kinematic body. */
+    LINK_ACTIVE = 1,      /* It has a manifold. */
+    LINK_STEADY = 2,      /* See ContactClass. */
+    LINK_RIGID = 4,       /* With a static body. */
+    LINK_WALL = 8,        /* With a static or kinematic body. */
     LINK_NEAR_STILL = 16, /* Near one of those that does not move. */
-    LINK_HOLDS = 32,     /* It is close enough at the end of the step to go on touching. */
+    LINK_HOLDS = 32,      /* It is close enough at the end of the step to go on touching. */
     LINK_PRESSED = 64,
 };
 
@@ -207,7 +207,7 @@ typedef struct Kernels {
      * return how many they leave, at its start, for the scalar code. */
     uint32_t (*collide_circles)(const Step *step, uint32_t *contacts, uint32_t count);
     uint32_t (*collide_hulls)(const Step *step, uint32_t *contacts, uint32_t count, ShapeClass a,
- ShapeClass b);
+                              ShapeClass b);
     void (*prepare)(const Step *step, const Region *region);
     /* `prepare` fills the batches and `finish` takes back their results. See kernels/substep.h. */
     void (*warm_start)(const Step *step, const Region *region);
@@ -234,10 +234,10 @@ struct Step {
     World *world;
     const Kernels *kernels;
     Pool pool;
-    double dt, rate; /* `rate` is one over dt. */
-    int parts_left;  /* A long step is taken in parts, each of `dt`. */
+    double dt, rate;      /* `rate` is one over dt. */
+    int parts_left;       /* A long step is taken in parts, each of `dt`. */
     float steady_closing; /* A steady contact closes or opens by less than this in the step. */
-    bool is_shared;  /* There is enough work for several threads. */
+    bool is_shared;       /* There is enough work for several threads. */
     bool has_grid;
     bool finds_all; /* Every awake shape counts as moved, which puts the contacts in order. */
     ARRAY(Goal) goals;
@@ -246,17 +246,17 @@ struct Step {
     ARRAY(BodySim) sims;
     ARRAY(RoughCentre) centres;
     ARRAY(JointPose) poses; /* Written only for bodies that have joints. */
-    IndexList roots;    /* A union-find forest, and then each body's island. */
+    IndexList roots;        /* A union-find forest, and then each body's island. */
     IndexList regions_of;
     IndexList slots_of; /* NO_INDEX for a body with no constraint. */
     ARRAY(uint8_t) sweeps;
-    IndexList walls_of;    /* By shape: see narrow_phase.c. */
+    IndexList walls_of; /* By shape: see narrow_phase.c. */
 
     /* By shape. */
     ARRAY(Proxy) proxies;
     ARRAY(ShapeTag) tags;
-    IndexList by_chunk; /* What each task of predict.c or finalize.c found. */
-    uint32_t moved_count;         /* How many awake shapes have new fat boxes. */
+    IndexList by_chunk;   /* What each task of predict.c or finalize.c found. */
+    uint32_t moved_count; /* How many awake shapes have new fat boxes. */
     Grid grid;
     ARRAY(uint8_t) partner_counts;
     IndexList pair_set; /* The contacts that do not fit among the partners of their shapes. */
@@ -361,8 +361,6 @@ static inline bool is_awake_sim(const Step *step, uint32_t sim) {
 
 _Static_assert(sizeof(Partners) == sizeof(ContactSim), "they share an array");
 
-extern const Kernels kernels_portable, kernels_sse2, kernels_avx2;
-
 /* The stages. Those that return a bool return false if there is no memory. */
 
 /* Also wakes the sleepers that awake bodies are heading for. */
@@ -373,7 +371,6 @@ bool broad_phase_update(Step *step);
 bool broad_phase_build_grid(Step *step);
 bool narrow_phase_run(Step *step);
 bool islands_build(Step *step);
-bool regions_solve(Step *step);
 void report_contacts(Step *step);
 
 /* Returns whether any broke. */
@@ -388,14 +385,7 @@ void sleep_still_islands(Step *step);
 void collide_walls(const Step *step, ShapeId id, uint32_t first);
 void collide_pair(const Step *step, uint32_t index);
 
-/* Parts of solving a region. */
-bool graph_color_contacts(const Step *step, const Region *region);
-bool graph_color_joints(const Step *step, const Region *region);
-bool joints_prepare(const Step *step, const Region *region);
-void joints_store(const Step *step, Region *region);
-bool linkage_prepare(const Step *step, const Region *region, JointId id);
-void linkages_solve(const Step *step, const Region *region, bool warm_start_only);
-void linkages_store(const Step *step, Region *region);
+/* Part of solving a region: see conserve.c. */
 void island_conserve(const Step *step, const Island *island, float substep);
 
 /* e to the power of -exponent, with the same bits on every system. */

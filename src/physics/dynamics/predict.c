@@ -7,8 +7,8 @@
 /* A fat box has this share of the shape's least width to spare on each side, up to a limit. */
 #define PADDING (1.0F / 16)
 #define MOST_PADDING 2.0F
-/* Contacts are kept in the order in which the grid finds them, so that neighbours are read together.
- * All are found again once there have been this many new fat boxes for each body. */
+/* Contacts are kept in the order in which the grid finds them, so that neighbours are read
+ * together. All are found again once there have been this many new fat boxes for each body. */
 #define MOVES_PER_SORT 1
 
 /* Taylor's series for a small part of the exponent, squared back up. */
@@ -44,8 +44,8 @@ static inline bool fit_fat_box(Shape *shape, F64x2 low, F64x2 high) {
     return true;
 }
 
-__attribute__((always_inline)) static inline bool predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id,
-                                 F64x2 centre) {
+__attribute__((always_inline)) static inline bool
+predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id, F64x2 centre) {
     Shape *shape = shape_at(step->world, id);
     const Geometry *geometry = shape->geometry;
     Proxy *restrict proxy = &step->proxies.items[id];
@@ -81,7 +81,9 @@ __attribute__((always_inline)) static inline bool predict_shape(const Step *step
             proxy->edges = geometry->edges;
             box = core_bounds(geometry, cosine, sine);
             tag.corners = (uint8_t)geometry->local.count;
-            tag.class = tag.corners <= 2 ? CLASS_ROUND : tag.corners <= 4 ? CLASS_QUAD : CLASS_POLYGON;
+            tag.class = tag.corners <= 2   ? CLASS_ROUND
+                        : tag.corners <= 4 ? CLASS_QUAD
+                                           : CLASS_POLYGON;
         }
         float swing = reach * (fabsf(sim->turn) + 0x1p-20F), outer = -reach * (1 + 0x1p-20F);
         box = half_max(box - swing, (F32x4){outer, outer, outer, outer});
@@ -93,13 +95,15 @@ __attribute__((always_inline)) static inline bool predict_shape(const Step *step
     }
     tag.moved = fit_fat_box(shape, low, high) | step->finds_all;
     tag.flags = (shape->ignore || sim->is_jointed ? TAG_FILTERS : 0) |
-                (shape->one_way | body->has_surface ? TAG_SPECIAL : 0) | (shape->sensor ? TAG_SENSOR : 0);
+                (shape->one_way | body->has_surface ? TAG_SPECIAL : 0) |
+                (shape->sensor ? TAG_SENSOR : 0);
     step->tags.items[id] = tag;
     return tag.moved;
 }
 
 /* Returns how many of its shapes have new fat boxes. */
-__attribute__((always_inline)) static inline uint32_t predict_body(const Step *step, uint32_t index) {
+__attribute__((always_inline)) static inline uint32_t predict_body(const Step *step,
+                                                                   uint32_t index) {
     const World *world = step->world;
     const Body *body = body_at(world, world->awake.items[index]);
     BodySim *restrict sim = &step->sims.items[index];
@@ -198,7 +202,8 @@ bool predict_bodies(Step *step) {
     if (!array_reserve(pool, &step->sims, world->dynamic_count + 2 * (size_t)world->moved.count) ||
         !array_reserve(pool, &step->proxies, world->shapes.count) ||
         !array_reserve(pool, &step->centres, world->dynamic_count) ||
-        !array_reserve(pool, &step->poses, world->dynamics.joint_count ? world->dynamic_count : 0) ||
+        !array_reserve(pool, &step->poses,
+                       world->dynamics.joint_count ? world->dynamic_count : 0) ||
         !array_reserve(pool, &step->tags, world->shapes.count) ||
         !array_reserve(pool, &step->by_chunk, world->dynamic_count / BODY_CHUNK + 1) ||
         !array_reserve(pool, &step->sweeps, world->dynamic_count)) {

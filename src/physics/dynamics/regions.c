@@ -1,26 +1,31 @@
-/* Solves each region from start to finish. Regions of whole islands need nothing from each other,
- * and are one task each. The strips of a large island meet after every substep, at their seams. */
-#include "physics/dynamics/pipeline.h"
+#include "physics/dynamics/regions.h"
+
+#include "physics/dynamics/constraint_graph.h"
+#include "physics/dynamics/joints/batches.h"
 
 static void load_slots(const Step *step, const Region *region) {
     float substep = region->substep;
-    for (uint32_t slot = region->still_slot; slot <= region->still_slot + region->wall_count; slot++) {
+    for (uint32_t slot = region->still_slot; slot <= region->still_slot + region->wall_count;
+         slot++) {
         step->velocities.items[slot] = step->previous.items[slot] = (Motion){0};
         step->positions.items[slot] = (Motion){0};
         step->masses.items[slot] = (SlotMass){0};
         step->notes.items[slot] = (SlotNotes){0};
     }
     if (region->is_seam) return;
-    for (uint32_t slot = region->first_slot; slot < region->first_slot + region->body_count; slot++) {
+    for (uint32_t slot = region->first_slot; slot < region->first_slot + region->body_count;
+         slot++) {
         const BodySim *sim = &step->sims.items[step->sims_of.items[slot]];
         F32x4 velocity = {sim->velocity[0], sim->velocity[1], sim->spin, 0};
-        F32x4 kick = (F32x4){sim->acceleration[0], sim->acceleration[1], sim->angular_acceleration, 0} * substep;
+        F32x4 kick =
+            (F32x4){sim->acceleration[0], sim->acceleration[1], sim->angular_acceleration, 0} *
+            substep;
         velocity -= kick * (sim->lags ? 0.5F : 0);
         f32x4_store((float *)&step->previous.items[slot], velocity);
         f32x4_store((float *)&step->velocities.items[slot], velocity + kick);
         step->positions.items[slot] = (Motion){0};
-        step->masses.items[slot] = (SlotMass){sim->inverse_mass, sim->inverse_inertia,
-                                              {sim->acceleration[0], sim->acceleration[1]}};
+        step->masses.items[slot] = (SlotMass){
+            sim->inverse_mass, sim->inverse_inertia, {sim->acceleration[0], sim->acceleration[1]}};
         step->notes.items[slot] = (SlotNotes){0};
     }
 }
@@ -31,7 +36,8 @@ static bool reserve_batches(const Region *region) {
     uint32_t count = graph->batches.count;
     return array_reserve(&constraints->pool, &constraints->contacts, count) &&
            array_reserve(&constraints->pool, &constraints->arms, region->turns ? count : 0) &&
-           array_reserve(&constraints->pool, &constraints->impacts, count - graph->firsts[CONTACT_LIVELY]);
+           array_reserve(&constraints->pool, &constraints->impacts,
+                         count - graph->firsts[CONTACT_LIVELY]);
 }
 
 static void begin_region(const Step *step, Region *region, Constraints *constraints) {
@@ -87,7 +93,8 @@ static bool solve_strips(Step *step, uint32_t first) {
     workers_run(begin_strip, step, count, step->is_shared);
     begin_region(step, seam, &step->by_strip[STRIP_LIMIT]);
     if (is_any_starved(step)) return false;
-    for (step->current_substep = 0; step->current_substep < seam->substeps; step->current_substep++) {
+    for (step->current_substep = 0; step->current_substep < seam->substeps;
+         step->current_substep++) {
         step->kernels->substep(step, seam, step->current_substep);
         workers_run(advance_strip, step, count, step->is_shared);
     }

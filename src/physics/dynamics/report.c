@@ -12,7 +12,8 @@ static Vec2 meeting_point(const Step *step, const Contact *contact, const Contac
                      ? (manifold->arms_a[0] + manifold->arms_a[1]) / 2
                      : manifold->arms_a[tilt < 0];
     Vec2 centre = vec2_add(proxy_centre(proxy), vec2_scale(vec2_of(proxy->path), manifold->time));
-    return vec2_add(centre, vec2_turned((Vec2){manifold->lever_a, -arm}, vec2_of(manifold->normal)));
+    return vec2_add(centre,
+                    vec2_turned((Vec2){manifold->lever_a, -arm}, vec2_of(manifold->normal)));
 }
 
 static void begin_contact(const Step *step, uint32_t index) {
@@ -61,7 +62,8 @@ void report_contacts(Step *step) {
 bool report_broken_joints(Step *step) {
     World *world = step->world;
     bool any = false;
-    for (uint32_t i = 0; i < step->regions.count; i++) any |= step->regions.items[i].has_broken_joint;
+    for (uint32_t i = 0; i < step->regions.count; i++)
+        any |= step->regions.items[i].has_broken_joint;
     for (uint32_t i = 0; any && i < world->dynamics.awake_joints.count; i++) {
         JointId id = world->dynamics.awake_joints.items[i].id;
         const Joint *joint = joint_at(world, id);

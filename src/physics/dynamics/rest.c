@@ -17,7 +17,8 @@ static void link_all(Step *step) {
     }
     for (uint32_t i = 0; i < dynamics->awake_joints.count; i++) {
         BodyId bodies[4];
-        for (int left = joint_bodies(world, dynamics->awake_joints.items[i].id, bodies); left-- > 0;) {
+        for (int left = joint_bodies(world, dynamics->awake_joints.items[i].id, bodies);
+             left-- > 0;) {
             uint32_t sim = sim_of(world, body_at(world, bodies[left]));
             if (is_awake_sim(step, sim)) unite(roots, step->joint_links.items[i].a, sim);
         }

@@ -52,7 +52,8 @@ static uint32_t sweep_wall(const Step *step, const AwakeSweep *awake, const Shap
     Vec2 shift = vec2_scale(body->motion, -1), path = body->motion;
     /* A rider has been carried already, so to it the platform stands still. */
     BodyId carrier = awake->body->carrier;
-    if (sim != NO_SIM && carrier != NO_BODY && !vec2_differ(body_at(world, carrier)->motion, path)) {
+    if (sim != NO_SIM && carrier != NO_BODY &&
+        !vec2_differ(body_at(world, carrier)->motion, path)) {
         shift = vec2_scale(path, step->parts_left);
         path = (Vec2){0, 0};
         sim++;
@@ -127,7 +128,8 @@ static void hide_behind(const AwakeSweep *awake, const Nearby *surface, Nearby *
     for (Nearby *other = all; other < all + count; other++) {
         if (other == surface || other->wall.reach > 0) continue;
         if (vec2_differ(other->wall.path, surface->wall.path)) continue;
-        double gap = convex_distance_along(&awake->sweep.shape, &other->wall.shape, surface->normal);
+        double gap =
+            convex_distance_along(&awake->sweep.shape, &other->wall.shape, surface->normal);
         if (gap < surface->gap - TOUCH_TOLERANCE) continue;
         other->normal = surface->normal;
         other->gap = gap;
@@ -173,8 +175,10 @@ static bool meet_wall(const Step *step, const AwakeSweep *awake, uint32_t index,
     step->links.items[index] = (Link){awake->body->list_index, sim};
     step->states.items[index] = LINK_WALL | (is_static ? LINK_RIGID : 0);
     if (nearby->wall.shape.hull) {
-        Aabb reach = aabb_grown(awake->shape->fat, swing_for(nearby->wall.turn, nearby->wall.reach));
-        if (hull_excludes_box(&nearby->wall.shape, aabb_swept(reach, vec2_scale(nearby->wall.path, -1))))
+        Aabb reach =
+            aabb_grown(awake->shape->fat, swing_for(nearby->wall.turn, nearby->wall.reach));
+        if (hull_excludes_box(&nearby->wall.shape,
+                              aabb_swept(reach, vec2_scale(nearby->wall.path, -1))))
             return false;
     }
     if (sim == NO_SIM) step->states.items[index] |= LINK_NEAR_STILL;
@@ -223,7 +227,8 @@ void collide_pair(const Step *step, uint32_t index) {
     sweep_awake(step, contact->b, &b);
     if (!sweeps_meet(&a.sweep, &b.sweep, a.margin + b.margin, &meeting)) return;
     bool is_deep = meeting.start_gap < -lesser(a.sweep.min_extent, b.sweep.min_extent) / 4;
-    if (is_deep && !vec2_differ(a.sweep.centre, b.sweep.centre)) part_from_one_spot(&a, &b, &meeting);
+    if (is_deep && !vec2_differ(a.sweep.centre, b.sweep.centre))
+        part_from_one_spot(&a, &b, &meeting);
     Vec2 normal = meeting.manifold.normal;
     if (b.shape->one_way && !lands(&a, contact, normal, meeting.start_gap)) return;
     if (a.shape->one_way && !lands(&b, contact, vec2_scale(normal, -1), meeting.start_gap)) return;

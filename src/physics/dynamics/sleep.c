@@ -62,7 +62,8 @@ typedef struct Waking {
 static void note_sleeper(Probe *probe, ShapeId id) {
     Waking *waking = (Waking *)probe;
     const Shape *other = shape_at(waking->world, id);
-    if (waking->count < sizeof waking->found / sizeof(BodyId) && shapes_interact(waking->shape, other))
+    if (waking->count < sizeof waking->found / sizeof(BodyId) &&
+        shapes_interact(waking->shape, other))
         waking->found[waking->count++] = other->body;
 }
 
@@ -74,7 +75,8 @@ void wake_in_box(World *world, const Shape *shape, Aabb box, Vec2 delta, bool is
     do {
         waking.count = 0;
         hash_search(&world->hash, &waking.probe);
-        for (uint32_t i = 0; i < waking.count; i++) wake_island(world, waking.found[i], is_disturbed);
+        for (uint32_t i = 0; i < waking.count; i++)
+            wake_island(world, waking.found[i], is_disturbed);
     } while (waking.count == sizeof waking.found / sizeof(BodyId));
 }
 
@@ -90,7 +92,8 @@ void wake_near(World *world, BodyId id, Vec2 delta, double margin) {
     for (ShapeId next = body->first_shape; next != NO_SHAPE; next = shape_at(world, next)->next) {
         const Shape *shape = shape_at(world, next);
         if (!shape->sensor)
-            wake_in_box(world, shape, aabb_grown(convex_bounds(shape->convex), margin), delta, true);
+            wake_in_box(world, shape, aabb_grown(convex_bounds(shape->convex), margin), delta,
+                        true);
     }
 }
 

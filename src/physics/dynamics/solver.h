@@ -118,7 +118,7 @@ typedef struct Linkage {
     int term_count;
     float error, mass, impulse, total;
     float wall_speed; /* How fast kinematic bodies change the error. */
-    float least; /* The least impulse: zero for a rope, which only pulls. */
+    float least;      /* The least impulse: zero for a rope, which only pulls. */
     uint32_t joint;
 } Linkage;
 

@@ -16,7 +16,8 @@ typedef uint32_t ShapeId;
 typedef struct Contact {
     ShapeId a, b; /* `a` is always a shape of a dynamic body. */
     union {
-        /* It is steady while it is no deeper than this. Zero if it bore no load in the last step. */
+        /* It is steady while it is no deeper than this. Zero if it bore no load in the last step.
+         */
         float steady_depth;
         uint32_t next; /* While it sleeps: the next contact of the same body `a`, or NO_INDEX. */
     };
@@ -57,7 +58,7 @@ typedef struct Joint {
      * the second is `def.a`. For a gear, they are the second bodies of its two joints. */
     BodyId bodies[2];
     float forces[ROW_COUNT]; /* At the end of the last step. */
-    float force;                     /* The size of the force between the two bodies. */
+    float force;             /* The size of the force between the two bodies. */
     uint8_t kind;
     bool removed;
     JointSettings settings;
@@ -88,17 +89,18 @@ typedef struct Dynamics {
     uint32_t sleeping_count; /* `contacts` always has room for these as well. */
     ContactIndex indexes[2]; /* Of `contacts` and of `sleeping`. */
     IndexList changed;       /* Static and kinematic shapes whose pairs are to be found again. */
-    bool renews_all; /* Memory ran out, so every pair is to be found again. */
+    bool renews_all;         /* Memory ran out, so every pair is to be found again. */
     bool has_ended_shapes;   /* Some contact may name a shape that is removed. */
 
     ARRAY(Joint) joints;
     uint32_t joint_count, gear_count;
     /* The ends of three lists of joints. Each is an id plus 1, or 0 for an empty list. */
     uint32_t oldest_joint, newest_joint, oldest_removed, newest_removed, first_free_joint;
-    ARRAY(AwakeJoint) awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
+    ARRAY(AwakeJoint)
+    awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
     bool awake_joints_are_listed;
 
-    uint32_t moves; /* Of fat boxes, since every pair was last found again. */
+    uint32_t moves;       /* Of fat boxes, since every pair was last found again. */
     uint32_t serial;      /* Counts the steps. */
     uint32_t path_choice; /* A VectorPath plus 1, or 0 for the fastest that the processor has. */
 } Dynamics;

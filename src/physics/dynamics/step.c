@@ -3,7 +3,7 @@
 #include "core/assert.h"
 #include "physics/collision/hull.h"
 #include "physics/dynamics/contact.h"
-#include "physics/dynamics/pipeline.h"
+#include "physics/dynamics/regions.h"
 #include "physics/dynamics/sleep.h"
 #include "physics/dynamics/validate.h"
 #include "physics/search.h"
@@ -22,6 +22,9 @@
 #define SHARED_BODIES 1500
 
 _Static_assert(THREAD_LIMIT <= WORKER_LIMIT, "each thread is a worker");
+
+/* Defined in kernels/. The last two exist only on x86-64. */
+extern const Kernels kernels_portable, kernels_sse2, kernels_avx2;
 
 static Step scratch;
 

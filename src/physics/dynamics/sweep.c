@@ -80,8 +80,9 @@ static bool meet_without_turning(const Sweep *a, const Sweep *b, double margin, 
                 difference_separation(&difference, vec2_scale(path, plane.fraction));
             if (nearest.distance >= margin) return false;
             plane.normal = nearest.normal;
-        } else if (difference.count ? !pass_hull_face(&difference, path, slop, margin, &plane)
-                                    : !pass_box_face(difference.box.core, path, slop, margin, &plane)) {
+        } else if (difference.count
+                       ? !pass_hull_face(&difference, path, slop, margin, &plane)
+                       : !pass_box_face(difference.box.core, path, slop, margin, &plane)) {
             return false;
         }
     }
@@ -109,7 +110,8 @@ static inline Outline outline_at(const Sweep *sweep, double time, Vec2 origin, E
     Vec2 rotation = rotation_at(turn), offset = vec2_add(vec2_sub(sweep->centre, origin), gone);
     if (count == 0) offset = vec2_add(offset, vec2_turned(room[0].start, rotation));
     for (int i = 0; i < count; i++)
-        room[i] = (Edge){vec2_turned(room[i].start, rotation), vec2_turned(room[i].normal, rotation)};
+        room[i] =
+            (Edge){vec2_turned(room[i].start, rotation), vec2_turned(room[i].normal, rotation)};
     return (Outline){{room, count}, offset, shape->radius};
 }
 

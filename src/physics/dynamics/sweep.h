@@ -41,7 +41,8 @@ bool sweeps_meet(const Sweep *a, const Sweep *b, double margin, Meeting *meeting
 
 /* Makes a meeting over, as one on a plane with this normal and this gap at the start. Returns false
  * if `a` turns, and `b` has no such face under it. */
-bool sweeps_meet_on_plane(const Sweep *a, const Sweep *b, Vec2 normal, double gap, Meeting *meeting);
+bool sweeps_meet_on_plane(const Sweep *a, const Sweep *b, Vec2 normal, double gap,
+                          Meeting *meeting);
 
 /* From a shape's centre, at the time of the meeting, to one of its points. */
 static inline Vec2 meeting_arm(const Sweep *a, const Sweep *of, const Meeting *meeting, int index) {

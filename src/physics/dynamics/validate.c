@@ -15,7 +15,8 @@ static bool contact_is_valid(const World *world, const Contact *contact, bool sl
     if (first->def.type != BODY_DYNAMIC || body_sleeps(first) != sleeps) return false;
     if (!contact->with_wall && body_sleeps(second) != sleeps) return false;
     if (contact->normal_force[0] < 0 || contact->normal_force[1] < 0) return false;
-    return contact->touching || (!sleeps && contact->normal_force[0] + contact->normal_force[1] == 0);
+    return contact->touching ||
+           (!sleeps && contact->normal_force[0] + contact->normal_force[1] == 0);
 }
 
 static bool awake_bodies_are_valid(const World *world) {
@@ -58,7 +59,8 @@ static bool joints_are_valid(const World *world) {
 bool dynamics_are_valid(const World *world) {
     const Dynamics *dynamics = &world->dynamics;
     if (!awake_bodies_are_valid(world) || !joints_are_valid(world)) return false;
-    if (dynamics->contacts.count + dynamics->sleeping_count > dynamics->contacts.capacity) return false;
+    if (dynamics->contacts.count + dynamics->sleeping_count > dynamics->contacts.capacity)
+        return false;
     /* A step that ran out of memory leaves its contacts to the next. */
     for (uint32_t i = 0; i < dynamics->contacts.count && !dynamics->renews_all; i++) {
         if (!contact_is_valid(world, &dynamics->contacts.items[i], false)) return false;

@@ -1,5 +1,7 @@
-/* Fills the batches of joints, and takes their results back. kernels/joints.h solves them. */
+#include "physics/dynamics/joints/batches.h"
+
 #include "physics/dynamics/joints/ends.h"
+#include "physics/dynamics/joints/linkages.h"
 #include "physics/prefetch.h"
 
 /* A limit that is not there. Its distance, as a speed, still fits in a float. */
@@ -40,7 +42,8 @@ static void add_limits(JointBatch *batch, unsigned lane, const Joint *joint, con
 }
 
 /* The spring, motor and limits of a hinge or slider. */
-static inline void add_freedom(JointBatch *batch, unsigned lane, const Joint *joint, const Region *region) {
+static inline void add_freedom(JointBatch *batch, unsigned lane, const Joint *joint,
+                               const Region *region) {
     const JointSettings *settings = &joint->settings;
     if (settings->hertz > 0) add_spring(batch, lane, joint, region, spring_for(settings, region));
     if (settings->max_force > 0) {
@@ -126,8 +129,10 @@ static void prepare_lane(const Step *step, const Region *region, JointBatch *bat
                          const AwakeJoint *awake) {
     const Joint *joint = joint_at(step->world, awake->id);
     bool has_wall = awake->sims[0] == NO_INDEX;
-    JointEnd a = has_wall ? joint_end(step->world, joint, 0) : awake_end(step, awake->sims[0], joint->anchors[0]);
-    JointEnd b = has_wall ? joint_end(step->world, joint, 1) : awake_end(step, awake->sims[1], joint->anchors[1]);
+    JointEnd a = has_wall ? joint_end(step->world, joint, 0)
+                          : awake_end(step, awake->sims[0], joint->anchors[0]);
+    JointEnd b = has_wall ? joint_end(step->world, joint, 1)
+                          : awake_end(step, awake->sims[1], joint->anchors[1]);
     /* The graph gives a dynamic body first, whichever end of the joint that is. */
     if (is_awake_sim(step, b.sim)) {
         uint32_t first = batch->b[lane];
@@ -143,7 +148,8 @@ static void prepare_lane(const Step *step, const Region *region, JointBatch *bat
     set_pair(batch->anchor_a, lane, a.arm);
     set_pair(batch->anchor_b, lane, b.arm);
     set_pair(batch->apart, lane, vec2_sub(b.point, a.point));
-    if (batch->family == FAMILY_LINE) set_pair(batch->axis, lane, vec2_turned(joint->axis, a.rotation));
+    if (batch->family == FAMILY_LINE)
+        set_pair(batch->axis, lane, vec2_turned(joint->axis, a.rotation));
     batch->angle[lane] = (float)(b.angle - a.angle - joint->reference);
     add_rows(batch, lane, joint, region);
 }
@@ -151,7 +157,8 @@ static void prepare_lane(const Step *step, const Region *region, JointBatch *bat
 bool joints_prepare(const Step *step, const Region *region) {
     Constraints *constraints = region->constraints;
     const ConstraintGraph *graph = &constraints->joint_graph;
-    if (!array_reserve(&constraints->pool, &constraints->joints, graph->batches.count)) return false;
+    if (!array_reserve(&constraints->pool, &constraints->joints, graph->batches.count))
+        return false;
     uint8_t family = 0;
     for (uint32_t i = 0; i < graph->batches.count; i++) {
         const BatchItems *items = &graph->batches.items[i];
@@ -178,7 +185,8 @@ void joints_store(const Step *step, Region *region) {
         const BatchItems *items = &graph->batches.items[i];
         const JointBatch *batch = &constraints->joints.items[i];
         for (unsigned lane = 0; lane < items->count; lane++) {
-            if (i + 2 < graph->batches.count) prefetch(joint_at(step->world, joint_in(step, items + 2, lane)->id));
+            if (i + 2 < graph->batches.count)
+                prefetch(joint_at(step->world, joint_in(step, items + 2, lane)->id));
             Joint *joint = joint_at(step->world, joint_in(step, items, lane)->id);
             for (int row = 0; row < ROW_COUNT; row++)
                 joint->forces[row] = batch->impulses[row][lane] * per_substep;

@@ -1,6 +1,5 @@
-/* Gears and pulleys. Each is one row over up to four bodies, which may be the same body twice, so
- * they are solved one at a time. A row keeps for the whole step the direction that it will have
- * halfway through. */
+#include "physics/dynamics/joints/linkages.h"
+
 #include "physics/dynamics/joints/ends.h"
 
 /* Adds that the error grows by `along` for each pixel that a body moves, and by `turning` for each
@@ -9,7 +8,8 @@ static void add_term(const Step *step, Linkage *linkage, uint32_t sim, Vec2 alon
     if (sim == NO_SIM) return;
     if (!is_awake_sim(step, sim)) {
         const BodySim *wall = &step->sims.items[sim];
-        linkage->wall_speed += (float)(vec2_dot(along, vec2_of(wall->velocity)) + turning * wall->spin);
+        linkage->wall_speed +=
+            (float)(vec2_dot(along, vec2_of(wall->velocity)) + turning * wall->spin);
         return;
     }
     uint32_t slot = step->slots_of.items[sim];
@@ -38,7 +38,8 @@ static double add_coordinate(const Step *step, Linkage *linkage, JointId id, dou
 }
 
 /* Adds `factor` times the length of one of a pulley's ropes. Returns that product. */
-static double add_rope(const Step *step, Linkage *linkage, JointEnd end, Vec2 ground, double factor) {
+static double add_rope(const Step *step, Linkage *linkage, JointEnd end, Vec2 ground,
+                       double factor) {
     Vec2 rope = vec2_sub(end.point, ground), halfway = rope, arm = end.arm;
     if (end.sim != NO_SIM) {
         const BodySim *sim = &step->sims.items[end.sim];
@@ -63,9 +64,10 @@ bool linkage_prepare(const Step *step, const Region *region, JointId id) {
     } else {
         /* The error is the rope that is left over. */
         int of_a = joint->bodies[0] == NO_BODY;
-        double first = add_rope(step, &linkage, joint_end(step->world, joint, of_a), def->ground_a, -1);
-        double second =
-            add_rope(step, &linkage, joint_end(step->world, joint, !of_a), def->ground_b, -def->ratio);
+        double first =
+            add_rope(step, &linkage, joint_end(step->world, joint, of_a), def->ground_a, -1);
+        double second = add_rope(step, &linkage, joint_end(step->world, joint, !of_a),
+                                 def->ground_b, -def->ratio);
         linkage.error = (float)(def->length + first + second);
     }
     double response = 0;
@@ -73,7 +75,8 @@ bool linkage_prepare(const Step *step, const Region *region, JointId id) {
         const SlotMass *mass = &step->masses.items[linkage.terms[i].slot];
         Vec2 along = {linkage.terms[i].x, linkage.terms[i].y};
         double turning = linkage.terms[i].angle;
-        response += mass->inverse_mass * vec2_dot(along, along) + mass->inverse_inertia * turning * turning;
+        response +=
+            mass->inverse_mass * vec2_dot(along, along) + mass->inverse_inertia * turning * turning;
     }
     linkage.mass = response > 1e-30 ? (float)(1 / response) : 0;
     return array_push(&region->constraints->pool, &region->constraints->linkages, linkage);

@@ -38,11 +38,13 @@ SIMD_INLINE Contacts contacts_at(const Constraints *constraints, uint32_t index,
 }
 
 SIMD_INLINE BodyPair gather_pair(const Motion *motions, const uint32_t *a, const uint32_t *b) {
-    return (BodyPair){simd_gather((const float *)motions, a), simd_gather((const float *)motions, b)};
+    return (BodyPair){simd_gather((const float *)motions, a),
+                      simd_gather((const float *)motions, b)};
 }
 
 /* The fourth float of a Motion means nothing, and repeating the third saves a register. */
-SIMD_INLINE void scatter_pair(Motion *motions, const uint32_t *a, const uint32_t *b, BodyPair pair) {
+SIMD_INLINE void scatter_pair(Motion *motions, const uint32_t *a, const uint32_t *b,
+                              BodyPair pair) {
     simd_scatter((float *)motions, a, (SimdRecords){pair.a.x, pair.a.y, pair.a.z, pair.a.z});
     simd_scatter((float *)motions, b, (SimdRecords){pair.b.x, pair.b.y, pair.b.z, pair.b.z});
 }
@@ -54,7 +56,8 @@ SIMD_INLINE Points along_normal(Contacts c, const BodyPair *pair) {
     if (!c.turns) return (Points){apart, apart};
     return (Points){
         apart + (simd_load(c.arms->arm_a[0]) * pair->a.z - simd_load(c.arms->arm_b[0]) * pair->b.z),
-        apart + (simd_load(c.arms->arm_a[1]) * pair->a.z - simd_load(c.arms->arm_b[1]) * pair->b.z)};
+        apart +
+            (simd_load(c.arms->arm_a[1]) * pair->a.z - simd_load(c.arms->arm_b[1]) * pair->b.z)};
 }
 
 SIMD_INLINE Points gaps_now(const Step *step, Contacts c) {
@@ -89,17 +92,20 @@ SIMD_INLINE Points solve_points(Contacts c, Points old, Points excess) {
 /* Applies normal impulses to the spins only. The caller applies their sum with `apply_linear`. */
 SIMD_INLINE void apply_torques(Contacts c, BodyPair *v, Points impulses) {
     if (!c.turns) return;
-    v->a.z += simd_load(c.arms->inverse_inertia_a) * (simd_load(c.arms->arm_a[0]) * impulses.first +
-                                                      simd_load(c.arms->arm_a[1]) * impulses.second);
-    v->b.z -= simd_load(c.arms->inverse_inertia_b) * (simd_load(c.arms->arm_b[0]) * impulses.first +
-                                                      simd_load(c.arms->arm_b[1]) * impulses.second);
+    v->a.z +=
+        simd_load(c.arms->inverse_inertia_a) * (simd_load(c.arms->arm_a[0]) * impulses.first +
+                                                simd_load(c.arms->arm_a[1]) * impulses.second);
+    v->b.z -=
+        simd_load(c.arms->inverse_inertia_b) * (simd_load(c.arms->arm_b[0]) * impulses.first +
+                                                simd_load(c.arms->arm_b[1]) * impulses.second);
 }
 
 /* Also applies the torque of the tangent impulse. */
 SIMD_INLINE void apply_linear(Contacts c, BodyPair *v, SimdFloat normal, SimdFloat tangent) {
     SimdFloat nx = simd_load(c.batch->nx), ny = simd_load(c.batch->ny);
     SimdFloat x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
-    SimdFloat mass_a = simd_load(c.batch->inverse_mass_a), mass_b = simd_load(c.batch->inverse_mass_b);
+    SimdFloat mass_a = simd_load(c.batch->inverse_mass_a),
+              mass_b = simd_load(c.batch->inverse_mass_b);
     v->a.x += mass_a * x;
     v->a.y += mass_a * y;
     v->b.x -= mass_b * x;
@@ -116,7 +122,8 @@ SIMD_INLINE void apply_rolling(Contacts c, BodyPair *v, SimdFloat impulse) {
 
 /* The tangent impulse that would undo the sliding, negated. */
 SIMD_INLINE SimdFloat sliding_impulse(Contacts c, const BodyPair *v) {
-    SimdFloat speed = (v->a.y - v->b.y) * simd_load(c.batch->nx) - (v->a.x - v->b.x) * simd_load(c.batch->ny);
+    SimdFloat speed =
+        (v->a.y - v->b.y) * simd_load(c.batch->nx) - (v->a.x - v->b.x) * simd_load(c.batch->ny);
     if (c.impact) speed -= simd_load(c.impact->surface_speed);
     if (!c.turns) return speed * simd_load(c.batch->normal_mass);
     speed += simd_load(c.arms->lever_a) * v->a.z - simd_load(c.arms->lever_b) * v->b.z;
@@ -165,15 +172,17 @@ typedef struct Pass {
 
 /* The speed at which a point may close: all of a gap, or less than none for an overlap. */
 SIMD_INLINE SimdFloat bias_for(SimdFloat gap, const Pass *pass) {
-    return simd_max(simd_max(gap * pass->per_substep, gap * pass->rate), simd_all(-CORRECTION_SPEED));
+    return simd_max(simd_max(gap * pass->per_substep, gap * pass->rate),
+                    simd_all(-CORRECTION_SPEED));
 }
 
 SIMD_INLINE void solve_contacts(const Step *step, Contacts c, const Pass *pass) {
     Points gaps = gaps_now(step, c), old = impulses_of(c);
     BodyPair v = gather_pair(step->velocities.items, c.batch->a, c.batch->b);
     Points speeds = along_normal(c, &v);
-    Points now = solve_points(c, old, (Points){speeds.first + bias_for(gaps.first, pass),
-                                               speeds.second + bias_for(gaps.second, pass)});
+    Points now = solve_points(c, old,
+                              (Points){speeds.first + bias_for(gaps.first, pass),
+                                       speeds.second + bias_for(gaps.second, pass)});
     SimdFloat scale = pass->scale;
     if (c.impact) {
         SimdFloat load = sum_of(c, now);
@@ -189,8 +198,8 @@ SIMD_INLINE void solve_contacts(const Step *step, Contacts c, const Pass *pass) 
 }
 
 /* Adds `times` the change from `before` to `after` to the motions of a batch's bodies. */
-SIMD_INLINE void add_change(Motion *motions, Contacts c, const BodyPair *before, const BodyPair *after,
-                            SimdFloat times) {
+SIMD_INLINE void add_change(Motion *motions, Contacts c, const BodyPair *before,
+                            const BodyPair *after, SimdFloat times) {
     BodyPair v = gather_pair(motions, c.batch->a, c.batch->b);
     v.a.x += (after->a.x - before->a.x) * times;
     v.a.y += (after->a.y - before->a.y) * times;
@@ -213,8 +222,9 @@ SIMD_INLINE void relax_contacts(const Step *step, Contacts c, const Pass *pass, 
     BodyPair before = gather_pair(motions, c.batch->a, c.batch->b), v = before;
     Points speeds = along_normal(c, &v);
     Points now = solve_points(
-        c, old, (Points){speeds.first + simd_max(gaps.first, SIMD_ZERO) * pass->per_substep,
-                         speeds.second + simd_max(gaps.second, SIMD_ZERO) * pass->per_substep});
+        c, old,
+        (Points){speeds.first + simd_max(gaps.first, SIMD_ZERO) * pass->per_substep,
+                 speeds.second + simd_max(gaps.second, SIMD_ZERO) * pass->per_substep});
     now = (Points){simd_keep(is_loaded, now.first), simd_keep(is_loaded, now.second)};
     simd_store(c.impact->total, simd_load(c.impact->total) + (sum_of(c, now) - sum_of(c, old)));
     set_impulses(c, &v, old, now);
@@ -253,7 +263,8 @@ SIMD_INLINE bool bounce_contacts(const Step *step, Contacts c, float substep) {
     simd_store(impact->total, simd_load(impact->total) + load);
     BodyPair v = before;
     apply_torques(c, &v, impulses);
-    apply_linear(c, &v, load, simd_within(-sliding_impulse(c, &v), load * simd_load(c.batch->friction)));
+    apply_linear(c, &v, load,
+                 simd_within(-sliding_impulse(c, &v), load * simd_load(c.batch->friction)));
     scatter_pair(step->previous.items, c.batch->a, c.batch->b, v);
     add_change(step->velocities.items, c, &before, &v, simd_all(1));
     return true;

@@ -6,8 +6,9 @@
  * along it, and are applied together. */
 #pragma once
 
-#include "physics/dynamics/kernels/collide.h"
+#include "physics/dynamics/joints/linkages.h"
 #include "physics/dynamics/kernels/contacts.h"
+#include "physics/dynamics/kernels/vectors.h"
 
 /* How much harder to turn a pinned body can be than a free one. It bounds a rounding error. */
 #define LEAST_PINNED_SHARE 1e-4F
@@ -51,7 +52,8 @@ SIMD_INLINE SimdVec rotation_by(SimdFloat angle) {
     return (SimdVec){cosine + 1, sine};
 }
 
-SIMD_INLINE Joints load_joints(const Step *step, JointBatch *batch, const Pass *pass, JointPass kind) {
+SIMD_INLINE Joints load_joints(const Step *step, JointBatch *batch, const Pass *pass,
+                               JointPass kind) {
     BodyPair moved = gather_pair(step->positions.items, batch->a, batch->b);
     Joints j = {.batch = batch,
                 .pass = pass,
@@ -114,7 +116,8 @@ SIMD_INLINE void set_row(JointBatch *batch, JointRow row, Freedom *freedom, Simd
 }
 
 /* `room` is how far the limit is, and `sign` the way in which it pushes. */
-SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, SimdFloat room, float sign) {
+SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, SimdFloat room,
+                             float sign) {
     SimdFloat old = simd_load(j->batch->impulses[row]) * sign;
     SimdFloat bias = simd_max(room, SIMD_ZERO) * j->pass->per_substep;
     SimdFloat push = simd_clamp(-room * j->pass->rate, SIMD_ZERO, simd_all(JOINT_CORRECTION_SPEED));
@@ -123,7 +126,8 @@ SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, Si
     if (j->kind == JOINTS_SOLVE) {
         impulse *= simd_choose(simd_positive(room), simd_all(1), j->pass->scale);
         /* It has just been struck, or is pushing the body out from beyond it. */
-        SimdFloat most = simd_max(impulse, simd_keep(simd_positive(impulse), freedom->mass * push * (1 / LEAK)));
+        SimdFloat most =
+            simd_max(impulse, simd_keep(simd_positive(impulse), freedom->mass * push * (1 / LEAK)));
         j->batch->needs_relaxing |= simd_bits(simd_less(old * EXPLAINED_LOADS, most)) != 0;
     }
     set_row(j->batch, row, freedom, impulse * sign);
@@ -140,12 +144,14 @@ SIMD_INLINE void solve_freedom(const Joints *j, Freedom freedom, SimdFloat rest)
     if (batch->rows & 1 << ROW_SPRING && j->kind == JOINTS_SOLVE) {
         SimdFloat bias = simd_within((freedom.coordinate - rest) * simd_load(batch->spring_rate),
                                      simd_load(batch->max_bias));
-        SimdFloat impulse = simd_load(batch->impulses[ROW_SPRING]) - freedom.mass * (freedom.speed + bias);
+        SimdFloat impulse =
+            simd_load(batch->impulses[ROW_SPRING]) - freedom.mass * (freedom.speed + bias);
         SimdFloat gain = simd_load(batch->spring_gain);
         /* A linear spring is tuned to the bodies' masses alone. If its stiffness followed the mass
          * that its anchors feel, it would change as they turn, and could pump in energy. */
         if (batch->family != FAMILY_PIVOT) {
-            SimdFloat most = j->pass->per_substep * STIFFNESS * simd_inverse(simd_load(batch->spring_rate));
+            SimdFloat most =
+                j->pass->per_substep * STIFFNESS * simd_inverse(simd_load(batch->spring_rate));
             gain = simd_max(gain, simd_min(gain * freedom.response * simd_inverse(j->mass), most));
         }
         set_row(batch, ROW_SPRING, &freedom, impulse * (gain / (gain + 1)));
@@ -153,7 +159,8 @@ SIMD_INLINE void solve_freedom(const Joints *j, Freedom freedom, SimdFloat rest)
     if (batch->rows & 1 << ROW_MOTOR && j->kind == JOINTS_SOLVE) {
         SimdFloat impulse = simd_load(batch->impulses[ROW_MOTOR]) -
                             freedom.mass * (freedom.speed - simd_load(batch->motor_speed));
-        set_row(batch, ROW_MOTOR, &freedom, simd_within(impulse, simd_load(batch->max_motor_impulse)));
+        set_row(batch, ROW_MOTOR, &freedom,
+                simd_within(impulse, simd_load(batch->max_motor_impulse)));
     }
     if (batch->rows & 1 << ROW_LOWER)
         solve_limit(j, ROW_LOWER, &freedom, freedom.coordinate - simd_load(batch->lower), 1);
@@ -178,7 +185,8 @@ SIMD_INLINE Symmetric point_mass(const Joints *j) {
     SimdFloat xx = a * ra.y * ra.y + b * rb.y * rb.y, yy = a * ra.x * ra.x + b * rb.x * rb.x;
     SimdFloat skew = cross(ra, rb);
     SimdFloat scale = mass / ((xx + yy) + (a * skew * b * skew + 1));
-    return (Symmetric){(yy + 1) * scale, (a * ra.x * ra.y + b * rb.x * rb.y) * scale, (xx + 1) * scale};
+    return (Symmetric){(yy + 1) * scale, (a * ra.x * ra.y + b * rb.x * rb.y) * scale,
+                       (xx + 1) * scale};
 }
 
 /* The rows of the angle see the bodies as pinned together: each of their impulses comes with the
@@ -192,7 +200,8 @@ SIMD_INLINE void solve_pivots(Joints *j) {
     if (j->kind == JOINTS_WARM_START) return;
 
     Symmetric mass = point_mass(j);
-    SimdFloat rate = simd_load(batch->rate), max_bias = simd_load(batch->max_bias), scale = simd_all(1);
+    SimdFloat rate = simd_load(batch->rate), max_bias = simd_load(batch->max_bias),
+              scale = simd_all(1);
     SimdVec impulse = old, velocity = anchor_velocity(j), reaction = {SIMD_ZERO, SIMD_ZERO};
     if (j->kind == JOINTS_SOLVE) {
         velocity.x += simd_within(j->apart.x * rate, max_bias);
@@ -210,7 +219,8 @@ SIMD_INLINE void solve_pivots(Joints *j) {
                          j->inertia_a * j->anchor_a.x + j->inertia_b * j->anchor_b.x};
         reaction = times(mass, swing);
         Freedom freedom = {j->angle, (j->v.b.z - j->v.a.z) + dot(swing, minus(impulse, old)),
-                           .response = simd_max(free - dot(swing, reaction), free * LEAST_PINNED_SHARE)};
+                           .response =
+                               simd_max(free - dot(swing, reaction), free * LEAST_PINNED_SHARE)};
         freedom.mass = simd_inverse(freedom.response);
         solve_freedom(j, freedom, SIMD_ZERO);
         /* The point's spring gives only for what is not a reaction to the torque. */
@@ -239,23 +249,30 @@ SIMD_INLINE void solve_lines(Joints *j) {
     if (j->kind == JOINTS_WARM_START) return;
 
     SimdFloat response = response_along(j, axis);
-    solve_freedom(j, (Freedom){dot(j->apart, axis), dot(anchor_velocity(j), axis), response,
-                               simd_inverse(response)}, SIMD_ZERO);
+    solve_freedom(j,
+                  (Freedom){dot(j->apart, axis), dot(anchor_velocity(j), axis), response,
+                            simd_inverse(response)},
+                  SIMD_ZERO);
     apply_lines(j, axis);
     if (j->kind == JOINTS_RELAX) return;
 
-    SimdFloat mass = simd_inverse(response_along(j, across)), old = simd_load(batch->impulses[ROW_X]);
-    SimdFloat bias = simd_within(dot(j->apart, across) * j->pass->rate, simd_all(JOINT_CORRECTION_SPEED));
+    SimdFloat mass = simd_inverse(response_along(j, across)),
+              old = simd_load(batch->impulses[ROW_X]);
+    SimdFloat bias =
+        simd_within(dot(j->apart, across) * j->pass->rate, simd_all(JOINT_CORRECTION_SPEED));
     SimdFloat impulse = old - mass * (dot(anchor_velocity(j), across) + bias);
     SimdFloat free = j->inertia_a + j->inertia_b, rate = simd_load(batch->rate);
-    SimdFloat swing = j->inertia_a * cross(j->anchor_a, across) + j->inertia_b * cross(j->anchor_b, across);
-    SimdFloat inertia = simd_inverse(simd_max(free - swing * mass * swing, free * LEAST_PINNED_SHARE));
+    SimdFloat swing =
+        j->inertia_a * cross(j->anchor_a, across) + j->inertia_b * cross(j->anchor_b, across);
+    SimdFloat inertia =
+        simd_inverse(simd_max(free - swing * mass * swing, free * LEAST_PINNED_SHARE));
     SimdFloat spin = (j->v.b.z - j->v.a.z) + swing * (impulse - old);
     SimdFloat old_torque = simd_load(batch->impulses[ROW_Y]);
     bias = simd_choose(simd_positive(rate), j->angle * rate, -simd_load(batch->motor_speed));
     SimdFloat torque = simd_within((old_torque - inertia * (spin + bias)) * simd_load(batch->scale),
                                    simd_load(batch->max_impulse));
-    simd_store(batch->impulses[ROW_X], (impulse + swing * mass * old_torque) * j->pass->scale - swing * mass * torque);
+    simd_store(batch->impulses[ROW_X],
+               (impulse + swing * mass * old_torque) * j->pass->scale - swing * mass * torque);
     simd_store(batch->impulses[ROW_Y], torque);
     apply_lines(j, axis);
 }
@@ -267,13 +284,15 @@ SIMD_INLINE void solve_distances(Joints *j) {
     apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
     if (j->kind == JOINTS_WARM_START) return;
     SimdFloat response = response_along(j, axis);
-    solve_freedom(j, (Freedom){length, dot(anchor_velocity(j), axis), response, simd_inverse(response)},
-                  simd_load(j->batch->lower));
+    solve_freedom(
+        j, (Freedom){length, dot(anchor_velocity(j), axis), response, simd_inverse(response)},
+        simd_load(j->batch->lower));
     impulse = freedom_impulse(j->batch);
     apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
 }
 
-SIMD_INLINE void pass_over_joints(const Step *step, const Region *region, const Pass *pass, JointPass kind) {
+SIMD_INLINE void pass_over_joints(const Step *step, const Region *region, const Pass *pass,
+                                  JointPass kind) {
     const Constraints *constraints = region->constraints;
     for (uint32_t i = 0; i < constraints->joint_graph.batches.count; i++) {
         JointBatch *batch = &constraints->joints.items[i];

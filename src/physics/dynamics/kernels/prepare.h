@@ -1,8 +1,9 @@
 /* Fills the batches of contacts from their manifolds, their bodies, and the last step's forces. */
 #pragma once
 
-#include "physics/dynamics/kernels/collide.h"
 #include "physics/dynamics/kernels/contacts.h"
+#include "physics/dynamics/kernels/vectors.h"
+#include "physics/prefetch.h"
 
 #include <stddef.h>
 
@@ -41,7 +42,8 @@ SIMD_INLINE void prepare_arms(const Step *step, Contacts c, const Ingredients *i
     ArmBatch *to = c.arms;
     simd_store(c.batch->gap, simd_choose(takes_second, gaps[1], gaps[0]));
     simd_store(c.batch->normal_mass, simd_choose(takes_second, masses[1], masses[0]));
-    simd_store(c.batch->normal_impulse, simd_choose(only_first | only_second, load - second, in->impulses.x));
+    simd_store(c.batch->normal_impulse,
+               simd_choose(only_first | only_second, load - second, in->impulses.x));
     simd_store(to->arm_a[0], simd_choose(takes_second, arms.y, arms.x));
     simd_store(to->arm_b[0], simd_choose(takes_second, arms.w, arms.z));
     simd_store(to->arm_a[1], arms.y);
@@ -83,7 +85,8 @@ SIMD_INLINE void prepare_impact(const Step *step, const Region *region, ImpactBa
 SIMD_INLINE void prepare_contacts(const Step *step, const Region *region, Contacts c,
                                   const BatchItems *items) {
     const ConstraintGraph *graph = &region->constraints->contact_graph;
-    for (int i = 0; items + 2 < graph->batches.items + graph->batches.count && i < SIMD_WIDTH; i++) {
+    for (int i = 0; items + 2 < graph->batches.items + graph->batches.count && i < SIMD_WIDTH;
+         i++) {
         prefetch(&step->manifolds.items[items[2].items[i]]);
         prefetch(&step->world->dynamics.contacts.items[items[2].items[i]]);
     }
@@ -99,8 +102,8 @@ SIMD_INLINE void prepare_contacts(const Step *step, const Region *region, Contac
     in.b = simd_gather(&step->masses.items->inverse_mass, items->b);
     SimdRecords forces = simd_gather(step->world->dynamics.contacts.items->normal_force, contacts);
     SimdFloat substep = simd_keep(in.used, simd_all(region->substep));
-    in.impulses =
-        (SimdRecords){forces.x * substep, forces.y * substep, forces.z * substep, forces.w * substep};
+    in.impulses = (SimdRecords){forces.x * substep, forces.y * substep, forces.z * substep,
+                                forces.w * substep};
 
     ContactBatch *to = c.batch;
     memcpy(to->a, items->a, sizeof to->a);

@@ -2,8 +2,8 @@
  * each pair pressed, and what each body felt. */
 #pragma once
 
-#include "physics/dynamics/kernels/collide.h"
 #include "physics/dynamics/kernels/contacts.h"
+#include "physics/dynamics/kernels/vectors.h"
 
 /* A body is being crushed once this share of its least width is inside a wall. */
 #define CRUSHED (1.0F / 16)
@@ -20,35 +20,42 @@ static void store_lane(const Step *step, const ContactBatch *batch, const Impact
     float drive = impact ? fabsf(impact->surface_speed[lane]) : 0;
     if (contact->with_wall) {
         bool is_crushed = -gap > step->proxies.items[contact->a].min_extent * CRUSHED;
-        notes->flags |= SLOT_ANCHORED | (gap < -PARTED_GAP ? SLOT_SUNK : 0) | (is_crushed ? SLOT_CRUSHED : 0);
+        notes->flags |=
+            SLOT_ANCHORED | (gap < -PARTED_GAP ? SLOT_SUNK : 0) | (is_crushed ? SLOT_CRUSHED : 0);
         drive += step->notes.items[batch->b[lane] / 4].drive;
     }
     notes->drive = larger(notes->drive, drive);
     if (!impact || contact->touching) return;
     ContactSim *manifold = &step->manifolds.items[index];
     manifold->impulse = impact->total[lane];
-    if (impact->bounce_speed[lane] > 0) manifold->closing = impact->bounce_speed[lane] * (float)step->dt;
+    if (impact->bounce_speed[lane] > 0)
+        manifold->closing = impact->bounce_speed[lane] * (float)step->dt;
 }
 
-SIMD_INLINE void note_bodies(const Step *step, Contacts c, SimdMask flags, SimdFloat load, SimdFloat stored) {
+SIMD_INLINE void note_bodies(const Step *step, Contacts c, SimdMask flags, SimdFloat load,
+                             SimdFloat stored) {
     float *notes = (float *)step->notes.items;
     SimdRecords a = simd_gather(notes, c.batch->a), b = simd_gather(notes, c.batch->b);
-    simd_scatter(notes, c.batch->a,
-                 (SimdRecords){simd_max(a.x, load), a.y + stored, a.z, (SimdFloat)((SimdMask)a.w | flags)});
-    simd_scatter(notes, c.batch->b, (SimdRecords){b.x, b.y, b.z, (SimdFloat)((SimdMask)b.w | flags)});
+    simd_scatter(
+        notes, c.batch->a,
+        (SimdRecords){simd_max(a.x, load), a.y + stored, a.z, (SimdFloat)((SimdMask)a.w | flags)});
+    simd_scatter(notes, c.batch->b,
+                 (SimdRecords){b.x, b.y, b.z, (SimdFloat)((SimdMask)b.w | flags)});
 }
 
-SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts c, const BatchItems *items,
-                                bool is_rigid) {
+SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts c,
+                                const BatchItems *items, bool is_rigid) {
     Points impulses = impulses_of(c), gaps = gaps_now(step, c);
     SimdFloat gap = c.turns ? simd_min(gaps.first, gaps.second) : gaps.first;
-    SimdFloat per_substep = simd_all(1 / region->substep), force = sum_of(c, impulses) * per_substep;
+    SimdFloat per_substep = simd_all(1 / region->substep),
+              force = sum_of(c, impulses) * per_substep;
     SimdMask bears = simd_positive(force), is_pushed = ~(SimdMask){0}, is_pressed = is_pushed;
     if (c.impact) {
         is_pushed = simd_positive(simd_load(c.impact->peak));
         is_pressed = is_pushed | simd_positive(simd_load(c.impact->bounce_speed));
     }
-    SimdFloat load = force * (simd_load(c.batch->inverse_mass_a) + simd_load(c.batch->inverse_mass_b));
+    SimdFloat load =
+        force * (simd_load(c.batch->inverse_mass_a) + simd_load(c.batch->inverse_mass_b));
     SimdFloat tangent = simd_load(c.batch->tangent_impulse);
     if (simd_bits(is_pressed)) {
         /* A wall that a body only slides down does not bear its weight. */
@@ -57,7 +64,8 @@ SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts
         SimdMask supports = simd_positive(simd_abs(dot(pull, normal)) + simd_abs(tangent)) |
                             ~simd_positive(extent(pull));
         note_bodies(step, c,
-                    (is_pressed & SLOT_PRESSED) | (is_pushed & SLOT_PUSHED) | (bears & supports & SLOT_SUPPORTED),
+                    (is_pressed & SLOT_PRESSED) | (is_pushed & SLOT_PUSHED) |
+                        (bears & supports & SLOT_SUPPORTED),
                     is_rigid ? SIMD_ZERO : load, force * simd_max(-gap, SIMD_ZERO));
     }
 
@@ -81,7 +89,8 @@ SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts
     for (unsigned lane = 0, count = items->count; lane < count; lane++) {
         uint32_t index = items->items[lane];
         Contact *contact = &contacts[index];
-        memcpy((char *)contact + offsetof(Contact, normal_force), rows[lane % 4] + (lane & 4), sizeof(F32x4));
+        memcpy((char *)contact + offsetof(Contact, normal_force), rows[lane % 4] + (lane & 4),
+               sizeof(F32x4));
         contact->steady_depth = depths[lane];
         states[index] |= (uint8_t)added[lane];
         rare |= (unsigned)(contact->with_wall | !contact->touching) << lane;

@@ -14,6 +14,7 @@
  * contact). Bounces come first in each substep. */
 #pragma once
 
+#include "physics/dynamics/kernels/collide.h"
 #include "physics/dynamics/kernels/joints.h"
 #include "physics/dynamics/kernels/prepare.h"
 #include "physics/dynamics/kernels/store.h"
@@ -22,7 +23,8 @@
 #define RIGID_CORRECTION 0.15F
 
 SIMD_INLINE Pass soft_pass(const Region *region) {
-    return (Pass){simd_all(region->soft.rate), simd_all(region->soft.scale), simd_all(1 / region->substep)};
+    return (Pass){simd_all(region->soft.rate), simd_all(region->soft.scale),
+                  simd_all(1 / region->substep)};
 }
 
 SIMD_INLINE void prepare_all(const Step *step, const Region *region, bool turns) {
@@ -66,7 +68,8 @@ SIMD_INLINE void bounce_all(const Step *step, const Region *region, bool turns) 
     for (int pass = 0; any && pass < region->bounce_passes; pass++) {
         any = false;
         for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->batches.count; i++)
-            any |= bounce_contacts(step, contacts_at(constraints, i, turns, false), region->substep);
+            any |=
+                bounce_contacts(step, contacts_at(constraints, i, turns, false), region->substep);
     }
 }
 
@@ -101,12 +104,14 @@ SIMD_INLINE void move_slots(const Step *step, uint32_t first, uint32_t count, fl
     for (; i + SIMD_WIDTH <= end; i += SIMD_WIDTH)
         simd_store(positions + i, simd_load(positions + i) + simd_load(velocities + i) * substep);
     if (i < end)
-        f32x4_store(positions + i, f32x4_load(positions + i) + f32x4_load(velocities + i) * substep);
+        f32x4_store(positions + i,
+                    f32x4_load(positions + i) + f32x4_load(velocities + i) * substep);
 }
 
 /* Starts the next substep from the velocities that the same forces would give. */
 SIMD_INLINE void repeat_forces(const Step *step, uint32_t first, uint32_t count) {
-    float *velocities = (float *)&step->velocities.items[first], *previous = (float *)&step->previous.items[first];
+    float *velocities = (float *)&step->velocities.items[first],
+          *previous = (float *)&step->previous.items[first];
     size_t i = 0, end = 4 * (size_t)count;
     for (; i + SIMD_WIDTH <= end; i += SIMD_WIDTH) {
         SimdFloat now = simd_load(velocities + i);
@@ -136,7 +141,8 @@ SIMD_INLINE void run_substep(const Step *step, const Region *region, int index, 
 }
 
 static void substep(const Step *step, const Region *region, int index) {
-    region->turns ? run_substep(step, region, index, true) : run_substep(step, region, index, false);
+    region->turns ? run_substep(step, region, index, true)
+                  : run_substep(step, region, index, false);
 }
 
 SIMD_INLINE void finish_all(const Step *step, const Region *region, bool turns) {
@@ -145,10 +151,11 @@ SIMD_INLINE void finish_all(const Step *step, const Region *region, bool turns) 
     if (region->is_seam) relax_all(step, region, turns, false);
     uint32_t i = 0;
     for (; i < graph->firsts[CONTACT_LIVELY]; i++)
-        store_contacts(step, region, contacts_at(constraints, i, turns, true), &graph->batches.items[i], false);
+        store_contacts(step, region, contacts_at(constraints, i, turns, true),
+                       &graph->batches.items[i], false);
     for (; i < graph->batches.count; i++) {
-        store_contacts(step, region, contacts_at(constraints, i, turns, false), &graph->batches.items[i],
-                       i >= graph->firsts[CONTACT_RIGID]);
+        store_contacts(step, region, contacts_at(constraints, i, turns, false),
+                       &graph->batches.items[i], i >= graph->firsts[CONTACT_RIGID]);
     }
 }
 
@@ -156,4 +163,5 @@ static void finish(const Step *step, const Region *region) {
     region->turns ? finish_all(step, region, true) : finish_all(step, region, false);
 }
 
-#define KERNELS {collide_circles, collide_hulls, prepare, warm_start, substep, finish}
+#define KERNELS                                                                                    \
+    { collide_circles, collide_hulls, prepare, warm_start, substep, finish }
