@@ -48,6 +48,7 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field new HeapGraph
 ---@field live_of table The game's object for each of the old run's.
 ---@field orphans table<any, true> New objects that belong to products which the game has dropped.
+---@field revived table The game's objects, which the last edit took away, for those of the new run.
 ---@field differences FieldChange[]
 ---@field list_merges { target: table, olds: any[], news: any[] }[]
 ---@field may_add boolean To older lists and worlds.
@@ -66,7 +67,7 @@ end
 ---@return any
 function Merge:from_new(value)
   local node = self.new.nodes[value]
-  return node and node.match and self:from_old(node.match.object) or value
+  return node and node.match and self:from_old(node.match.object) or self.revived[value] or value
 end
 
 ---Whether it is a product that the game has dropped, or a new part of one.
@@ -120,12 +121,14 @@ function Merge:add_list_merge(target, olds, news)
     if self.orphans[news[i]] then table.remove(news, i) end
   end
   if not host.differences(olds, news) then return end
-  -- A list of older objects is the game's own choice among them, which new data does not undo.
+  -- A list of older objects is the game's own choice among them, such as the enemies that are left.
   local lists_products = false
   for _, item in ipairs(table.move(olds, 1, #olds, #news + 1, host.copy(news))) do
     lists_products = lists_products or stamp(item) >= self.job.call.record.first_stamp
   end
-  if not lists_products and not self.job.has_new_code then return end
+  local record = self.job.call.record
+  local is_set_up_anew = self.job.has_new_code and (record.sets_up or record.is_fresh)
+  if not lists_products and not is_set_up_anew then return end
   self.list_merges[#self.list_merges + 1] = { target = target, olds = olds, news = news }
   self.has_reshaped = true
 end
@@ -195,12 +198,10 @@ function Merge:merge_members(world, olds, news)
     is[member] = true
     if not was[member] and not self:is_gone(member) then
       -- A joint or a part must be given the game's own bodies before it can join their world.
-      local node, keys = self.new.nodes[member], {}
-      local fields = self:translated_fields(node.fields, self.from_new)
-      for _, key in ipairs(node.links or keys) do
-        keys[#keys + 1] = key
+      local node = self.new.nodes[member]
+      if node and node.links then
+        heap_graph.write(node, node.links, self:translated_fields(node.fields, self.from_new))
       end
-      if keys[1] then heap_graph.write(node, keys, fields) end
       if pcall(physics.adopt, world, member) then self.tally.added = self.tally.added + 1 end
     end
   end
@@ -324,7 +325,8 @@ function Merge:find_cells()
   for _, node in ipairs(self.old.list) do
     local closure = node.kind == "function" and self.live_of[node.object]
     for name, cell in next, closure and node.fields or EMPTY.list do
-      self.live_of[cell] = self.live_of[cell] or closures.cell_named(closure, name)
+      self.live_of[cell] = self.live_of[cell]
+        or closures.cell_named(closure --[[@as function]], name)
     end
   end
 end
@@ -333,7 +335,7 @@ end
 ---that they lack. The new run's other objects are to be replaced wherever an added one holds them.
 function Merge:connect()
   for _, node in ipairs(self.new.list) do
-    local target = node.match and self.live_of[node.match.object]
+    local target = node.match and self.live_of[node.match.object] or self.revived[node.object]
     if node.kind == "function" then
       local supplied = {}
       for index = 1, debug.getinfo(node.object, "u").nups do
@@ -365,10 +367,11 @@ function Merge:revise()
       has_moved = has_moved or stamps[offset] ~= first + offset
     end
   end
-  local count = self.after.product_count
+  local count, removed = self.after.product_count, products.removed(self.old, self.live_of)
   has_moved = has_moved or count ~= self.job.call.record.end_stamp - first
   return {
     product_count = count,
+    removed = removed,
     callees = self.after.callees,
     stamps = has_moved and stamps or nil,
   }
@@ -401,6 +404,7 @@ function call_merge.run(job, after, tally)
     new = after.graph or EMPTY,
     live_of = {},
     orphans = {},
+    revived = {},
     differences = {},
     list_merges = {},
     has_reshaped = false,
@@ -412,6 +416,7 @@ function call_merge.run(job, after, tally)
     self.live_of[node.object] = object or products.successor(node, before, self.live_of)
     has_survivor = has_survivor or object and not (node.kind == "body" and object.removed)
   end
+  self.revived = products.revive(job.removed, self.new)
   self.orphans = products.orphans(after, self.live_of)
   -- A call is spent once the game has dropped all that it put there, as at the end of a level.
   local has_deposited = next(before.roots.deposits) or before.members[1]

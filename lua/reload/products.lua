@@ -15,6 +15,7 @@ local products = {}
 ---@class Revised
 ---@field product_count integer That the present code makes.
 ---@field callees table<integer, true> As in a TracedRun. The journal has those of the first code.
+---@field removed? Removed[] What the last edit took away.
 ---@field stamps? table<integer, integer> Of the game's object for each of them, if they have moved.
 
 ---The game's object for each node of the outcome's graph, or false.
@@ -168,6 +169,46 @@ function products.orphans(outcome, live_of)
     orphans[node.object] = is_orphan or nil
   end
   return orphans
+end
+
+---An object of the game's that the new code no longer makes.
+---@class Removed
+---@field object any
+---@field likeness string Of the product that it was.
+
+---@param node Node
+---@return string
+local function likeness_of(node)
+  return node.kind .. node.digest .. (type(node.key) == "string" and node.key or "")
+end
+
+---@param old HeapGraph Of the old run, matched with the new one.
+---@param live_of table
+---@return Removed[]?
+function products.removed(old, live_of)
+  local removed = {}
+  for _, node in ipairs(old.list) do
+    local object = not node.match and node.kind ~= "cell" and live_of[node.object]
+    removed[#removed + 1] = object and { object = object, likeness = likeness_of(node) } or nil
+  end
+  return removed[1] and removed or nil
+end
+
+---When an edit is taken back, what it removed returns as play left it, and not as new.
+---@param removed Removed[]?
+---@param new HeapGraph Of the new run, matched with the old one.
+---@return table revived The game's object for some of those that only the new code makes.
+function products.revive(removed, new)
+  local waiting, revived = {}, {}
+  for _, each in ipairs(removed or revived) do
+    waiting[each.likeness] = waiting[each.likeness] or {}
+    table.insert(waiting[each.likeness], each.object)
+  end
+  for _, node in ipairs(removed and new.list or {}) do
+    local equals = not node.match and waiting[likeness_of(node)]
+    revived[node.object] = equals and table.remove(equals, 1) or nil
+  end
+  return revived
 end
 
 return products

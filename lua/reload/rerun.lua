@@ -26,6 +26,7 @@ local BASE_INSTRUCTIONS, INSTRUCTIONS_PER_COST, MOST_INSTRUCTIONS = 20000000, 20
 ---@field call Call
 ---@field outcome Outcome
 ---@field live any[] The game's object for each node of the outcome's graph, or false.
+---@field removed? Removed[] What the edit before took away.
 ---@field place SiteVersion In the new version.
 ---@field maker Definition The function that a note about it names.
 ---@field sets_up boolean What it does to older objects follows the edit.
@@ -228,15 +229,15 @@ function Rerun:run_old(record, old)
     end
   end)
   if not outcome or not live then return nil, problem or false end
-  return { call = call, outcome = outcome, live = live }, exact
+  return { call = call, outcome = outcome, live = live, removed = was and was.removed }, exact
 end
 
----The outermost function in a record that the edit concerns.
+---The outermost function in a record that has been edited, or else the innermost that is chosen.
 ---@param record Candidate
 ---@return Definition
 function Rerun:maker_of(record)
   local place, child = self.new_places[record.site_key], record.children[1]
-  local is_own = self.impact.certain_ids[place.definition.id]
+  local is_own = self.impact.changed[place.definition]
   return not is_own and child and self.new_places[child.site_key] and self:maker_of(child)
     or place.definition
 end
@@ -269,7 +270,8 @@ end
 ---@param record Candidate
 ---@param may_add boolean False if a record above this one is making the additions.
 function Rerun:visit(record, may_add)
-  local place, job, problem = self.new_places[record.site_key], pending[record.serial], nil
+  local place = self.new_places[record.site_key]
+  local job, problem = pending[record.serial], nil ---@type Job?, string?
   if not (job and place) then
     job, problem = self:begin_job(record, may_add)
   end
@@ -366,6 +368,9 @@ function rerun.held(self)
       held[#held + 1], held[#held + 2] = job.live, job.call
     end
   end
+  for _, each in next, revised do
+    held[#held + 1] = each.removed
+  end
   return held
 end
 
@@ -395,11 +400,11 @@ function rerun.finish(self, replaced, edits)
     local serial = job.call.record.serial
     local most = BASE_INSTRUCTIONS + 20 * job.outcome.instructions
     local outcome, problem = run_call(job.call, job.place, most)
-    local was_pending = pending[serial]
-    pending[serial] = not outcome and job or nil
-    if outcome then
-      revised[serial] = call_merge.run(job, outcome, tally)
-    elseif not job.is_routine and (was_pending or self.impact.certain_ids[job.maker.id]) then
+    -- Code that was not edited may fail just because the game has moved on, and gets no note.
+    local is_edited = pending[serial] or self.impact.changed[job.maker]
+    pending[serial] = not outcome and is_edited and not job.is_routine and job or nil
+    if outcome then revised[serial] = call_merge.run(job, outcome, tally) end
+    if pending[serial] then
       table.insert(self.misses, { definition = job.maker, problem = problem })
     end
   end

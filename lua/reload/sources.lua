@@ -33,7 +33,9 @@ local function tracked(kind)
     if old then return old end
     local content, problem, missing = real[kind](path)
     local _ <close> = activities.begin_own_work()
-    if contents[kind][path] == nil then contents[kind][path] = content or false end
+    if contents[kind][path] == nil then
+      contents[kind][path] = content --[[@as string?]] or false
+    end
     return content, problem, missing
   end
 end
