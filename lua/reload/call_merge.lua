@@ -5,13 +5,14 @@
 -- has the one that the old code gave it. What the call did to older objects counts only if the call
 -- set something up, as a constructor or a scene's `enter` does. A call that was an event, such as a
 -- hit, is over, and only what it made follows the edit.
+local call_match = require "reload.call_match"
 local calls = require "reload.calls"
 local closures = require "reload.closures"
 local containers = require "reload.containers"
+local field_changes = require "reload.field_changes"
 local heap_graph = require "reload.heap_graph"
 local host = require "host"
 local lists = require "reload.lists"
-local match = require "reload.match"
 local products = require "reload.products"
 local trace = require "reload.trace"
 
@@ -26,24 +27,17 @@ local PLACE = { x = true, y = true, angle = true }
 ---What all the merges of one reload have in common.
 ---@class Tally
 ---@field replaced table<function, function> The functions that have new code since the old runs.
+---@field moves Edit[] The variables that the edit has moved, as into a table.
+---@field disturbed table<any, true> Tables of the game's state that the load's merge has changed.
+---@field keeps_order boolean As in Impact.
 ---@field swaps table From the new runs' objects to the game's, for the objects that were added.
 ---@field supplied Supplied
----@field written table<any, table<any, true>> Fields that an earlier merge has added.
+---@field written table<any, table<any, true>> The fields that earlier merges have written.
+---@field merged table<any, Job> The products that have been merged. One may be in several jobs.
 ---@field updated table<any, true> The game's objects that have changed.
 ---@field kept table<string, integer> How often each field kept the value that the game gave it.
 ---@field added integer Bodies and items.
 ---@field deleted table<any, Definition> The game's objects that the new code does not make.
-
----A field that the two runs leave with different values, in terms of the game's objects.
----@class FieldChange
----@field kind Kind
----@field holder any
----@field key any
----@field old any
----@field new any
----@field live any
----@field accumulates? boolean
----@field is_untouched? boolean The game has not changed it, whatever `live` is.
 
 ---@class CallMerge
 ---@field job Job
@@ -54,6 +48,7 @@ local PLACE = { x = true, y = true, angle = true }
 ---@field new HeapGraph
 ---@field live_of table The game's object for each of the old run's.
 ---@field orphans table<any, true> New objects that belong to products which the game has dropped.
+---@field revived table The game's objects, which the last edit took away, for those of the new run.
 ---@field differences FieldChange[]
 ---@field list_merges { target: table, olds: any[], news: any[] }[]
 ---@field may_add boolean To older lists and worlds.
@@ -68,21 +63,11 @@ function Merge:from_old(value)
   return self.tally.replaced[value] or value
 end
 
----The old run saw the game's functions before they got their new code, and the new run after.
-function Merge:update_old_functions()
-  for _, node in ipairs(self.old.list) do
-    for _, key in ipairs(node.links or EMPTY.list) do
-      local value = node.fields[key]
-      if type(value) == "function" then node.fields[key] = self:from_old(value) end
-    end
-  end
-end
-
 ---@param value any Of the new run.
 ---@return any
 function Merge:from_new(value)
   local node = self.new.nodes[value]
-  return node and node.match and self:from_old(node.match.object) or value
+  return node and node.match and self:from_old(node.match.object) or self.revived[value] or value
 end
 
 ---Whether it is a product that the game has dropped, or a new part of one.
@@ -136,12 +121,14 @@ function Merge:add_list_merge(target, olds, news)
     if self.orphans[news[i]] then table.remove(news, i) end
   end
   if not host.differences(olds, news) then return end
-  -- A list of older objects is the game's own choice among them, which new data does not undo.
+  -- A list of older objects is the game's own choice among them, such as the enemies that are left.
   local lists_products = false
   for _, item in ipairs(table.move(olds, 1, #olds, #news + 1, host.copy(news))) do
     lists_products = lists_products or stamp(item) >= self.job.call.record.first_stamp
   end
-  if not lists_products and not self.job.has_new_code then return end
+  local record = self.job.call.record
+  local is_set_up_anew = self.job.has_new_code and (record.sets_up or record.is_fresh)
+  if not lists_products and not is_set_up_anew then return end
   self.list_merges[#self.list_merges + 1] = { target = target, olds = olds, news = news }
   self.has_reshaped = true
 end
@@ -174,10 +161,11 @@ function Merge:compare_fields(old, new, target)
     and new.length
     and old.length ~= new.length
     and rawlen(target) ~= old.length
-  if by_item then
+  local is_first = self.tally.merged[target] == self.job
+  if by_item and is_first then
     local olds = table.move(before, 1, old.length, 1, {})
     self:add_list_merge(target, olds, table.move(after, 1, new.length, 1, {}))
-  elseif by_value then
+  elseif by_value and is_first then
     local present = lists.read(target, old.length)
     lists.write(target, #present, lists.merge_values(before, after, present))
     self.tally.updated[target] = true
@@ -187,9 +175,9 @@ function Merge:compare_fields(old, new, target)
     has_moved = has_moved or not identical(trace.get("body", target, key), before[key])
   end
   for _, key in ipairs(keys) do
-    if has_moved and PLACE[key] then
+    if has_moved and PLACE[key] and is_first then
       self.tally.kept[key] = (self.tally.kept[key] or 0) + 1
-    elseif not ((by_item or by_value) and math.type(key) == "integer") then
+    elseif not (has_moved and PLACE[key] or (by_item or by_value) and math.type(key)) then
       self:add_difference(old.kind, target, key, before[key], after[key])
     end
   end
@@ -210,12 +198,10 @@ function Merge:merge_members(world, olds, news)
     is[member] = true
     if not was[member] and not self:is_gone(member) then
       -- A joint or a part must be given the game's own bodies before it can join their world.
-      local node, keys = self.new.nodes[member], {}
-      local fields = self:translated_fields(node.fields, self.from_new)
-      for _, key in ipairs(node.links or keys) do
-        keys[#keys + 1] = key
+      local node = self.new.nodes[member]
+      if node and node.links then
+        heap_graph.write(node, node.links, self:translated_fields(node.fields, self.from_new))
       end
-      if keys[1] then heap_graph.write(node, keys, fields) end
       if pcall(physics.adopt, world, member) then self.tally.added = self.tally.added + 1 end
     end
   end
@@ -230,7 +216,9 @@ function Merge:compare_products()
     local old = new.match
     local target = old and self.live_of[old.object]
     if old and target and heap_graph.MUTABLE[new.kind] then
-      if new.bodies then self:merge_members(target, old.bodies, new.bodies) end
+      local is_first = not self.tally.merged[target]
+      if is_first then self.tally.merged[target] = self.job end
+      if new.bodies and is_first then self:merge_members(target, old.bodies, new.bodies) end
       self:compare_fields(old, new, target)
       local meta = self:from_new(new.meta)
       if
@@ -261,6 +249,13 @@ end
 ---@param key any
 function Merge:compare_write(old, new, key)
   local effect = assert(old and old.after[key] ~= nil and old or new)
+  -- A coroutine that is still there goes on in the new code, and makes its own changes.
+  if old and old.in_coroutine[key] or new and new.in_coroutine[key] then return end
+  for _, edit in ipairs(self.tally.moves) do
+    local from = edit.moved.from
+    local is_from = rawequal(from.holder.object, effect.holder) and from.key == key
+    if is_from or rawequal(edit.holder, effect.holder) and edit.moved.to.key == key then return end
+  end
   local before, is_known = self:value_before(effect, key)
   local old_value, new_value = before, before
   if effect == old then old_value = self:from_old(unboxed(effect.after[key])) end
@@ -272,9 +267,7 @@ function Merge:compare_write(old, new, key)
     and type(before) == "number"
     and not select(2, calls.knows_field(self.job.call, effect.holder, key))
   if effect ~= old then
-    local written = self.tally.written[effect.holder]
     difference.is_untouched = difference.live == nil
-      or written and written[key]
       or is_known and identical(difference.live, before)
   end
   if not self.job.sets_up and not difference.accumulates then table.remove(self.differences) end
@@ -327,87 +320,13 @@ function Merge:compare_effects()
   end
 end
 
----A field that has only changed its name takes along the value that the game gave it.
-function Merge:follow_renames()
-  local dropped = {}
-  for _, each in ipairs(self.differences) do
-    if each.new == nil and type(each.key) == "string" then dropped[#dropped + 1] = each end
-  end
-  for _, each in ipairs(dropped[1] and #dropped < 20 and self.differences or EMPTY.list) do
-    for _, was in ipairs(each.old == nil and each.live == nil and dropped or EMPTY.list) do
-      if
-        rawequal(was.holder, each.holder)
-        and identical(was.old, each.new)
-        and not was.is_untouched
-      then
-        each.new, each.is_untouched, was.is_untouched = was.live, true, true
-        break
-      end
-    end
-  end
-end
-
----Ids stay as they are, new objects get unused ones, and counts follow what was added or deleted.
-function Merge:settle_numbers()
-  local added, deleted, highest, counters, changes = {}, 0, math.mininteger, {}, {}
-  for _, node in ipairs(self.new.list) do
-    local _, id = calls.id_of(node.object)
-    highest = math.max(highest, id or highest)
-    if id and not node.match then added[#added + 1] = node.object end
-  end
-  for _, node in ipairs(self.old.list) do
-    if not node.match and calls.id_of(node.object) then deleted = deleted + 1 end
-  end
-  for _, merge in ipairs(self.list_merges) do
-    changes[#merge.news - #merge.olds] = true
-  end
-  for _, each in ipairs(self.differences) do
-    local is_whole = math.type(each.old) == "integer" and math.type(each.new) == "integer"
-    if is_whole and each.key == calls.id_of(each.holder) then
-      each.new = each.live
-    elseif is_whole and math.type(each.live) == "integer" then
-      counters[#counters + 1] = each
-    end
-  end
-  local dealer, value = containers.deal_ids(added, deleted, highest, counters)
-  for _, each in ipairs(counters) do
-    if each == dealer or each.accumulates or changes[each.new - each.old] then
-      each.new = each == dealer and value or each.live + each.new - each.old
-      each.is_untouched, each.accumulates = true, false
-    end
-  end
-end
-
-function Merge:write()
-  local tally = self.tally
-  for _, each in ipairs(self.differences) do
-    local is_untouched = each.is_untouched
-    if is_untouched == nil then is_untouched = identical(each.live, each.old) end
-    if each.accumulates or identical(each.live, each.new) then
-      each.is_untouched = true -- There is nothing to do.
-    elseif is_untouched then
-      trace.set(each.kind, each.holder, each.key, each.new)
-      tally.updated[each.holder], tally.written[each.holder] =
-        true, tally.written[each.holder] or {}
-      tally.written[each.holder][each.key] = each.live == nil
-        or tally.written[each.holder][each.key]
-    elseif type(each.key) == "string" and each.new ~= nil then
-      local name = each.kind == "cell" and "a variable" or each.key
-      tally.kept[name] = (tally.kept[name] or 0) + 1
-    end
-  end
-  for _, merge in ipairs(self.list_merges) do
-    containers.merge(merge.target, merge.olds, merge.news)
-    tally.updated[merge.target] = true
-  end
-end
-
 ---Finds the game's variables for those of the old run's closures.
 function Merge:find_cells()
   for _, node in ipairs(self.old.list) do
     local closure = node.kind == "function" and self.live_of[node.object]
     for name, cell in next, closure and node.fields or EMPTY.list do
-      self.live_of[cell] = self.live_of[cell] or closures.cell_named(closure, name)
+      self.live_of[cell] = self.live_of[cell]
+        or closures.cell_named(closure --[[@as function]], name)
     end
   end
 end
@@ -416,7 +335,7 @@ end
 ---that they lack. The new run's other objects are to be replaced wherever an added one holds them.
 function Merge:connect()
   for _, node in ipairs(self.new.list) do
-    local target = node.match and self.live_of[node.match.object]
+    local target = node.match and self.live_of[node.match.object] or self.revived[node.object]
     if node.kind == "function" then
       local supplied = {}
       for index = 1, debug.getinfo(node.object, "u").nups do
@@ -448,13 +367,26 @@ function Merge:revise()
       has_moved = has_moved or stamps[offset] ~= first + offset
     end
   end
-  local count = self.after.product_count
+  local count, removed = self.after.product_count, products.removed(self.old, self.live_of)
   has_moved = has_moved or count ~= self.job.call.record.end_stamp - first
   return {
     product_count = count,
+    removed = removed,
     callees = self.after.callees,
     stamps = has_moved and stamps or nil,
   }
+end
+
+---A run that yields is only a part of its call. And one that works on state which the load's merge
+---has changed, as by flushing a library's queue, differs from the other run for that reason.
+---@param outcome Outcome
+---@param tally Tally
+---@return boolean
+local function can_compare_effects(outcome, tally)
+  for _, effect in ipairs(outcome.effects) do
+    if tally.disturbed[effect.holder] then return false end
+  end
+  return not outcome.has_yielded
 end
 
 ---@param job Job
@@ -472,24 +404,25 @@ function call_merge.run(job, after, tally)
     new = after.graph or EMPTY,
     live_of = {},
     orphans = {},
+    revived = {},
     differences = {},
     list_merges = {},
     has_reshaped = false,
   }, Merge)
-  if before.graph and after.graph then
-    self:update_old_functions()
-    match.run(before.graph, after.graph, { { before.graph.root, after.graph.root } })
-  end
+  if before.graph and after.graph then call_match.run(job, after, tally) end
   local has_survivor = false
   for i, node in ipairs(self.old.list) do
     local object = job.live[i]
     self.live_of[node.object] = object or products.successor(node, before, self.live_of)
     has_survivor = has_survivor or object and not (node.kind == "body" and object.removed)
   end
+  self.revived = products.revive(job.removed, self.new)
   self.orphans = products.orphans(after, self.live_of)
   -- A call is spent once the game has dropped all that it put there, as at the end of a level.
   local has_deposited = next(before.roots.deposits) or before.members[1]
   self.may_add = job.may_add and (has_survivor or job.sets_up and not has_deposited) or false
+  local is_comparable = can_compare_effects(before, tally) and can_compare_effects(after, tally)
+  self.may_add = self.may_add and is_comparable
   self:find_cells()
   self:compare_products()
   if self.may_add then
@@ -501,10 +434,16 @@ function call_merge.run(job, after, tally)
       self:merge_members(world, olds, after.roots.members[world] or EMPTY.list)
     end
   end
-  if not job.is_routine then self:compare_effects() end
-  self:follow_renames()
-  if self.has_reshaped then self:settle_numbers() end
-  self:write()
+  if is_comparable and not job.is_routine then self:compare_effects() end
+  field_changes.follow_renames(self.differences)
+  if self.has_reshaped then
+    field_changes.settle_numbers(self.differences, self.old, self.new, self.list_merges)
+  end
+  field_changes.write(self.differences, tally)
+  for _, merge in ipairs(self.list_merges) do
+    containers.merge(merge.target, merge.olds, merge.news)
+    tally.updated[merge.target] = true
+  end
   self:connect()
   return self:revise()
 end
