@@ -78,26 +78,26 @@ static void visit_stack(const VmThread *thread, HeapVisitor *visit, void *contex
         bool running = slot == frame->function;
         if (running) frame = frame->caller;
         HeapSlotKind kind = running ? HEAP_RUNNING_FUNCTION : HEAP_STACK;
-        visit(context, heap_slot(kind, (size_t)(slot - thread->stack), *slot));
+        visit(context, kind, heap_index((size_t)(slot - thread->stack)), *slot);
     }
 }
 
 static void visit_userdata(const VmUserdata *userdata, HeapVisitor *visit, void *context) {
     if (userdata->metatable)
-        visit(context, heap_slot(HEAP_METATABLE, 0, vm_value_of(userdata->metatable)));
+        visit(context, HEAP_METATABLE, heap_index(0), vm_value_of(userdata->metatable));
     for (size_t i = 0; i < userdata->user_value_count; i++)
-        visit(context, heap_slot(HEAP_USER_VALUE, i + 1, userdata->user_values[i]));
+        visit(context, HEAP_USER_VALUE, heap_index(i + 1), userdata->user_values[i]);
 }
 
 void heap_visit_other_slots(const VmObject *object, HeapVisitor *visit, void *context) {
     if (object->tag == VM_LUA_CLOSURE) {
         const VmClosure *closure = (const VmClosure *)object;
         for (size_t i = 0; i < closure->upvalue_count; i++)
-            visit(context, heap_slot(HEAP_UPVALUE, i + 1, *closure->upvalues[i]->value));
+            visit(context, HEAP_UPVALUE, heap_index(i + 1), *closure->upvalues[i]->value);
     } else if (object->tag == VM_C_CLOSURE) {
         const VmCClosure *closure = (const VmCClosure *)object;
         for (size_t i = 0; i < closure->upvalue_count; i++)
-            visit(context, heap_slot(HEAP_UPVALUE, i + 1, closure->upvalues[i]));
+            visit(context, HEAP_UPVALUE, heap_index(i + 1), closure->upvalues[i]);
     } else if (object->tag == LUA_TUSERDATA) {
         visit_userdata((const VmUserdata *)object, visit, context);
     } else {

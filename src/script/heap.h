@@ -89,17 +89,13 @@ typedef enum HeapSlotKind {
     HEAP_RUNNING_FUNCTION /* The same, for a function that has a call in progress. */
 } HeapSlotKind;
 
-/* A place in an object that holds a value. */
-typedef struct HeapSlot {
-    HeapSlotKind kind;
-    VmValue key, value;
-} HeapSlot;
+/* Receives a slot: a place in an object that holds a value. It may replace the value, but must not
+ * add keys to the table. The parts are separate arguments so that they stay in registers, which
+ * makes a walk several times faster. */
+typedef void HeapVisitor(void *context, HeapSlotKind kind, VmValue key, VmValue value);
 
-/* It may replace the slot's value, but must not add keys to the table. */
-typedef void HeapVisitor(void *context, HeapSlot slot);
-
-static inline HeapSlot heap_slot(HeapSlotKind kind, size_t index, VmValue value) {
-    return (HeapSlot){kind, {.integer = (lua_Integer)index, .tag = VM_INTEGER}, value};
+static inline VmValue heap_index(size_t index) {
+    return (VmValue){.integer = (lua_Integer)index, .tag = VM_INTEGER};
 }
 
 /* As heap_visit_slots, for any object but a table. */
@@ -115,16 +111,17 @@ heap_visit_slots(const VmObject *object, HeapVisitor *visit, void *context) {
     }
     const VmTable *table = (const VmTable *)object;
     if (table->metatable)
-        visit(context, heap_slot(HEAP_METATABLE, 0, vm_value_of(table->metatable)));
+        visit(context, HEAP_METATABLE, heap_index(0), vm_value_of(table->metatable));
+    const VmValue *array = table->array;
     for (size_t i = 0, size = vm_array_size(table); i < size; i++) {
-        if (vm_type(&table->array[i]) != LUA_TNIL)
-            visit(context, heap_slot(HEAP_FIELD, i + 1, table->array[i]));
+        VmValue value = {.integer = array[i].integer, .tag = array[i].tag};
+        if (vm_type(&value) != LUA_TNIL) visit(context, HEAP_FIELD, heap_index(i + 1), value);
     }
     const VmNode *end = table->nodes + ((size_t)1 << table->node_count_log2);
     for (const VmNode *node = table->nodes; node < end; node++) {
         VmValue value = {.integer = node->value.integer, .tag = node->value_tag};
         if (vm_type(&value) != LUA_TNIL)
-            visit(context,
-                  (HeapSlot){HEAP_FIELD, {.integer = node->key, .tag = node->key_tag}, value});
+            visit(context, HEAP_FIELD, (VmValue){.integer = node->key, .tag = node->key_tag},
+                  value);
     }
 }

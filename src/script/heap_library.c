@@ -105,25 +105,25 @@ static void push_replacement(lua_State *L, VmValue value) {
 
 /* Swaps the value in a slot, and returns what the slot then holds. It writes through Lua's API,
  * which tells the collector, and it never allocates. */
-static VmValue swap_value(const Swapper *swapper, HeapSlot slot) {
+static VmValue swap_value(const Swapper *swapper, HeapSlotKind kind, VmValue key, VmValue value) {
     lua_State *L = swapper->L;
     /* A running function cannot be swapped. A body's link to its world mirrors one in C, so only
      * the physics may change it. */
-    if (slot.kind == HEAP_RUNNING_FUNCTION ||
-        (slot.kind == HEAP_USER_VALUE && vm_type(&slot.value) == LUA_TUSERDATA))
-        return slot.value;
+    if (kind == HEAP_RUNNING_FUNCTION ||
+        (kind == HEAP_USER_VALUE && vm_type(&value) == LUA_TUSERDATA))
+        return value;
     VmValue holder = vm_value_of(swapper->holder);
     vm_push(L, &holder);
     int at = lua_gettop(L);
-    if (slot.kind == HEAP_FIELD) vm_push(L, &slot.key);
-    push_replacement(L, slot.value);
+    if (kind == HEAP_FIELD) vm_push(L, &key);
+    push_replacement(L, value);
     VmValue replacement = *vm_top(L);
-    if (slot.kind == HEAP_FIELD) lua_rawset(L, at);
-    if (slot.kind == HEAP_METATABLE) lua_setmetatable(L, at);
-    if (slot.kind == HEAP_UPVALUE) lua_setupvalue(L, at, (int)slot.key.integer);
-    if (slot.kind == HEAP_USER_VALUE) lua_setiuservalue(L, at, (int)slot.key.integer);
-    if (slot.kind == HEAP_STACK)
-        vm_copy(&((VmThread *)swapper->holder)->stack[slot.key.integer], &replacement);
+    if (kind == HEAP_FIELD) lua_rawset(L, at);
+    if (kind == HEAP_METATABLE) lua_setmetatable(L, at);
+    if (kind == HEAP_UPVALUE) lua_setupvalue(L, at, (int)key.integer);
+    if (kind == HEAP_USER_VALUE) lua_setiuservalue(L, at, (int)key.integer);
+    if (kind == HEAP_STACK)
+        vm_copy(&((VmThread *)swapper->holder)->stack[key.integer], &replacement);
     lua_settop(L, at - 1);
     return replacement;
 }
@@ -139,15 +139,16 @@ static VmValue note_swapped_key(Swapper *swapper, VmValue key) {
     return replacement;
 }
 
-static inline void swap_and_reach(void *context, HeapSlot slot) {
+static inline __attribute__((always_inline)) void swap_and_reach(void *context, HeapSlotKind kind,
+                                                                 VmValue key, VmValue value) {
     Swapper *swapper = context;
-    if (heap_is_object(slot.value)) {
-        bool swapped = heap_set_has(swapper->swapped, slot.value.pointer);
-        heap_walk_reach(swapper->walk, swapped ? swap_value(swapper, slot) : slot.value);
+    if (heap_is_object(value)) {
+        bool swapped = heap_set_has(swapper->swapped, value.pointer);
+        heap_walk_reach(swapper->walk, swapped ? swap_value(swapper, kind, key, value) : value);
     }
-    if (heap_is_object(slot.key)) {
-        bool swapped = heap_set_has(swapper->swapped, slot.key.pointer);
-        heap_walk_reach(swapper->walk, swapped ? note_swapped_key(swapper, slot.key) : slot.key);
+    if (heap_is_object(key)) {
+        bool swapped = heap_set_has(swapper->swapped, key.pointer);
+        heap_walk_reach(swapper->walk, swapped ? note_swapped_key(swapper, key) : key);
     }
 }
 
@@ -186,12 +187,12 @@ static void list_objects(lua_State *L, const HeapWalk *walk) {
     lua_createtable(L, (int)walk->visited, 0);
     if (vm_bytes_in_use(L) < expected) luaL_error(L, "not enough memory");
     lua_replace(L, OBJECTS);
+    /* The collector has not seen the new table, so it need not be told of these writes. */
+    VmValue *values = ((const VmTable *)lua_topointer(L, OBJECTS))->array;
     for (size_t i = 0; i < walk->visited; i++) {
-        VmValue value = vm_value_of(walk->objects[i]);
-        vm_push(L, &value);
-        lua_rawseti(L, OBJECTS, (lua_Integer)i + 1);
+        values[i].pointer = walk->objects[i];
+        values[i].tag = walk->objects[i]->tag | VM_COLLECTABLE;
     }
-    const VmValue *values = ((const VmTable *)lua_topointer(L, OBJECTS))->array;
     lua_Integer functions = 0, threads = 0;
     for (const VmValue *value = values; value != values + walk->visited; value++) {
         if (value->tag == (VM_LUA_CLOSURE | VM_COLLECTABLE)) {

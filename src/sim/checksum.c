@@ -81,21 +81,20 @@ static void push_object(const Checksum *checksum, const void *object) {
 }
 
 /* For a slot that holds a function. */
-static bool is_drawing_slot(const Checksum *checksum, HeapSlot slot) {
-    if (vm_type(&slot.key) == LUA_TSTRING)
-        return is_drawing_name(((const VmString *)slot.key.pointer)->text);
-    if (slot.kind != HEAP_UPVALUE) return false;
+static bool is_drawing_slot(const Checksum *checksum, HeapSlotKind kind, VmValue key) {
+    if (vm_type(&key) == LUA_TSTRING) return is_drawing_name(((const VmString *)key.pointer)->text);
+    if (kind != HEAP_UPVALUE) return false;
     push_object(checksum, checksum->object);
-    const char *name = lua_getupvalue(checksum->L, -1, (int)slot.key.integer);
+    const char *name = lua_getupvalue(checksum->L, -1, (int)key.integer);
     lua_pop(checksum->L, 2);
     return is_drawing_name(name);
 }
 
-static inline __attribute__((always_inline)) void hash_slot(void *context, HeapSlot slot) {
+static inline __attribute__((always_inline)) void hash_slot(void *context, HeapSlotKind kind,
+                                                            VmValue key, VmValue value) {
     Checksum *checksum = context;
-    if (vm_type(&slot.value) == LUA_TFUNCTION && is_drawing_slot(checksum, slot)) return;
-    uint64_t key = take(checksum, slot.key), value = take(checksum, slot.value);
-    checksum->hash += hash_combine_inline(key, value);
+    if (vm_type(&value) == LUA_TFUNCTION && is_drawing_slot(checksum, kind, key)) return;
+    checksum->hash += hash_combine_inline(take(checksum, key), take(checksum, value));
 }
 
 /* Neighbours in the walk often share a metatable, so the last answer is kept. */
