@@ -36,7 +36,7 @@ local NIL = trace.NIL
 ---@field product_count integer
 ---@field instructions integer
 ---@field fingerprints table<integer, true> Of the sites that it came through.
----@field callees table<integer, true> The ids of the functions that it ran, and 0 if it read a file.
+---@field callees table<integer, true> The ids of the functions it ran, and 0 if it read a file.
 ---@field effects Writes[]
 ---@field members { object: any, world: rt.World }[] What it added to older worlds, oldest first.
 
@@ -149,6 +149,10 @@ local function on_store(holder, key, accumulates)
   local meta = debug.getmetatable(holder)
   local behind = meta and rawget(meta, "__newindex")
   if type(behind) == "table" and is_old(behind) then save_field(behind, "table", key) end
+  if meta and rawget(meta, "__drawing") then -- An object of rt.gfx keeps its fields in a table.
+    local fields = rawget(holder, "options") or rawget(holder, "uniforms")
+    if type(fields) == "table" then save_field(fields, "table", key, accumulates) end
+  end
 end
 
 local function nothing() end
@@ -181,6 +185,18 @@ watched[coroutine.resume] = function(thread)
   return is_old(thread) and function() return true end or nil
 end
 watched[coroutine.close] = watched[coroutine.resume]
+
+do
+  local emitter, lights = host.rt.gfx.particles(), host.rt.gfx.lights()
+  for _, name in ipairs { "emit", "update", "clear" } do
+    watched[emitter[name]] = function(self) return is_old(self) and nothing or nil end
+  end
+  for _, name in ipairs { "add", "remove", "clear" } do
+    watched[lights[name]] = function(self)
+      if type(self) == "table" then save_whole(rawget(self, "list")) end
+    end
+  end
+end
 
 local IRREVERSIBLE =
   { "remove", "move", "push", "step", "wake", "apply_impulse", "apply_force", "apply_torque" }

@@ -25,6 +25,7 @@ local PROBE = [[
     Sheet = sheet, Animation = sheet:animation(), Camera = g.camera(), Vec = rt.vec(1, 1), Timers = timers,
     Timer = timers:after(1, print), Scenes = rt.scenes(), Shader = g.shader("a.glsl"), Mesh = g.mesh{ vertices = {} },
     Gradient = g.gradient{ colors = { "#000", "#fff" } }, Lights = g.lights(), Light = g.lights():add(),
+    Emitter = g.particles(),
   }
   local records = {
     Hit = world:raycast(-9, 4, 9, 4), Contact = world:contacts()[1], MapLayer = map:layer("ground"),
@@ -38,7 +39,7 @@ local PROBE = [[
     TweenOptions = function(o) timers:tween(1, {}, {}, o) end, PlayOptions = function(o) sound:play(o) end,
     PushOptions = g.push, MaskOptions = function(o) g.mask(print, o) end, GradientOptions = g.gradient, MeshOptions = g.mesh,
     LightsOptions = g.lights, LightOptions = function(o) g.lights():add(o) end,
-    NineSliceOptions = function(o) g.nine_slice(image, 0, 0, 1, 1, o) end,
+    NineSliceOptions = function(o) g.nine_slice(image, 0, 0, 1, 1, o) end, EmitterOptions = g.particles,
   }
 
   local function take_with(object, method, needed)

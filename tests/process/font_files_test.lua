@@ -1,6 +1,6 @@
 -- Bitmap fonts' files, as the programs that make them save them.
 local check = require "check"
-local kit = require "text_kit"
+local kit = require "paint_kit"
 local live = require "live"
 local png = require "png"
 local shell = require "shell"

@@ -13,6 +13,7 @@ local TITLES = {
   images = "Images",
   input = "Input",
   map = "Maps",
+  particles = "Particles",
   physics = "Physics",
   rt = "The loop, set-up and files",
   save = "Saves",

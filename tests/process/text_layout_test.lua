@@ -1,6 +1,6 @@
 -- Shaping and line breaking, as rt.gfx.measure shows them.
 local check = require "check"
-local kit = require "text_kit"
+local kit = require "paint_kit"
 local test = check.test
 
 test("a final newline starts a line, and size 0 takes no room", function()

@@ -1,10 +1,10 @@
 -- Text, pixel by pixel. Most of it is in a font of coloured blocks, whose pixels can be worked out:
 -- at size 10 and y = 0.5 the baseline is at 10, so a block covers rows 6 to 9.
 local check = require "check"
-local kit = require "text_kit"
+local kit = require "paint_kit"
 local png = require "png"
 local shell = require "shell"
-local test = check.test
+local test = kit.test_renderers
 
 -- Paints each case, which is a text and its options, in the font of blocks at 0, 0.5.
 local function blocks(...)
@@ -153,6 +153,14 @@ test("Hindi's short i is drawn before its consonant, and an accent on its letter
   end
   assert(syllable:differences(consonant) > 100)
   check.equal(combined:differences(precomposed), 0)
+end)
+
+test("a language chooses the font's own forms for it", function()
+  local body = "text('б', 0, 0, { size = 60, font = font('a.ttf'), %s })"
+  local plain, russian, serbian =
+    kit.paint({ ["a.ttf"] = kit.installed("DejaVuSans.ttf") }, "", body:format(""), body:format("language = 'ru'"), body:format("language = 'sr'"))
+  check.equal(russian:differences(plain), 0)
+  assert(serbian:differences(plain) > 50)
 end)
 
 test("text blends as shapes do", function()

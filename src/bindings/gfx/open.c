@@ -6,6 +6,7 @@
 #include "bindings/gfx/lights.h"
 #include "bindings/gfx/mesh.h"
 #include "bindings/gfx/nine_slice.h"
+#include "bindings/gfx/particles.h"
 #include "bindings/gfx/pixels.h"
 #include "bindings/gfx/settings.h"
 #include "bindings/gfx/shader.h"
@@ -22,6 +23,7 @@ void open_gfx(lua_State *L) {
     open_gfx_lights(L);
     open_gfx_mesh(L);
     open_gfx_nine_slice(L);
+    open_gfx_particles(L);
     open_gfx_pixels(L);
     open_gfx_settings(L);
     open_gfx_shader(L);

@@ -1,5 +1,6 @@
 #include "render/sdl/software.h"
 
+#include "render/sdl/particles.h"
 #include "render/sdl/shapes.h"
 #include "render/sdl/sprites.h"
 #include "render/sdl/text.h"
@@ -82,6 +83,9 @@ static void paint_command(Software *software, const Target *target, const DrawLi
         break;
     case DRAW_IMAGE:
         paint_image(target, &software->textures, command);
+        break;
+    case DRAW_PARTICLES:
+        paint_particles(target, &software->textures, draw_list_data(draw_list, command->start));
         break;
     default:
         break;

@@ -1,4 +1,4 @@
--- What the tests of text share: fonts, measuring, and looking at painted pixels.
+-- What the tests of text and particles share: fonts, measuring, and looking at painted pixels.
 local check = require "check"
 local png = require "png"
 local shell = require "shell"
@@ -56,8 +56,17 @@ Picture.__index = Picture
 
 kit.BACKGROUND = "#808080"
 
--- Set it to run the tests that paint on another back end.
-kit.environment = ""
+local environment = ""
+
+-- As check.test, once with each renderer.
+function kit.test_renderers(name, body)
+  for _, driver in ipairs { "software", "opengl" } do
+    -- The graphics driver does not free all that it takes.
+    environment = (driver == "opengl" and "ASAN_OPTIONS=detect_leaks=0 " or "") .. "SDL_RENDER_DRIVER=" .. driver
+    check.test(name .. ", with " .. driver, body)
+  end
+  environment = ""
+end
 
 -- Paints each of `bodies` on a grey picture of 200 by 100, and returns the pictures.
 function kit.paint(files, config, ...)
@@ -73,7 +82,7 @@ function kit.paint(files, config, ...)
     local function text(s, x, y, options) g.text(s, x, y + top, options) end
     function rt.draw() g.clear("%s") %s end]]):format(#cells * 100, config, kit.BACKGROUND, table.concat(cells, "\n"))
   local folder <close> = shell.folder(files)
-  folder.environment = kit.environment
+  folder.environment = environment
   local result = folder:run("main.lua", "--headless", "--ticks", "1", "--screenshot", "shot.png")
   check.equal(result.err, "")
   local pixel, pictures = select(3, shell.png(folder.path .. "/shot.png")), {}
