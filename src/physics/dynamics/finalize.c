@@ -2,7 +2,6 @@
  *
  * A step's contacts cover the paths that it predicted. A body that a collision or a joint has sent
  * elsewhere is handed to continuous collision, which stops it at what it would have passed. */
-#include "physics/collision/hull.h"
 #include "physics/dynamics/continuous.h"
 #include "physics/dynamics/pipeline.h"
 #include "physics/dynamics/sleep.h"
@@ -18,7 +17,8 @@
 #define LOAD_GROWTH 2.0F
 #define LIGHT_LOAD 2000.0F
 /* What hangs from a wall goes by its masses alone, and is slow to forget them. To stiffen a joint
- * that is stretched adds energy, so a bridge whose substeps followed its swings would pump itself. */
+ * that is stretched adds energy, so a bridge whose substeps followed its swings would pump itself.
+ */
 #define HANGING_LOAD_DECAY 0.9995F
 
 static inline bool is_still(const Step *step, const Body *body) {
@@ -40,12 +40,13 @@ static inline void move_body(const World *world, Body *restrict body, F64x2 path
     }
     body->turn = turn;
     if (turn != 0) {
-        Vec2 before = body->rotation;
+        F64x2 before = f64x2_load(&body->rotation);
         body->back_turn -= (float)turn;
         body->def.angle = clamp(body->def.angle + turn, -NUMBER_LIMIT, NUMBER_LIMIT);
-        body->rotation = rotation_at(body->def.angle);
-        Vec2 swung = vec2_turned(body->centroid, vec2_sub(before, body->rotation));
-        to += f64x2_load(&swung);
+        F64x2 rotation = f64x2_rotation_at(body->def.angle);
+        f64x2_store(&body->rotation, rotation);
+        if (body->def.shape == SHAPE_POLYGON || body->is_compound)
+            to += f64x2_turned(f64x2_load(&body->centroid), before - rotation);
     }
     to = f64x2_within_limit(to);
     body->moved_tick = world->tick;
@@ -91,7 +92,8 @@ static inline void move_pressed(const Step *step, Body *body, uint32_t index) {
     const Island *island = &step->islands.items[step->roots.items[index]];
     body->load = body->first_joint != NO_JOINT && island->hangs
                      ? larger(body->load * HANGING_LOAD_DECAY, island->expected_load)
-                     : larger(body->load * LOAD_DECAY, smaller(notes->load, body->load * LOAD_GROWTH + LIGHT_LOAD));
+                     : larger(body->load * LOAD_DECAY,
+                              smaller(notes->load, body->load * LOAD_GROWTH + LIGHT_LOAD));
 }
 
 typedef struct WallSearch {
@@ -109,13 +111,15 @@ static void note_wall(Probe *probe, ShapeId id) {
 /* Whether the way that a body has come is near a wall that does not move. */
 static bool has_passed_wall(const World *world, const Body *body) {
     Vec2 centre = body_centre(body);
-    Aabb way = aabb_swept(aabb_grown((Aabb){centre, centre}, body->reach), vec2_scale(body->motion, -1));
+    Aabb way =
+        aabb_swept(aabb_grown((Aabb){centre, centre}, body->reach), vec2_scale(body->motion, -1));
     Vec2 low = world->def.bounds_position, high = vec2_add(low, world->def.bounds_size);
     if (world->def.bounded &&
         (way.min.x <= low.x || way.min.y <= low.y || way.max.x >= high.x || way.max.y >= high.y)) {
         return true;
     }
-    WallSearch search = {{way, {0, 0}, 1, KIND_STATIC | KIND_KINEMATIC, note_wall, 0}, world, false};
+    WallSearch search = {
+        {way, {0, 0}, 1, KIND_STATIC | KIND_KINEMATIC, note_wall, 0}, world, false};
     hash_search(&world->hash, &search.probe);
     return search.found;
 }

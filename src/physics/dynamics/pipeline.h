@@ -30,22 +30,34 @@
 /* What a step needs of a moving body. Those of awake bodies are in the order of `World.awake`. Each
  * body of `World.moved` then has two: its own, and one for its riders, to whom it only turns. */
 typedef struct BodySim {
-    float velocity[2], spin, inverse_mass;
+    _Alignas(64) float velocity[2];
+    float spin, inverse_mass;
     float acceleration[2], angular_acceleration, inverse_inertia;
     float path[2], turn; /* As predicted. */
     float load;
     union {
-        float centre[2]; /* Of an awake body's mass, roughly. */
-        float reach;     /* Of a kinematic body, from its pivot. */
+        float inverse_extent; /* Of an awake body: one over its least width. */
+        float reach;          /* Of a kinematic body, from its pivot. */
     };
     ShapeId shape; /* Its first. */
-    /* The solver keeps its velocity as that of half a substep ago, which makes free fall exact. That
-     * would be wrong for a body that a contact or a joint holds. */
+    /* The solver keeps its velocity as that of half a substep ago, which makes free fall exact.
+     * That would be wrong for a body that a contact or a joint holds. */
     bool lags : 1;
     bool is_jointed : 1;
     bool is_compound, meets_turning_wall;
     bool near_wall; /* It has a pair with a static or kinematic shape that does not move. */
 } BodySim;
+
+/* Where an awake body's centre of mass is, roughly. */
+typedef struct RoughCentre {
+    float xy[2];
+} RoughCentre;
+
+/* What joints need of an awake body, in one cache line. */
+typedef struct JointPose {
+    Vec2 centre, rotation, centroid;
+    double angle, padding;
+} JointPose;
 
 /* What the narrow phase needs of an awake shape, in one cache line. */
 typedef struct Proxy {
@@ -95,11 +107,11 @@ typedef struct Partners {
     uint32_t shapes[SIMD_WIDTH], contacts[SIMD_WIDTH];
 } Partners;
 
-/* The pairs that one task of the broad phase found, and that have no contact yet. */
-typedef struct NewPairs {
+/* The contacts that one task of the broad phase has confirmed or made. */
+typedef struct FoundContacts {
     _Alignas(64) Pool pool;
-    ARRAY(GridPair) pairs;
-} NewPairs;
+    ContactList contacts;
+} FoundContacts;
 
 /* A contact's manifold in the solver's terms, which ArmBatch explains. It is taken at the `time`,
  * as a fraction of the step, at which the shapes would meet or are nearest. Its gaps are then
@@ -109,7 +121,7 @@ typedef struct ContactSim {
     float arms_a[2], arms_b[2];
     float lever_a, lever_b, friction, restitution;
     float time;
-    float closing;       /* How far the nearer point would close in the whole step. */
+    float closing; /* How far the nearer point would close in the whole step. */
     union {
         float rolling_limit; /* The torque that resists rolling, for each unit of normal force. */
         float impulse;       /* Once it is solved, if it has just begun to touch. */
@@ -119,12 +131,12 @@ typedef struct ContactSim {
 
 /* What a contact is in this step. The solver adds the last two. */
 enum {
-    LINK_ACTIVE = 1,     /* It has a manifold. */
-    LINK_STEADY = 2,     /* See ContactClass. */
-    LINK_RIGID = 4,      /* With a static body. */
-    LINK_WALL = 8,       /* With a static or kinematic body. */
+    LINK_ACTIVE = 1,      /* It has a manifold. */
+    LINK_STEADY = 2,      /* See ContactClass. */
+    LINK_RIGID = 4,       /* With a static body. */
+    LINK_WALL = 8,        /* With a static or kinematic body. */
     LINK_NEAR_STILL = 16, /* Near one of those that does not move. */
-    LINK_HOLDS = 32,     /* It is close enough at the end of the step to go on touching. */
+    LINK_HOLDS = 32,      /* It is close enough at the end of the step to go on touching. */
     LINK_PRESSED = 64,
 };
 
@@ -161,6 +173,7 @@ typedef struct Island {
     uint32_t next;            /* In the same region, or NO_INDEX. */
     float load, acceleration; /* The greatest of any of its bodies. */
     float lightest, heaviest; /* Inverse masses. */
+    float total_strain;       /* The sum of each body's load over its least width. */
     float expected_load;      /* From the masses alone. */
     float mass;               /* Of the bodies that have joints. */
     bool turns, has_joints, is_cut;
@@ -194,7 +207,7 @@ typedef struct Kernels {
      * return how many they leave, at its start, for the scalar code. */
     uint32_t (*collide_circles)(const Step *step, uint32_t *contacts, uint32_t count);
     uint32_t (*collide_hulls)(const Step *step, uint32_t *contacts, uint32_t count, ShapeClass a,
- ShapeClass b);
+                              ShapeClass b);
     void (*prepare)(const Step *step, const Region *region);
     /* `prepare` fills the batches and `finish` takes back their results. See kernels/substep.h. */
     void (*warm_start)(const Step *step, const Region *region);
@@ -221,30 +234,33 @@ struct Step {
     World *world;
     const Kernels *kernels;
     Pool pool;
-    double dt, rate; /* `rate` is one over dt. */
-    int parts_left;  /* A long step is taken in parts, each of `dt`. */
+    double dt, rate;      /* `rate` is one over dt. */
+    int parts_left;       /* A long step is taken in parts, each of `dt`. */
     float steady_closing; /* A steady contact closes or opens by less than this in the step. */
-    bool is_shared;  /* There is enough work for several threads. */
+    bool is_shared;       /* There is enough work for several threads. */
     bool has_grid;
+    bool finds_all; /* Every awake shape counts as moved, which puts the contacts in order. */
     ARRAY(Goal) goals;
 
     /* By sim. */
     ARRAY(BodySim) sims;
-    IndexList roots;    /* A union-find forest, and then each body's island. */
+    ARRAY(RoughCentre) centres;
+    ARRAY(JointPose) poses; /* Written only for bodies that have joints. */
+    IndexList roots;        /* A union-find forest, and then each body's island. */
     IndexList regions_of;
     IndexList slots_of; /* NO_INDEX for a body with no constraint. */
     ARRAY(uint8_t) sweeps;
-    IndexList walls_of;    /* By shape: see narrow_phase.c. */
+    IndexList walls_of; /* By shape: see narrow_phase.c. */
 
     /* By shape. */
     ARRAY(Proxy) proxies;
     ARRAY(ShapeTag) tags;
-    IndexList by_chunk; /* What each task of predict.c or finalize.c found. */
-    uint32_t moved_count;         /* How many awake shapes have new fat boxes. */
+    IndexList by_chunk;   /* What each task of predict.c or finalize.c found. */
+    uint32_t moved_count; /* How many awake shapes have new fat boxes. */
     Grid grid;
     ARRAY(uint8_t) partner_counts;
     IndexList pair_set; /* The contacts that do not fit among the partners of their shapes. */
-    NewPairs new_pairs[PAIR_TASK_LIMIT];
+    FoundContacts found[PAIR_TASK_LIMIT + 1]; /* The last has those with walls. */
 
     /* By contact. */
     union { /* The broad phase borrows this memory, and uses it by shape. */
@@ -316,10 +332,15 @@ static inline uint32_t find_root(uint32_t *roots, uint32_t at) {
     return at;
 }
 
+/* Two steps nearly always reach a root. Taking both, needed or not, avoids branches that chance
+ * decides. */
 static inline void unite(uint32_t *roots, uint32_t a, uint32_t b) {
-    a = find_root(roots, a);
-    b = find_root(roots, b);
-    roots[a > b ? a : b] = a > b ? b : a;
+    uint32_t first = roots[roots[a]], second = roots[roots[b]];
+    if (__builtin_expect((roots[first] ^ first) | (roots[second] ^ second), 0)) {
+        first = find_root(roots, first);
+        second = find_root(roots, second);
+    }
+    roots[first] = roots[second] = roots[a] = roots[b] = first < second ? first : second;
 }
 
 /* The sim of a body in this step, or NO_SIM if it does not move. */
@@ -340,8 +361,6 @@ static inline bool is_awake_sim(const Step *step, uint32_t sim) {
 
 _Static_assert(sizeof(Partners) == sizeof(ContactSim), "they share an array");
 
-extern const Kernels kernels_portable, kernels_sse2, kernels_avx2;
-
 /* The stages. Those that return a bool return false if there is no memory. */
 
 /* Also wakes the sleepers that awake bodies are heading for. */
@@ -352,7 +371,6 @@ bool broad_phase_update(Step *step);
 bool broad_phase_build_grid(Step *step);
 bool narrow_phase_run(Step *step);
 bool islands_build(Step *step);
-bool regions_solve(Step *step);
 void report_contacts(Step *step);
 
 /* Returns whether any broke. */
@@ -367,14 +385,7 @@ void sleep_still_islands(Step *step);
 void collide_walls(const Step *step, ShapeId id, uint32_t first);
 void collide_pair(const Step *step, uint32_t index);
 
-/* Parts of solving a region. */
-bool graph_color_contacts(const Step *step, const Region *region);
-bool graph_color_joints(const Step *step, const Region *region);
-bool joints_prepare(const Step *step, const Region *region);
-void joints_store(const Step *step, Region *region);
-bool linkage_prepare(const Step *step, const Region *region, JointId id);
-void linkages_solve(const Step *step, const Region *region, bool warm_start_only);
-void linkages_store(const Step *step, Region *region);
+/* Part of solving a region: see conserve.c. */
 void island_conserve(const Step *step, const Island *island, float substep);
 
 /* e to the power of -exponent, with the same bits on every system. */

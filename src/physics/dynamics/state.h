@@ -16,7 +16,8 @@ typedef uint32_t ShapeId;
 typedef struct Contact {
     ShapeId a, b; /* `a` is always a shape of a dynamic body. */
     union {
-        /* It is steady while it is no deeper than this. Zero if it bore no load in the last step. */
+        /* It is steady while it is no deeper than this. Zero if it bore no load in the last step.
+         */
         float steady_depth;
         uint32_t next; /* While it sleeps: the next contact of the same body `a`, or NO_INDEX. */
     };
@@ -46,20 +47,27 @@ typedef enum JointRow {
     ROW_COUNT
 } JointRow;
 
+/* The numbers of a JointDef that the solver reads. */
+typedef struct JointSettings {
+    float length, min, max, motor_speed, max_force, hertz, damping, break_force;
+} JointSettings;
+
+/* A step reads only what comes before `def`. */
 typedef struct Joint {
     /* The solver's two bodies. The first is NO_BODY when `def.a` is joined to the world, and then
      * the second is `def.a`. For a gear, they are the second bodies of its two joints. */
     BodyId bodies[2];
     float forces[ROW_COUNT]; /* At the end of the last step. */
-    float force;                     /* The size of the force between the two bodies. */
-    uint8_t kind; /* As in `def`, which a step seldom reads. */
+    float force;             /* The size of the force between the two bodies. */
+    uint8_t kind;
     bool removed;
+    JointSettings settings;
     Vec2 anchors[2]; /* From each body's pivot, unturned; or from the world's origin. */
     Vec2 axis;       /* Of unit length, on the first body when that is unturned. */
     /* The relative angle that counts as zero; for a gear, the sum that it keeps constant. */
     double reference;
-    JointDef def;
     uint32_t next[2]; /* Among the joints of each body, or NO_JOINT. */
+    JointDef def;
     /* Its neighbours in creation order, or NO_JOINT. `newer` also chains removed and free ids. */
     JointId older, newer;
     uint32_t removed_tick;
@@ -81,16 +89,18 @@ typedef struct Dynamics {
     uint32_t sleeping_count; /* `contacts` always has room for these as well. */
     ContactIndex indexes[2]; /* Of `contacts` and of `sleeping`. */
     IndexList changed;       /* Static and kinematic shapes whose pairs are to be found again. */
-    bool renews_all; /* Memory ran out, so every pair is to be found again. */
+    bool renews_all;         /* Memory ran out, so every pair is to be found again. */
     bool has_ended_shapes;   /* Some contact may name a shape that is removed. */
 
     ARRAY(Joint) joints;
     uint32_t joint_count, gear_count;
     /* The ends of three lists of joints. Each is an id plus 1, or 0 for an empty list. */
     uint32_t oldest_joint, newest_joint, oldest_removed, newest_removed, first_free_joint;
-    ARRAY(AwakeJoint) awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
+    ARRAY(AwakeJoint)
+    awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
     bool awake_joints_are_listed;
 
+    uint32_t moves;       /* Of fat boxes, since every pair was last found again. */
     uint32_t serial;      /* Counts the steps. */
     uint32_t path_choice; /* A VectorPath plus 1, or 0 for the fastest that the processor has. */
 } Dynamics;
