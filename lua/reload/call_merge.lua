@@ -351,8 +351,6 @@ function Merge:connect()
     if target and node.meta then debug.setmetatable(node.object, nil) end
   end
   for _, node in ipairs(self.old.list) do
-    local dropped = not node.match and node.kind == "table" and self.live_of[node.object]
-    if dropped and self.may_add then self.tally.deleted[dropped] = self.job.maker end
     if node.meta then debug.setmetatable(node.object, nil) end
   end
 end
@@ -443,6 +441,9 @@ function call_merge.run(job, after, tally)
   for _, merge in ipairs(self.list_merges) do
     containers.merge(merge.target, merge.olds, merge.news)
     tally.updated[merge.target] = true
+    for _, item in ipairs(containers.lost(merge.olds, merge.news)) do
+      if type(item) == "table" and not self:is_gone(item) then tally.deleted[item] = job.maker end
+    end
   end
   self:connect()
   return self:revise()

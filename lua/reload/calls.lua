@@ -204,7 +204,7 @@ local function roots_of(traced)
   for _, effect in ipairs(traced.effects) do
     local deposit = { items = {}, entries = {}, others = {} }
     local length = effect.kind == "table" and rawlen(effect.holder) or 0
-    for key, value in pairs(traced.product_count > 0 and effect.after or {}) do
+    for key, value in pairs(effect.after) do
       local is_item = math.type(key) == "integer"
         and (effect.whole or key == length + 1 or key == select(2, calls.id_of(value)))
       if effect.in_coroutine[key] then

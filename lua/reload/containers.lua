@@ -74,6 +74,18 @@ function containers.merge(target, olds, news)
   lists.write(target, #present, merged)
 end
 
+---The items that a list has lost, if it has become shorter.
+---@param olds any[]
+---@param news any[]
+---@return any[]
+function containers.lost(olds, news)
+  local lost, is = {}, set_of(news)
+  for _, item in ipairs(#news < #olds and olds or lost) do
+    lost[#lost + 1] = not is[item] and item or nil
+  end
+  return lost
+end
+
 ---A whole number that the old code and the new leave at different values.
 ---@class CounterChange
 ---@field old integer
