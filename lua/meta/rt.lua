@@ -47,7 +47,8 @@ function rt.restart() end
 function rt.timing() end
 
 ---Calls `build(...)` and returns its result. For as long as the game holds that result, each reload
----calls the edited function with the same arguments, and merges the differences into it.
+---calls the edited function with the same arguments, and merges the differences into it. Unlike
+---with a plain call, an edited value wins even where the game has changed it too.
 ---@generic T
 ---@param build fun(...): T It builds a table or a world from its arguments alone.
 ---@param ... any

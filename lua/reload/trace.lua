@@ -87,11 +87,10 @@ local cells = setmetatable({}, { __mode = "v" }) ---@type table<any, Cell>
 ---@return Cell
 function trace.cell(closure, index)
   local id = debug.upvalueid(closure, index)
-  local cell = cells[id]
-  if cell then return cell end
+  if cells[id] then return cells[id] end
   local definition = definitions.of(closure)
   local variable = definition and definition.upvalues[index].variable
-  cell = variable and load_merge.find_variable(variable)
+  local cell = variable and load_merge.find_variable(variable)
   if not cell or debug.upvalueid(cell, 1) ~= id then cell = heap_graph.new_cell(closure, index) end
   cells[id] = cell
   return cell
@@ -242,7 +241,7 @@ end
 ---Fills in what the run left, and puts back what it found.
 ---@param effect Writes
 local function undo(effect)
-  local kind, holder = effect.kind, effect.holder
+  local kind, holder = effect.kind, effect.holder ---@type Kind, any
   if effect.whole then
     local now = kind == "table" and holder or physics.fields(holder)
     for _, key in ipairs(host.differences(effect.whole, now) or {}) do
