@@ -10,8 +10,8 @@
 #define NEVER (PTRDIFF_MAX / 4) /* More bytes than a walk can allocate. */
 
 /* How many places ahead in the queue an object, and then its table of fields, is prefetched. */
-#define OBJECT_AHEAD 16
-#define FIELDS_AHEAD 8
+#define OBJECT_AHEAD 64
+#define FIELDS_AHEAD 24
 
 HeapSet heap_set_shape(const Arena *arena) {
     size_t size;

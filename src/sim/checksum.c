@@ -94,7 +94,7 @@ static inline __attribute__((always_inline)) void hash_slot(void *context, HeapS
                                                             VmValue key, VmValue value) {
     Checksum *checksum = context;
     if (vm_type(&value) == LUA_TFUNCTION && is_drawing_slot(checksum, kind, key)) return;
-    checksum->hash += hash_combine_inline(take(checksum, key), take(checksum, value));
+    checksum->hash += hash_mix_pair(take(checksum, key), take(checksum, value));
 }
 
 /* Neighbours in the walk often share a metatable, so the last answer is kept. */
