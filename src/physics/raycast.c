@@ -204,17 +204,20 @@ static void try_shape(Probe *probe, ShapeId id) {
     World *world = ray->world;
     const Shape *shape = shape_at(world, id);
     Impact impact;
-    if (!enters(ray, &shape->convex, &impact) && !is_pinched(ray, &shape->convex, &impact)) return;
-    if (impact.fraction > probe->limit || comes_from_inside(ray, shape, impact.fraction)) return;
+    bool is_entered = enters(ray, &shape->convex, &impact);
+    if (!is_entered && !is_pinched(ray, &shape->convex, &impact)) return;
+    /* A shape that the ray goes into counts before one that it only grazes at the same place. */
+    double rank =
+        impact.fraction + (is_entered ? 0 : GRAZE_DISTANCE * ray->tolerance / ray->length);
+    if (rank > probe->limit || comes_from_inside(ray, shape, impact.fraction)) return;
     Vec2 point = vec2_add(ray->from, vec2_scale(probe->delta, impact.fraction));
     Hit hit = {shape->body, shape->part, point, impact.normal, impact.fraction};
     if (ray->keeps_all) {
         (void)array_push(&world->pool, &world->hits, hit);
         return;
     }
-    if (ray->struck && impact.fraction == probe->limit && shape_is_older(world, ray->struck, shape))
-        return;
-    probe->limit = impact.fraction;
+    if (ray->struck && rank == probe->limit && shape_is_older(world, ray->struck, shape)) return;
+    probe->limit = rank;
     ray->struck = shape;
     ray->hit = hit;
 }
