@@ -9,6 +9,7 @@ local KNOCKBACK, FLASH_SECONDS = 520, 0.25
 local sheet = rt.gfx.sheet("images/bat.png", 60, 44)
 
 ---@class Bat
+---@field number integer Its place among those of the map, by which saves know it.
 ---@field body rt.Body
 ---@field health integer
 ---@field flash number Falls from 1 to 0 after a hit. Until then the bat is stunned.
@@ -20,7 +21,7 @@ bats.all = {} ---@type Bat[]
 for i, at in ipairs(level.places("b")) do
   local body =
     level.world:circle{ type = "dynamic", x = at.x, y = at.y, r = 11, drag = 3, restitution = 0.5 }
-  bats.all[i] = { body = body, health = HEALTH, flash = 0, phase = i * 1.7 }
+  bats.all[i] = { number = i, body = body, health = HEALTH, flash = 0, phase = i * 1.7 }
 end
 
 ---@param bat Bat

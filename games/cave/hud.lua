@@ -1,10 +1,21 @@
 -- Hearts, the braziers' tally and the keys. They are drawn after the shader, and so stay crisp.
 local braziers = require "braziers"
 local dialogue = require "dialogue"
+local settings = require "settings"
 
 local icon = rt.gfx.image("images/brazier.png")
 
 local hud = {}
+
+---@return string keys Such as "WASD", or "Up/Left/Down/Right".
+local function walking_keys()
+  local labels = {}
+  for i, action in ipairs { "up", "left", "down", "right" } do
+    labels[i] = settings.label(action)
+  end
+  local joined = table.concat(labels)
+  return utf8.len(joined) == #labels and joined or table.concat(labels, "/")
+end
 
 ---@param hearts integer
 ---@param most_hearts integer
@@ -20,7 +31,8 @@ function hud.draw(hearts, most_hearts)
   rt.gfx.text(tally, width - 22, 16, { size = 28, align = "right", outline = "#1a0f16" })
 
   if dialogue.is_open() then return end
-  rt.gfx.text(dialogue.words().help, width / 2, height - 32, {
+  local help = dialogue.words().help(walking_keys(), settings.label("swing"))
+  rt.gfx.text(help, width / 2, height - 32, {
     size = 15, align = "center", color = "#cfc8dc", shadow = "#000",
   })
 end

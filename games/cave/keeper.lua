@@ -3,6 +3,7 @@ local braziers = require "braziers"
 local dialogue = require "dialogue"
 local effects = require "effects"
 local level = require "level"
+local settings = require "settings"
 
 local TALKING_DISTANCE = 110
 
@@ -37,7 +38,7 @@ function keeper.draw_prompt(visitor, camera)
   if at:distance(visitor) >= TALKING_DISTANCE then return end
   local x, y = camera:to_canvas(at.x, at.y - 78)
   local options = { align = "center", outline = "#000", angle = math.sin(rt.time * 3) * 0.06 }
-  rt.gfx.text(dialogue.words().talk, x, y, options)
+  rt.gfx.text(dialogue.words().talk(settings.label("talk")), x, y, options)
 end
 
 return keeper

@@ -1,15 +1,12 @@
 -- Embers: light the four braziers of a dark cave. Move with WASD or the arrows, swing the torch
--- with Space, talk with E, and change between English and Arabic with Tab.
+-- with Space, talk with E, and change between English and Arabic with Tab. Escape opens a menu,
+-- with save slots and options.
 --
 -- Leave it running while you edit: the map is in level.lua, the fires and sparks in effects.lua,
 -- the words in words.lua, and the look of the whole picture in screen.glsl.
 rt.config{ title = "Embers", id = "embers", width = 960, height = 540 }
 
-rt.input.bind{
-  swing = { "space", "mouse_left", "pad_x" },
-  talk = { "e", "enter", "pad_a" },
-  language = { "tab", "pad_y" },
-}
+rt.input.bind{ language = { "tab", "pad_y" } } -- The other keys are in settings.lua and menu.lua.
 
 local bats = require "bats"
 local braziers = require "braziers"
@@ -19,6 +16,8 @@ local hero = require "hero"
 local hud = require "hud"
 local keeper = require "keeper"
 local level = require "level"
+local menus = require "menus"
+local slots = require "slots"
 
 local camera = rt.gfx.camera{ lag = 0.15, limits = { 0, 0, level.width, level.height } }
 local scene = rt.gfx.canvas()
@@ -42,8 +41,11 @@ local function play(dt)
   keeper.update(hero.body)
 end
 
-function rt.update(dt)
-  if rt.input.pressed("language") then dialogue.next_language() end
+local cave = {} -- The scene under the menus.
+
+---@param dt number
+function cave.update(_, dt)
+  if rt.input.pressed("menu") then return menus.scenes:push(menus.pause) end
   if dialogue.is_open() then dialogue.update(dt) else play(dt) end
   hero.animate(dt)
   braziers.update(dt)
@@ -65,7 +67,7 @@ local function draw_world()
   camera:detach()
 end
 
-function rt.draw()
+function cave.draw()
   scene:attach()
   rt.gfx.clear("#000")
   draw_world()
@@ -77,3 +79,17 @@ function rt.draw()
   hud.draw(hero.hearts, hero.MOST_HEARTS)
   if dialogue.is_open() then dialogue.draw() else keeper.draw_prompt(hero.body, camera) end
 end
+
+function rt.init()
+  slots.finish_loading()
+  menus.scenes:push(cave)
+end
+
+function rt.update(dt)
+  if rt.input.pressed("language") then dialogue.next_language() end
+  menus.scenes:update(dt)
+end
+
+function rt.draw() menus.scenes:draw() end
+
+function rt.closing() menus.before_leaving() end

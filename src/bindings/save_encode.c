@@ -1,5 +1,5 @@
-/* The encoder reads tables directly (script/vm.h) and writes to memory from malloc. It makes no call
- * into Lua until it has finished, so no finalizer can change a table under it. */
+/* The encoder reads tables directly (script/vm.h) and writes to memory from malloc. It makes no
+ * call into Lua until it has finished, so no finalizer can change a table under it. */
 #include "bindings/save_text.h"
 
 #include "script/vm.h"
@@ -13,7 +13,7 @@
 #include <string.h>
 
 #define MOST_BYTES ((size_t)SAVE_MOST_MIB << 20)
-#define NUMBER_SIZE 32 /* Room for any number or word, and the byte after it. */
+#define NUMBER_SIZE 32  /* Room for any number or word, and the byte after it. */
 #define LONGEST_PATH 12 /* How many keys a message gives on the way to a value at fault. */
 
 typedef enum Fault {
@@ -54,7 +54,7 @@ static bool fail_with(Encoder *encoder, Fault fault) {
 
 static bool make_room(Encoder *encoder, size_t more) {
     if (encoder->size > MOST_BYTES) return fail_with(encoder, FAULT_SIZE);
-    if (more <= encoder->capacity - encoder->size) return true;
+    if (encoder->text && more <= encoder->capacity - encoder->size) return true;
     size_t capacity = 2 * encoder->capacity + more + 4096;
     char *text = realloc(encoder->text, capacity);
     if (!text) return fail_with(encoder, FAULT_MEMORY);
@@ -188,7 +188,7 @@ static int compare_fields(const void *first, const void *second) {
 
 static bool push_hash_part(Encoder *encoder, const VmTable *table) {
     size_t first = encoder->field_count, count = (size_t)1 << table->node_count_log2;
-    if (first + count > encoder->field_capacity) {
+    if (!encoder->fields || first + count > encoder->field_capacity) {
         Field *fields = realloc(encoder->fields, (2 * first + count) * sizeof *fields);
         if (!fields) return fail_with(encoder, FAULT_MEMORY);
         encoder->fields = fields;
@@ -249,8 +249,10 @@ static bool put_value(Encoder *encoder, VmValue value) {
 }
 
 static int push_results(lua_State *L) {
-    static const char *const names[] = {[FAULT_SIZE] = "size",   [FAULT_DEPTH] = "depth",
-                                        [FAULT_CYCLE] = "cycle", [FAULT_KEY] = "key",
+    static const char *const names[] = {[FAULT_SIZE] = "size",
+                                        [FAULT_DEPTH] = "depth",
+                                        [FAULT_CYCLE] = "cycle",
+                                        [FAULT_KEY] = "key",
                                         [FAULT_VALUE] = "value"};
     const Encoder *encoder = lua_touserdata(L, 1);
     if (encoder->fault == FAULT_MEMORY) return luaL_error(L, "not enough memory");

@@ -50,7 +50,7 @@ Bytes input_log_text(const InputLog *log, size_t index) {
     for (; text.data && index < end; index++) {
         const char *piece = log->events[index].event.text;
         size_t length = strlen(piece);
-        memcpy(text.data + text.size, piece, length);
+        memcpy(text.data + text.size, piece, length + 1);
         text.size += length;
     }
     return text;

@@ -119,4 +119,38 @@ test("the keeper speaks English from the left and Arabic from the right", functi
   check.equal(play("", taps("e", 1), 5, "dialogue.is_open()"), "false")
 end)
 
+-- Taps the keys of a string in turn, one every two ticks. Returns the replay and its length.
+local function typed(names)
+  local lines, tick = {}, 1
+  for name in names:gmatch("%S+") do
+    lines[#lines + 1], tick = taps(name, tick), tick + 2
+  end
+  return table.concat(lines), tick
+end
+
+local function use_menus(code, names, report, saves)
+  local keys, ticks = typed(names)
+  return play("local settings = require 'settings' " .. code, keys, ticks, report, "--fps", "2", "--save-dir", saves)
+end
+
+test("the options set the music's volume and rebind keys, which are kept for the next run", function()
+  -- Up becomes I. Then Swing takes Talk's E, and Talk gets Space in exchange.
+  local keys = "escape up up enter left left down enter i down down down down enter e enter escape escape escape"
+  local report = "settings.music.volume, settings.label('up'), settings.label('swing'), settings.label('talk')"
+  check.equal(use_menus("", keys, report .. ", menus.scenes.current == cave", "options"), "0.4 I E Space true")
+  check.equal(use_menus("local y = hero.body.y", "w i", report .. ", y - hero.body.y", "options"), "0.4 I E Space 3.5")
+  check.equal(use_menus("", "escape up up enter up up enter", report, "options"), "0.4 W Space E")
+end)
+
+test("a game is saved in a slot, loaded in another run, and erased only when asked twice", function()
+  local progress = "braziers.all[2].lit, hero.hearts, hero.body.x = true, 2, 700 table.remove(bats.all, 1).body:remove()"
+  local names = "table.concat(rt.save.list(), ',')"
+  check.equal(use_menus(progress, "escape down enter down enter", names, "slots"), "slot 2")
+  local report = "braziers.all[2].lit, hero.hearts, hero.body.x, bats.all[1].number, " .. names
+  check.equal(use_menus("", "escape down down enter down enter", report, "slots"), "true 2 700.0 2 slot 2")
+  check.equal(use_menus("", "escape down enter down enter delete", "#rt.save.read('slot 2').lit", "slots"), "1")
+  check.equal(use_menus("", "escape down enter down delete delete", names, "slots"), "")
+  check.equal(play(progress, "5 close", 9, names), "autosave")
+end)
+
 check.done()

@@ -111,7 +111,7 @@ test("a bad replay line gets its number and its cause", function()
     ["press w"] = "expected a tick",
     ["0 press w"] = "expected a tick from 1 up",
     ["4 press w"] = "tick 4 comes after tick 5",
-    ["version 2"] = "this is a version 2 replay",
+    ["version 3"] = "this is a version 3 replay",
     ["seed x"] = "'seed' needs one whole number",
     ["\27[1m6 press w"] = "it holds a control character (code 27)",
     ["6 press \xe9"] = "this is not UTF-8 text",
