@@ -7,6 +7,7 @@
 #define FIRST_COMMANDS 1024
 #define FIRST_DATA 16384
 #define RECORD_ALIGNMENT 8
+#define PREFETCHED_COMMANDS 16 /* A long list is not in the cache from the frame before last. */
 
 bool draw_list_init(DrawList *draw_list) {
     *draw_list = (DrawList){.commands = malloc(FIRST_COMMANDS * sizeof(DrawCommand)),
@@ -74,6 +75,7 @@ static inline DrawCommand *append(DrawList *draw_list, DrawKind kind, Color colo
         }
     }
     DrawCommand *command = &draw_list->commands[draw_list->command_count++];
+    __builtin_prefetch(command + PREFETCHED_COMMANDS, 1);
     *command = (DrawCommand){(uint8_t)kind, (uint8_t)draw_list->blend, .color = color};
     return command;
 }
@@ -145,6 +147,8 @@ void draw_list_update_transform(DrawList *draw_list) {
     }
     const double slack = 1e-9; /* The sine of a half turn is not quite zero. */
     draw_list->transform = total;
+    draw_list->only_moves =
+        !vec2_differ(total.right, (Vec2){1, 0}) && !vec2_differ(total.down, (Vec2){0, 1});
     draw_list->scale = fmax(wide, tall);
     draw_list->upright = fabs(total.right.y) <= slack * wide && fabs(total.down.x) <= slack * tall;
     draw_list->keeps_shapes = fabs(wide - tall) <= slack * wide &&
@@ -226,9 +230,15 @@ static bool parallelogram_shows(const DrawList *draw_list, Vec2 at, Vec2 right, 
 }
 
 void draw_list_image(DrawList *draw_list, const Picture *picture, Color tint) {
-    Vec2 at = transform_point(&draw_list->transform, picture->origin);
-    Vec2 right = transform_direction(&draw_list->transform, picture->right);
-    Vec2 down = transform_direction(&draw_list->transform, picture->down);
+    const Transform *transform = &draw_list->transform;
+    Vec2 at, right = picture->right, down = picture->down;
+    if (draw_list->only_moves) {
+        at = vec2_add(picture->origin, transform->origin);
+    } else {
+        at = transform_point(transform, picture->origin);
+        right = transform_direction(transform, right);
+        down = transform_direction(transform, down);
+    }
     int far = (picture->x + picture->w) | (picture->y + picture->h);
     if (picture->w <= 0 || picture->h <= 0 || (picture->x | picture->y) < 0 || far > UINT16_MAX ||
         tint.a == 0 || !parallelogram_shows(draw_list, at, right, down)) {

@@ -77,6 +77,7 @@ typedef struct DrawList {
     size_t command_capacity, data_size, data_capacity;
     size_t point_count, text_size, view_start, scene_commands;
     double scale;         /* The most that `transform` stretches a length. */
+    bool only_moves;      /* `transform` neither turns nor scales. */
     bool upright;         /* `transform` keeps level lines level. */
     bool keeps_shapes;    /* `transform` keeps circles round. */
     int push_count;       /* Of `pushes`, which apply from `first_push`. */

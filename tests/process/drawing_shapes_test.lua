@@ -172,4 +172,17 @@ scenes.test("tiles have no seams under a turned camera, and a frame takes nothin
   enlarged:shows(89, 89, "#ff0000", 89, 50, "#ff0000", 90, 50, "#ffffff")
 end)
 
+scenes.test("a run of turned sprites looks as each does alone", function()
+  local sprites = [[
+    for i = 1, 24 do
+      quarters:draw(i % 5 * 20 + 8, i // 5 * 20 + 8, { angle = i % 7 * math.pi / 6, scale = 0.6, alpha = 1 - i / 40,
+        region = i > 12 and { i // 18 * 10, 0, 10, 20 } or nil, flash = i == 4 and "#ff0" })
+      BETWEEN
+    end
+  ]]
+  local run, alone = scenes.paint(sprites:gsub("BETWEEN", ""), (sprites:gsub("BETWEEN", "g.rect(0, 0, 1, 1)")))
+  assert(run:ink() > 500, "nothing was drawn")
+  check.equal(run:differences(alone, 2), 0)
+end)
+
 scenes.done()

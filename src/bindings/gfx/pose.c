@@ -220,7 +220,7 @@ void pose_end(lua_State *L, const char *where, const Pose *pose) {
 }
 
 void draw_region(lua_State *L, int index, const char *where, TextureRef texture, Region region) {
-    DrawList *draw_list = check_draw_list(L, where);
+    DrawList *draw_list = quick_draw_list(L, where);
     Vec2 at = {quick_number(L, index, where, "x"), 0};
     at.y = quick_number(L, index + 1, where, "y");
     Pose pose;

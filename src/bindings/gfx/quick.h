@@ -4,6 +4,7 @@
 #pragma once
 
 #include "bindings/args.h"
+#include "bindings/host.h"
 #include "script/vm.h"
 
 /* `index` counts from the first argument. One that was not given reads as nil. */
@@ -28,6 +29,11 @@ static inline double quick_to_number(const VmValue *value) {
 static inline double quick_number(lua_State *L, int index, const char *where, const char *name) {
     double number = quick_to_number(quick_argument(L, index));
     return fabs(number) <= NUMBER_LIMIT ? number : check_number(L, index, where, name);
+}
+
+/* As check_draw_list. */
+static inline DrawList *quick_draw_list(lua_State *L, const char *where) {
+    return host_of(L)->draw_list ? host_of(L)->draw_list : check_draw_list(L, where);
 }
 
 /* NULL unless the argument is a table. */

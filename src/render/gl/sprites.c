@@ -2,6 +2,10 @@
 
 #include "render/snap.h"
 
+#include <string.h>
+
+#define PREFETCHED_COMMANDS 32
+
 /* Part of a texture, placed in the output's pixels. */
 typedef struct Sprite {
     float x, y;              /* Where the region's top-left corner lands. */
@@ -28,8 +32,7 @@ static Quad *add_sprite(GlBatch *batch, const Sprite *sprite, unsigned features,
 }
 
 /* Whether its edges are level and plumb, which they also are after a quarter turn. */
-static bool is_upright(const Sprite *sprite) {
-    const float *right = sprite->right, *down = sprite->down;
+static inline bool is_upright(const float right[static 2], const float down[static 2]) {
     float right_x = fabsf(right[0]), right_y = fabsf(right[1]);
     float down_x = fabsf(down[0]), down_y = fabsf(down[1]);
     return (right_y < 1e-6F * right_x && down_x < 1e-6F * down_y) ||
@@ -65,14 +68,20 @@ static bool place_sprite(const GlBatch *batch, const DrawCommand *command, Sprit
     return wide > 0 && tall > 0;
 }
 
-static void paint_image(GlBatch *batch, const DrawCommand *command) {
+static bool is_same_image(const DrawCommand *a, const DrawCommand *b) {
+    return a->kind == b->kind && a->blend == b->blend && a->flags == b->flags &&
+           a->image == b->image;
+}
+
+/* Returns its quad if that can be a model for repeat_turned_image, or else NULL. */
+static const Quad *paint_image(GlBatch *batch, const DrawCommand *command) {
     Sprite sprite;
-    if (!place_sprite(batch, command, &sprite)) return;
+    if (!place_sprite(batch, command, &sprite)) return NULL;
     unsigned features = command->flash.a ? FEATURE_FLASH : 0;
     bool whole =
         command->region[2] == batch->texture.width && command->region[3] == batch->texture.height;
-    bool one_to_one = false;
-    if (is_upright(&sprite)) {
+    bool upright = is_upright(sprite.right, sprite.down), one_to_one = false;
+    if (upright) {
         snap_sprite(&sprite);
         one_to_one = fabsf(sprite.right[0] + sprite.right[1]) == (float)command->region[2] &&
                      fabsf(sprite.down[0] + sprite.down[1]) == (float)command->region[3];
@@ -80,7 +89,40 @@ static void paint_image(GlBatch *batch, const DrawCommand *command) {
         features |= FEATURE_EDGES;
     }
     if (!whole && !one_to_one) features |= FEATURE_CLAMP;
-    add_sprite(batch, &sprite, features, command->color)->flash = command->flash;
+    Quad *quad = add_sprite(batch, &sprite, features, command->color);
+    quad->flash = command->flash;
+    bool cut = sprite.region[2] - sprite.region[0] < (float)command->region[2] ||
+               sprite.region[3] - sprite.region[1] < (float)command->region[3];
+    return upright || cut || command->flash.a ? NULL : quad;
+}
+
+/* Paints the turned images from `command` on that differ from it only in their place and tint, as a
+ * swarm's do. `model` is the quad that the one before them got, and so most of the work is done.
+ * Returns the first command that it has not painted. */
+static const DrawCommand *repeat_turned_image(GlBatch *batch, Quad model,
+                                              const DrawCommand *command, const DrawCommand *end) {
+    const DrawCommand *first = command - 1;
+    float half = batch->target.scale / 2;
+    Quad *quad = batch->quads + batch->count;
+    for (; command < end && quad < batch->quads + BATCH_QUADS; command++, quad++) {
+        __builtin_prefetch(command + PREFETCHED_COMMANDS);
+        const float *right = command->right, *down = command->down;
+        if (!is_same_image(command, first) ||
+            memcmp(command->region, first->region, sizeof first->region) != 0 || command->flash.a ||
+            is_upright(right, down)) {
+            break;
+        }
+        *quad = model;
+        quad->x = (2 * command->x + right[0] + down[0]) * half;
+        quad->y = (2 * command->y + right[1] + down[1]) * half;
+        quad->right[0] = right[0] * half;
+        quad->right[1] = right[1] * half;
+        quad->down[0] = down[0] * half;
+        quad->down[1] = down[1] * half;
+        quad->color = command->color;
+    }
+    batch->count = (int)(quad - batch->quads);
+    return command;
 }
 
 static bool wants_nearest(const GlBatch *batch, uint32_t flags) {
@@ -98,10 +140,10 @@ const DrawCommand *gl_paint_images(GlBatch *batch, const DrawCommand *command,
                                    const DrawCommand *end) {
     const DrawCommand *first = command;
     bool shown = use_texture(batch, (TextureRef){first->image, first->flags});
-    for (; command < end && command->kind == DRAW_IMAGE && command->image == first->image &&
-           command->flags == first->flags && command->blend == first->blend;
-         command++) {
-        if (shown) paint_image(batch, command);
+    while (command < end && is_same_image(command, first)) {
+        const Quad *model = shown ? paint_image(batch, command) : NULL;
+        command++;
+        if (model) command = repeat_turned_image(batch, *model, command, end);
     }
     return command;
 }
