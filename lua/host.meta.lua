@@ -189,7 +189,7 @@ host.check = {}
 ---@return number dt
 function host.frame() end
 
----Puts the point x, y of the world at the canvas's top left.
+---Puts the point x, y of the world at the screen's top left.
 ---@param where string
 ---@param x number
 ---@param y number

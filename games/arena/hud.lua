@@ -3,7 +3,7 @@ local controls = require "controls"
 
 local hud = { WHITE = "#f0f4ff", DIM = "#8590c8", GOLD = "#ffd75e" }
 
----Writes a line in the middle of the canvas's width.
+---Writes a line in the middle of the screen's width.
 ---@param text string|number
 ---@param y number Of its middle.
 ---@param size number

@@ -59,7 +59,7 @@ function rt.input.axis(negative, positive, player) end
 ---@return number dy
 function rt.input.direction(player) end
 
----The pointer's position, in canvas pixels.
+---The pointer's position, in screen pixels.
 ---@return number x
 ---@return number y
 function rt.input.mouse() end
@@ -96,7 +96,7 @@ function rt.input.use_pad(pad, player) end
 ---A finger on the screen.
 ---@class rt.Finger
 ---@field id integer From 1 to 10. It stays the same until the finger lifts.
----@field x number In canvas pixels.
+---@field x number In screen pixels.
 ---@field y number
 ---@field pressed boolean It has landed since the last tick.
 ---@field released boolean It has lifted since the last tick, and is listed for the last time.
@@ -113,7 +113,7 @@ function rt.input.clipboard(text) end
 
 ---What was typed since the last tick. Typing, and the input method, are on for as long as the game
 ---calls this every tick.
----@param x? number With `y`, the point of the canvas at which the input method offers its choices.
+---@param x? number With `y`, the point of the screen at which the input method offers its choices.
 ---@param y? number
 ---@return string typed UTF-8.
 ---@return string composing Text that the input method has not committed yet, for the game to show.

@@ -18,10 +18,10 @@ rt = {}
 
 ---@class rt.Config
 ---@field title? string The window's title. The main file's name by default.
----@field width? integer The canvas's width in pixels. 800 by default.
----@field height? integer The canvas's height in pixels. 600 by default.
+---@field width? integer The screen's width in pixels. 800 by default.
+---@field height? integer The screen's height in pixels. 600 by default.
 ---@field tick_rate? number Ticks a second. 60 by default.
----@field pixel_art? boolean Scale the canvas by whole numbers, with no smoothing.
+---@field pixel_art? boolean Scale the screen by whole numbers, with no smoothing.
 ---@field fullscreen? boolean Fill the screen. F11 also turns it on and off.
 ---@field pointer? boolean False hides the mouse pointer over the window.
 ---@field dead_zone? number The fraction of a stick's or trigger's travel that reads 0. Default 0.2.

@@ -28,7 +28,7 @@ static const char flag_help[] =
     "window)\n"
     "  --replay FILE       take input from FILE\n"
     "  --record FILE       write the input to FILE\n"
-    "  --screenshot FILE   save the last frame as a PNG of the canvas's size\n"
+    "  --screenshot FILE   save the last frame as a PNG of the game's size\n"
     "  --eval LUA          at the end, evaluate an expression or statements and print the results\n"
     "  --save-dir DIR      keep saves in DIR (headless default: in memory only)\n"
     "  --watchdog SECONDS  stop a tick, frame or load that runs this long (default 2)\n"
@@ -72,9 +72,9 @@ typedef enum Flag {
 } Flag;
 
 static const char *const flag_names[FLAG_COUNT] = {
-    "--headless", "--help",   "--version",    "--ticks", "--seed",
-    "--replay",   "--record", "--screenshot", "--eval",  "--save-dir",
-    "--watchdog", "--memory", "--history",    "--fps", "--threads", "-o"};
+    "--headless", "--help",       "--version", "--ticks",    "--seed",     "--replay",
+    "--record",   "--screenshot", "--eval",    "--save-dir", "--watchdog", "--memory",
+    "--history",  "--fps",        "--threads", "-o"};
 
 static bool find_flag(const char *word, Flag *flag, Error *error) {
     if (strcmp(word, "-h") == 0) word = "--help";

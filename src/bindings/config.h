@@ -1,4 +1,4 @@
-/* rt.config, with which a game sets the size of its canvas, its tick rate and the like. */
+/* rt.config, with which a game sets the size of its screen, its tick rate and the like. */
 #pragma once
 
 #include "bindings/host.h"

@@ -70,7 +70,7 @@ typedef struct Host {
     double step_seconds;          /* Real time spent in world:step. */
     bool restart_wanted;          /* rt.restart has been called. */
     bool text_wanted;             /* rt.input.text has been called. */
-    Vec2 caret;                   /* The position that it was given, in canvas pixels. */
+    Vec2 caret;                   /* The position that it was given, in screen pixels. */
     bool repeats_wanted;          /* rt.input.repeated has been called. */
     Rumble rumbles[PLAYER_COUNT]; /* By pad. */
     bool has_closing;             /* The game has defined rt.closing. */

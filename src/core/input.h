@@ -22,7 +22,7 @@ typedef enum Side { SIDE_LEFT, SIDE_RIGHT } Side;
 typedef enum InputKind {
     INPUT_PRESS,
     INPUT_RELEASE,
-    INPUT_MOUSE,   /* `position` is in canvas pixels. */
+    INPUT_MOUSE,   /* `position` is in screen pixels. */
     INPUT_WHEEL,   /* `position` is in notches, right and down. */
     INPUT_STICK,   /* `key` is a Side, and `position` is from -1 to 1 each way. */
     INPUT_TRIGGER, /* `key` is a Side, and `position.x` is from 0 to 1. */

@@ -25,10 +25,10 @@ typedef struct Devices {
 /* The event must have been through keyboard_correct. It ignores events of other kinds. */
 void devices_handle(Devices *devices, const SDL_Event *event);
 
-/* Reports that the mouse pointer is at `position`, in canvas pixels. */
+/* Reports that the mouse pointer is at `position`, in screen pixels. */
 void devices_point(Devices *devices, Vec2 position);
 
-/* Handles the event of a finger that is at `position`, in canvas pixels. */
+/* Handles the event of a finger that is at `position`, in screen pixels. */
 void devices_touch(Devices *devices, const SDL_TouchFingerEvent *event, Vec2 position);
 
 /* Sends the latest positions of the sticks and triggers. Call it after each batch of events.

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A pixel-art canvas opens enlarged until it is about this wide. */
+/* A pixel-art screen opens enlarged until it is about this wide. */
 #define COMFORTABLE_WIDTH 1000
 
 bool window_connect(Window *window, InputSink *sink, void *context, Error *error) {
@@ -36,7 +36,7 @@ bool window_connect(Window *window, InputSink *sink, void *context, Error *error
 }
 
 static Viewport natural_size(const Window *window) {
-    int width = window->canvas_width, height = window->canvas_height;
+    int width = window->screen_width, height = window->screen_height;
     int zoom = window->pixel_art && width < COMFORTABLE_WIDTH ? COMFORTABLE_WIDTH / width : 1;
     SDL_Rect room = {.w = width * zoom, .h = height * zoom}, display;
     int index = window->handle ? SDL_GetWindowDisplayIndex(window->handle) : 0;
@@ -114,11 +114,11 @@ static bool create(Window *window, const char *title, Error *error) {
     return true;
 }
 
-bool window_show(Window *window, const char *title, int canvas_width, int canvas_height,
+bool window_show(Window *window, const char *title, int screen_width, int screen_height,
                  bool pixel_art, Error *error) {
-    bool resized = canvas_width != window->canvas_width || canvas_height != window->canvas_height;
-    window->canvas_width = canvas_width;
-    window->canvas_height = canvas_height;
+    bool resized = screen_width != window->screen_width || screen_height != window->screen_height;
+    window->screen_width = screen_width;
+    window->screen_height = screen_height;
     window->pixel_art = pixel_art;
     if (!window->handle) return create(window, title, error);
     if (strcmp(title, SDL_GetWindowTitle(window->handle)) != 0)
@@ -166,11 +166,11 @@ Viewport window_area(const Window *window) {
 
 Viewport window_viewport(const Window *window) {
     Viewport area = window_area(window);
-    return viewport_fit(window->canvas_width, window->canvas_height, area.width, area.height,
+    return viewport_fit(window->screen_width, window->screen_height, area.width, area.height,
                         window->pixel_art);
 }
 
-static Vec2 to_canvas(const Window *window, Vec2 point) {
+static Vec2 to_screen(const Window *window, Vec2 point) {
     Viewport view = window_viewport(window);
     double density = window_area(window).scale;
     return (Vec2){(point.x * density - view.x) / view.scale,
@@ -180,10 +180,10 @@ static Vec2 to_canvas(const Window *window, Vec2 point) {
 static void point(Window *window, Uint32 mouse, int x, int y) {
     window->has_pointer = mouse != SDL_TOUCH_MOUSEID;
     window->pointer = (Vec2){x, y};
-    if (window->has_pointer) devices_point(&window->devices, to_canvas(window, window->pointer));
+    if (window->has_pointer) devices_point(&window->devices, to_screen(window, window->pointer));
 }
 
-/* The canvas can move under a pointer that is at rest, and no event then tells of the pointer. */
+/* The screen can move under a pointer that is at rest, and no event then tells of the pointer. */
 static void follow_resting_pointer(Window *window, bool window_moved) {
     if (!window->has_pointer) return;
     /* Other drivers, such as Wayland's, cannot tell where things are on the screen. */
@@ -195,7 +195,7 @@ static void follow_resting_pointer(Window *window, bool window_moved) {
         SDL_GetWindowPosition(window->handle, &left, &top);
         window->pointer = (Vec2){x - left, y - top};
     }
-    Vec2 position = to_canvas(window, window->pointer);
+    Vec2 position = to_screen(window, window->pointer);
     if (vec2_length(vec2_sub(position, window->devices.held.mouse)) > 0.01)
         devices_point(&window->devices, position);
 }
@@ -212,7 +212,7 @@ static void locate(Window *window, const SDL_Event *event) {
     SDL_GetWindowSize(window->handle, &width, &height);
     Vec2 at = {event->tfinger.x * (double)width, event->tfinger.y * (double)height};
     window->has_pointer = false;
-    devices_touch(&window->devices, &event->tfinger, to_canvas(window, at));
+    devices_touch(&window->devices, &event->tfinger, to_screen(window, at));
 }
 
 static bool is_window_event(const SDL_Event *event, SDL_WindowEventID kind) {

@@ -1,4 +1,4 @@
-/* Starts and stops SDL, and owns the one window. "Canvas pixels" are the game's own coordinates.
+/* Starts and stops SDL, and owns the one window. "Screen pixels" are the game's own coordinates.
  * "Points" are the window's, and on a high-density display each is several real pixels. */
 #pragma once
 
@@ -14,7 +14,7 @@ typedef struct Window {
     SDL_Renderer *renderer;   /* through this. */
     Devices devices;
     EventFilter *filter; /* May be NULL. It gets the same context as the sink. */
-    int canvas_width, canvas_height;
+    int screen_width, screen_height;
     bool pixel_art;
     bool full_screen_wanted;
     Vec2 pointer;     /* Where the mouse last was, in points. */
@@ -32,9 +32,9 @@ typedef enum Command {
 /* Connects to the display. Call window_close whether or not it succeeds. */
 bool window_connect(Window *window, InputSink *sink, void *context, Error *error);
 
-/* Opens the window the first time. Later it follows the canvas only if that has changed size, so a
- * window that the user has resized stays so. */
-bool window_show(Window *window, const char *title, int canvas_width, int canvas_height,
+/* Opens the window the first time. Later it follows the game's screen only if that has changed
+ * size, so a window that the user has resized stays so. */
+bool window_show(Window *window, const char *title, int screen_width, int screen_height,
                  bool pixel_art, Error *error);
 
 /* Applies the game's setting only when that changes, so as not to undo the player's F11. */
@@ -45,7 +45,7 @@ void window_close(Window *window);
 /* Hands input to the sink, and returns the commands given since the last call. */
 unsigned window_poll(Window *window);
 
-/* Where a point of the canvas is, in the window's points. */
+/* Where a point of the screen is, in the window's points. */
 Vec2 window_point(const Window *window, Vec2 point);
 
 /* Turns typing on or off. While it is on, an input method may take keys for itself, and offers its

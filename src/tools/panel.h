@@ -2,7 +2,7 @@
  * helpers for text.
  *
  * Its unit is the window point, which is a pixel divided by the display's scale. So the tools have
- * the same size on any display, whatever the size of the game's canvas or its camera's zoom. */
+ * the same size on any display, whatever the size of the game's screen or its camera's zoom. */
 #pragma once
 
 #include "render/draw_list.h"

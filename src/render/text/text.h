@@ -1,7 +1,7 @@
 /* A piece of text and how it is to look, and recording one in a draw list.
  *
  * Lengths are in the units of whatever the text is drawn in: the world's under a camera, otherwise
- * the canvas's pixels. A field that is left zero has no effect, except for the size and `color`. */
+ * the screen's pixels. A field that is left zero has no effect, except for the size and `color`. */
 #pragma once
 
 #include "assets/assets.h"
