@@ -26,6 +26,7 @@ typedef struct Nearby {
     uint32_t contact;
     Vec2 normal; /* That of the meeting, or of a surface in front of it. */
     double gap;
+    bool is_flat; /* It is with a face of a wall that does not turn. */
     bool is_decided;
 } Nearby;
 
@@ -122,18 +123,51 @@ static void write_manifold(const Step *step, uint32_t index, const Sweep *a, con
     step->states.items[index] |= LINK_ACTIVE | (is_steady ? LINK_STEADY : 0);
 }
 
+/* The point of the wall that the shape would meet, from where the shape's centre starts. */
+static Vec2 point_on_wall(const Nearby *nearby) {
+    const Manifold *manifold = &nearby->meeting.manifold;
+    int nearer = manifold->gaps[manifold->count - 1] < manifold->gaps[0];
+    Vec2 point = vec2_sub(manifold->points[nearer], vec2_scale(manifold->normal, manifold->gaps[nearer]));
+    return vec2_sub(point, vec2_scale(nearby->wall.path, nearby->meeting.time));
+}
+
+/* Has a contact with a wall's corner take the face of that wall that the shape is farthest outside
+ * of. */
+static void take_own_face(const AwakeSweep *awake, Nearby *nearby) {
+    Edge edges[POINT_LIMIT];
+    int count = convex_edges(&nearby->wall.shape, awake->sweep.centre, edges);
+    Vec2 point = point_on_wall(nearby);
+    double best = -awake->sweep.min_extent / 4, slop = slop_for(awake->sweep.min_extent);
+    for (int i = 0; i < count; i++) {
+        double gap = convex_distance_along(&awake->sweep.shape, &nearby->wall.shape, edges[i].normal);
+        double level = vec2_dot(vec2_sub(point, edges[i].start), edges[i].normal);
+        /* The face is to run through that corner, and to have some length. */
+        if (gap <= best || level < nearby->wall.shape.radius - 4 * slop) continue;
+        if (!vec2_differ(edges[i].start, hull_end((Hull){edges, count}, i))) continue;
+        nearby->normal = edges[i].normal;
+        nearby->gap = best = gap;
+        nearby->is_flat = true;
+    }
+}
+
 /* A shape that one flat surface holds off cannot reach what lies behind that surface, such as the
- * side of the next tile in a floor. Those contacts take the surface's normal, so seams vanish. */
+ * side of the next tile in a floor. Those contacts take the surface's normal, so seams vanish. Nor
+ * can it reach the corner at which a wall rises from the surface, as in a hollow of a chain. */
 static void hide_behind(const AwakeSweep *awake, const Nearby *surface, Nearby *all, int count) {
+    const Convex *shape = &awake->sweep.shape;
     for (Nearby *other = all; other < all + count; other++) {
         if (other == surface || other->wall.reach > 0) continue;
         if (vec2_differ(other->wall.path, surface->wall.path)) continue;
-        double gap =
-            convex_distance_along(&awake->sweep.shape, &other->wall.shape, surface->normal);
-        if (gap < surface->gap - TOUCH_TOLERANCE) continue;
-        other->normal = surface->normal;
-        other->gap = gap;
-        other->is_decided = true;
+        double gap = convex_distance_along(shape, &other->wall.shape, surface->normal);
+        if (gap >= surface->gap - TOUCH_TOLERANCE) {
+            other->normal = surface->normal;
+            other->gap = gap;
+            other->is_decided = true;
+        } else if (!other->is_flat && !other->is_decided) {
+            double level = convex_support(&surface->wall.shape, awake->sweep.centre, surface->normal);
+            if (vec2_dot(point_on_wall(other), surface->normal) < level + slop_for(awake->sweep.min_extent))
+                take_own_face(awake, other);
+        }
     }
 }
 
@@ -142,9 +176,7 @@ static void hide_seams(const AwakeSweep *awake, Nearby *all, int count) {
     for (;;) {
         Nearby *first = NULL;
         for (Nearby *next = all; next < all + count; next++) {
-            const Manifold *manifold = &next->meeting.manifold;
-            bool is_flat = manifold->on_face && !manifold->of_a && next->wall.reach == 0;
-            if (next->is_decided || !is_flat || next->gap < -awake->sweep.min_extent) continue;
+            if (next->is_decided || !next->is_flat || next->gap < -awake->sweep.min_extent) continue;
             if (!first || next->meeting.time < first->meeting.time) first = next;
         }
         if (!first) return;
@@ -186,6 +218,7 @@ static bool meet_wall(const Step *step, const AwakeSweep *awake, uint32_t index,
     nearby->contact = index;
     nearby->normal = nearby->meeting.manifold.normal;
     nearby->gap = nearby->meeting.start_gap;
+    nearby->is_flat = nearby->meeting.manifold.on_face && !nearby->meeting.manifold.of_a && nearby->wall.reach == 0;
     nearby->is_decided = false;
     return !wall->one_way || lands(awake, contact, nearby->normal, nearby->gap);
 }
