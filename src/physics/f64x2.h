@@ -43,6 +43,21 @@ static inline void f64x2_narrow(float *to, F64x2 pair) {
 #endif
 }
 
+/* Each half rounded to the nearest float. */
+static inline F64x2 f64x2_rounded(F64x2 pair) {
+#ifdef __SSE2__
+    return _mm_cvtps_pd(_mm_cvtpd_ps(pair));
+#else
+    return (F64x2){(float)pair[0], (float)pair[1]};
+#endif
+}
+
+/* Without a branch, for a choice that chance decides. */
+static inline F64x2 f64x2_choose(bool condition, F64x2 yes, F64x2 no) {
+    F64x2Mask mask = {-(int64_t)condition, -(int64_t)condition};
+    return (F64x2)((mask & (F64x2Mask)yes) | (~mask & (F64x2Mask)no));
+}
+
 /* For a vector that has just been worked out. To store its halves and load them as one would stall.
  */
 static inline F64x2 f64x2_of(Vec2 vector) {

@@ -155,6 +155,14 @@ SIMD_INLINE unsigned test_block(float *const *sides, const SimdRecords *box, uin
                             simd_less(simd_load(sides[3] + from), box->y));
 }
 
+/* A bit for each of the four boxes from `from` that meets the box `at`. */
+SIMD_INLINE unsigned test_four(float *const *sides, uint32_t at, uint32_t from) {
+    return half_bits((f32x4_load(sides[0] + from) <= sides[2][at]) &
+                     (f32x4_load(sides[1] + from) <= sides[3][at]) &
+                     (f32x4_load(sides[2] + from) >= sides[0][at]) &
+                     (f32x4_load(sides[3] + from) >= sides[1][at]));
+}
+
 typedef uint32_t U32x4 __attribute__((vector_size(16)));
 
 /* For four bits: as the `b` of four pairs, the places of those that are set; and their number. */
@@ -173,17 +181,19 @@ static const U32x4 set_places[16][2] = {PLACES(0U),  PLACES(1U),  PLACES(2U),  P
                                         PLACES(12U), PLACES(13U), PLACES(14U), PLACES(15U)};
 static const uint8_t set_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
-/* Writes a pair for each of BLOCK bits, with a place in the sorted lists as its `b`. It writes all
+/* Writes a pair for each of four bits, with a place in the sorted lists as its `b`. It writes all
  * that there might be, since a branch for each would be a guess. Returns the end. */
+SIMD_INLINE GridPair *write_four(GridPair *pair, uint32_t id, uint32_t from, unsigned bits) {
+    U32x4 base = {id, from, id, from};
+    U32x4 four[2] = {base + set_places[bits][0], base + set_places[bits][1]};
+    memcpy(pair, &four[0], sizeof *four);
+    memcpy(pair + 2, &four[1], sizeof *four);
+    return pair + set_counts[bits];
+}
+
+/* The same for a block. */
 SIMD_INLINE GridPair *write_pairs(GridPair *pair, uint32_t id, uint32_t from, unsigned bits) {
-    for (uint32_t half = 0; half < BLOCK; half += 4, bits >>= 4) {
-        U32x4 base = (U32x4){id, from, id, from} + (U32x4){0, half, 0, half};
-        U32x4 four[2] = {base + set_places[bits & 15][0], base + set_places[bits & 15][1]};
-        memcpy(pair, &four[0], sizeof *four);
-        memcpy(pair + 2, &four[1], sizeof *four);
-        pair += set_counts[bits & 15];
-    }
-    return pair;
+    return write_four(write_four(pair, id, from, bits & 15), id, from + 4, bits >> 4);
 }
 
 static void scan_run(Scan *scan, uint32_t from, uint32_t to) {
@@ -266,8 +276,13 @@ static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t 
         if ((beside > 2 * BLOCK) | (under > 2 * BLOCK)) break;
         SimdRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
         unsigned near = (1U << beside) - 1, lower = (1U << under) - 1;
-        pair = write_pairs(pair, ids[at], at + 1, test_block(sides, &box, at + 1) & near);
-        pair = write_pairs(pair, ids[at], from, test_block(sides, &box, from) & lower);
+        if ((near | lower) < 16) {
+            pair = write_four(pair, ids[at], at + 1, test_four(sides, at, at + 1) & near);
+            pair = write_four(pair, ids[at], from, test_four(sides, at, from) & lower);
+        } else {
+            pair = write_pairs(pair, ids[at], at + 1, test_block(sides, &box, at + 1) & near);
+            pair = write_pairs(pair, ids[at], from, test_block(sides, &box, from) & lower);
+        }
         if (beside > BLOCK)
             pair = write_pairs(pair, ids[at], at + 1 + BLOCK,
                                test_block(sides, &box, at + 1 + BLOCK) & near >> BLOCK);

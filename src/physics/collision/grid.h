@@ -67,11 +67,10 @@ static inline void grid_add(Grid *restrict grid, uint32_t id, F64x2 low, F64x2 h
     uint32_t bits;
     memcpy(&bits, &size, sizeof bits);
     int size_class = (int)(bits >> 22) - (127 - 16) * 2;
-    size_class = size_class < 0                  ? 0
-                 : size_class < GRID_CLASS_COUNT ? size_class
-                                                 : GRID_CLASS_COUNT - 1;
-    uint32_t largest = grid->classes[size_class].largest;
-    grid->classes[size_class].largest = bits > largest ? bits : largest;
+    if (__builtin_expect((unsigned)size_class >= GRID_CLASS_COUNT, 0))
+        size_class = size_class < 0 ? 0 : GRID_CLASS_COUNT - 1;
+    if (__builtin_expect(bits > grid->classes[size_class].largest, 0))
+        grid->classes[size_class].largest = bits;
     grid->classes[size_class].count++;
     f64x2_store(&grid->corners.min, f64x2_min(f64x2_load(&grid->corners.min), low));
     f64x2_store(&grid->corners.max, f64x2_max(f64x2_load(&grid->corners.max), low));

@@ -8,6 +8,7 @@
  * static and kinematic shapes, in the world's spatial hash. */
 #include "physics/dynamics/contact.h"
 #include "physics/dynamics/pipeline.h"
+#include "physics/prefetch.h"
 
 #include <limits.h>
 
@@ -203,6 +204,7 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
         uint32_t swap = (a ^ b) & -(uint32_t)(((uint64_t)first.class << 32 | a) >
                                               ((uint64_t)second.class << 32 | b));
         pairs[kept] = (GridPair){a ^ swap, b ^ swap};
+        prefetch(&step->partners.items[a ^ swap]);
         kept += (first.moved | second.moved) & (first.sim != second.sim);
         flags |= first.flags | second.flags;
     }
@@ -327,6 +329,10 @@ bool broad_phase_build_grid(Step *step) {
     if (step->has_grid) return true;
     if (!grid_begin(&step->grid, &step->pool, world->shapes.count)) return false;
     for (uint32_t i = 0; i < world->awake.count; i++) {
+        if (i + 32 < world->awake.count) {
+            prefetch(&step->sims.items[i + 32].shape);
+            prefetch(&shape_at(world, step->sims.items[i + 16].shape)->fat);
+        }
         for (ShapeId id = step->sims.items[i].shape; id != NO_SHAPE; id = next_shape(step, i, id)) {
             const Shape *shape = shape_at(world, id);
             if (!(step->tags.items[id].flags & TAG_SENSOR))

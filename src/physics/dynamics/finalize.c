@@ -7,10 +7,12 @@
 #include "physics/dynamics/sleep.h"
 #include "physics/prefetch.h"
 
-#define LOOKAHEAD 8
+#define RUN 32
 /* Pixels a second. A body that nothing holds must be far slower, or it is merely drifting. */
 #define STILL_SPEED 1.0
 #define DRIFT_SPEED 0.01
+/* A wedged body can end each step with this many times that speed, and yet go nowhere. */
+#define WEDGED 4
 /* A body's load falls by this factor in each step, and rises by at most this one, or to this. So an
  * island keeps its number of substeps through a vibration, and does not change it for one knock. */
 #define LOAD_DECAY 0.95F
@@ -24,9 +26,12 @@
 static inline bool is_still(const Step *step, const Body *body) {
     double dt = step->dt, limit = lesser(STILL_SPEED, body->min_extent / 8);
     if (!body->supported) limit = vec2_is_zero(body_gravity(step->world, body)) ? DRIFT_SPEED : 0;
-    bool still = vec2_extent(body->def.velocity) < limit && vec2_extent(body->motion) < limit * dt;
+    bool still =
+        vec2_extent(body->motion) < limit * dt && vec2_extent(body->def.velocity) < WEDGED * limit;
     if (still && body->def.rotates)
-        still = greater(fabs(body->def.spin), fabs(body->turn) * step->rate) * body->reach < limit;
+        still =
+            greater(fabs(body->def.spin) / WEDGED, fabs(body->turn) * step->rate) * body->reach <
+            limit;
     return still && body->carrier == NO_BODY;
 }
 
@@ -139,13 +144,14 @@ static inline unsigned choose_sweeps(const Step *step, const Body *body, const B
     return strayed > margin_for(body->min_extent, sim->path) && has_passed_wall(step->world, body);
 }
 
-static inline unsigned finalize_body(const Step *step, uint32_t index) {
+__attribute__((always_inline)) static inline unsigned
+finalize_body(const Step *step, uint32_t index, bool is_pressed) {
     const World *world = step->world;
     Body *body = body_at(world, world->awake.items[index]);
     const BodySim *sim = &step->sims.items[index];
-    uint32_t slot = step->slots_of.items[index];
-    unsigned flags = slot == NO_INDEX ? 0 : step->notes.items[slot].flags;
-    if (flags & SLOT_PRESSED) {
+    unsigned flags =
+        is_pressed ? step->notes.items[step->slots_of.items[index]].flags | SLOT_PRESSED : 0;
+    if (is_pressed) {
         move_pressed(step, body, index);
     } else {
         move_free(step, body, sim);
@@ -164,17 +170,35 @@ static inline unsigned finalize_body(const Step *step, uint32_t index) {
     return sweeps;
 }
 
+/* Bodies are sorted into free and pressed a run at a time, since a branch for each would be a
+ * guess. */
 static void finalize_chunk(void *context, uint32_t chunk, int worker) {
     (void)worker;
     const Step *step = context;
     const World *world = step->world;
     uint32_t all = 0, end = chunk_end(chunk, world->awake.count, BODY_CHUNK);
-    for (uint32_t i = chunk * BODY_CHUNK; i < end; i++) {
-        if (i + LOOKAHEAD < end)
-            prefetch_bytes(body_at(world, world->awake.items[i + LOOKAHEAD]), sizeof(Body));
-        unsigned sweeps = finalize_body(step, i);
-        step->sweeps.items[i] = (uint8_t)sweeps;
-        all |= sweeps;
+    for (uint32_t first = chunk * BODY_CHUNK; first < end; first += RUN) {
+        uint32_t count = end - first < RUN ? end - first : RUN, front = 0, back = count;
+        uint32_t sorted[RUN] = {0};
+        for (uint32_t i = first; i < first + count; i++) {
+            uint32_t slot = step->slots_of.items[i], has_slot = slot != NO_INDEX;
+            uint32_t is_pressed =
+                step->notes.items[slot & -has_slot].flags & has_slot & SLOT_PRESSED;
+            sorted[front] = sorted[back - 1] = i;
+            front += !is_pressed;
+            back -= is_pressed;
+        }
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t i = sorted[k], ahead = first + k + RUN;
+            if (ahead < world->awake.count) {
+                prefetch_bytes(body_at(world, world->awake.items[ahead]), sizeof(Body));
+                prefetch(&step->sims.items[ahead]);
+            }
+            unsigned sweeps =
+                k < front ? finalize_body(step, i, false) : finalize_body(step, i, true);
+            step->sweeps.items[i] = (uint8_t)sweeps;
+            all |= sweeps;
+        }
     }
     step->by_chunk.items[chunk] = all;
 }

@@ -98,10 +98,12 @@ static void link_joints(Step *step) {
     }
 }
 
-/* Leaves in `slots_of` whether each body has a constraint. */
+/* Leaves in `slots_of` whether each body has a constraint, and in `regions_of` the number of
+ * contacts of which it is the `a`. */
 static void link_bodies(Step *step) {
     uint32_t count = step->world->awake.count;
     uint32_t *roots = step->roots.items, *slots_of = step->slots_of.items;
+    uint32_t *contact_counts = memset(step->regions_of.items, 0, count * sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
         roots[i] = i;
         slots_of[i] = NO_INDEX;
@@ -111,6 +113,7 @@ static void link_bodies(Step *step) {
          active < end; active++) {
         Link link = links[*active];
         slots_of[link.a] = IS_LINKED;
+        contact_counts[link.a]++;
         if (link.b >= count) {
             if (link.b != NO_SIM && step->sims.items[link.b].turn != 0)
                 step->sims.items[link.a].meets_turning_wall = true;
@@ -141,6 +144,7 @@ static void gather_islands(Step *step) {
         step->islands.count += is_first;
         Island *island = &step->islands.items[roots[i]];
         island->body_count++;
+        island->contact_count += step->regions_of.items[i];
         island->load = larger(island->load, sim->load);
         island->total_strain += sim->load * sim->inverse_extent;
         island->acceleration = larger(
@@ -182,7 +186,7 @@ static bool add_strips(Step *step, Island *island, Region strip) {
 }
 
 static bool choose_regions(Step *step) {
-    uint32_t open[LEVEL_COUNT][2][2];
+    uint32_t open[LEVEL_COUNT][2][3];
     memset(open, 0xff, sizeof open);
     step->regions.count = 0;
     for (uint32_t i = 0; i < step->islands.count; i++) {
@@ -197,7 +201,9 @@ static bool choose_regions(Step *step) {
         float ratio = island->lightest / island->heaviest;
         bool is_top_heavy = ratio >= TOP_HEAVY_RATIO && island->acceleration > 0 &&
                             island->body_count <= TOP_HEAVY_BODIES && !island->has_joints;
-        uint32_t *index = &open[level][island->turns][is_top_heavy];
+        /* Two bodies with one contact between them have nothing to pass a blow on to. */
+        bool is_pair = island->body_count == 2 && island->contact_count == 1 && !is_top_heavy;
+        uint32_t *index = &open[level][island->turns][2 * is_pair + is_top_heavy];
         uint32_t room = is_top_heavy ? TOP_HEAVY_BODIES : REGION_BODIES;
         if (*index == NO_INDEX ||
             step->regions.items[*index].body_count + island->body_count > room) {
@@ -207,6 +213,7 @@ static bool choose_regions(Step *step) {
                 return false;
         }
         Region *region = &step->regions.items[*index];
+        region->bounce_passes = is_pair ? 1 : region->bounce_passes;
         if (is_top_heavy) {
             /* Each pass takes about one part in `ratio` from the heavy body's speed. */
             int passes = (int)smaller(BOUNCE_PASSES * ratio, TOP_HEAVY_PASS_LIMIT);
@@ -368,5 +375,6 @@ bool islands_build(Step *step) {
     return array_reserve(pool, &step->velocities, slots) &&
            array_reserve(pool, &step->previous, slots) &&
            array_reserve(pool, &step->positions, slots) &&
-           array_reserve(pool, &step->masses, slots) && array_reserve(pool, &step->notes, slots);
+           array_reserve(pool, &step->masses, slots) &&
+           array_reserve(pool, &step->notes, slots + 1);
 }

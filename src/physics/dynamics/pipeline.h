@@ -168,7 +168,7 @@ enum {
 
 /* Bodies that are linked by active contacts and by joints. */
 typedef struct Island {
-    uint32_t first_slot, next_slot, body_count;
+    uint32_t first_slot, next_slot, body_count, contact_count;
     uint32_t region;          /* If it is cut into strips, that of the first. */
     uint32_t next;            /* In the same region, or NO_INDEX. */
     float load, acceleration; /* The greatest of any of its bodies. */

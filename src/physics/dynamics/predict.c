@@ -34,14 +34,17 @@ static inline F32x4 core_bounds(const Geometry *geometry, float cosine, float si
 
 /* Gives the shape a new fat box, and returns true, if the old one is too small or much too large.
  */
-static inline bool fit_fat_box(Shape *shape, F64x2 low, F64x2 high) {
-    double padding = smaller(shape->min_extent * PADDING, MOST_PADDING);
-    F64x2 below = low - f64x2_load(&shape->fat.min), above = f64x2_load(&shape->fat.max) - high;
-    F64x2 least = f64x2_min(below, above), most = f64x2_max(below, above);
-    if (!f64x2_any_at_most(f64x2_min(least, 4 * padding - most), (F64x2){0, 0})) return false;
-    f64x2_store(&shape->fat.min, low - padding);
-    f64x2_store(&shape->fat.max, high + padding);
-    return true;
+static inline bool fit_fat_box(Shape *shape, F64x2 low, F64x2 high, float travel) {
+    float most_padding = smaller(shape->min_extent * PADDING, MOST_PADDING);
+    /* Room to move would be of no use to a shape that leaves it in one step. */
+    double padding = larger(smaller(most_padding, 2 * (most_padding - travel)), 0);
+    F64x2 old_low = f64x2_load(&shape->fat.min), old_high = f64x2_load(&shape->fat.max);
+    F64x2 least = f64x2_min(low - old_low, old_high - high),
+          most = f64x2_max(low - old_low, old_high - high);
+    bool moved = f64x2_any_at_most(f64x2_min(least, 4.0 * most_padding - most), (F64x2){0, 0});
+    f64x2_store(&shape->fat.min, f64x2_choose(moved, low - padding, old_low));
+    f64x2_store(&shape->fat.max, f64x2_choose(moved, high + padding, old_high));
+    return moved;
 }
 
 __attribute__((always_inline)) static inline bool
@@ -50,7 +53,7 @@ predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id
     const Geometry *geometry = shape->geometry;
     Proxy *restrict proxy = &step->proxies.items[id];
     f64x2_narrow(proxy->centre, centre);
-    f64x2_narrow(proxy->centre_rest, centre - f64x2_widen(proxy->centre));
+    f64x2_narrow(proxy->centre_rest, centre - f64x2_rounded(centre));
     memcpy(proxy->path, sim->path, sizeof proxy->path);
     float radius = proxy->radius = (float)shape->convex.radius;
     proxy->min_extent = shape->min_extent;
@@ -93,7 +96,10 @@ predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id
         proxy->rotation[0] = 1;
         proxy->rotation[1] = proxy->reach = proxy->turn = 0;
     }
-    tag.moved = fit_fat_box(shape, low, high) | step->finds_all;
+    tag.moved =
+        fit_fat_box(shape, low, high,
+                    larger(fabsf(sim->velocity[0]), fabsf(sim->velocity[1])) * (float)step->dt) |
+        step->finds_all;
     tag.flags = (shape->ignore || sim->is_jointed ? TAG_FILTERS : 0) |
                 (shape->one_way | body->has_surface ? TAG_SPECIAL : 0) |
                 (shape->sensor ? TAG_SENSOR : 0);

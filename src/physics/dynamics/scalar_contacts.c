@@ -127,7 +127,8 @@ static void write_manifold(const Step *step, uint32_t index, const Sweep *a, con
 static Vec2 point_on_wall(const Nearby *nearby) {
     const Manifold *manifold = &nearby->meeting.manifold;
     int nearer = manifold->gaps[manifold->count - 1] < manifold->gaps[0];
-    Vec2 point = vec2_sub(manifold->points[nearer], vec2_scale(manifold->normal, manifold->gaps[nearer]));
+    Vec2 point =
+        vec2_sub(manifold->points[nearer], vec2_scale(manifold->normal, manifold->gaps[nearer]));
     return vec2_sub(point, vec2_scale(nearby->wall.path, nearby->meeting.time));
 }
 
@@ -139,7 +140,8 @@ static void take_own_face(const AwakeSweep *awake, Nearby *nearby) {
     Vec2 point = point_on_wall(nearby);
     double best = -awake->sweep.min_extent / 4, slop = slop_for(awake->sweep.min_extent);
     for (int i = 0; i < count; i++) {
-        double gap = convex_distance_along(&awake->sweep.shape, &nearby->wall.shape, edges[i].normal);
+        double gap =
+            convex_distance_along(&awake->sweep.shape, &nearby->wall.shape, edges[i].normal);
         double level = vec2_dot(vec2_sub(point, edges[i].start), edges[i].normal);
         /* The face is to run through that corner, and to have some length. */
         if (gap <= best || level < nearby->wall.shape.radius - 4 * slop) continue;
@@ -164,8 +166,10 @@ static void hide_behind(const AwakeSweep *awake, const Nearby *surface, Nearby *
             other->gap = gap;
             other->is_decided = true;
         } else if (!other->is_flat && !other->is_decided) {
-            double level = convex_support(&surface->wall.shape, awake->sweep.centre, surface->normal);
-            if (vec2_dot(point_on_wall(other), surface->normal) < level + slop_for(awake->sweep.min_extent))
+            double level =
+                convex_support(&surface->wall.shape, awake->sweep.centre, surface->normal);
+            if (vec2_dot(point_on_wall(other), surface->normal) <
+                level + slop_for(awake->sweep.min_extent))
                 take_own_face(awake, other);
         }
     }
@@ -176,7 +180,8 @@ static void hide_seams(const AwakeSweep *awake, Nearby *all, int count) {
     for (;;) {
         Nearby *first = NULL;
         for (Nearby *next = all; next < all + count; next++) {
-            if (next->is_decided || !next->is_flat || next->gap < -awake->sweep.min_extent) continue;
+            if (next->is_decided || !next->is_flat || next->gap < -awake->sweep.min_extent)
+                continue;
             if (!first || next->meeting.time < first->meeting.time) first = next;
         }
         if (!first) return;
@@ -218,7 +223,8 @@ static bool meet_wall(const Step *step, const AwakeSweep *awake, uint32_t index,
     nearby->contact = index;
     nearby->normal = nearby->meeting.manifold.normal;
     nearby->gap = nearby->meeting.start_gap;
-    nearby->is_flat = nearby->meeting.manifold.on_face && !nearby->meeting.manifold.of_a && nearby->wall.reach == 0;
+    nearby->is_flat = nearby->meeting.manifold.on_face && !nearby->meeting.manifold.of_a &&
+                      nearby->wall.reach == 0;
     nearby->is_decided = false;
     return !wall->one_way || lands(awake, contact, nearby->normal, nearby->gap);
 }

@@ -121,7 +121,7 @@ SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, Si
     SimdFloat old = simd_load(j->batch->impulses[row]) * sign;
     SimdFloat bias = simd_max(room, SIMD_ZERO) * j->pass->per_substep;
     SimdFloat push = simd_clamp(-room * j->pass->rate, SIMD_ZERO, simd_all(JOINT_CORRECTION_SPEED));
-    if (j->kind == JOINTS_SOLVE) bias -= push;
+    bias = j->kind == JOINTS_SOLVE ? bias - push : SIMD_ZERO;
     SimdFloat impulse = simd_max(old - freedom->mass * (freedom->speed * sign + bias), SIMD_ZERO);
     if (j->kind == JOINTS_SOLVE) {
         impulse *= simd_choose(simd_positive(room), simd_all(1), j->pass->scale);
@@ -130,6 +130,7 @@ SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, Si
             simd_max(impulse, simd_keep(simd_positive(impulse), freedom->mass * push * (1 / LEAK)));
         j->batch->needs_relaxing |= simd_bits(simd_less(old * EXPLAINED_LOADS, most)) != 0;
     }
+    if (j->kind == JOINTS_RELAX) impulse = simd_keep(simd_positive(old), impulse);
     set_row(j->batch, row, freedom, impulse * sign);
 }
 
