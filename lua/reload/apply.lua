@@ -49,6 +49,7 @@ apply.UNKNOWN = {}
 ---@field slot? integer Where an item went whose own slot was taken.
 ---@field index? { name: string, from: integer, to: integer } A stored index that followed its item.
 ---@field moved? Move
+---@field stands_for? integer It only says that this many more tables took new plain values.
 ---@field renamed? string Says that a field was renamed throughout the game.
 ---@field field? string The field that a problem is about, if the edit itself changed nothing.
 

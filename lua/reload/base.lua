@@ -3,6 +3,7 @@
 --
 -- The base also remembers the variables that edits have removed, so that they get their values
 -- back if they return.
+local conflicts = require "reload.conflicts"
 local definitions = require "reload.definitions"
 local heap_graph = require "reload.heap_graph"
 local host = require "host"
@@ -11,6 +12,8 @@ local recording = require "reload.recording"
 local base = {}
 
 local GLOBAL = "(global) "
+local MOST_RETUNED_SHOWN = 1000
+local MOST_LINKS = 1000
 local NONE = {}
 
 ---@class Base
@@ -65,6 +68,18 @@ local function describe_side(loaded)
   return { recording = loaded.data, tags = tags, shown = shown, sealed = {}, worlds = worlds }
 end
 
+---Spares the rest of the merge from going through all that a long list holds.
+---@param node Node
+---@param nodes table<any, Node>
+local function drop_settled_links(node, nodes)
+  local links, fields, kept = assert(node.links), node.fields, {}
+  for i = 1, #links do
+    local key = links[i]
+    if nodes[fields[key]] or nodes[key] then kept[#kept + 1] = key end
+  end
+  node.links = kept
+end
+
 ---@param graph HeapGraph
 local function count_references(graph)
   local nodes = graph.nodes
@@ -74,6 +89,7 @@ local function count_references(graph)
   end
   for _, node in ipairs(graph.list) do
     if node.meta then refer(node.meta) end
+    if node.links and #node.links > MOST_LINKS then drop_settled_links(node, nodes) end
     for _, key in ipairs(node.links or NONE) do
       refer(key)
       refer(node.fields[key])
@@ -124,8 +140,9 @@ end
 ---@param loaded Recording A new load.
 ---@param touched any[]|"all" Objects of the base that must have nodes, and must not be trusted to
 ---match what they hold.
+---@param in_bulk boolean Whether a value that is edited in a great many tables may be left to C.
 ---@return Difference
-function base.compare(current, loaded, touched)
+function base.compare(current, loaded, touched, in_bulk)
   local before, after, known = describe_side(current.loaded), describe_side(loaded), {}
   for number = 1, count_roots(loaded) do
     known[number] = number
@@ -143,13 +160,22 @@ function base.compare(current, loaded, touched)
       before.sealed[#before.sealed + 1] = current.loaded.data:number(object)
     end
   end
+  -- Taking an edit back restores the game's value, which only Lua knows.
+  for holder in next, conflicts.remembered do
+    before.shown[#before.shown + 1] = current.loaded.data:number(holder)
+  end
   local difference = {
     old = empty_graph(),
     new = empty_graph(),
     known = {},
     base = current,
     loaded = loaded,
-    comparison = host.compare(before, after, known),
+    comparison = host.compare(
+      before,
+      after,
+      known,
+      in_bulk and MOST_RETUNED_SHOWN or math.maxinteger
+    ),
     swaps = {},
   }
   local old_nodes = fill_graph(difference, "old")
@@ -263,9 +289,10 @@ end
 ---@param difference Difference
 ---@param deleted Deleted[]
 ---@return Base
+---@return integer retuned How many settled tables have been given new plain values.
 function base.succeed(difference, deleted)
   local loaded = difference.loaded
-  difference.comparison:adopt_settled()
+  local retuned = difference.comparison:adopt_settled()
   for _, node in ipairs(difference.new.list) do
     if node.match and node.number and node.kind ~= "function" then
       host.copy_stamp(node.object, node.match.object)
@@ -273,7 +300,7 @@ function base.succeed(difference, deleted)
     end
   end
   local remembered = find_removed(difference.old, difference.new, deleted)
-  return { loaded = loaded, remembered = remembered, deleted = deleted }
+  return { loaded = loaded, remembered = remembered, deleted = deleted }, retuned
 end
 
 ---Brings the base up to date after functions have been swapped and definitions revised.

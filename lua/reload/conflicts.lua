@@ -51,6 +51,9 @@ function conflicts.resolve(edit)
   local earlier = of_holder and of_holder[edit.key]
   if earlier then
     of_holder[edit.key] = nil
+    if not next(of_holder) then
+      conflicts.remembered[edit.holder], of_holder = nil, nil
+    end
     local untouched = identical(edit.live, earlier.written)
     if identical(edit.new, earlier.base) and (untouched or earlier.refused) then
       edit.restored = true

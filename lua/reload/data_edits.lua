@@ -56,7 +56,8 @@ local function add_edits(change, play, edits)
   end
 end
 
----Also marks the changes that are only to state. The edits to a list whose length changes are given as one, with no key.
+---The edits to a list whose length changes are given as one, with no key. This also marks the
+---changes that are only to state.
 ---@param changes Change[]
 ---@param play PlayChanges
 ---@return Edit[]

@@ -208,6 +208,14 @@ function id_spaces.find(old, new, is_id_table, numberings)
     return space
   end
 
+  -- With no counter, a table can be told from the many that have no ids without reading it all.
+  local function may_hold_ids(node)
+    return is_id_table[node.match.object]
+      or find_id_field(node, new, counters)
+      or find_id_field(node.match, old, counters)
+      or gives_out_places(collections.name_of(node))
+  end
+
   local function examine(node)
     local field = find_id_field(node, new, counters) or find_id_field(node.match, old, counters)
     local keyed = field and is_keyed_by_field(node, field) or is_id_table[node.match.object]
@@ -234,7 +242,8 @@ function id_spaces.find(old, new, is_id_table, numberings)
     if node.kind == "table" and node.match and not is_part then
       local was = node.match
       -- Ids change hands only when a collection gains, loses or reorders something.
-      if node.links or was.links or node.length ~= was.length or counters[1] then examine(node) end
+      local may_have_changed = node.links or was.links or node.length ~= was.length or counters[1]
+      if may_have_changed and (counters[1] or may_hold_ids(node)) then examine(node) end
     end
   end
   for _, space in ipairs(spaces) do

@@ -306,6 +306,10 @@ local function refuse_holes(space, edits)
   edits[#edits + 1] = { node = unsafe, holder = unsafe.match.object, problem = "leaves_hole" }
 end
 
+---Whether the game has a numbering of its own.
+---@return boolean
+function ids.are_renumbered() return next(numberings) ~= nil end
+
 ---Whether the edit may have changed any ids.
 ---@param old HeapGraph
 ---@param new HeapGraph

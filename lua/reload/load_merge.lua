@@ -177,18 +177,20 @@ end
 ---@param loaded Recording
 ---@param joining LateModule[]
 ---@param play PlayChanges
----@param whole boolean Whether to make nodes for all the objects, and not just those that differ.
+---@param for_ids boolean Ids may have shifted, so that equal objects may not be the same.
 ---@return Difference
 ---@return Matcher
 ---@return table<string, any> returned The globals that the source has again.
-local function compare(loaded, joining, play, whole)
+local function compare(loaded, joining, play, for_ids)
   local touched = {}
   for _, module in ipairs(joining) do
     for _, effect in ipairs(module.effects) do
       touched[#touched + 1] = effect.object
     end
   end
-  local difference = base.compare(current, loaded, whole and "all" or touched)
+  local shows_all = for_ids and #loaded.objects <= MOST_OBJECTS_SHOWN
+  local in_bulk = not for_ids and not ids.are_renumbered()
+  local difference = base.compare(current, loaded, shows_all and "all" or touched, in_bulk)
   for _, module in ipairs(joining) do
     late_modules.join(module, difference.old)
   end
@@ -202,8 +204,7 @@ end
 local function find_changes(plan, joining)
   local loaded, play = recording.make(plan.environment), play_changes.new(live, current.loaded)
   local difference, matcher, returned = compare(loaded, joining, play, false)
-  -- When ids shift, equal objects under equal ids may yet be different things.
-  if #loaded.objects <= MOST_OBJECTS_SHOWN and ids.are_affected(difference.old, difference.new) then
+  if ids.are_affected(difference.old, difference.new) then
     difference, matcher, returned = compare(loaded, joining, play, true)
   end
   local old, new = difference.old, difference.new
@@ -263,7 +264,11 @@ function load_merge.commit(plan)
   refactoring.apply(plan.moves, edits)
   local options = { changes = plan.changes, play = plan.play, written_out = plan.rewording.new }
   apply.run(difference.old, difference.new, edits, swaps, options)
-  current = base.succeed(difference, deleted)
+  local retuned
+  current, retuned = base.succeed(difference, deleted)
+  if retuned > 0 then
+    edits[#edits + 1] = { node = difference.new.root, holder = live.globals, stands_for = retuned }
+  end
   name_survivors()
   object_names.follow(swaps)
   renames.apply(plan.rewording, live, load_merge.loaded_value, edits)

@@ -53,14 +53,16 @@ function Comparison:new_fields(number, swaps) end
 function Comparison:swap_settled(swaps) end
 
 ---Puts the settled old objects in the new recording's list, and gives them their matches' stamps.
+---@return integer retuned How many of them it has also given new plain values.
 function Comparison:adopt_settled() end
 
 ---Matches two recordings as far as that is beyond doubt.
 ---@param old host.ComparedSide
 ---@param new host.ComparedSide
 ---@param known table<integer, integer> The pairs to start from, by old number.
+---@param most_shown integer Past this many, tables with only new plain values count as settled.
 ---@return host.Comparison
-function host.compare(old, new, known) end
+function host.compare(old, new, known, most_shown) end
 
 
 ---The number in the name that tostring has given each object. Its keys are weak.

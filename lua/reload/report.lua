@@ -48,7 +48,9 @@ local function word_changes(findings)
   local bodies = { moved = {}, changed = {} }
   local members = { part = {}, joint = {} }
   for _, edit in ipairs(findings.edits) do
-    if edit.node.kind == "body" and edit.node.fields.member then
+    if edit.stands_for then
+      unworded = unworded + edit.stands_for
+    elseif edit.node.kind == "body" and edit.node.fields.member then
       members[edit.node.fields.member][edit.holder] = true
     elseif edit.node.kind == "body" then
       bodies[(edit.key == "x" or edit.key == "y") and "moved" or "changed"][edit.holder] = true

@@ -1,6 +1,7 @@
 #include "script/comparison.h"
 
 #include "script/recording_match.h"
+#include "script/values.h"
 
 #include <lauxlib.h>
 
@@ -24,20 +25,59 @@ static void flag_listed(lua_State *L, Matching *matching, Version version, int o
     lua_pop(L, 2);
 }
 
-/* The arguments are a table of options for each side, and the known pairs. */
+/* The stack holds both recordings' objects and constants here, in every function below. */
+enum { OBJECTS = 5, CONSTANTS = OBJECTS + VERSION_COUNT, RESULTS = CONSTANTS + VERSION_COUNT };
+
+static void push_recorded(lua_State *L, int version, RecordedValue value) {
+    recording_push_value(L, value, OBJECTS + version, CONSTANTS + version);
+}
+
+/* Goes through the fields to which the source has given new plain values. It stops, and returns
+ * false, at one that the game has changed too. With `write`, they get their new values. */
+static bool retune(lua_State *L, const Matching *matching, uint32_t new, bool write) {
+    RecordReader readers[VERSION_COUNT];
+    open_pair(matching, new, readers);
+    int top = lua_gettop(L), table = top + 1;
+    bool untouched =
+        lua_rawgeti(L, OBJECTS + VERSION_OLD, matching->partners[VERSION_NEW][new]) == LUA_TTABLE;
+    RecordedValue key = {0}, was = {0}, now = {0};
+    while (untouched && record_next(&readers[VERSION_OLD], &key, &was)) {
+        record_next(&readers[VERSION_NEW], &key, &now);
+        if (key.kind != VALUE_CONSTANT || now.kind == VALUE_OBJECT || value_order(was, now) == 0)
+            continue;
+        push_recorded(L, VERSION_NEW, key);
+        lua_rawget(L, table);
+        push_recorded(L, VERSION_OLD, was);
+        untouched = script_identical(L, -1, -2);
+        lua_pop(L, 2);
+        if (!untouched || !write) continue;
+        push_recorded(L, VERSION_NEW, key);
+        push_recorded(L, VERSION_NEW, now);
+        lua_rawset(L, table);
+    }
+    lua_settop(L, top);
+    return untouched;
+}
+
+static bool may_retune(lua_State *L, const Matching *matching, uint32_t new) {
+    return retune(L, matching, new, false);
+}
+
+/* The arguments are a table of options for each side, the known pairs, and a count. */
 static int l_compare(lua_State *L) {
-    enum {
-        OPTIONS = 1,
-        KNOWN = OPTIONS + VERSION_COUNT,
-        RECORDINGS,
-        SELF = RECORDINGS + VERSION_COUNT
-    };
-    lua_settop(L, KNOWN);
+    enum { OPTIONS = 1, KNOWN = OPTIONS + VERSION_COUNT, MOST_SHOWN };
+    enum { RECORDINGS = RESULTS, SELF = RECORDINGS + VERSION_COUNT };
+    lua_Integer most_shown = luaL_checkinteger(L, MOST_SHOWN);
+    lua_settop(L, RECORDINGS - 1);
     const Recording *recordings[VERSION_COUNT];
     size_t places = 0;
     for (int version = 0; version < VERSION_COUNT; version++) {
         lua_getfield(L, OPTIONS + version, "recording");
         recordings[version] = luaL_checkudata(L, -1, RECORDING_META);
+        lua_getiuservalue(L, -1, RECORDING_OBJECTS);
+        lua_replace(L, OBJECTS + version);
+        lua_getiuservalue(L, -1, RECORDING_CONSTANTS);
+        lua_replace(L, CONSTANTS + version);
         places += (size_t)recordings[version]->count + 1;
     }
     size_t size = sizeof(Matching) + places * (sizeof(uint32_t) + sizeof(uint8_t));
@@ -45,7 +85,7 @@ static int l_compare(lua_State *L) {
     luaL_setmetatable(L, COMPARISON_META);
     uint32_t *partners = (uint32_t *)(matching + 1);
     uint8_t *flags = (uint8_t *)(partners + places);
-    MatchInput input = {.known = KNOWN};
+    MatchInput input = {.live_objects = OBJECTS + VERSION_OLD, .known = KNOWN};
     for (int version = 0; version < VERSION_COUNT; version++) {
         size_t first = version == VERSION_OLD ? 0 : (size_t)recordings[VERSION_OLD]->count + 1;
         matching->recordings[version] = recordings[version];
@@ -59,16 +99,11 @@ static int l_compare(lua_State *L) {
         lua_getfield(L, OPTIONS + version, "tags");
         input.tags[version] = lua_gettop(L);
     }
-    lua_getiuservalue(L, RECORDINGS + VERSION_OLD, RECORDING_OBJECTS);
-    input.live_objects = lua_gettop(L);
     matching_run(L, matching, input);
-    matching_mark_differences(L, matching);
+    matching_mark_differences(L, matching, may_retune, most_shown);
     lua_settop(L, SELF);
     return 1;
 }
-
-/* The stack of a method, after `open_method`: the comparison, two arguments, and then these. */
-enum { OBJECTS = 4, CONSTANTS = OBJECTS + VERSION_COUNT, RESULTS = CONSTANTS + VERSION_COUNT };
 
 static Matching *open_method(lua_State *L) {
     Matching *matching = luaL_checkudata(L, 1, COMPARISON_META);
@@ -90,7 +125,7 @@ static void push_settled(lua_State *L, const Matching *matching, int version, Re
     if (old) {
         lua_rawgeti(L, OBJECTS + VERSION_OLD, old);
     } else {
-        recording_push_value(L, value, OBJECTS + version, CONSTANTS + version);
+        push_recorded(L, version, value);
     }
 }
 
@@ -199,9 +234,12 @@ static int l_swap_settled(lua_State *L) {
 static int l_adopt_settled(lua_State *L) {
     const Matching *matching = open_method(L);
     Arena *arena = script_of(L)->arena;
+    lua_Integer retuned = 0;
     for (uint32_t new = 1; new <= matching->recordings[VERSION_NEW]->count; new ++) {
         uint32_t old = settled_match(matching, new);
         if (!old) continue;
+        if (matching->flags[VERSION_NEW][new] & FLAG_RETUNED)
+            retuned += retune(L, matching, new, true);
         /* The new object is about to be garbage, and its finalizer would run against the game. */
         if (lua_rawgeti(L, OBJECTS + VERSION_NEW, new) == LUA_TTABLE) {
             lua_pushnil(L);
@@ -212,7 +250,8 @@ static int l_adopt_settled(lua_State *L) {
         lua_rawseti(L, OBJECTS + VERSION_NEW, new);
         lua_pop(L, 1);
     }
-    return 0;
+    lua_pushinteger(L, retuned);
+    return 1;
 }
 
 void open_host_comparison(lua_State *L) {

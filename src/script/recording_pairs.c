@@ -87,20 +87,28 @@ bool join_members(lua_State *L, const Matching *matching, uint32_t new, MemberVi
     return same;
 }
 
-static bool entries_match(lua_State *L, const Matching *matching, uint32_t new) {
+typedef enum Likeness { SAME_ENTRIES, OTHER_PLAIN_VALUES, OTHER_ENTRIES } Likeness;
+
+static Likeness compare_entries(lua_State *L, const Matching *matching, uint32_t new) {
     RecordReader readers[VERSION_COUNT], *was = &readers[VERSION_OLD], *now = &readers[VERSION_NEW];
     open_pair(matching, new, readers);
     if (was->items != now->items || was->fields != now->fields || was->members != now->members ||
         !values_match(matching, was->metatable, now->metatable))
-        return false;
+        return OTHER_ENTRIES;
+    Likeness likeness = SAME_ENTRIES;
     RecordedValue old_key = {0}, old_value = {0}, new_key = {0}, new_value = {0};
     while (now->items || now->fields) {
         record_next(was, &old_key, &old_value);
         record_next(now, &new_key, &new_value);
-        if (value_order(old_key, new_key) != 0 || !values_match(matching, old_value, new_value))
-            return false;
+        if (value_order(old_key, new_key) != 0) return OTHER_ENTRIES;
+        if (values_match(matching, old_value, new_value)) continue;
+        if (old_value.kind == VALUE_OBJECT || new_value.kind == VALUE_OBJECT ||
+            new_key.kind != VALUE_CONSTANT)
+            return OTHER_ENTRIES;
+        likeness = OTHER_PLAIN_VALUES;
     }
-    return now->members == 0 || join_members(L, matching, new, NULL, NULL);
+    return now->members == 0 || join_members(L, matching, new, NULL, NULL) ? likeness
+                                                                           : OTHER_ENTRIES;
 }
 
 static void show(Matching *matching, Version version, uint32_t object) {
@@ -122,13 +130,21 @@ static void show_neighbours(lua_State *L, Matching *matching, uint32_t new) {
     free_sequences(L, &items);
 }
 
-void matching_mark_differences(lua_State *L, Matching *matching) {
+void matching_mark_differences(lua_State *L, Matching *matching, MayRetune *may_retune,
+                               lua_Integer most_shown) {
     for (Version version = 0; version < VERSION_COUNT; version++) {
         for (uint32_t object = 1; object <= matching->recordings[version]->count; object++) {
             bool matched = match_of(matching, version, object) != 0;
             if (!matched || matching->flags[version][object] & FLAG_SHOWN)
                 show(matching, version, object);
-            if (version == VERSION_OLD || !matched || entries_match(L, matching, object)) continue;
+            if (version == VERSION_OLD || !matched) continue;
+            Likeness likeness = compare_entries(L, matching, object);
+            if (likeness == SAME_ENTRIES) continue;
+            if (likeness == OTHER_PLAIN_VALUES && --most_shown < 0 &&
+                may_retune(L, matching, object)) {
+                matching->flags[version][object] |= FLAG_RETUNED;
+                continue;
+            }
             show(matching, version, object);
             if (record_open(matching->recordings[version], object).items > 0)
                 show_neighbours(L, matching, object);

@@ -13,7 +13,8 @@ typedef enum ObjectFlag {
     FLAG_SEALED = 4,    /* No match may be drawn from what it holds. */
     FLAG_WORLD = 8,     /* Its items are bodies, which follow the tables that hold them. */
     FLAG_SHOWN = 16,    /* Lua gets a node for it. */
-    FLAG_ON_PATH = 32   /* It is on the way from the root to an object that is shown. */
+    FLAG_ON_PATH = 32,  /* It is on the way from the root to an object that is shown. */
+    FLAG_RETUNED = 64   /* It is not shown, but has new plain values for the game. */
 } ObjectFlag;
 
 /* The arrays have a place for each object, and an unused one at 0. */
@@ -49,8 +50,15 @@ typedef void MemberVisitor(void *context, RecordedValue old, RecordedValue new);
 bool join_members(lua_State *L, const Matching *matching, uint32_t new, MemberVisitor *visit,
                   void *context);
 
-/* Sets FLAG_SHOWN on all but the matched objects whose entries are the same on both sides. */
-void matching_mark_differences(lua_State *L, Matching *matching);
+/* Says whether a matched pair that differs only in the plain values of named fields may be left out
+ * of what Lua is shown. */
+typedef bool MayRetune(lua_State *L, const Matching *matching, uint32_t new);
+
+/* Sets FLAG_SHOWN on all but the matched objects whose entries are the same on both sides. After
+ * the first `most_shown` pairs of the kind that `may_retune` is asked about, those that it allows
+ * get FLAG_RETUNED instead. */
+void matching_mark_differences(lua_State *L, Matching *matching, MayRetune *may_retune,
+                               lua_Integer most_shown);
 
 /* For each object, the one from which it was first reached. The caller frees it. */
 uint32_t *recording_parents(lua_State *L, const Recording *recording);

@@ -152,6 +152,28 @@ test("an edit to every item of a long list keeps each one's state", function()
   game:shows("500 499")
 end)
 
+test("a value that is edited in thousands of tables reaches all, and conflicts are reported", function()
+  local game <close> = live.start [[
+    local HP, all = 3, {}
+    for i = 1, 3000 do all[i] = { x = i, hp = HP, tags = { "a" } } end
+    local function tally()
+      local hp, x = 0, 0
+      for _, each in ipairs(all) do hp, x = hp + each.hp, x + each.x end
+      return hp, x
+    end
+    --play all[2900].hp, all[2950].x = 1, 0
+    --> #all, tally()
+  ]]
+  local report = game:edit("= 3, {}", "= 4, {}")
+  check.contains(report, "and 2992 more")
+  check.contains(report, "all[2900].hp: the source changed it from 3 to 4, and the game to 1")
+  game:shows("3000 12000 4498550")
+  game:edit("local function tally", "table.insert(all, 1500, { x = 1, hp = 1 }) local function tally")
+  game:shows("3001 12001 4498551")
+  game:edit("= 4, {}", "= 3, {}")
+  game:shows("3001 8999 4498551")
+end)
+
 test("a variable that disappears is back when it returns", function()
   local game <close> = live.start [[
     local score, bag = 0, { gold = 0 }
