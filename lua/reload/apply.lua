@@ -200,8 +200,9 @@ function Applier:merge_fields(change, counts)
         { node = change.new, holder = target, key = key, base = base, new = new, live = live }
       local value
       if counts and self.resizes[1] and math.type(live) == "integer" then
-        local name = is_cell and change.new.key or key
-        value = conflicts.merge_count(edit, name, self.resizes, self.written_out[name] ~= nil)
+        local name = collections.assigned_name(change.new, key)
+        value = name
+          and conflicts.merge_count(edit, name, self.resizes, self.written_out[name] ~= nil)
       end
       if value then
         edit.base, edit.new = live, value

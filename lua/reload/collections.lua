@@ -16,6 +16,17 @@ function collections.name_of(node)
   return type(key) == "string" and key or nil
 end
 
+---The name by which statements set a variable or a field, or nil if none does. A field that only a
+---table constructor sets is not the counter that happens to have the same name.
+---@param node Node
+---@param key any
+---@return string?
+function collections.assigned_name(node, key)
+  if node.kind == "cell" then return node.key end
+  local is_global = node.key == "globals" and node.parent and not node.parent.parent
+  return type(key) == "string" and (is_global or source_text.new:assigns_field(key)) and key or nil
+end
+
 ---@param fields table
 ---@return integer entries
 function collections.size(fields) return (select(2, host.scan(fields))) end

@@ -57,10 +57,10 @@ local function find_counters(new)
   for _, node in ipairs(new.list) do
     local old = (node.kind == "table" or node.kind == "cell") and node.match
     for _, key in ipairs(old and host.differences(old.fields, node.fields) or NONE) do
-      local name = node.kind == "cell" and node.key or key
       local was, now = old.fields[key], node.fields[key]
       local whole = math.type(was) == "integer" and math.type(now) == "integer"
-      local live = whole and type(name) == "string" and heap_graph.get(old, key)
+      local name = whole and collections.assigned_name(node, key)
+      local live = name and heap_graph.get(old, key)
       local has_risen = math.type(live) == "integer" and live >= was
       if has_risen and code:increments(name) and not code:decrements(name) then
         counters[#counters + 1] =
@@ -138,6 +138,15 @@ local function is_keyed_by_field(node, field)
   return any or is_looked_up(name)
 end
 
+---@param node Node
+---@return boolean
+local function has_other_keys(node)
+  for _, key in ipairs(host.differences(node.match.fields, node.fields) or NONE) do
+    if node.match.fields[key] == nil or node.fields[key] == nil then return true end
+  end
+  return false
+end
+
 ---Whether the source stores into this table under the counter's numbers.
 ---@param node Node
 ---@param counter Counter
@@ -157,7 +166,9 @@ local function is_keyed_by_counter(node, counter)
   end
   -- A table of components is often reached only through a variable key, so its name says nothing.
   local unnamed = not next(indices) and not code:has(name, "@ = { [^}%s]")
-  return unnamed and (id_spaces.is_id_name(counter.name) or node == counter.node)
+  return unnamed
+    and has_other_keys(node)
+    and (id_spaces.is_id_name(counter.name) or node == counter.node)
 end
 
 ---The counter whose value is the highest id, or else one whose range has room for it.
@@ -199,8 +210,8 @@ end
 ---@return IdSpace[]
 function id_spaces.find(old, new, is_id_table, numberings)
   local counters, spaces, by_owner = find_counters(new), {}, {}
-  local function space_for(counter, node)
-    local owner = counter or numberings[node.match.object] or node
+  local function space_for(counter, node, field)
+    local owner = counter or numberings[node.match.object] or field or node
     local space = by_owner[owner]
     if space then return space end
     space = { counter = counter, offset = 0, tables = {}, groups = {}, tops = { old = 0, new = 0 } }
@@ -228,7 +239,7 @@ function id_spaces.find(old, new, is_id_table, numberings)
       if not gives_out_places(collections.name_of(node)) then return end
       counter, offset, keyed = nil, nil, true
     end
-    local space = space_for(counter, node)
+    local space = space_for(counter, node, field)
     space.offset = offset and math.min(offset, space.fits and space.offset or 1) or space.offset
     space.fits = space.fits or offset ~= nil
     space.tops.old = math.max(space.tops.old, old_top or 0)

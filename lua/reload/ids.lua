@@ -96,6 +96,43 @@ local function read_profiles(space, graph, side)
   return profiles, items
 end
 
+---Whether the source uses a name for the ids of this space.
+---@param space IdSpace
+---@param name string
+---@return boolean
+local function is_id_holder(space, name)
+  local code, counter = source_text.new, space.counter
+  if id_spaces.is_id_name(name) then return true end
+  for _, node in ipairs(space.tables) do
+    if code:indices_of(collections.name_of(node))[name] then return true end
+  end
+  local stores =
+    { "@ = {? ([%w_.:]+)", "@%[[^%]]*%] = ([%w_.:]+)", "insert%( [%w_.]-@ , ([%w_.:]+)" }
+  for source in next, code:names(name, table.unpack(stores)) do
+    if id_spaces.is_id_name(source) then return true end
+    if counter and (source == counter.name or code:raises(source, counter.name)) then
+      return true
+    end
+  end
+  return false
+end
+
+---What the variables that hold ids say each id of the new load was.
+---@param space IdSpace
+---@param new HeapGraph
+---@return table<integer, integer>
+local function origins_by_variable(space, new)
+  local origins = {}
+  for _, cell in pairs(new.variables) do
+    local was, now = cell.match and cell.match.fields.value, cell.fields.value
+    local is_counter = space.counter and space.counter.node == cell
+    if math.type(was) and math.type(now) and not is_counter and is_id_holder(space, cell.key) then
+      origins[now] = was
+    end
+  end
+  return origins
+end
+
 ---Works out which id of the base each id of the new load was.
 ---@param space IdSpace
 ---@param old HeapGraph
@@ -121,12 +158,11 @@ local function find_origins(space, old, new)
     news[number - shift] = host.scan(now[number] or NONE)
     known[number - shift] = new_items[number] and places[new_items[number].match]
   end
-  diff.pair_edited(
-    #olds,
-    #news,
-    diff.pair_equal(olds, news, known),
-    function(i, j) return diff.overlap(was[i + shift] or NONE, now[j + shift] or NONE) end
-  )
+  local hints = origins_by_variable(space, new)
+  diff.pair_edited(#olds, #news, diff.pair_equal(olds, news, known), function(i, j)
+    local overlap = diff.overlap(was[i + shift] or NONE, now[j + shift] or NONE)
+    return overlap + (hints[j + shift] == i + shift and 1 or 0)
+  end)
   local origins = {}
   for j, i in next, known do
     origins[j + shift] = i + shift
@@ -222,27 +258,6 @@ local function assign(space, origins, hashes, lowest)
     end
   end
   space.maps, space.top, numbering.live = { old = before, new = after }, top, after
-end
-
----Whether the source uses a name for the ids of this space.
----@param space IdSpace
----@param name string
----@return boolean
-local function is_id_holder(space, name)
-  local code, counter = source_text.new, space.counter
-  if id_spaces.is_id_name(name) then return true end
-  for _, node in ipairs(space.tables) do
-    if code:indices_of(collections.name_of(node))[name] then return true end
-  end
-  local stores =
-    { "@ = {? ([%w_.:]+)", "@%[[^%]]*%] = ([%w_.:]+)", "insert%( [%w_.]-@ , ([%w_.:]+)" }
-  for source in next, code:names(name, table.unpack(stores)) do
-    if id_spaces.is_id_name(source) then return true end
-    if counter and (source == counter.name or code:raises(source, counter.name)) then
-      return true
-    end
-  end
-  return false
 end
 
 ---@param space IdSpace

@@ -138,8 +138,7 @@ end
 function Refactoring:find_places(side)
   local graph, places = self[side], {}
   for variable, cell in pairs(graph.variables) do
-    -- A remembered variable has no parent. It left in an earlier save, and can only come back.
-    if not cell.match and cell.parent then
+    if not cell.match and cell.key then
       places[#places + 1] =
         { holder = cell, key = "value", name = cell.key, depth = 0, variable = variable }
     end
@@ -170,6 +169,8 @@ function Refactoring:score(from, to)
     return nil
   end
   local use = self.rewording:score(from.name, to.name)
+  -- A variable that left in an earlier save has no parent. Only its uses can say where it went.
+  if from.variable and not from.holder.parent and use < renames.LEAST_SCORE then return nil end
   -- Data that lists two things with a field of one name is common, and is no move.
   local between_fields = from.holder.kind == "table" and to.holder.kind == "table"
   if use < renames.LEAST_SCORE and (not same_name or between_fields and use == 0) then

@@ -10,6 +10,7 @@ local source_text = {}
 ---@field files table<string, string> The text of each file.
 ---@field package lines table<string, string> What `lines_with` has found.
 ---@field package counters table<any, boolean> What `increments` has found.
+---@field package fields table<any, boolean> Likewise, for `assigns_field`.
 ---@field package stripped table<string, string> The files without their comments.
 local Code = {}
 Code.__index = Code
@@ -17,7 +18,10 @@ Code.__index = Code
 ---@param files table<string, string>
 ---@return Code
 local function new_code(files)
-  return setmetatable({ files = files, lines = {}, counters = {}, stripped = {} }, Code)
+  return setmetatable(
+    { files = files, lines = {}, counters = {}, fields = {}, stripped = {} },
+    Code
+  )
 end
 
 source_text.old = new_code {} -- The program before the last save.
@@ -29,7 +33,7 @@ function source_text.learn(sources)
   local code = source_text.new
   for name, source in next, sources do
     if not code.files[name] then
-      code.files[name], code.lines, code.counters = source.text, {}, {}
+      code.files[name], code.lines, code.counters, code.fields = source.text, {}, {}, {}
     end
   end
 end
@@ -188,7 +192,12 @@ end
 ---Whether some statement stores into a field of this name, as in `self.name = value`.
 ---@param name any
 ---@return boolean
-function Code:assigns_field(name) return self:has(name, "%.@ =[^=]", "%.@ ,[%w_., ]*=[^=]") end
+function Code:assigns_field(name)
+  if self.fields[name] == nil then
+    self.fields[name] = self:has(name, "%.@ =[^=]", "%.@ ,[^=()\n]*=[^=]")
+  end
+  return self.fields[name]
+end
 
 ---The variables and fields with which the table of this name is indexed.
 ---@param name any
