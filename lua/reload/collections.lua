@@ -4,6 +4,8 @@ local source_text = require "reload.source_text"
 
 local collections = {}
 
+local COORDINATES = { "x", "y", "col", "column", "row" }
+
 ---@class Node
 ---@field by_id? boolean Its whole-number keys are ids.
 
@@ -50,6 +52,20 @@ local function has_size_field(old, new, live)
   return false
 end
 
+---Whether each item of a row knows its own place in it as a coordinate.
+---@param row table
+---@return boolean
+local function holds_grid_cells(row)
+  for place = 1, rawlen(row) do
+    local cell, knows = rawget(row, place), false
+    for _, name in ipairs(type(cell) == "table" and COORDINATES or {}) do
+      knows = knows or rawget(cell, name) == place
+    end
+    if not knows then return false end
+  end
+  return rawlen(row) > 0
+end
+
 ---Whether the source treats a table's whole-number keys as slots, ids or coordinates.
 ---@param old Node
 ---@param new Node
@@ -63,6 +79,7 @@ function collections.is_numbered(old, new, live)
   if meta and rawget(meta, "__mode") then return true end
   if has_size_field(old, new, live) or rawget(live, rawget(live, 1)) == 1 then return false end
   local code, name = source_text.new, collections.name_of(new)
+  if not name then return holds_grid_cells(live) end
   if not code:stores_by_number(name) then return false end
   for index in next, code:indices_of(name) do
     if code:increments(index) then return false end
