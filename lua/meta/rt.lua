@@ -26,6 +26,8 @@ rt = {}
 ---@field pointer? boolean False hides the mouse pointer over the window.
 ---@field dead_zone? number The fraction of a stick's or trigger's travel that reads 0. Default 0.2.
 ---@field image_cache? integer MiB of decoded images to keep in memory. Default 128.
+---@field watchdog? number Seconds that a tick, frame or load may run, unless packed. Default 2.
+---@field memory? integer The most MiB that the game may hold, up to 2,048. Default 1,024.
 ---@field id? string Names the game's saves. The name of its folder or file by default.
 
 ---Changes the options that are given, and leaves the rest.

@@ -3,6 +3,7 @@
 #include "app/commands.h"
 #include "assets/file.h"
 #include "assets/packer.h"
+#include "bindings/config.h"
 #include "os/process.h"
 #include "script/watchdog.h"
 #include "sim/game.h"
@@ -100,7 +101,10 @@ static bool try_to_load(Packing *packing, Error *error) {
     if (good) {
         game->folder.listener = note_missing_file;
         game->folder.listener_context = packing;
-        watchdog_start(packing->options->watchdog, NULL);
+        /* The trial has the author's time limit, so that an endless loop cannot hang this command.
+         */
+        game->host.fixed_limits.seconds = options.watchdog;
+        watchdog_start(config_limits(&game->host, &game->config).seconds, NULL);
         Outcome outcome = game_start(game, EFFECTS_MUTED);
         if (outcome == OUTCOME_FAILED) game_print_failure(game);
         good = (outcome != OUTCOME_FAILED && game->host.quit_status == 0) ||

@@ -3,6 +3,7 @@
 #include "app/finish.h"
 #include "app/frame_loop.h"
 #include "app/headless.h"
+#include "bindings/config.h"
 #include "physics/dynamics/step.h"
 #include "platform/window.h"
 #include "script/watchdog.h"
@@ -19,7 +20,7 @@ static int play(const Options *options) {
     WatchdogPoll *poll = options->game.headless ? NULL : window_wants_to_close;
     physics_use_threads((int)options->threads);
     if (game_open(&game, &options->game, &error)) {
-        watchdog_start(options->watchdog, poll);
+        watchdog_start(config_limits(&game.host, &game.config).seconds, poll);
         status =
             options->game.headless ? run_headless(&game, options) : run_in_window(&game, options);
     } else {

@@ -31,7 +31,8 @@ static const char flag_help[] =
     "  --screenshot FILE   save the last frame as a PNG of the game's size\n"
     "  --eval LUA          at the end, evaluate an expression or statements and print the results\n"
     "  --save-dir DIR      keep saves in DIR (headless default: in memory only)\n"
-    "  --watchdog SECONDS  stop a tick, frame or load that runs this long (default 2)\n"
+    "  --watchdog SECONDS  stop a tick, frame or load that runs this long (default 2; packed: "
+    "never)\n"
     "  --memory MIB        the most memory that the game may hold (default 1024)\n"
     "  --history MIB       the most memory to keep for rewinding (default 256)\n"
     "  --fps N             draw at most N frames a second (headless: N to a second of play)\n"
@@ -120,7 +121,7 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
         return error_set(error, "--seed needs a whole number, not '%s'", text);
     }
     text = values[FLAG_WATCHDOG];
-    if (text && !(text_to_number(text, &options->watchdog) && options->watchdog > 0)) {
+    if (text && !(text_to_number(text, &options->game.watchdog) && options->game.watchdog > 0)) {
         return error_set(error, "--watchdog needs a number of seconds above 0, not '%s'", text);
     }
     text = values[FLAG_FPS];
@@ -174,7 +175,6 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
     *options = (Options){.task = choose_task(count, words),
                          .program = count ? words[0] : "runtime",
                          .ticks = -1,
-                         .watchdog = 2,
                          .game = {.path = pack_is_attached() ? process_executable() : NULL,
                                   .history = DEFAULT_HISTORY * MEBIBYTE}};
     const char *values[FLAG_COUNT] = {0};

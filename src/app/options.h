@@ -20,7 +20,6 @@ typedef struct Options {
     const char *screenshot, *eval;
     bool help, version;
     int64_t ticks;   /* Stop after this many; -1 for no limit. */
-    double watchdog; /* How many seconds one tick, frame or load may run. */
     double fps;      /* 0 means the display's rate in a window, and one frame a tick headless. */
     int64_t threads; /* For the physics. 0 means as many as suit the machine. */
 } Options;

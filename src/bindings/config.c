@@ -2,19 +2,45 @@
 
 #include "bindings/args.h"
 #include "bindings/environment.h"
+#include "script/watchdog.h"
 
+#include <lauxlib.h>
 #include <stdio.h>
 #include <string.h>
 
 #define WHERE "rt.config"
 #define LARGEST_SIDE 8192
+#define DEFAULT_WATCHDOG 2 /* In seconds. */
 
-static const char *const options[] = {"title",     "width",       "height",  "tick_rate",
-                                      "pixel_art", "fullscreen",  "pointer", "dead_zone",
-                                      "id",        "image_cache", NULL};
+/* In MiB. The arena's addresses are reserved before the game has run, with room for reloading a
+ * game of the default size. That leaves room for this much. */
+#define MOST_CONFIGURED_MEMORY 2048
+
+static const char *const options[] = {
+    "title",     "width", "height",      "tick_rate", "pixel_art", "fullscreen", "pointer",
+    "dead_zone", "id",    "image_cache", "watchdog",  "memory",    NULL};
+
+Limits config_limits(const Host *host, const Config *config) {
+    Limits fixed = host->fixed_limits;
+    return (Limits){fixed.seconds ? fixed.seconds : config->limits.seconds,
+                    fixed.bytes ? fixed.bytes : config->limits.bytes};
+}
+
+/* New limits must hold for the rest of the load that sets them. This may be a reload's, which needs
+ * more memory than the game. The exact limit is set once the run is over. */
+static void apply_limits_at_once(lua_State *L, bool time, bool memory) {
+    Config config = config_read(L, "");
+    const Host *host = host_of(L);
+    Limits limits = config_limits(host, &config);
+    if (time) watchdog_set_limit(limits.seconds);
+    if (!memory || host->fixed_limits.bytes) return;
+    size_t for_reload = RELOAD_MEMORY(arena_used(host_arena(L)));
+    arena_set_limit(host_arena(L), limits.bytes > for_reload ? limits.bytes : for_reload);
+}
 
 static int l_config(lua_State *L) {
     check_options(L, 1, WHERE, options);
+    luaL_checkstack(L, 2 * sizeof options / sizeof *options, NULL);
     if (push_option(L, 1, "title")) check_string(L, -1, WHERE, "title");
     if (push_option(L, 1, "width")) check_whole(L, -1, WHERE, "width", 1, LARGEST_SIDE);
     if (push_option(L, 1, "height")) check_whole(L, -1, WHERE, "height", 1, LARGEST_SIDE);
@@ -23,6 +49,10 @@ static int l_config(lua_State *L) {
     if (push_option(L, 1, "fullscreen")) check_boolean(L, -1, WHERE, "fullscreen");
     if (push_option(L, 1, "pointer")) check_boolean(L, -1, WHERE, "pointer");
     if (push_option(L, 1, "dead_zone")) check_range(L, -1, WHERE, "dead_zone", 0, 0.9);
+    bool has_time = push_option(L, 1, "watchdog");
+    if (has_time) check_range(L, -1, WHERE, "watchdog", 0.1, NUMBER_LIMIT);
+    bool has_memory = push_option(L, 1, "memory");
+    if (has_memory) check_whole(L, -1, WHERE, "memory", LEAST_MEMORY, MOST_CONFIGURED_MEMORY);
     bool has_budget = push_option(L, 1, "image_cache");
     size_t budget =
         has_budget ? (size_t)check_whole(L, -1, WHERE, "image_cache", 1, 4095) << 20 : 0;
@@ -37,6 +67,7 @@ static int l_config(lua_State *L) {
     for (const char *const *name = options; *name; name++) {
         if (push_option(L, 1, *name)) lua_setfield(L, -2, *name);
     }
+    if (has_time || has_memory) apply_limits_at_once(L, has_time, has_memory);
     return 0;
 }
 
@@ -52,8 +83,12 @@ static void set_title(Config *config, const char *title) {
 }
 
 Config config_read(lua_State *L, const char *default_title) {
-    Config config = {
-        .width = 800, .height = 600, .tick_rate = 60, .dead_zone = 0.2, .pointer = true};
+    Config config = {.width = 800,
+                     .height = 600,
+                     .tick_rate = 60,
+                     .dead_zone = 0.2,
+                     .pointer = true,
+                     .limits = {DEFAULT_WATCHDOG, ARENA_DEFAULT_CAPACITY}};
     set_title(&config, default_title);
     if (!L) return config;
     environment_push(L, ENVIRONMENT_CONFIG);
@@ -67,6 +102,9 @@ Config config_read(lua_State *L, const char *default_title) {
         if (strcmp(name, "height") == 0) config.height = (int)lua_tointeger(L, -1);
         if (strcmp(name, "tick_rate") == 0) config.tick_rate = lua_tonumber(L, -1);
         if (strcmp(name, "dead_zone") == 0) config.dead_zone = lua_tonumber(L, -1);
+        if (strcmp(name, "watchdog") == 0) config.limits.seconds = lua_tonumber(L, -1);
+        if (strcmp(name, "memory") == 0)
+            config.limits.bytes = (size_t)lua_tointeger(L, -1) * MEBIBYTE;
         if (strcmp(name, "pixel_art") == 0) config.pixel_art = lua_toboolean(L, -1);
         if (strcmp(name, "pointer") == 0) config.pointer = lua_toboolean(L, -1);
         if (strcmp(name, "fullscreen") == 0) config.fullscreen = lua_toboolean(L, -1);

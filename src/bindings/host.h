@@ -14,12 +14,23 @@
 #include "render/text/fonts.h"
 #include "script/script.h"
 
+/* How long one tick, frame or load may run, and how much memory the game may hold. */
+typedef struct Limits {
+    double seconds;
+    size_t bytes;
+} Limits;
+
+/* The memory limit during a reload, for a game that uses `used` bytes. A reload holds two copies of
+ * the program, and must work even when the game has reached its own limit. */
+#define RELOAD_MEMORY(used) (3 * (used) + 64 * MEBIBYTE)
+
 /* The options of rt.config, which lua/meta/rt.lua describes. */
 typedef struct Config {
     char title[256];
     char id[NAME_SIZE]; /* Empty if it was not given. */
     int width, height;
     double tick_rate, dead_zone;
+    Limits limits;
     bool pixel_art, fullscreen, pointer;
 } Config;
 
@@ -54,6 +65,7 @@ typedef struct Host {
     Assets *assets;
     Fonts fonts;
     Saves *saves;
+    Limits fixed_limits; /* Those that are not 0 overrule rt.config's. */
     ClipboardAccess clipboard;
     Bytes inherited_saves; /* Saves written before rt.restart, packed by lua/saves.lua. */
     DrawList *draw_list;   /* NULL outside rt.draw. */

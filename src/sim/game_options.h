@@ -16,6 +16,7 @@ typedef struct GameOptions {
     bool headless;
     bool has_seed;
     int64_t seed;
+    double watchdog;  /* How many seconds one tick, frame or load may run; 0 if not given. */
     size_t memory;    /* The most bytes that the game's state may take; 0 if not given. */
     size_t history;   /* The most bytes that the snapshots for rewinding may take. */
     char **arguments; /* What the game sees in rt.args. */

@@ -3,6 +3,7 @@
 
 #include "bindings/config.h"
 #include "os/clock.h"
+#include "script/watchdog.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -42,9 +43,10 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
     if (!folder_open(&game->folder, options->path, error)) return false;
     if (options->replay && !replay_read(replay, options->replay, error)) return false;
     game->replay_end = replay->last_tick;
-    game->memory_limit =
-        options->memory ? options->memory : (size_t)game->folder.game.memory * MEBIBYTE;
-    if (!game->memory_limit) game->memory_limit = ARENA_DEFAULT_CAPACITY;
+    Limits fixed = {options->watchdog, options->memory};
+    if (!fixed.seconds && game->folder.pack) fixed.seconds = INFINITY;
+    if (!fixed.bytes) fixed.bytes = (size_t)game->folder.game.memory * MEBIBYTE;
+    game->memory_limit = fixed.bytes ? fixed.bytes : ARENA_DEFAULT_CAPACITY;
     game->layout = replay->layout;
     game->clipboard = (Clipboard){.log = &game->log, .log_tick = &game->log_tick};
     game->assets.folder = &game->folder;
@@ -60,6 +62,7 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
                         .assets = &game->assets,
                         .fonts.assets = &game->assets,
                         .saves = &game->saves,
+                        .fixed_limits = fixed,
                         .clipboard = clipboard_access(&game->clipboard),
                         .alpha = 1,
                         .arguments = options->arguments,
@@ -85,4 +88,8 @@ void game_close(Game *game) {
 
 void game_read_config(Game *game) {
     game->config = config_read(game->host.script.state->thread, default_title(game));
+    Limits limits = config_limits(&game->host, &game->config);
+    watchdog_set_limit(limits.seconds);
+    game->memory_limit = limits.bytes;
+    arena_set_limit(game->host.script.arena, limits.bytes);
 }

@@ -129,6 +129,31 @@ test("the limit on memory travels with the pack", function()
   check.equal(folder:run("out/a.zip", "--headless", "--ticks", "1", "--memory", "99").out, "20000000\n")
 end)
 
+local SLOW = " local start = os.clock() repeat until os.clock() > start + 0.4 print('loaded')"
+
+test("rt.config sets the limits, and the command line overrules it", function()
+  local function outcome(source, ...)
+    local result = shell.headless(source, "--ticks", "1", ...)
+    return result.err:match("stopped after %S+") or result.err:match("out of memory") or result.err .. result.out
+  end
+  check.equal(outcome("rt.config{ watchdog = 0.1 }" .. SLOW), "stopped after 0.1")
+  check.equal(outcome("rt.config{ watchdog = 0.1 } function rt.update()" .. SLOW .. " end"), "stopped after 0.1")
+  check.equal(outcome("rt.config{ watchdog = 0.1 }" .. SLOW, "--watchdog", "9"), "loaded\n")
+  local greedy = "rt.config{ memory = 16 } function rt.update() print(#('x'):rep(2e7)) end"
+  check.equal(outcome(greedy), "out of memory")
+  check.equal(outcome(greedy, "--memory", "99"), "20000000\n")
+  check.equal(outcome("rt.config{ memory = 16 } rt.config{ memory = 300 } print(#('x'):rep(9e7))"), "90000000\n")
+  check.contains(outcome("rt.config{ memory = 4096 }"), "'memory' must be")
+end)
+
+test("a player's game is never stopped for being slow, but pack's own trial is", function()
+  local folder <close> = shell.folder { ["g/main.lua"] = "rt.config{ watchdog = 0.1 }" .. SLOW }
+  check.contains(pack(folder, "g").err, "stopped after 0.1 s")
+  check.equal(pack(folder, "g", "--watchdog", "10").status, 0)
+  check.equal(play(folder, "out/a.zip").out, "loaded\n")
+  check.contains(play(folder, "out/a.zip", "--watchdog", "0.1").err, "stopped after 0.1 s")
+end)
+
 test("a zip that holds no game is an error", function()
   local files = { ["a.zip"] = "", ["b.zip"] = "PK\5\6" .. ("\0"):rep(18), ["c.ZIP"] = "<html>" }
   local folder <close> = shell.folder(files)
