@@ -9,7 +9,7 @@
 
 #define SAMPLES_IN_A_ROW 4
 #define WIDEST_ROW 16384
-#define BLOCK 32 /* Pixels of a row that share a mark of being touched. */
+#define BLOCK 16 /* Pixels of a row that share a mark of being touched. */
 #define SHORT_LIST 16
 
 typedef struct Edge {
@@ -23,8 +23,7 @@ typedef struct Edge {
 typedef struct Row {
     float steps[WIDEST_ROW + 2 * BLOCK];
     bool touched[WIDEST_ROW / BLOCK + 2];
-    int first, last; /* The touched blocks lie within these. */
-    double width;
+    int first, last; /* The steps that are not zero lie within these. */
 } Row;
 
 static double clamp(double value, double low, double high) {
@@ -82,14 +81,14 @@ static size_t list_edges(Rasterizer *rasterizer, const Vec2 *points, size_t coun
     return found;
 }
 
-static void add_step(Row *row, double at, float height) {
-    float x = (float)clamp(at, 0, row->width);
-    int pixel = (int)x, block = pixel / BLOCK, next_block = (pixel + 1) / BLOCK;
+static inline void add_step(Row *row, double at, float height) {
+    float x = (float)at;
+    int pixel = (int)x;
     row->steps[pixel] += height * ((float)pixel + 1 - x);
     row->steps[pixel + 1] += height * (x - (float)pixel);
-    row->touched[block] = row->touched[next_block] = true;
-    if (block < row->first) row->first = block;
-    if (next_block > row->last) row->last = next_block;
+    row->touched[(unsigned)pixel / BLOCK] = row->touched[(unsigned)(pixel + 1) / BLOCK] = true;
+    if (pixel < row->first) row->first = pixel;
+    if (pixel >= row->last) row->last = pixel + 1;
 }
 
 /* The edges that cross the line being sampled are the first `active` of `edges`, from left to
@@ -97,6 +96,7 @@ static void add_step(Row *row, double at, float height) {
 typedef struct Sweep {
     Edge *edges;
     size_t active, next, count;
+    double left, right; /* The bounds of the edges, within the row. */
 } Sweep;
 
 static void sweep_to(Sweep *sweep, double y) {
@@ -106,11 +106,16 @@ static void sweep_to(Sweep *sweep, double y) {
     size_t kept = 0;
     for (size_t i = 0; i < sweep->active; i++) {
         if (edges[i].bottom <= y) continue;
-        Edge edge = edges[i];
-        edge.x = edge.top_x + (y - edge.top) * edge.slope;
+        /* Rounding can put a far-off edge outside the bounds, beyond which the row is not ready. */
+        double x =
+            clamp(edges[i].top_x + (y - edges[i].top) * edges[i].slope, sweep->left, sweep->right);
         size_t at = kept++;
-        for (; at > 0 && edges[at - 1].x > edge.x; at--) edges[at] = edges[at - 1];
-        edges[at] = edge;
+        if (at != i || (at > 0 && edges[at - 1].x > x)) {
+            Edge edge = edges[i];
+            for (; at > 0 && edges[at - 1].x > x; at--) edges[at] = edges[at - 1];
+            edges[at] = edge;
+        }
+        edges[at].x = x;
     }
     sweep->active = kept;
 }
@@ -129,10 +134,12 @@ static void report_row(const Rasterizer *rasterizer, Row *row, int y, Color colo
     float cover = 0;
     int start = 0;
     Color run = {color.r, color.g, color.b, 0};
-    for (int block = row->first; block <= row->last; block++) {
+    for (int block = row->first / BLOCK; block <= row->last / BLOCK; block++) {
         if (!row->touched[block]) continue;
         row->touched[block] = false;
-        for (int x = block * BLOCK; x < (block + 1) * BLOCK; x++) {
+        int first = block * BLOCK > row->first ? block * BLOCK : row->first;
+        int end = (block + 1) * BLOCK <= row->last ? (block + 1) * BLOCK : row->last + 1;
+        for (int x = first; x < end; x++) {
             if (row->steps[x] == 0) continue;
             cover += row->steps[x];
             row->steps[x] = 0;
@@ -159,21 +166,20 @@ void rasterize_path(Rasterizer *rasterizer, const Vec2 *points, size_t count, do
     if (sweep.count == 0) return;
 
     Row row;
-    row.width = fmin(rasterizer->width, WIDEST_ROW);
-    size_t first = (size_t)clamp(bounds.left - 1, 0, row.width) / BLOCK;
-    size_t blocks = (size_t)(clamp(bounds.right + 1, 0, row.width) + 1) / BLOCK + 1 - first;
+    double width = fmin(rasterizer->width, WIDEST_ROW);
+    sweep.left = clamp(bounds.left, 0, width);
+    sweep.right = clamp(bounds.right, 0, width);
+    size_t first = (size_t)sweep.left / BLOCK;
+    size_t blocks = (size_t)(sweep.right + 2) / BLOCK + 1 - first;
     memset(row.steps + first * BLOCK, 0, blocks * BLOCK * sizeof(float));
     memset(row.touched + first, 0, blocks);
     int samples = rasterizer->hard_edges ? 1 : SAMPLES_IN_A_ROW;
     int end = (int)clamp(bounds.bottom + 1, 0, rasterizer->height);
     for (int y = (int)clamp(bounds.top, 0, rasterizer->height); y < end; y++) {
-        row.first = WIDEST_ROW;
+        row.first = WIDEST_ROW + BLOCK;
         row.last = 0;
         for (int i = 0; i < samples; i++) {
             sweep_to(&sweep, y + (i + 0.5) / samples);
-            /* Rounding can put a far-off edge outside the bounds, which is all that was zeroed. */
-            for (Edge *edge = sweep.edges; edge < sweep.edges + sweep.active; edge++)
-                edge->x = clamp(edge->x, bounds.left, bounds.right);
             sample(&row, &sweep, 1 / (float)samples);
         }
         report_row(rasterizer, &row, y, color);
