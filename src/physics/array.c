@@ -31,9 +31,13 @@ static void *enlarge_scratch(void *block, size_t old_size, size_t size) {
     return larger;
 }
 
+/* Slack is copied by every snapshot, so there is little of it. */
+static size_t with_slack(size_t count) {
+    return count + count / 8 + 8;
+}
+
 bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t wanted) {
-    /* Slack is copied by every snapshot, so there is little of it. */
-    size_t grown = wanted + wanted / 8 + 8, old_bytes = *capacity * item_size;
+    size_t grown = with_slack(wanted), old_bytes = *capacity * item_size;
     void *block;
     memcpy(&block, items, sizeof block);
     if (grown >= INT32_MAX) {
@@ -51,6 +55,17 @@ bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, s
     pool->bytes += grown * item_size - old_bytes;
     *capacity = (uint32_t)grown;
     return true;
+}
+
+void array_shrink(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t count) {
+    size_t kept = with_slack(count);
+    if (kept >= *capacity) return;
+    void *block;
+    memcpy(&block, items, sizeof block);
+    block = arena_resize(pool->arena, block, *capacity * item_size, kept * item_size);
+    memcpy(items, &block, sizeof block);
+    pool->bytes -= (*capacity - kept) * item_size;
+    *capacity = (uint32_t)kept;
 }
 
 void array_release(Pool *pool, void *items, size_t bytes) {

@@ -31,11 +31,16 @@ typedef ARRAY(uint32_t) IndexList;
     (array_reserve(pool, array, (size_t)(array)->count + 1) &&                                     \
      ((array)->items[(array)->count++] = (__VA_ARGS__), true))
 
+/* Gives back all but the usual room beyond the array's count. It may move the items. */
+#define array_trim(pool, array)                                                                    \
+    array_shrink(pool, &(array)->items, &(array)->capacity, sizeof *(array)->items, (array)->count)
+
 #define array_free(pool, array)                                                                    \
     array_release(pool, (array)->items, (array)->capacity * sizeof *(array)->items)
 
 /* For the macros. `items` is the address of the array's pointer. */
 bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t wanted);
+void array_shrink(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t count);
 void array_release(Pool *pool, void *items, size_t bytes);
 
 /* Sorts in place, without allocating. */

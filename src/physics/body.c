@@ -94,11 +94,27 @@ static void leave(World *world, BodyId id) {
     body->force[0] = body->force[1] = body->torque = 0;
 }
 
+/* Arrays grow by a little at a time, which would copy the largest ones many times over while a
+ * level is being built. So then they get more room, if there is memory for it, until the next tick
+ * trims them. */
+static void reserve_for_building(World *world) {
+    uint32_t count = world->bodies.count;
+    if (count < world->bodies.capacity ||
+        count < 1024 + world->settled_count + world->settled_count / 4)
+        return;
+    bool was_starved = world->pool.starved;
+    (void)(array_reserve(&world->pool, &world->bodies, count + count / 2) &&
+           array_reserve(&world->pool, &world->shapes, world->shapes.count + count / 2) &&
+           array_reserve(&world->pool, &world->hash.items, world->shapes.count + count / 2));
+    world->pool.starved = was_starved;
+}
+
 static bool reserve_body(World *world) {
     Pool *pool = &world->pool;
     if (world->order_holes > world->order.count / 2) close_order_holes(world);
     if (!array_reserve(pool, &world->order, world->order.count + 1)) return false;
     if (world->first_free != NO_BODY) return true;
+    reserve_for_building(world);
     uint32_t count = world->bodies.count + 1;
     return array_reserve(pool, &world->bodies, count) &&
            array_reserve(pool, &world->listed, count) &&

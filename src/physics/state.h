@@ -195,6 +195,7 @@ struct World {
      * names it any more. */
     ShapeId first_removed_shape, first_free_shape;
     PartId oldest_removed_part, newest_removed_part, first_free_part;
+    uint32_t settled_count; /* The length of `bodies` at the start of this tick. */
     ARRAY(Part) parts;
     ARRAY(Geometry *) built; /* The pieces of an outline, between being made and becoming shapes. */
     uint32_t static_version; /* Changes whenever a static shape comes, goes or moves. */

@@ -114,6 +114,11 @@ void world_set_tick(World *world, uint32_t tick) {
     contacts_end_removed(world);
     events_age(world, tick - world->tick);
     world->tick = tick;
+    if (world->settled_count == world->bodies.count) return;
+    world->settled_count = world->bodies.count;
+    array_trim(&world->pool, &world->bodies);
+    array_trim(&world->pool, &world->shapes);
+    array_trim(&world->pool, &world->hash.items);
 }
 
 void world_set_tick_length(World *world, double seconds) {

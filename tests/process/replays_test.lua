@@ -123,6 +123,8 @@ test("a game that diverges is stopped, with the tick and the usual causes", func
     "local c = coroutine.wrap(function() local x = os.clock() while true do coroutine.yield() end end) function rt.update() c() end",
     "local b = rt.physics.world():circle{ x = 0, y = 0, r = 1 } function rt.update() b.x = os.clock() end",
     "local b = rt.physics.world():circle{ x = 0, y = 0, r = 1 } function rt.update() b.data = os.clock() end",
+    "local p = rt.physics.world():circle{ r = 1 }:add_circle{ r = 1 } function rt.update() p.x = os.clock() end",
+    "local w = rt.physics.world() local j = w:hinge{ a = w:circle{ r = 1 } } function rt.update() j.max = os.clock() end",
   } do
     local source = wayward:gsub(
       "os.clock%(%)",
