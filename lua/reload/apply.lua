@@ -132,8 +132,8 @@ function apply.find_changes(new)
       and node.kind == "cell"
       and debug.upvalueid(old.object, 1) == debug.upvalueid(node.object, 1)
     local fields = old and not is_shared and translate_fields(node, new.live)
-    local keys = fields and differences(old.fields, fields)
-    if keys then
+    local keys = old and fields and differences(old.fields, fields)
+    if old and keys then
       changes[#changes + 1] =
         { old = old, new = node, fields = fields, keys = keys, target = old.object, done = NONE }
     end
@@ -252,7 +252,8 @@ function Applier:merge_physics(change)
   local can_move = old.kind == "body" and (live.type or "static") ~= "static"
   for key in next, moved and can_move and PLACE or NONE do
     if identical(old.fields[key], fields[key]) then
-      keys[#keys + 1], values[key] = key, conflicts.go_along(moved, key, fields[key], live[key])
+      keys[#keys + 1], values[key] =
+        key, conflicts.go_along(assert(moved), key, fields[key], live[key])
     end
   end
   if keys[1] and not live.removed then heap_graph.write(old, keys, values) end

@@ -156,7 +156,9 @@ function base.compare(current, loaded, touched, in_bulk)
       table.insert(before.sealed, number)
     end
   else
-    for _, object in ipairs(touched) do
+    for _, object in
+      ipairs(touched --[[@as any[] ]])
+    do
       before.sealed[#before.sealed + 1] = current.loaded.data:number(object)
     end
   end

@@ -13,6 +13,8 @@ local physics = host.physics
 
 local builds = {}
 
+local NONE = {}
+
 ---@class Build
 ---@field call table The function that checks the result, the game's function, and its arguments.
 ---@field run_state string
@@ -133,8 +135,8 @@ local function take_as_base(new)
     end
   end
   for _, node in ipairs(new.list) do
-    local fields, links = node.fields, node.links
-    for i = 1, links and #links or 0 do
+    local fields, links = node.fields, node.links or NONE
+    for i = 1, #links do
       local key = links[i]
       local value = fields[key]
       if survivors[key] then
@@ -201,7 +203,7 @@ local function run_to_end(call)
     results = table.pack(coroutine.resume(thread))
   end
   if not results[1] then error(results[2], 0) end
-  return table.unpack(results, 2, results.n)
+  return results[2], results[3], results[4]
 end
 
 ---Builds each again and merges the result.

@@ -48,12 +48,10 @@ end
 ---@return any
 function conflicts.resolve(edit)
   local of_holder = conflicts.remembered[edit.holder]
-  local earlier = of_holder and of_holder[edit.key]
+  local earlier = of_holder and of_holder[edit.key] ---@type Conflict?
   if earlier then
     of_holder[edit.key] = nil
-    if not next(of_holder) then
-      conflicts.remembered[edit.holder], of_holder = nil, nil
-    end
+    if not next(of_holder) then conflicts.remembered[edit.holder] = nil end
     local untouched = identical(edit.live, earlier.written)
     if identical(edit.new, earlier.base) and (untouched or earlier.refused) then
       edit.restored = true
@@ -91,7 +89,7 @@ end
 ---@return any
 function conflicts.go_along(edit, key, new, live)
   local of_holder = conflicts.remembered[edit.holder] or {}
-  local earlier = of_holder[key]
+  local earlier = of_holder[key] ---@type Conflict?
   if earlier and not identical(earlier.written, live) then earlier = nil end
   of_holder[key] = nil
   if edit.restored then

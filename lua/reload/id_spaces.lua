@@ -55,8 +55,9 @@ end
 local function find_counters(new)
   local counters, code = {}, source_text.new
   for _, node in ipairs(new.list) do
-    local old = (node.kind == "table" or node.kind == "cell") and node.match
-    for _, key in ipairs(old and host.differences(old.fields, node.fields) or NONE) do
+    local old = node.match --[[@as Node]]
+    local has_fields = old and (node.kind == "table" or node.kind == "cell")
+    for _, key in ipairs(has_fields and host.differences(old.fields, node.fields) or NONE) do
       local was, now = old.fields[key], node.fields[key]
       local whole = math.type(was) == "integer" and math.type(now) == "integer"
       local name = whole and collections.assigned_name(node, key)
@@ -200,7 +201,7 @@ local function gives_out_places(name)
   for holder in next, code:names(name, "([%w_]+) = #[%w_.]-@") do
     if id_spaces.is_id_name(holder) then return true end
   end
-  return code:returns_place_in(name)
+  return name ~= nil and code:returns_place_in(name)
 end
 
 ---@param old HeapGraph
@@ -251,7 +252,7 @@ function id_spaces.find(old, new, is_id_table, numberings)
   for _, node in ipairs(new.list) do
     local is_part = not node.parent or not node.parent.parent
     if node.kind == "table" and node.match and not is_part then
-      local was = node.match
+      local was = node.match --[[@as Node]]
       -- Ids change hands only when a collection gains, loses or reorders something.
       local may_have_changed = node.links or was.links or node.length ~= was.length or counters[1]
       if may_have_changed and (counters[1] or may_hold_ids(node)) then examine(node) end

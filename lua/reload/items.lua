@@ -92,7 +92,7 @@ local function update_place_fields(job, versions)
   end
   for _, item in ipairs(field and versions.base or NONE) do
     local change = job.change_of[item]
-    if change then change.done[field] = true end
+    if change and field then change.done[field] = true end
   end
   return field
 end

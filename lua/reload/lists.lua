@@ -217,14 +217,15 @@ local function are_rows(base, new, live)
   return in_place
 end
 
----The part of a long list that an edit touches, with one item on each side. Nil unless the game
----has left all up to the end of that part alone.
+---The part of a long list that an edit touches, with one item on each side. It is the whole list
+---unless the game has left all up to the end of that part alone.
 ---@param base any[]
 ---@param new any[]
 ---@param live any[]
----@return integer? first
----@return integer? kept How many items at the end are outside the part.
+---@return integer first
+---@return integer kept How many items at the end are outside the part.
 local function find_edited_part(base, new, live)
+  if #base <= LONG then return 1, 0 end
   local first, kept, shorter = 1, 0, math.min(#base, #new)
   while
     first < shorter
@@ -241,7 +242,7 @@ local function find_edited_part(base, new, live)
     kept = kept + 1
   end
   for index = 1, #base - kept do
-    if not rawequal(base[index], live[index]) then return nil end
+    if not rawequal(base[index], live[index]) then return 1, 0 end
   end
   return first, kept
 end
@@ -253,13 +254,7 @@ end
 ---@param is_adopted? boolean Play made the list, before the source had it.
 ---@return MergedList? merged Nil if the lists should be merged place by place instead.
 function lists.merge(base, new, live, is_adopted)
-  local first, kept = nil, 0
-  if #base > LONG then
-    first, kept = find_edited_part(base, new, live)
-  end
-  if not first then
-    first, kept = 1, 0
-  end
+  local first, kept = find_edited_part(base, new, live)
   local function part(list) return table.move(list, first, #list - kept, 1, {}) end
   if
     not (

@@ -6,7 +6,7 @@ local similarity = require "reload.similarity"
 
 local voting = {}
 
----@class Candidate
+---@class PossibleMatch
 ---@field old Node
 ---@field new Node
 ---@field votes integer
@@ -16,9 +16,9 @@ local voting = {}
 ---@field base HeapGraph
 ---@field new HeapGraph
 ---@field scorer Scorer It ignores matches, so its signatures stay valid for the whole merge.
----@field candidates table<Node, table<Node, Candidate>> By either node, then by the other.
----@field open Candidate[]
----@field doubtful Candidate[]
+---@field candidates table<Node, table<Node, PossibleMatch>> By either node, then by the other.
+---@field open PossibleMatch[]
+---@field doubtful PossibleMatch[]
 ---@field signature_counts table<string, table<integer, integer[]>>
 local Voting = {}
 Voting.__index = Voting
@@ -64,7 +64,7 @@ function Voting:vote(old, new)
   return false
 end
 
----@param candidate Candidate
+---@param candidate PossibleMatch
 ---@return number
 function Voting:strength(candidate)
   local old, new, votes = candidate.old, candidate.new, candidate.votes
@@ -100,7 +100,7 @@ end
 
 ---Whether the candidate joins two different objects that both still exist unedited, as when
 ---`level = levels[1]` has become `levels[2]`. Their list should get the first chance to match them.
----@param candidate Candidate
+---@param candidate PossibleMatch
 ---@return boolean
 function Voting:is_doubtful(candidate)
   local old, new = candidate.old, candidate.new
@@ -110,7 +110,7 @@ function Voting:is_doubtful(candidate)
     and self:is_unedited(new)
 end
 
----@param candidate Candidate
+---@param candidate PossibleMatch
 ---@return boolean
 function Voting:is_outdone(candidate)
   local strength = self:strength(candidate)

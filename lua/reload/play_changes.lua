@@ -11,6 +11,7 @@ local play_changes = {}
 ---@field key any
 ---@field name any The key, or the name of the variable.
 ---@field value integer
+---@field moved? boolean A merge has changed it, to follow an item.
 
 ---@class PlayChanges
 ---@field package environment Environment

@@ -58,8 +58,8 @@ end
 ---@param holder Node New, and matched.
 ---@param key any
 function Keeper:adopt(holder, key)
-  local node, old, live_key =
-    self.new.nodes[holder.fields[key]], holder.match, self.new.live[key] or key
+  local node, live_key = self.new.nodes[holder.fields[key]], self.new.live[key] or key
+  local old = holder.match --[[@as Node]]
   if not node or node.match or node.kind ~= "table" or old.fields[live_key] then return end
   local live = heap_graph.get(old, live_key)
   if type(live) ~= "table" or self.old.nodes[live] or self.play:is_loaded(live) then return end

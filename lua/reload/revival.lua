@@ -87,7 +87,7 @@ function revival.match(old, new, matcher, deleted)
   for _, node in ipairs(new.list) do
     local holder = not node.match and node.parent and node.parent.match
     for _, each in ipairs(holder and waiting[scorer.signature(node)] or NONE) do
-      if rawequal(each.holder, holder.object) and matcher:pair(each.node, node) then
+      if holder and rawequal(each.holder, holder.object) and matcher:pair(each.node, node) then
         revived[each] = holder
         break
       end

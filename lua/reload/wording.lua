@@ -1,5 +1,4 @@
 -- Puts the edits of a merge into words, in the source's own names for things.
-local heap_graph = require "reload.heap_graph"
 local host = require "host"
 
 local wording = {}
@@ -189,9 +188,7 @@ end
 local function went_to_dropped(edit, seen)
   local node = edit.node
   if edit.moved or edit.renamed or edit.restored then return false end
-  if node.kind == "body" and heap_graph.get({ object = edit.holder, kind = "body" }, "removed") then
-    return true
-  end
+  if node.kind == "body" and host.physics.fields(edit.holder).removed then return true end
   if node.kind ~= "cell" then return not seen[edit.holder] end
   return node.references == 1 and not node.variable and not seen[node.parent.object]
 end

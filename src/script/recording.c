@@ -25,7 +25,7 @@ typedef struct Buffer {
 
 /* Returns room for `size` more bytes, which the caller then adds to `buffer->size`. */
 static void *buffer_reserve(lua_State *L, Buffer *buffer, size_t size) {
-    if (buffer->size + size > buffer->capacity) {
+    if (!buffer->data || buffer->size + size > buffer->capacity) {
         size_t capacity = buffer->capacity + buffer->capacity / 2 + size + 256;
         buffer->data = scratch_resize(L, buffer->data, buffer->capacity, capacity);
         buffer->capacity = capacity;
@@ -246,7 +246,8 @@ static void write_entries(Recorder *recorder, bool with_metatable) {
 
 /* Moves a buffer's bytes to `*at`, and advances that. */
 static const void *move_buffer(lua_State *L, Buffer *buffer, char **at) {
-    const void *start = memcpy(*at, buffer->data, buffer->size);
+    const void *start = *at;
+    if (buffer->data) memcpy(*at, buffer->data, buffer->size);
     *at += buffer->size;
     scratch_resize(L, buffer->data, 0, 0);
     return start;

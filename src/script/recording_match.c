@@ -341,20 +341,23 @@ static void vote_for_member(void *matcher, RecordedValue old, RecordedValue new)
 
 /* Does the most certain piece of work that is left. False if there is none. */
 static bool match_step(Matcher *matcher) {
-    uint32_t new = queue_pop(&matcher->unspread);
-    if (new) {
-        spread(matcher, new);
-    } else if ((new = queue_pop(&matcher->candidates))) {
-        decide(matcher, new);
-    } else if ((new = queue_pop(&matcher->lists))) {
-        align(matcher, new, false);
-    } else if ((new = queue_pop(&matcher->sets))) {
-        align(matcher, new, true);
-        join_members(matcher->L, matcher->matching, new, vote_for_member, matcher);
-    } else if ((new = queue_pop(&matcher->worlds))) {
-        align(matcher, new, false);
+    Queue *queues[] = {&matcher->unspread, &matcher->candidates, &matcher->lists, &matcher->sets,
+                       &matcher->worlds};
+    for (size_t i = 0; i < sizeof queues / sizeof queues[0]; i++) {
+        uint32_t new = queue_pop(queues[i]);
+        if (!new) continue;
+        if (queues[i] == &matcher->unspread) {
+            spread(matcher, new);
+        } else if (queues[i] == &matcher->candidates) {
+            decide(matcher, new);
+        } else {
+            bool keys = queues[i] == &matcher->sets;
+            align(matcher, new, keys);
+            if (keys) join_members(matcher->L, matcher->matching, new, vote_for_member, matcher);
+        }
+        return true;
     }
-    return new != 0;
+    return false;
 }
 
 void matching_run(lua_State *L, Matching *matching, MatchInput input) {
