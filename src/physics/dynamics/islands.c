@@ -15,15 +15,19 @@
 
 /* Pixels by which an island's greatest load may compress or stretch a constraint. */
 #define SAG 0.03F
-/* An island of more bodies than this is a heap. It goes by the mean of its bodies' loads, which may
- * compress each by this share of its least width. */
+/* The same where no body turns, so that substeps are cheap. */
+#define PLAIN_SAG 0.005F
+/* An island of more bodies than this, if they turn, is a heap. It goes by the mean of its bodies'
+ * loads, which may compress each by this share of its least width. */
 #define HEAP_BODIES 256
-#define HEAP_STRAIN 0.01F
+#define HEAP_STRAIN 0.008F
 /* A pendulum that is let go from level pulls with this many times its weight. */
 #define SWINGING_WEIGHTS 3
 #define REGION_BODIES 512
 #define STRIP_BODIES 768
 #define BIN_COUNT 1024
+/* An island that is this many times as wide as it is high is cut into upright strips. */
+#define WIDE_ISLAND 4
 #define BOUNCE_PASSES 8
 /* An island is top-heavy if it has at most this many bodies, and a mass ratio of at least this. */
 #define TOP_HEAVY_BODIES 32
@@ -53,8 +57,8 @@ static float expected_load(const Island *island) {
 
 static int level_for(const Island *island) {
     float load = larger(island->load, island->expected_load);
-    float sag = SAG;
-    if (island->body_count > HEAP_BODIES) {
+    float sag = island->turns ? SAG : PLAIN_SAG;
+    if (island->body_count > HEAP_BODIES && island->turns) {
         load = island->total_strain / (float)island->body_count;
         sag = HEAP_STRAIN;
     }
@@ -229,7 +233,9 @@ static bool choose_regions(Step *step) {
     return true;
 }
 
-/* Cuts an island across its longer side into strips of about as many bodies each. */
+/* Cuts an island into strips of about as many bodies each. They lie level if its shape allows: the
+ * contacts are in the order of the grid's rows, so a thread then solves the manifolds that it made.
+ */
 static void cut_island(Step *step, uint32_t index) {
     const Island *island = &step->islands.items[index];
     uint32_t *members = step->sims_of.items, count = 0;
@@ -244,10 +250,11 @@ static void cut_island(Step *step, uint32_t index) {
         members[count++] = i;
     }
     float width = -least[2] - least[0], height = -least[3] - least[1];
-    float scale = (BIN_COUNT - 1) / larger(larger(width, height), 1e-3F);
+    bool is_wide = width > WIDE_ISLAND * height;
+    float scale = (BIN_COUNT - 1) / larger(is_wide ? width : height, 1e-3F);
     uint32_t bins[BIN_COUNT] = {0}, *regions_of = step->regions_of.items;
     for (uint32_t k = 0; k < count; k++) {
-        float along = width >= height ? places[k].x - least[0] : places[k].y - least[1];
+        float along = is_wide ? places[k].x - least[0] : places[k].y - least[1];
         bins[regions_of[members[k]] = (uint32_t)(along * scale)]++;
     }
     uint64_t strips = step->regions.items[island->region].seam - island->region, before = 0;
