@@ -35,7 +35,7 @@ static inline F64x2 f64x2_widen(const float *from) {
 }
 
 static inline void f64x2_narrow(float *to, F64x2 pair) {
-#ifdef __SSE2__
+#if defined(__SSE2__) && !defined(__clang_analyzer__) /* Which cannot see what this writes. */
     _mm_storel_epi64((__m128i *)to, _mm_castps_si128(_mm_cvtpd_ps(pair)));
 #else
     to[0] = (float)pair[0];

@@ -83,7 +83,7 @@ static uint64_t play(int threads, VectorPath path) {
         events += world_count_events(scene.world);
         digest = digest * 31 + world_digest(scene.world);
     }
-    ck_assert_uint_gt(events, COLUMNS * ROWS);
+    ck_assert_uint_gt(events, (uintmax_t)COLUMNS * ROWS);
     ck_assert(dynamics_are_valid(scene.world));
     physics_use_threads(1);
     scene_close(&scene);

@@ -116,9 +116,9 @@ bool grid_build(Grid *grid, Pool *pool) {
 
 /* The search for one box's neighbours, and the pairs that wait to be reported. */
 typedef struct Scan {
+    SimdRecords box; /* Its left, top, right and bottom, in every lane. */
     const Grid *grid;
     GridSearch *search;
-    SimdRecords box; /* Its left, top, right and bottom, in every lane. */
     uint32_t id;
     int budget;
     uint32_t count, first_own; /* Pairs before `first_own` are of earlier boxes. */

@@ -230,6 +230,7 @@ typedef struct Goal {
     double angle;
 } Goal;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered for reading */
 struct Step {
     World *world;
     const Kernels *kernels;

@@ -3,7 +3,7 @@
 #include "physics/dynamics/sleep.h"
 #include "physics/prefetch.h"
 
-#define LOOKAHEAD 4
+#define LOOKAHEAD ((size_t)4)
 /* A fat box has this share of the shape's least width to spare on each side, up to a limit. */
 #define PADDING (1.0F / 16)
 #define MOST_PADDING 2.0F
@@ -15,7 +15,10 @@
 double decay_by(double exponent) {
     if (exponent > 700) return 0;
     int halvings = 0;
-    for (; exponent > 0.125; exponent /= 2) halvings++;
+    while (exponent > 0.125) {
+        exponent /= 2;
+        halvings++;
+    }
     double sum = 1;
     for (int i = 11; i > 0; i--) sum = 1 - exponent / i * sum;
     while (halvings-- > 0) sum *= sum;
@@ -101,7 +104,7 @@ predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id
                     larger(fabsf(sim->velocity[0]), fabsf(sim->velocity[1])) * (float)step->dt) |
         step->finds_all;
     tag.flags = (shape->ignore || sim->is_jointed ? TAG_FILTERS : 0) |
-                (shape->one_way | body->has_surface ? TAG_SPECIAL : 0) |
+                (shape->one_way || body->has_surface ? TAG_SPECIAL : 0) |
                 (shape->sensor ? TAG_SENSOR : 0);
     step->tags.items[id] = tag;
     return tag.moved;

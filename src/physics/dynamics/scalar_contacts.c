@@ -23,9 +23,9 @@ typedef struct AwakeSweep {
 typedef struct Nearby {
     Sweep wall;
     Meeting meeting;
-    uint32_t contact;
     Vec2 normal; /* That of the meeting, or of a surface in front of it. */
     double gap;
+    uint32_t contact;
     bool is_flat; /* It is with a face of a wall that does not turn. */
     bool is_decided;
 } Nearby;
@@ -190,9 +190,30 @@ static void hide_seams(const AwakeSweep *awake, Nearby *all, int count) {
     }
 }
 
+/* Whether the corner that a contact is with lies on another wall, which stands in front of it. The
+ * shape would meet that wall first (as with the ghost vertices of Catto, "Ghost Collisions", 2020).
+ */
+static bool is_inner_corner(const AwakeSweep *awake, const Nearby *nearby, const Nearby *all,
+                            int count) {
+    Vec2 point = vec2_add(awake->sweep.centre, point_on_wall(nearby));
+    double slack = 4 * slop_for(awake->sweep.min_extent);
+    for (const Nearby *other = all; other < all + count; other++) {
+        if (other == nearby || vec2_differ(other->wall.path, nearby->wall.path)) continue;
+        if (convex_support(&other->wall.shape, point, nearby->normal) >
+                awake->sweep.min_extent / 4 &&
+            convex_separation(convex_circle(point, 0), other->wall.shape).distance < slack) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void write_nearby(const Step *step, const AwakeSweep *awake, Nearby *all, int count) {
     if (count > 1) hide_seams(awake, all, count);
     for (Nearby *next = all; next < all + count; next++) {
+        if (!next->is_flat && !next->is_decided && next->wall.reach == 0 &&
+            is_inner_corner(awake, next, all, count))
+            take_own_face(awake, next);
         bool is_hidden = vec2_differ(next->normal, next->meeting.manifold.normal);
         if (is_hidden && !sweeps_meet_on_plane(&awake->sweep, &next->wall, next->normal, next->gap,
                                                &next->meeting)) {
