@@ -134,19 +134,19 @@ static bool needs_extras(const BodyDef *def) {
            extras->surface_speed != 0 || extras->max_slope != 0 || extras->step_height != 0;
 }
 
-BodyId body_create(World *world, const BodyDef *given) {
-    BodyDef def = *given; /* `given` may belong to a body, and so move as the array grows. */
-    def.mass = def_given_mass(given);
+BodyId body_create(World *world, const BodyDef *def) {
+    BodyDef own = *def; /* `def` may belong to a body, and so move as the array grows. */
+    own.mass = def_given_mass(def);
     Extras *extras = NULL;
-    OutlineDef outline = outline_of_body(&def);
+    OutlineDef outline = outline_of_body(&own);
     if (!reserve_body(world) ||
-        (needs_extras(&def) && !(extras = extras_create(&world->pool, def.extras))))
+        (needs_extras(&own) && !(extras = extras_create(&world->pool, own.extras))))
         return NO_BODY;
-    if (!outline_prepare(world, &outline, def_is_plain(&def))) {
+    if (!outline_prepare(world, &outline, def_is_plain(&own))) {
         extras_free(&world->pool, extras);
         return NO_BODY;
     }
-    def.extras = (BodyExtras *)extras;
+    own.extras = (BodyExtras *)extras;
     BodyId id = world->first_free;
     bool unsensed = false, unfiled = false; /* A reused id may still be in those two lists. */
     if (id == NO_BODY) {
@@ -156,8 +156,8 @@ BodyId body_create(World *world, const BodyDef *given) {
         unsensed = body_at(world, id)->unsensed;
         unfiled = body_at(world, id)->unfiled;
     }
-    *body_at(world, id) = (Body){.def = def,
-                                 .rotation = rotation_at(def.angle),
+    *body_at(world, id) = (Body){.def = own,
+                                 .rotation = rotation_at(own.angle),
                                  .moved_tick = world->tick - 1,
                                  .first_shape = NO_SHAPE,
                                  .first_joint = NO_JOINT,
@@ -169,9 +169,9 @@ BodyId body_create(World *world, const BodyDef *given) {
                                  .first_overlap = NO_INDEX,
                                  .character = NO_INDEX};
     world->order.items[world->order.count++] = id;
-    world->characters.has_belts |= def_extras(&def)->surface_speed != 0;
+    world->characters.has_belts |= def_extras(&own)->surface_speed != 0;
     body_at(world, id)->has_surface =
-        def_extras(&def)->rolling_friction != 0 || def_extras(&def)->surface_speed != 0;
+        def_extras(&own)->rolling_friction != 0 || def_extras(&own)->surface_speed != 0;
     outline_install(world, id, NO_PART);
     body_update_mass(world, id);
     if (id < BOUND_COUNT) return id;

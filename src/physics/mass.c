@@ -73,12 +73,12 @@ void body_update_mass(World *world, BodyId id) {
     Body *body = body_at(world, id);
     Shape *first = body_first_shape(world, body);
     bool has_solid = false;
+    body->is_compound = first->next != NO_SHAPE;
     body->has_sensor = false;
     for (const Shape *shape = first; shape; shape = shape_next(world, shape)) {
         has_solid |= !shape->sensor;
         body->has_sensor |= shape->sensor;
     }
-    body->is_compound = first->next != NO_SHAPE;
     bool is_chain = body->def.shape == SHAPE_CHAIN;
     body->centroid = is_chain ? (Vec2){0, 0} : mass_of(first, body).centroid;
     body->unit_inertia = is_chain ? 1 : mass_of(first, body).unit_inertia;

@@ -197,8 +197,9 @@ struct World {
     PartId oldest_removed_part, newest_removed_part, first_free_part;
     uint32_t settled_count; /* The length of `bodies` at the start of this tick. */
     ARRAY(Part) parts;
-    ARRAY(Geometry *) built; /* The pieces of an outline, between being made and becoming shapes. */
-    uint32_t static_version; /* Changes whenever a static shape comes, goes or moves. */
+    /* The Geometry of each piece of an outline, between being made and becoming a shape. */
+    ARRAY(void *) built;
+    uint32_t static_version;      /* Changes whenever a static shape comes, goes or moves. */
     uint64_t kinematic_layers;    /* A bit for each layer that a kinematic shape has ever had. */
     EventList old_events, events; /* Of the last tick, and of this one. */
     /* For two outlines of which one has several shapes: how many pairs of their shapes touch. */

@@ -54,7 +54,7 @@ typedef struct Fields {
 } Fields;
 
 Fields fields_of_body(const BodyDef *def);
-Fields fields_of_part(const PartDef *def);
+Fields fields_of_part(const PartDef *part);
 const BodyDef *fields_body_def(Fields *fields);
 PartDef fields_part_def(const Fields *fields);
 

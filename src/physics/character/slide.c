@@ -71,7 +71,7 @@ static void try_stairs(Probe *probe, ShapeId id) {
     Vec2 part = stairs->part;
     double tolerance = stairs->tolerance, whole, fraction;
     Aabb gap = rounded_difference(convex_box(stairs->box), other->convex).core;
-    if (is_within(0, gap.min.x, gap.max.x, tolerance) &
+    if (is_within(0, gap.min.x, gap.max.x, tolerance) &&
         is_within(0, gap.min.y, gap.max.y, tolerance)) {
         stairs->is_unsuited |= !other->one_way;
         return;

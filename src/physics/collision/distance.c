@@ -6,7 +6,7 @@ int convex_edges(const Convex *shape, Vec2 origin, Edge *edges) {
     Vec2 low = vec2_sub(shape->core.min, origin), high = vec2_sub(shape->core.max, origin);
     if (shape->hull && shape->hull->count == 2) {
         /* A segment gets an edge of no length at each end, so that it has faces on all sides. */
-        for (int i = 0; i < 2; i++) {
+        for (size_t i = 0; i < 2; i++) {
             Edge edge = shape->hull->edges[i];
             Vec2 start = vec2_add(low, edge.start);
             edges[2 * i] = (Edge){start, {edge.normal.y, -edge.normal.x}};
