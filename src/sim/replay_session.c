@@ -4,6 +4,7 @@
 #include "core/hash.h"
 #include "core/list.h"
 #include "sim/eval.h"
+#include "sim/pacer.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -221,6 +222,14 @@ Outcome replay_session_tick(ReplaySession *session) {
     }
     if (outcome != OUTCOME_DONE || game->host.restart_wanted) return outcome;
     return check_state(session, check_is_due(game));
+}
+
+bool replay_session_is_near_check(const ReplaySession *session) {
+    const Game *game = session->game;
+    int64_t period = llround(game->config.tick_rate), since = game->log_tick % period;
+    int64_t frame = (int64_t)((double)period * LONGEST_FRAME);
+    bool checking = session->recording || game->replay.check_count > 0;
+    return checking && (since < frame || since >= period - frame);
 }
 
 void replay_session_edited(ReplaySession *session) {

@@ -54,6 +54,9 @@ void replay_session_begin(ReplaySession *session);
 /* Runs game_tick, records its input, and records or compares a checksum if one is due. */
 Outcome replay_session_tick(ReplaySession *session);
 
+/* Whether the last frame or the next may have a checksum to compute. */
+bool replay_session_is_near_check(const ReplaySession *session);
+
 /* Says that something other than input, such as an edit, has changed the game since its last tick.
  * No checksums are recorded or compared for later ticks. */
 void replay_session_edited(ReplaySession *session);

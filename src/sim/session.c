@@ -261,14 +261,12 @@ void session_collect(Session *session) {
 }
 
 void session_use_idle_time(Session *session, double spare) {
-    /* A checksum and a snapshot each read the whole game, so one frame should not have both. */
-    int64_t last_check = session->replay_session.last_check;
-    bool checked = last_check > session->idle_tick && last_check <= session->game->log_tick;
-    session->idle_tick = session->game->log_tick;
+    /* A checksum and a snapshot each read the whole game, so they are kept apart. */
+    bool near_check = replay_session_is_near_check(&session->replay_session);
     if (session->has_garbage) {
         session_collect(session);
     } else if (session->watcher && session_is_running(session) && !session->needs_keyframe &&
-               !checked) {
+               !near_check) {
         rewind_snapshot_if_due(&session->rewind, spare);
     }
 }

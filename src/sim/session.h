@@ -45,8 +45,6 @@ typedef struct Session {
     bool draw_awaits_tick;
     bool paused; /* No tick is coming. The timeline sets it. */
 
-    int64_t idle_tick; /* The game's tick at the last session_use_idle_time. */
-
     /* For redo. The first two are since the game was last started or redone. */
     bool edited;          /* A save has been merged into it. */
     bool console_changed; /* The console has changed it. */
