@@ -27,7 +27,7 @@ test("a canvas keeps what every frame has drawn, also by way of one that is clea
         scratch:attach() g.clear() g.rect(rt.tick * 10, 0, 5, 10, "#f00") scratch:detach()
         if rt.tick ~= 3 and rt.tick ~= 6 then trail:attach() scratch:draw(0, 0) trail:detach() end
         trail:draw(0, 0) scratch:draw(0, 10)
-        if rt.tick % 4 == 2 then dots:draw(0, 20) end
+        if rt.tick % 3 == 0 then dots:draw(0, 20) end
         if rt.tick == 6 then print(paintings) end
       end
     ]],

@@ -104,7 +104,8 @@ local GAME = [[
 ]]
 
 -- Under another name, Mesa's emulation gets the shaders that the runtime uses on a real card.
-local ENVIRONMENTS = { card = "SDL_RENDER_DRIVER=opengl force_gl_renderer=Card MESA_DEBUG=silent" }
+-- Mesa never frees that name.
+local ENVIRONMENTS = { card = "SDL_RENDER_DRIVER=opengl force_gl_renderer=Card MESA_DEBUG=silent ASAN_OPTIONS=detect_leaks=0" }
 
 local function paint_all(options, bodies, pictures)
   local functions = "function()\n" .. table.concat(bodies, "\nend, function()\n") .. "\nend"
