@@ -3,6 +3,7 @@
 local host = require "host"
 local clocks = require "clocks"
 local files = require "files"
+local lua51 = require "lua51"
 
 local sandbox = {}
 
@@ -81,6 +82,7 @@ function sandbox.new(modules)
     utf8 = copy(utf8),
   }
   loaded.package = modules.new_package(loaded)
+  lua51.add_names(globals, loaded)
   for name, library in next, loaded do
     globals[name] = library
   end

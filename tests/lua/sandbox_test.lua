@@ -13,13 +13,14 @@ test("the standard library is there, less what reaches outside the game", functi
   check.equal(
     names(_G),
     "_G _VERSION assert collectgarbage coroutine debug dofile error getmetatable io "
-      .. "ipairs load loadfile math next os package pairs pcall print rawequal rawget rawlen rawset "
-      .. "require rt select setmetatable string table tonumber tostring type utf8 warn xpcall"
+      .. "ipairs load loadfile loadstring math next os package pairs pcall print rawequal rawget "
+      .. "rawlen rawset require rt select setmetatable string table tonumber tostring type unpack "
+      .. "utf8 warn xpcall"
   )
   check.equal(names(os), "clock date difftime exit time")
   check.equal(names(debug), "getinfo traceback")
   check.equal(names(io), "close flush input lines open output read stderr stdin stdout type write")
-  check.equal(names(package), "config cpath loaded path preload searchers searchpath")
+  check.equal(names(package), "config cpath loaded loaders path preload searchers searchpath")
   check.equal(package.loaded.os, os)
   check.fails("module 'host' not found", require, "host")
 end)
@@ -117,6 +118,19 @@ test("coroutines behave as in Lua", function()
   done()
   check.fails("cannot resume dead coroutine", done)
   check.fails("cannot close a running coroutine", coroutine.close, (coroutine.running()))
+end)
+
+test("the harmless names of Lua 5.1 are there", function()
+  -- luacheck: push std +lua51, ignore 143
+  check.equal(select(2, unpack { "a", "b" }), "b")
+  check.equal(loadstring("return rt")(), rt)
+  check.equal(table.getn { 1, 2 } .. " " .. table.maxn { [7.5] = 1, [-9] = 1, x = 1 }, "2 7.5")
+  check.equal(math.pow(2, 3) + math.log10(100) + math.mod(-7, 3), 9)
+  check.equal(math.atan2(1, 0), math.pi / 2)
+  check.equal(("a b"):gfind("%a")(), "a")
+  check.equal(package.loaders, package.searchers)
+  check.equal(setfenv or getfenv or module, nil)
+  -- luacheck: pop
 end)
 
 check.done()
