@@ -2,6 +2,7 @@
 
 #include "script/embedded.h"
 #include "script/libraries.h"
+#include "script/profiler.h"
 #include "script/reload/journal.h"
 #include "script/reload/library.h"
 #include "script/source.h"
@@ -69,6 +70,8 @@ static void record_stop(Script *script, lua_State *thread, Verdict verdict) {
 static void hook(lua_State *L, lua_Debug *event) {
     Script *script = script_of(L);
     if (script->outcome == OUTCOME_DONE) {
+        if (script->profiler && event->event != LUA_HOOKCOUNT)
+            profiler_hook(script->profiler, L, event);
         journal_hook(L, event);
         if (event->event != LUA_HOOKCOUNT) return;
         Verdict verdict = watchdog_judge(L);
@@ -130,6 +133,10 @@ static lua_State *main_thread(lua_State *thread) {
 static void run_job(Script *script, lua_State *L, lua_CFunction job, void *context) {
     lua_State *thread = script->state->thread;
     journal_begin_run(L);
+    if (script->profiler) {
+        profiler_begin_run(script->profiler, script->label);
+        watchdog_share_hook(HOOK_PROFILER, LUA_MASKCALL | LUA_MASKRET);
+    }
     lua_pushcfunction(thread, job);
     lua_pushlightuserdata(thread, context);
     int results, status = lua_resume(thread, L, 1, &results);

@@ -51,6 +51,7 @@ typedef struct Script {
     int64_t seed, start_time;
     bool drawing; /* math.random uses the drawing stream. */
     void *host;
+    struct Profiler *profiler; /* If not NULL, runs are profiled into it. */
     char *echo; /* If not NULL, a string buffer to which printed text is also appended. */
     size_t echo_size;
 

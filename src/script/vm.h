@@ -172,7 +172,9 @@ enum {
     OP_SETFIELD,
     OP_JMP = 56,
     OP_CALL = 68,
-    OP_TAILCALL
+    OP_TAILCALL,
+    OP_RETURN1 = 72,
+    OP_TFORPREP = 75
 };
 
 /* Set in the tag of a value that points to an object. */
@@ -211,6 +213,11 @@ static inline int vm_c(uint32_t instruction) {
 /* The instruction that skips the `count` after it. */
 static inline uint32_t vm_jump(int count) {
     return OP_JMP | (uint32_t)(count + 0xffffff) << 7;
+}
+
+/* How many instructions a jump skips. It is negative for one that goes back. */
+static inline int vm_jump_distance(uint32_t instruction) {
+    return (int)(instruction >> 7) - 0xffffff;
 }
 
 static inline VmThread *vm_thread(lua_State *L) {

@@ -27,8 +27,9 @@ static struct {
     volatile int unanswered; /* Beats since the hook last let the run go on. */
     volatile int shields;
     volatile int excuses;
-    int beats_before_shield; /* When the outermost shield began. */
-    volatile int shared_events;
+    int beats_before_shield;    /* When the outermost shield began. */
+    volatile int shared_events; /* All of events_of together. */
+    int events_of[HOOK_USER_COUNT];
     volatile bool limited, ending;
 
     bool polling;      /* There is no timer. The fields below are used only then. */
@@ -158,6 +159,7 @@ void watchdog_arm(lua_Hook hook, jmp_buf *escape) {
     ASSERT(!watchdog.escape); /* Runs do not nest. */
     watchdog_restart(true);
     watchdog.shields = watchdog.excuses = watchdog.shared_events = 0;
+    watchdog.events_of[HOOK_JOURNAL] = watchdog.events_of[HOOK_PROFILER] = 0;
     watchdog.ending = false;
     watchdog.hook = hook;
     watchdog_follow(watchdog.running);
@@ -189,7 +191,9 @@ void watchdog_follow(lua_State *thread) {
     choose_hook(thread);
 }
 
-void watchdog_share_hook(int events) {
+void watchdog_share_hook(HookUser user, int events) {
+    watchdog.events_of[user] = events;
+    events = watchdog.events_of[HOOK_JOURNAL] | watchdog.events_of[HOOK_PROFILER];
     if (events == watchdog.shared_events) return;
     watchdog.shared_events = events;
     if (watchdog.polling) look_at_clock();

@@ -69,9 +69,11 @@ void watchdog_disarm(void);
 void watchdog_follow(lua_State *thread);
 lua_State *watchdog_running(void);
 
+typedef enum HookUser { HOOK_JOURNAL, HOOK_PROFILER, HOOK_USER_COUNT } HookUser;
+
 /* A thread has only one hook. This has it called for `events` as well, on whichever thread runs,
  * until the run ends. They are LUA_MASK... bits, and LUA_MASKCOUNT means every instruction. */
-void watchdog_share_hook(int events);
+void watchdog_share_hook(HookUser user, int events);
 
 /* For the hook, running on `thread`: decides whether the run may go on. */
 Verdict watchdog_judge(lua_State *thread);

@@ -11,6 +11,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A profiled tick is slow, so few are. A prime does not fall in step with what a game does every so
+ * many ticks. */
+#define PROFILE_PERIOD 7
+
 /* Every run of the game's Lua goes through here and says whether it is muted, so no run depends on
  * how the one before it ended. */
 static Outcome run(Game *game, Effects effects, const char *label, lua_CFunction job,
@@ -118,9 +122,13 @@ Outcome game_tick(Game *game, Effects effects) {
     game->host.step_seconds = 0;
     game->clipboard.may_set = game->log_tick > game->replay_end;
     game->clipboard.may_get = game->clipboard.may_set && effects == EFFECTS_LIVE;
+    bool is_profiled =
+        game->profiler && effects == EFFECTS_LIVE && game->log_tick % PROFILE_PERIOD == 0;
+    game->host.script.profiler = is_profiled ? game->profiler : NULL;
     Outcome outcome = run(game, effects, "rt.update", tick_job, &(Call){"rt.update", &dt});
     game->clipboard.may_get = false;
-    if (effects == EFFECTS_LIVE)
+    game->host.script.profiler = NULL;
+    if (effects == EFFECTS_LIVE && !is_profiled)
         frame_stats_count_tick(&game->stats, clock_now() - start, game->host.step_seconds,
                                &game->host.usual);
     return outcome;

@@ -32,7 +32,8 @@ typedef struct Game {
     int64_t replay_end; /* The player takes over from the replay after this log tick. */
     char **arguments;   /* The replay's rt.args, if the command line gave none. */
     FrameStats stats;
-    Config config; /* A copy of rt.config's settings, refreshed after every run. */
+    struct Profiler *profiler; /* If not NULL, some of the ticks are profiled into it. Borrowed. */
+    Config config;             /* A copy of rt.config's settings, refreshed after every run. */
     size_t memory_limit;
 
     /* How many ticks have run, which is also the game's position in the input log. Unlike rt.tick,

@@ -16,6 +16,7 @@
 void overlay_update(Overlay *overlay, Session *session, double alpha, Vec2 pointer, double reach) {
     overlay->frames[overlay->frame_count++ % GRAPH_FRAMES] = session->game->stats.last_frame;
     overlay->fields.text[0] = '\0';
+    profile_panel_update(&overlay->profile, session->game, overlay->shown);
     if (!overlay->shown || !session->loaded || session->over) return;
     overlay->joint = joint_under(session->game, pointer, reach, alpha);
     overlay->body = (BodyPlace){0};
@@ -209,6 +210,7 @@ static void paint_stats(const Overlay *overlay, const Session *session, const Pa
         panel_write(panel, values[row], at, (TextStyle){PANEL_TEXT, WIDTH, .align = ALIGN_RIGHT},
                     INK_WHITE);
     }
+    profile_panel_paint(&overlay->profile, panel, (Vec2){at.x, at.y + 3 * PADDING}, WIDTH);
 }
 
 void overlay_paint(const Overlay *overlay, const Session *session, const Panel *panel,

@@ -1,11 +1,12 @@
 /* The debug overlay (F1). It outlines the physics bodies, their contacts and their joints, graphs
- * the time that each frame took, and lists the fields of the body or joint under the mouse pointer.
- * A zeroed Overlay is hidden. */
+ * the time that each frame took, names the slowest functions, and lists the fields of the body or
+ * joint under the mouse pointer. A zeroed Overlay is hidden. */
 #pragma once
 
 #include "sim/session.h"
 #include "tools/panel.h"
 #include "tools/picking.h"
+#include "tools/profile_panel.h"
 
 #define GRAPH_FRAMES 120
 
@@ -16,6 +17,7 @@ typedef struct Overlay {
     BodyPlace body;              /* The body under the pointer, */
     JointPlace joint;            /* or the joint. */
     Report fields;               /* Its fields as text, or an empty string if there is neither. */
+    ProfilePanel profile;
 } Overlay;
 
 /* Call it once a frame, even while hidden, so that the graph is full when it appears. `pointer` and

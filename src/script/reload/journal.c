@@ -37,7 +37,7 @@ static void choose_hook(Journal *journal, const VmFrame *running) {
     const OpenRecord *open = innermost(journal);
     int mask = open || (is_loading(journal) && journal->marks_returns) ? LUA_MASKRET : 0;
     if (open && open->site->stop && open->frame == running) mask |= LUA_MASKCOUNT;
-    watchdog_share_hook(mask);
+    watchdog_share_hook(HOOK_JOURNAL, mask);
 }
 
 static bool add_bytes(Journal *journal, Arena *arena, const void *content, size_t size) {
@@ -286,7 +286,7 @@ void journal_hook(lua_State *L, const lua_Debug *event) {
             trace_instruction(L, journal->trace);
     } else if (event->event == LUA_HOOKRET) {
         on_return(L, journal, event);
-    } else {
+    } else if (event->event == LUA_HOOKCOUNT) {
         on_instruction(L, journal);
     }
 }

@@ -149,7 +149,7 @@ static int l_set_loading(lua_State *L) {
     journal->loading = lua_tothread(L, 1);
     journal->activity = (unsigned)lua_tointeger(L, 2);
     journal->marks_returns = lua_toboolean(L, 3);
-    if (journal->marks_returns && !journal->trace) watchdog_share_hook(LUA_MASKRET);
+    if (journal->marks_returns && !journal->trace) watchdog_share_hook(HOOK_JOURNAL, LUA_MASKRET);
     return 0;
 }
 

@@ -187,9 +187,9 @@ int l_trace(lua_State *L) {
                    NULL};
     journal->trace = &trace;
     watchdog_follow(thread);
-    watchdog_share_hook(LUA_MASKCOUNT);
+    watchdog_share_hook(HOOK_JOURNAL, LUA_MASKCOUNT);
     int result_count, status = lua_resume(thread, L, count, &result_count);
-    watchdog_share_hook(0);
+    watchdog_share_hook(HOOK_JOURNAL, 0);
     watchdog_follow(L);
     journal->trace = NULL;
     /* An error in the observer has left the runtime's stamps in use. */
