@@ -219,6 +219,20 @@ test("bodies cast shadows, unless they are sensors, ignored, or hold the light",
   end
 end)
 
+test("capsules, chains, parts and concave bodies cast shadows", function(paint)
+  local capsule, chain, part, cup = paint(
+    lit("", "world:capsule{ x = 30, y = 35, w = 10, h = 30 }"),
+    lit("", "world:chain{ points = { 40, 30, 50, 50, 40, 70 } } world:chain{ points = { 20, 20, 0, 20 } }"),
+    lit("", "world:box{ x = 0, y = 0, w = 4, h = 4 }:add_circle{ x = 40, y = 50, r = 8 }"),
+    -- The light is in the cup's hollow, and so not inside it.
+    lit("", "world:polygon{ points = { 0, 20, 60, 25, 60, 75, 0, 80, 0, 70, 40, 65, 40, 35, 0, 30 } }")
+  )
+  capsule:shows(35, 50, LIT, 60, 50, DARK, 60, 70, DARK, 60, 90, LIT)
+  chain:shows(45, 50, LIT, 55, 50, DARK, 70, 20, DARK, 10, 10, DARK, 10, 25, LIT)
+  part:shows(40, 50, LIT, 70, 50, DARK, 70, 80, LIT)
+  cup:shows(30, 50, LIT, 50, 50, LIT, 50, 30, LIT, 20, 26, LIT, 70, 50, DARK, 30, 10, DARK)
+end)
+
 test("a wall of tiles is lit as one body, and a wide source gives a penumbra", function(paint)
   local tiles, whole, soft = paint(
     lit("", "for i = 0, 11 do world:box{ x = 30 + i % 2 * 10, y = 10 + i // 2 * 10, w = 10, h = 10 } end"),
