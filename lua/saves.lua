@@ -11,9 +11,9 @@ local saves = { api = {} }
 
 local LONGEST_NAME = 200
 
----@alias Writes table<string, string|false> The text of each save; false once it is deleted.
+---@alias SaveWrites table<string, string|false> The text of each save; false once it is deleted.
 
-local inherited = {} ---@type Writes What the game wrote before its last rt.restart.
+local inherited = {} ---@type SaveWrites What the game wrote before its last rt.restart.
 local at = 1
 while at <= #host.inherited_saves do
   local name, text
@@ -22,7 +22,7 @@ while at <= #host.inherited_saves do
 end
 
 ---The writes of each environment that has used rt.save.
----@type table<Environment, Writes>
+---@type table<Environment, SaveWrites>
 local writes = setmetatable({}, { __mode = "k" })
 
 ---@param name any
@@ -44,7 +44,7 @@ local function check_name(name, where, what)
   end
 end
 
----@return Writes
+---@return SaveWrites
 ---@return string? id
 local function open()
   local environment = sandbox.current
