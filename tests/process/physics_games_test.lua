@@ -10,7 +10,7 @@ end
 
 -- Plays `source` with typed input, and returns what `code` then prints.
 local function play(source, keys, ticks, code)
-  local folder <close> = shell.folder { ["game.lua"] = source, keys = keys }
+  local folder <close> = shell.folder { ["game.lua"] = source, keys = keys == "" and "1 end" or keys }
   local result = folder:run("game.lua", "--headless", "--watchdog", "60", "--replay", "keys", "--ticks", ticks, "--eval", code)
   check.equal(result.err, "")
   return result.out

@@ -173,8 +173,9 @@ START_TEST(a_long_composition_arrives_whole) {
     ck_assert_str_eq(input.composing, "一二三四五六七八九十百千");
 #if SDL_VERSION_ATLEAST(2, 0, 22)
     const char *whole = "这是一句比一个事件还要更长的话呢";
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): whoever takes the event frees its text
     send((SDL_Event){.editExt = {SDL_TEXTEDITING_EXT, .text = SDL_strdup(whole)}});
-    ck_assert_str_eq(input.composing, whole);
+    ck_assert_str_eq(input.composing, whole); // NOLINT(clang-analyzer-unix.Malloc)
 #endif
     send((SDL_Event){.edit = {SDL_TEXTEDITING, .text = "ni", .start = 2}});
     ck_assert_str_eq(input.composing, "ni");
@@ -184,7 +185,7 @@ END_TEST
 START_TEST(a_remapped_key_is_released_as_what_it_pressed) {
     press(SDL_SCANCODE_CAPSLOCK, SDLK_ESCAPE, false);
     ck_assert(state("escape", 0) & KEY_DOWN && !state("caps_lock", 0));
-    send((SDL_Event){.key = {SDL_KEYUP, .keysym = {SDL_SCANCODE_CAPSLOCK, SDLK_CAPSLOCK}}});
+    send((SDL_Event){.key = {SDL_KEYUP, .keysym = {SDL_SCANCODE_CAPSLOCK, .sym = SDLK_CAPSLOCK}}});
     ck_assert_uint_eq(state("escape", 0), KEY_RELEASED);
 }
 END_TEST
