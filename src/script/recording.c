@@ -7,15 +7,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+static void *resize_or_fail(lua_State *L, void *block, size_t old_size, size_t size) {
+    void *resized = arena_resize(script_of(L)->arena, block, old_size, size);
+    if (resized) return resized;
+    luaL_error(L, "out of memory (--memory MIB changes the limit)");
+    abort(); /* luaL_error does not return, but is not declared so. */
+}
+
 void *scratch_resize(lua_State *L, void *block, size_t old_size, size_t size) {
-    Arena *arena = script_of(L)->arena;
-    if (size == 0) {
-        arena_free(arena, block);
-        return NULL;
-    }
-    void *resized = arena_resize(arena, block, old_size, size);
-    if (!resized) luaL_error(L, "out of memory (--memory MIB changes the limit)");
-    return resized;
+    if (size > 0) return resize_or_fail(L, block, old_size, size);
+    arena_free(script_of(L)->arena, block);
+    return NULL;
 }
 
 typedef struct Buffer {
@@ -25,9 +27,9 @@ typedef struct Buffer {
 
 /* Returns room for `size` more bytes, which the caller then adds to `buffer->size`. */
 static void *buffer_reserve(lua_State *L, Buffer *buffer, size_t size) {
-    if (!buffer->data || buffer->size + size > buffer->capacity) {
+    if (buffer->size + size > buffer->capacity) {
         size_t capacity = buffer->capacity + buffer->capacity / 2 + size + 256;
-        buffer->data = scratch_resize(L, buffer->data, buffer->capacity, capacity);
+        buffer->data = resize_or_fail(L, buffer->data, buffer->capacity, capacity);
         buffer->capacity = capacity;
     }
     return (char *)buffer->data + buffer->size;
