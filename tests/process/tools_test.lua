@@ -313,6 +313,10 @@ test("Shift+F5 shows its progress, Escape cancels it, and the timeline undoes it
   game:advance(2)
   game:shows("0 true")
   xdotool("keyup d")
+  while game.state ~= "0 false" do
+    game:advance()
+  end
+  game:advance(2)
 
   game:edit("0, true", "0, false")
   local tick = pause(game)
