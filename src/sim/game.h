@@ -12,10 +12,6 @@
 #include "sim/game_options.h"
 #include "sim/replay/replay.h"
 
-/* The memory limit during a reload, for a game that uses `used` bytes. A reload holds two copies of
- * the program, and must work even when the game has reached its own limit. */
-#define RELOAD_MEMORY(used) (3 * (used) + 64 * MEBIBYTE)
-
 /* Whether the game's code may affect anything outside its own state. Code that is run a second
  * time, as for a rewind, is muted: it prints nothing and writes no saves. */
 typedef enum Effects { EFFECTS_LIVE, EFFECTS_MUTED } Effects;
@@ -90,7 +86,8 @@ Outcome game_announce_reload(Game *game, Effects effects);
  * the work succeeds even when the game has reached its limit. */
 Outcome game_run_tool(Game *game, lua_CFunction job, void *context);
 
-/* Refreshes `config` from the game's state. Call it after restoring a snapshot. */
+/* Refreshes `config`, and the limits on time and memory, from the game's state. Call it after
+ * restoring a snapshot. */
 void game_read_config(Game *game);
 
 /* Writes the last failure to standard error, with its source line and traceback. */
