@@ -9,6 +9,7 @@ local call_match = require "reload.call_match"
 local calls = require "reload.calls"
 local closures = require "reload.closures"
 local containers = require "reload.containers"
+local definitions = require "reload.definitions"
 local field_changes = require "reload.field_changes"
 local heap_graph = require "reload.heap_graph"
 local host = require "host"
@@ -211,11 +212,40 @@ function Merge:merge_members(world, olds, news)
   self.has_reshaped, self.tally.updated[world] = true, true
 end
 
+---A waiting coroutine's locals, its arguments among them, are merged as an object's fields are.
+---@param old Node
+---@param new Node
+---@param thread thread The game's.
+function Merge:merge_locals(old, new, thread)
+  local depth = 0
+  while coroutine.status(thread) == "suspended" and debug.getinfo(thread, depth, "l") do
+    depth = depth + 1
+  end
+  for level = 0, depth - 1 do
+    local suffix = " " .. depth - level
+    local here = definitions.of(debug.getinfo(thread, level, "f").func)
+    local there = old.fields["function" .. suffix]
+      and definitions.of(old.fields["function" .. suffix])
+    for index = 1, here and there and here.id == there.id and math.huge or 0 do
+      local name, live = debug.getlocal(thread, level, index)
+      if not name then break end
+      local before, after = old.fields[name .. suffix], new.fields[name .. suffix]
+      local is_edited = before ~= nil and after ~= nil and not identical(before, after)
+      if is_edited and stamp(before) == 0 and stamp(after) == 0 and identical(live, before) then
+        debug.setlocal(thread, level, index, after)
+        self.tally.updated[thread] = true
+      end
+    end
+  end
+end
+
 function Merge:compare_products()
   for _, new in ipairs(self.new.list) do
     local old = new.match
     local target = old and self.live_of[old.object]
-    if old and target and heap_graph.MUTABLE[new.kind] then
+    if old and target and new.kind == "thread" then
+      self:merge_locals(old, new, target)
+    elseif old and target and heap_graph.MUTABLE[new.kind] then
       local is_first = not self.tally.merged[target]
       if is_first then self.tally.merged[target] = self.job end
       if new.bodies and is_first then self:merge_members(target, old.bodies, new.bodies) end

@@ -32,6 +32,7 @@ end
 ---@field record Record
 ---@field layout Layout
 ---@field cells table<string, Cell> The variables that it captured.
+---@field variables table<string, string> Those of them that are top-level locals, as "file:name".
 ---@field inner Call[] The first call of each edited function inside it, for what those read.
 ---@field stand_ins table<table, true> Tables that take the place of those that are gone.
 
@@ -58,6 +59,7 @@ function calls.read(record, objects, place)
     if call.locals[i] == GONE then call.locals[i] = nil end
   end
   local variables = {}
+  call.variables = variables
   for _, upvalue in ipairs(place.definition.upvalues) do
     variables[upvalue.name] = upvalue.variable
   end
@@ -89,6 +91,9 @@ end
 local function put_back_one(call, set)
   for i, name in ipairs(call.layout.upvalues) do
     local value, cell = call.upvalues[i], call.cells[name]
+    -- Several cells may stand for one variable, and only the load's is known to follow the source.
+    local loaded = call.variables[name] and load_merge.find_variable(call.variables[name])
+    if loaded and debug.upvalueid(loaded, 1) == debug.upvalueid(cell, 1) then cell = loaded end
     -- A list that the game has replaced, say, is better stood for by its successor.
     local has_successor = call.stand_ins[value] and cell() ~= nil
     if type(value) ~= "function" and not has_successor then set("cell", cell, "value", value) end
@@ -170,7 +175,7 @@ local function run(call, place, most_instructions)
     local values, lacking =
       frames.carry_locals(definition, site.start, call.layout.locals, call.locals, make)
     if not values then return nil, "it now needs '" .. lacking .. "'" end
-    arguments, values.n = values, site.registers
+    arguments = table.move(values, 1, site.registers, 1, { n = site.registers })
   else
     arguments = arguments_for(call, definition)
   end

@@ -113,7 +113,7 @@ local function find_blocks(code, count)
     is_pure = is_pure and not stores and operation ~= op.CLOSURE
     local target = bytecode.target(code[pc], pc)
     if target then jumps[#jumps + 1] = pc end
-    if operation == op.JMP and target <= pc then loop_ends[target] = pc end
+    if operation == op.JMP and target and target <= pc then loop_ends[target] = pc end
   end
   local stops = {}
   local function add(start, stop, counts)

@@ -146,7 +146,7 @@ function Rerun:gather(numbers, must_run)
     local record, matters = nil, false
     -- What left nothing behind can matter only through its caller.
     while number and not matters do
-      record = known[number] or journal.record(number)
+      record = known[number] or journal.record(number) --[[@as Candidate]]
       matters = record.is_chosen or record.is_fresh or record.sets_up or self:has_products(record)
       if not matters and record.parent then
         must_run[record.parent] = must_run[record.parent] or must_run[number]

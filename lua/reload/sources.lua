@@ -80,7 +80,7 @@ function sources.find_changes()
   changes.data = host.differences(asset_versions, before.assets) ~= nil
   for _, kind in ipairs { "read", "list" } do
     for path, content in pairs(before.contents[kind]) do
-      contents[kind][path] = real[kind](path) or false
+      contents[kind][path] = real[kind](path) --[[@as string?]] or false
       changes.data = changes.data or contents[kind][path] ~= content
     end
   end

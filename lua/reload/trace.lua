@@ -74,7 +74,8 @@ function trace.set(kind, holder, key, value)
   if kind == "table" then
     rawset(holder, key, value)
   else
-    heap_graph.write({ kind = kind, object = holder }, { key }, { [key] = value })
+    local node = { kind = kind, object = holder } --[[@as Node]]
+    heap_graph.write(node, { key }, { [key] = value })
   end
 end
 
