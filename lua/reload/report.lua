@@ -82,9 +82,10 @@ local function word_changes(findings)
   if code[1] then
     changes[#changes + 1] = "new code in " .. table.concat(tidy(code, MOST_CHANGES), ", ")
   end
-  local assets = tidy((host.asset_news()), MOST_CHANGES)
+  local replaced, refused = host.asset_news()
+  local assets = tidy(replaced, MOST_CHANGES)
   if assets[1] then changes[#changes + 1] = table.concat(assets, ", ") end
-  local nothing = findings.edits[1] and "nothing applied" or "no change"
+  local nothing = (findings.edits[1] or refused[1]) and "nothing applied" or "no change"
   return "reloaded: " .. (changes[1] and table.concat(changes, "; ") or nothing)
 end
 
