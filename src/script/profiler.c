@@ -30,10 +30,13 @@ static void describe(ProfiledFunction *function, lua_State *L, int level, const 
     lua_getstack(L, level, &frame);
     lua_getinfo(L, "nS", &frame);
     bool is_outermost = L == script_of(L)->state->thread && !lua_getstack(L, level + 2, &outer);
-    const char *name = is_outermost ? label : frame.name ? frame.name : "a function";
+    bool is_runtimes =
+        frame.what[0] == 'C' || !strncmp(frame.source, RUNTIME_CHUNK, strlen(RUNTIME_CHUNK));
+    /* Lua knows no name for a function that was called from C, or by a tail call. */
+    const char *nameless = is_runtimes ? "part of the runtime" : "a function";
+    const char *name = is_outermost ? label : frame.name ? frame.name : nameless;
     snprintf(function->name, sizeof function->name, "%s", name);
-    if (frame.what[0] == 'C' || !strncmp(frame.source, RUNTIME_CHUNK, strlen(RUNTIME_CHUNK)))
-        return;
+    if (is_runtimes) return;
     snprintf(function->place, sizeof function->place, "%.50s:%d", frame.short_src,
              frame.linedefined);
 }
