@@ -215,7 +215,7 @@ local function find_changes(plan, joining)
     match.clear(new)
     matcher = match.run(old, new, difference.known, play)
   end
-  plan.moves = refactoring.find(old, new, matcher, plan.rewording)
+  plan.moves = refactoring.find(old, new, matcher, plan.rewording, load_merge.loaded_value)
   revival.match(old, new, matcher, current.deleted)
   play_tables.match(old, new, matcher, play)
   base.remember_globals(old, new)

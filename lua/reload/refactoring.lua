@@ -4,6 +4,7 @@
 -- All of these look the same to a merge: one place that held a value has gone, and another has
 -- appeared. Such a pair is taken to be a move if both start with the same value, and either have
 -- the same name or are used in the same way on the lines that changed.
+local definitions = require "reload.definitions"
 local heap_graph = require "reload.heap_graph"
 local host = require "host"
 local renames = require "reload.renames"
@@ -74,6 +75,7 @@ end
 ---@field matcher Matcher
 ---@field rewording Rewording
 ---@field scorer Scorer
+---@field loaded_value fun(holder: table, key: string): boolean, any
 ---@field moves Move[]
 ---@field used table<any, table<string, true>> The places that have moved, by holder and key.
 local Refactoring = {}
@@ -101,6 +103,20 @@ local function resolve(graph, names)
   return holder
 end
 
+---Whether a field that a graph does not show is one that only play could set. One that is to be
+---moved to must also be empty in the game.
+---@param holder Node
+---@param name string
+---@param side "old"|"new"
+---@return boolean
+function Refactoring:is_unset(holder, name, side)
+  local object = (side == "new" and holder.match or holder).object
+  local meta = debug.getmetatable(object)
+  if holder.fields[name] ~= nil or meta and host.stamp(meta) < host.STAMP_LOAD then return false end
+  if side == "new" then return rawget(object, name) == nil end
+  return select(2, self.loaded_value(object, name)) == nil
+end
+
 ---Adds the fields and globals that only play sets, which no load shows. They are found by their
 ---uses on the changed lines.
 ---@param places Place[]
@@ -119,7 +135,7 @@ function Refactoring:add_unset_places(places, side)
         holder = code:sets_global(name) and not other:sets_global(name) and globals
       end
       seen[id] = true
-      if holder and holder.fields[name] == nil and #places < MOST_PLACES then
+      if holder and self:is_unset(holder, name, side) and #places < MOST_PLACES then
         places[#places + 1] = { holder = holder, key = name, name = name, depth = 0 }
       end
     end
@@ -130,6 +146,16 @@ end
 ---@return boolean
 function Refactoring:is_used(place)
   return (self.used[place.holder.object] or NONE)[place.key] == true
+end
+
+---A load shows only the variables that some function captures. One that the source still declares
+---has not gone anywhere.
+---@param variable string As "file:name".
+---@return boolean
+local function is_still_declared(variable)
+  local file, name = string.match(variable, "^(.*):(.*)$")
+  local version = definitions.scripts()[file]
+  return version ~= nil and version.declared[name] == true
 end
 
 ---The places that one load has and the other lacks.
@@ -161,6 +187,7 @@ function Refactoring:score(from, to)
   local before, after = value_of(from), value_of(to)
   local old, new = self.old.nodes[before], self.new.nodes[after]
   local same_name, fit = from.name == to.name, 1
+  if from.variable and not same_name and is_still_declared(from.variable) then return nil end
   if old and new and not old.match and not new.match then
     if not self.scorer.compatible(old, new) then return nil end
     fit = self.scorer.score(old, new)
@@ -239,14 +266,16 @@ end
 ---@param new HeapGraph
 ---@param matcher Matcher That has matched them.
 ---@param rewording Rewording
+---@param loaded_value fun(holder: table, key: string): boolean, any
 ---@return Move[]
-function refactoring.find(old, new, matcher, rewording)
+function refactoring.find(old, new, matcher, rewording, loaded_value)
   if not next(rewording.old) or not next(rewording.new) then return {} end
   local self = setmetatable({
     old = old,
     new = new,
     matcher = matcher,
     rewording = rewording,
+    loaded_value = loaded_value,
     scorer = similarity.scorer(old, new, 0),
     moves = {},
     used = {},
