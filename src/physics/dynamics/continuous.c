@@ -12,6 +12,9 @@
 #define WALL_LIMIT 4
 /* How often the way is halved to find how much of it is clear. */
 #define HALVINGS 8
+/* Radians for each chord of a part's curved path. The chord strays by 1/800 of the part's arm. */
+#define CHORD_TURN 0.1
+#define MOST_CHORDS 256
 
 /* A body held back from falling as far as it would have must not keep the speed of that fall. */
 static void repay_height(const World *world, Body *body, Vec2 lost) {
@@ -100,27 +103,40 @@ static Convex inner_circle(const Body *body, const Shape *shape) {
                          mass.inner_radius);
 }
 
-/* The share of the body's motion and turn after which the first of its inner circles meets a wall,
- * with each taken along the straight line between its two places. */
+/* Where a point of the body was after `share` of its motion and turn, from where it is now. `arm`
+ * is from the centre of mass to the point, before any rotation. */
+static Vec2 offset_at(const Body *body, Vec2 arm, double share) {
+    Vec2 rotation = rotation_at(body->def.angle - body->turn * (1 - share));
+    return vec2_add(vec2_scale(body->motion, share - 1),
+                    vec2_sub(vec2_turned(arm, rotation), vec2_turned(arm, body->rotation)));
+}
+
+/* The share of the body's motion and turn after which the first of its inner circles meets a wall.
+ * A circle that swings round the centre of mass is followed along short chords of its curve. */
 static double share_before_wall(Mover mover) {
     const Body *body = mover.body;
-    Vec2 first_rotation = rotation_at(body->def.angle - body->turn);
+    int chords =
+        body->is_compound ? 1 + (int)lesser(fabs(body->turn) / CHORD_TURN, MOST_CHORDS) : 1;
     double share = 1;
     for (const Shape *own = body_first_shape(mover.world, body); own;
          own = shape_next(mover.world, own)) {
         if (own->sensor) continue;
         Vec2 arm = vec2_sub(own->geometry->mass.centroid, body->centroid);
-        Vec2 path = vec2_add(body->motion, vec2_sub(vec2_turned(arm, body->rotation),
-                                                    vec2_turned(arm, first_rotation)));
         /* In a body of several shapes, contacts hold the surface, so only a deep hit counts. */
         Convex circle = inner_circle(body, own);
         if (body->is_compound) circle.radius /= 2;
         mover.only = own;
         mover.stand_in = &circle;
         mover.shrink = lesser(mover.sunk, circle.radius) / 2;
-        mover.position = vec2_sub(body->def.position, path);
-        Block block;
-        if (mover_cast(&mover, path, &block)) share = lesser(share, block.fraction);
+        Vec2 from = offset_at(body, arm, 0);
+        for (int i = 0; i < chords && i < share * chords; i++) {
+            Vec2 to = offset_at(body, arm, (double)(i + 1) / chords);
+            mover.position = vec2_add(body->def.position, from);
+            Block block;
+            if (mover_cast(&mover, vec2_sub(to, from), &block))
+                share = lesser(share, (i + block.fraction) / chords);
+            from = to;
+        }
     }
     return share;
 }

@@ -141,6 +141,9 @@ static inline unsigned choose_sweeps(const Step *step, const Body *body, const B
     if (!(flags & SLOT_PUSHED) && strayed > body->min_extent) return SWEEP_WALLS | SWEEP_BODIES;
     if (flags & SLOT_SUNK && sim->near_wall) return SWEEP_WALLS;
     strayed += swing_for(body->turn - sim->turn, reach);
+    /* A fast body has no contact with a wall whose corner it was to pass. */
+    bool is_fast = f64x2_extent(f64x2_widen(sim->path)) > body->min_extent / 2;
+    if (is_fast && sim->near_wall && strayed > slop_for(body->min_extent)) return SWEEP_WALLS;
     return strayed > margin_for(body->min_extent, sim->path) && has_passed_wall(step->world, body);
 }
 

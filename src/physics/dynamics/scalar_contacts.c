@@ -132,9 +132,22 @@ static Vec2 point_on_wall(const Nearby *nearby) {
     return vec2_sub(point, vec2_scale(nearby->wall.path, nearby->meeting.time));
 }
 
-/* Has a contact with a wall's corner take the face of that wall that the shape is farthest outside
- * of. */
-static void take_own_face(const AwakeSweep *awake, Nearby *nearby) {
+/* Whether a point on one wall lies in or against another, where no shape can reach it. */
+static bool is_buried(const AwakeSweep *awake, Vec2 point, const Nearby *nearby, const Nearby *all,
+                      int count) {
+    Convex spot = convex_circle(vec2_add(awake->sweep.centre, point), 0);
+    for (const Nearby *other = all; other < all + count; other++) {
+        if (other == nearby || vec2_differ(other->wall.path, nearby->wall.path)) continue;
+        if (convex_separation(spot, other->wall.shape).distance < slop_for(awake->sweep.min_extent))
+            return true;
+    }
+    return false;
+}
+
+/* Has a contact with a wall's corner take the exposed face of that wall that the shape is farthest
+ * outside of. */
+static void take_own_face(const AwakeSweep *awake, Nearby *nearby, const Nearby *all,
+                          int wall_count) {
     Edge edges[POINT_LIMIT];
     int count = convex_edges(&nearby->wall.shape, awake->sweep.centre, edges);
     Vec2 point = point_on_wall(nearby);
@@ -145,7 +158,11 @@ static void take_own_face(const AwakeSweep *awake, Nearby *nearby) {
         double level = vec2_dot(vec2_sub(point, edges[i].start), edges[i].normal);
         /* The face is to run through that corner, and to have some length. */
         if (gap <= best || level < nearby->wall.shape.radius - 4 * slop) continue;
-        if (!vec2_differ(edges[i].start, hull_end((Hull){edges, count}, i))) continue;
+        Vec2 end = hull_end((Hull){edges, count}, i);
+        if (!vec2_differ(edges[i].start, end)) continue;
+        Vec2 middle = vec2_add(vec2_scale(vec2_add(edges[i].start, end), 0.5),
+                               vec2_scale(edges[i].normal, nearby->wall.shape.radius));
+        if (is_buried(awake, middle, nearby, all, wall_count)) continue;
         nearby->normal = edges[i].normal;
         nearby->gap = best = gap;
         nearby->is_flat = true;
@@ -170,7 +187,7 @@ static void hide_behind(const AwakeSweep *awake, const Nearby *surface, Nearby *
                 convex_support(&surface->wall.shape, awake->sweep.centre, surface->normal);
             if (vec2_dot(point_on_wall(other), surface->normal) <
                 level + slop_for(awake->sweep.min_extent))
-                take_own_face(awake, other);
+                take_own_face(awake, other, all, count);
         }
     }
 }
@@ -213,7 +230,7 @@ static void write_nearby(const Step *step, const AwakeSweep *awake, Nearby *all,
     for (Nearby *next = all; next < all + count; next++) {
         if (!next->is_flat && !next->is_decided && next->wall.reach == 0 &&
             is_inner_corner(awake, next, all, count))
-            take_own_face(awake, next);
+            take_own_face(awake, next, all, count);
         bool is_hidden = vec2_differ(next->normal, next->meeting.manifold.normal);
         if (is_hidden && !sweeps_meet_on_plane(&awake->sweep, &next->wall, next->normal, next->gap,
                                                &next->meeting)) {
