@@ -24,6 +24,7 @@ rawset(host.rt, "save", host.guard("rt.save", saves.api))
 rawset(host.rt, "scenes", (require "helpers.scenes"))
 rawset(host.rt, "timers", (require "helpers.timers"))
 rawset(host.rt, "vec", (require "helpers.vec"))
+rawset(host.rt.map, "new", (require "helpers.map"))
 rawset(host.rt.gfx, "camera", (require "helpers.camera"))
 rawset(host.rt.gfx, "sheet", (require "helpers.sheet"))
 rawset(host.rt.audio, "stop", require("audio").stop)
@@ -53,7 +54,11 @@ function main.start()
 end
 
 ---@return string report
-function main.reload() return assert(reloader).reload() end
+function main.reload()
+  local report = assert(reloader).reload()
+  require("helpers.map_walls").repair_all()
+  return report
+end
 
 ---@param source string
 function main.eval(source) require("eval").run(source) end

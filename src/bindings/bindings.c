@@ -69,6 +69,7 @@ void bindings_open(lua_State *L) {
     open_host_checks(L);
     open_host_environment(L);
     open_host_gfx(L);
+    open_host_map(L);
     open_host_saves(L);
     push_rt(L);
     lua_setfield(L, -2, "rt");

@@ -3,6 +3,7 @@
 #include "core/assert.h"
 #include "core/hash.h"
 #include "core/polygon.h"
+#include "tilemap/grid.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,28 +39,6 @@ typedef struct Builder {
 typedef struct Transform {
     Vec2 origin, x, y;
 } Transform;
-
-const MapProperty *collider_property(const ColliderSource *source, const char *name) {
-    const MapProperty *found = source->shape ? map_property(source->shape->properties, name) : NULL;
-    if (!found && source->object) found = map_property(source->object->properties, name);
-    if (!found && source->tile) found = map_property(source->tile->properties, name);
-    for (const MapLayer *layer = source->layer; layer && !found; layer = layer->group)
-        found = map_property(layer->properties, name);
-    return found;
-}
-
-bool collider_explain(const Map *map, const ColliderSource *source, const char *cause,
-                      Error *error) {
-    char object[40] = "", tile[160] = "";
-    if (source->object) snprintf(object, sizeof object, "object %d: ", source->object->id);
-    if (source->tile) {
-        const Tileset *tileset = source->tile->tileset;
-        snprintf(tile, sizeof tile, "tile %u of '%.100s': ", source->tile->id - tileset->first_id,
-                 tileset->name);
-    }
-    return error_set(error, "%s: layer '%s': %s%s%s", map->name, source->layer->name, object, tile,
-                     cause);
-}
 
 static void fail(Builder *builder, const char *cause) {
     if (!builder->failed) collider_explain(builder->map, builder->source, cause, builder->error);
@@ -271,66 +250,15 @@ static void add_tile(Builder *builder, MapBox box) {
     add_shape(builder, builder->source->shape, &pixels);
 }
 
-/* 1 for true, -1 for false and 0 for absent. Maps from before Tiled had types use strings. */
-static int read_flag(Builder *builder, const MapProperty *property) {
-    if (!property) return 0;
-    if (property->kind == PROPERTY_BOOLEAN) return property->number != 0 ? 1 : -1;
-    if (!strcmp(property->string, "true")) return 1;
-    if (!strcmp(property->string, "false")) return -1;
-    char cause[80];
-    snprintf(cause, sizeof cause, "the property '%s' must be a bool", property->name);
-    fail(builder, cause);
-    return 0;
-}
-
-/* Whether a set of properties asks for a body (1), forbids one (-1) or says nothing (0). `own`
- * overrides `inherited`, as an object does its tile. */
-static int read_body_flag(Builder *builder, const MapProperty *own, const MapProperty *inherited) {
-    static const char *const names[] = {"sensor", "solid", "one_way"};
-    int flags[3];
-    for (int i = 0; i < 3; i++) {
-        const MapProperty *property = map_property(own, names[i]);
-        flags[i] = read_flag(builder, property ? property : map_property(inherited, names[i]));
-    }
-    return flags[0] > 0 ? 1 : flags[1] ? flags[1] : flags[2] > 0;
-}
-
-static uint64_t hash_more(uint64_t hash, const void *bytes, size_t size) {
-    return hash_combine(hash, hash_bytes(bytes, size));
-}
-
-static uint64_t hash_properties(uint64_t hash, const MapProperty *property) {
-    for (; property; property = property->next) {
-        hash = hash_more(hash + property->kind, property->name, strlen(property->name));
-        hash = hash_more(hash, property->string, strlen(property->string));
-        hash = hash_more(hash, &property->number, sizeof property->number);
-        hash = hash_combine(hash, hash_properties(1, property->members));
-    }
-    return hash;
-}
-
-/* Fills in the rest of `source`. False if it makes no body. */
 static bool resolve_source(Builder *builder, ColliderSource *source) {
-    const MapObject *shape = source->shape;
-    const MapTile *tile = source->tile;
+    const MapProperty *wrong = NULL;
+    bool makes_body = collider_resolve(source, &wrong);
+    if (!wrong) return makes_body;
+    char cause[80];
+    snprintf(cause, sizeof cause, "the property '%s' must be a bool", wrong->name);
     builder->source = source;
-    int wanted = read_body_flag(builder, source->object ? source->object->properties : NULL,
-                                tile ? tile->properties : NULL);
-    bool forbidden = wanted < 0 || (shape && read_body_flag(builder, shape->properties, NULL) < 0);
-    for (const MapLayer *layer = source->layer; layer; layer = layer->group) {
-        int flag = read_body_flag(builder, layer->properties, NULL);
-        forbidden |= flag < 0;
-        wanted |= flag > 0;
-    }
-    if (forbidden || !(wanted || shape)) return false;
-    source->one_way = read_flag(builder, collider_property(source, "one_way")) > 0;
-    source->sensor = read_flag(builder, collider_property(source, "sensor")) > 0;
-    if (source->object || !tile) return true;
-    const char *class_name = shape && shape->class_name[0] ? shape->class_name : tile->class_name;
-    source->merge_key =
-        hash_properties(hash_more(0, class_name, strlen(class_name)), tile->properties);
-    source->merge_key = hash_properties(source->merge_key, shape ? shape->properties : NULL);
-    return true;
+    fail(builder, cause);
+    return false;
 }
 
 /* Adds a source for each of the tile's collision shapes that makes a body. With no shapes, the
@@ -405,9 +333,15 @@ static void add_cell(Builder *builder, const MapLayer *layer, uint32_t cell, int
     if (known->layer != layer)
         *known = list_sources(builder, (ColliderSource){layer, .tile = tile});
     for (size_t i = 0; i < known->count; i++) {
-        MapBox box = map_cell_box(builder->map, tile, cell, column, row, layer->offset);
         builder->source = &builder->sources[known->first + i];
-        add_tile(builder, box);
+        if (builder->source->shape || builder->map->orientation == MAP_ORTHOGONAL) {
+            add_tile(builder, map_cell_box(builder->map, tile, cell, column, row, layer->offset));
+            continue;
+        }
+        Vec2 corners[CELL_MOST_CORNERS];
+        int count = map_cell_outline(builder->map, column, row, corners);
+        for (int k = 0; k < count; k++) corners[k] = vec2_add(corners[k], layer->offset);
+        add_outline(builder, corners, count);
     }
 }
 
@@ -426,10 +360,10 @@ static void add_object(Builder *builder, const MapLayer *layer, const MapObject 
     }
 }
 
-static void add_layer(Builder *builder, const MapLayer *layer) {
+static void add_layer(Builder *builder, const MapLayer *layer, bool with_cells) {
     builder->layer_start = builder->colliders->count;
     builder->source_count = 0;
-    for (size_t i = 0; i < layer->strip_count && !builder->failed; i++) {
+    for (size_t i = 0; with_cells && i < layer->strip_count && !builder->failed; i++) {
         const TileStrip *strip = &layer->strips[i];
         for (int k = 0; k < strip->count; k++)
             add_cell(builder, layer, strip->cells[k], strip->column + k, strip->row);
@@ -439,31 +373,50 @@ static void add_layer(Builder *builder, const MapLayer *layer) {
         add_object(builder, layer, &layer->objects[i]);
 }
 
-static void *copy_into(Map *map, const void *bytes, size_t size) {
-    void *copy = map_allocate(map, size);
-    return copy && size ? memcpy(copy, bytes, size) : copy;
-}
-
-/* Copies the colliders into the map's own memory. NULL if malloc fails. */
-static const MapColliders *keep(Map *map, MapColliders built) {
-    built.all = copy_into(map, built.all, built.count * sizeof *built.all);
-    built.corners = copy_into(map, built.corners, built.corner_count * sizeof *built.corners);
-    return built.all && built.corners ? copy_into(map, &built, sizeof built) : NULL;
-}
-
-const MapColliders *map_colliders(Map *map, Error *error) {
-    if (map->colliders) return map->colliders;
-    error_set(error, "%s: out of memory", map->name); /* Any other failure overwrites this. */
-    MapColliders built = {0};
-    Builder builder = {map, &built, .ranges = calloc(map->tile_count + 1, sizeof(SourceRange)),
+static Builder start(const Map *map, MapColliders *colliders, Error *error) {
+    *colliders = (MapColliders){0};
+    Builder builder = {map, colliders, .ranges = calloc(map->tile_count + 1, sizeof(SourceRange)),
                        .error = error};
-    builder.failed = !builder.ranges;
+    if (!builder.ranges) builder.failed = !error_set(error, "%s: out of memory", map->name);
+    return builder;
+}
+
+static bool finish(Builder *builder) {
+    free(builder->ranges);
+    free(builder->sources);
+    if (builder->failed) colliders_free(builder->colliders);
+    return !builder->failed;
+}
+
+bool colliders_of_map(const Map *map, bool with_cells, MapColliders *colliders, Error *error) {
+    Builder builder = start(map, colliders, error);
     for (const MapLayer *layer = map->layers; layer && !builder.failed; layer = layer->next)
-        add_layer(&builder, layer);
-    if (!builder.failed) map->colliders = keep(map, built);
-    free(builder.ranges);
-    free(builder.sources);
-    free(built.all);
-    free(built.corners);
-    return map->colliders;
+        add_layer(&builder, layer, with_cells);
+    return finish(&builder);
+}
+
+bool colliders_of_cells(const Map *map, const MapLayer *layer, CellRange range, CellReader *read,
+                        const void *cells, MapColliders *colliders, Error *error) {
+    Builder builder = start(map, colliders, error);
+    for (int row = range.top; row < range.bottom && !builder.failed; row++) {
+        for (int column = range.left; column < range.right; column++)
+            add_cell(&builder, layer, read(cells, column, row), column, row);
+    }
+    if (!builder.failed) merge_vertically(&builder);
+    return finish(&builder);
+}
+
+void colliders_free(MapColliders *colliders) {
+    free(colliders->all);
+    free(colliders->corners);
+    *colliders = (MapColliders){0};
+}
+
+uint64_t collider_hash(const MapColliders *colliders, const Collider *collider) {
+    const double shape[] = {collider->kind, collider->x, collider->y,
+                            collider->w,    collider->h, collider->angle};
+    uint64_t hash = hash_combine(collider->source.merge_key, hash_bytes(shape, sizeof shape));
+    if (collider->corner_count == 0) return hash;
+    return hash_combine(hash, hash_bytes(colliders->corners + collider->first_corner,
+                                         (size_t)collider->corner_count * sizeof(Vec2)));
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "tilemap/map.h"
+#include "tilemap/collider_source.h"
 
 #define MAP_MOST_COLLIDERS 1000000
 #define MAP_MOST_CORNERS 2000 /* Of one solid polygon or polyline. */
@@ -19,17 +19,6 @@ typedef enum ColliderKind {
     COLLIDER_POLYGON,
     COLLIDER_CHAIN
 } ColliderKind;
-
-/* The parts of the map that a collider was made from. All but the layer may be NULL. */
-typedef struct ColliderSource {
-    const MapLayer *layer;
-    const MapObject *object;
-    const MapTile *tile;
-    const MapObject *shape; /* One of the tile's collision shapes. */
-    bool one_way, sensor;
-    uint64_t
-        merge_key; /* A hash of the class and properties. Cells merge only if theirs are equal. */
-} ColliderSource;
 
 typedef struct Collider {
     ColliderKind kind;
@@ -46,15 +35,16 @@ typedef struct MapColliders {
     size_t count, corner_count;
 } MapColliders;
 
-/* Returns the colliders in the order of the layers. Neighbouring cells with the same class and
- * properties are merged into larger boxes. The result is worked out once, and belongs to the map.
- * NULL on failure, with an error that names the map and the part at fault. */
-const MapColliders *map_colliders(Map *map, Error *error);
+/* Both fill in `colliders`, which the caller frees with colliders_free. Neighbouring cells with the
+ * same class and properties are merged into larger boxes. On failure there is nothing to free, and
+ * the error names the map and the part at fault.
+ *
+ * The first does all layers in order, or only their objects. The second does a part of one tile
+ * layer, whose cells it gets by calling `read` with `cells`. */
+bool colliders_of_map(const Map *map, bool with_cells, MapColliders *colliders, Error *error);
+bool colliders_of_cells(const Map *map, const MapLayer *layer, CellRange range, CellReader *read,
+                        const void *cells, MapColliders *colliders, Error *error);
+void colliders_free(MapColliders *colliders);
 
-/* Looks for a property on the shape, the object, the tile, the layer and its groups, in that order.
- */
-const MapProperty *collider_property(const ColliderSource *source, const char *name);
-
-/* Fills `error` with "level.tmx: layer 'walls': object 3: CAUSE". Returns false. */
-bool collider_explain(const Map *map, const ColliderSource *source, const char *cause,
-                      Error *error);
+/* Within a tile layer, colliders with equal hashes make the same body. */
+uint64_t collider_hash(const MapColliders *colliders, const Collider *collider);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const map_orientations[] = {"orthogonal", "isometric", "staggered", "hexagonal", NULL};
+
 typedef struct MapBlock {
     struct MapBlock *next;
     max_align_t bytes[];
@@ -102,17 +104,6 @@ static Vec2 scale_of(const MapTile *tile, double w, double h) {
 Vec2 tile_offset(const MapTile *tile, double w, double h) {
     Vec2 scale = scale_of(tile, w, h), offset = tile->tileset->offset;
     return (Vec2){offset.x * scale.x, offset.y * scale.y};
-}
-
-MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int column, int row,
-                    Vec2 shift) {
-    bool fits = tile->tileset->fits_grid, lying = cell & TILE_FLIP_DIAGONAL;
-    double w = fits ? map->tile_width : tile->w, h = fits ? map->tile_height : tile->h;
-    Vec2 offset = fits ? tile_offset(tile, w, h) : tile->tileset->offset;
-    MapBox box = {.w = lying ? h : w, .h = lying ? w : h, .flips = cell & ~TILE_ID_MASK};
-    box.x = (double)column * map->tile_width + offset.x + shift.x;
-    box.y = (double)(row + 1) * map->tile_height - box.h + offset.y + shift.y;
-    return box;
 }
 
 Vec2 map_turn(Vec2 point, double angle) {

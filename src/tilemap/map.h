@@ -2,7 +2,7 @@
  *
  * Positions are in pixels, and angles in radians. Templates, the settings of groups and object
  * alignment have already been applied, so each layer and object can be used by itself. A map owns
- * all that it points to, and no string in it is NULL. */
+ * all that it points to, and no name in it is NULL. grid.h says where its cells are. */
 #pragma once
 
 #include "assets/assets.h"
@@ -15,6 +15,23 @@
 #define TILE_FLIP_Y 0x40000000u
 #define TILE_FLIP_DIAGONAL 0x20000000u
 #define TILE_ID_MASK 0x0fffffffu
+
+/* A hexagonal map has these clockwise turns in place of the diagonal flip. They are applied last.
+ */
+#define TILE_TURN_60 TILE_FLIP_DIAGONAL
+#define TILE_TURN_120 0x10000000u
+
+typedef struct CellPlace {
+    int column, row;
+} CellPlace;
+
+/* A range of columns and rows. `right` and `bottom` are one past the end. */
+typedef struct CellRange {
+    int left, top, right, bottom;
+} CellRange;
+
+/* Gives the cell at a place, from wherever a layer's cells are kept. */
+typedef uint32_t CellReader(const void *cells, int column, int row);
 
 typedef enum PropertyKind {
     PROPERTY_UNSET, /* A colour, file or object that was left empty. */
@@ -34,6 +51,7 @@ typedef struct MapProperty {
     PropertyKind kind;
     double number; /* Also a boolean. */
     const char *string;
+    const char *class_name; /* Of a class, if the file says; otherwise "". */
     const struct MapProperty *members, *next;
 } MapProperty;
 
@@ -63,11 +81,20 @@ typedef enum MapShape {
 
 typedef struct MapTile MapTile;
 
+/* How a text object looks. */
+typedef struct MapTextStyle {
+    int size;
+    Color color;
+    bool wraps;
+    int align, vertical_align; /* 0 for left or top, 1 for the centre, 2 for right or bottom. */
+} MapTextStyle;
+
 typedef struct MapObject {
     int id;
     const char *name, *class_name, *text;
     const MapProperty *properties; /* Those of its tile are not included. */
     MapShape shape;
+    MapTextStyle text_style;
     MapBox box;         /* A polygon or polyline has no size, and rotates about x, y. */
     const Vec2 *points; /* Relative to the box's x, y. */
     size_t point_count;
@@ -89,6 +116,7 @@ typedef bool MapImageLoader(Assets *assets, const char *name, const Color *key, 
 typedef struct Tileset {
     const char *name, *file; /* The file is "" if the set is inside the map. */
     uint32_t first_id;
+    const MapProperty *properties;
     MapTile *tiles; /* By id. */
     size_t tile_count;
     Vec2 offset;
@@ -122,6 +150,8 @@ typedef struct TileStrip {
 
 typedef enum LayerKind { LAYER_TILES, LAYER_OBJECTS, LAYER_IMAGE, LAYER_GROUP } LayerKind;
 
+typedef enum LayerBlend { LAYER_NORMAL, LAYER_ADD, LAYER_MULTIPLY } LayerBlend;
+
 typedef struct MapLayer {
     LayerKind kind;
     const char *name, *class_name;
@@ -132,8 +162,9 @@ typedef struct MapLayer {
     Vec2 offset, parallax;
     double opacity;
     Color tint;
+    LayerBlend blend;
 
-    const TileStrip *strips; /* By row, then column. None overlap, and no id in them is unknown. */
+    const TileStrip *strips; /* By row, then column. None overlap. An id may be unknown. */
     size_t strip_count;
     double overhang; /* How far any tile's image reaches out of its cell. */
 
@@ -145,11 +176,39 @@ typedef struct MapLayer {
     bool repeats_x, repeats_y;
 } MapLayer;
 
+typedef enum MapOrientation {
+    MAP_ORTHOGONAL,
+    MAP_ISOMETRIC,
+    MAP_STAGGERED,
+    MAP_HEXAGONAL
+} MapOrientation;
+
+/* Tiled's names for the orientations, followed by NULL. */
+extern const char *const map_orientations[];
+
+/* One map of a world, or a pattern for the names of several. */
+typedef struct WorldEntry {
+    const char *file, *regexp; /* One of them is NULL. */
+    Vec2 position;
+    Vec2 step; /* A pattern's two numbers are multiplied by it, and added to the position. */
+} WorldEntry;
+
+typedef struct MapWorld {
+    const WorldEntry *entries;
+    size_t count;
+} MapWorld;
+
 typedef struct Map {
     const char *name, *class_name;
     const MapProperty *properties;
     int column, row, columns, rows; /* Of an infinite map, the box around its tiles. */
+    CellRange extent;               /* Holds those cells, and any that a layer has outside them. */
     int tile_width, tile_height;
+    MapOrientation orientation;
+    bool staggers_columns, shifts_even; /* Otherwise it is the rows, and the odd ones. */
+    int hex_side;                       /* 0 unless it is hexagonal. */
+    double isometric_origin;            /* The x of the top corner of cell 0, 0; otherwise 0. */
+    double overhang;                    /* The most that any tile could reach out of a cell. */
     bool has_background;
     Color background;
     bool paints_leftward, paints_upward;
@@ -159,10 +218,23 @@ typedef struct Map {
     size_t tileset_count;
     uint32_t tile_count;
 
-    const struct MapColliders *colliders; /* NULL until map_colliders is called. */
+    const MapWorld *world;   /* NULL unless the file is a world, which has no other fields. */
+    const char *description; /* The JSON that it was read from, if that is not in a file. */
+    const char *warning;     /* Lines about faults that did not stop it loading, or NULL. */
+
     struct MapBlock *blocks;
     size_t size; /* Of the blocks, in bytes. */
 } Map;
+
+static inline bool map_has_cell(const Map *map, int column, int row) {
+    return column >= map->column && column < map->column + map->columns && row >= map->row &&
+           row < map->row + map->rows;
+}
+
+/* Whether this row or column of a staggered or hexagonal map is moved by half a cell. */
+static inline bool map_line_is_shifted(const Map *map, int line) {
+    return (line % 2 == 0) == map->shifts_even;
+}
 
 /* Zeroed memory that is freed with the map. NULL if malloc fails. */
 void *map_allocate(Map *map, size_t size);
@@ -181,10 +253,6 @@ const MapTile *tile_at_time(const MapTile *tile, double seconds);
 /* The index of the first strip that holds this cell or comes after it. */
 size_t layer_find_strip(const MapLayer *layer, int column, int row);
 uint32_t layer_cell(const MapLayer *layer, int column, int row);
-
-/* Where to draw `tile`, which is the tile of `cell`. `shift` is the layer's offset. */
-MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int column, int row,
-                    Vec2 shift);
 
 /* The tileset's drawing offset, scaled for a tile that is shown at a size of `w` by `h`. */
 Vec2 tile_offset(const MapTile *tile, double w, double h);

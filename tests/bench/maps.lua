@@ -32,6 +32,21 @@ function rt.draw()
 end
 ]]
 
+local CAVE = [[
+local start = os.clock()
+local function lap() local last = start start = os.clock() return 1000 * (start - last) end
+local function rock(c, r) return math.sin(c / 5) + math.sin(r / 4) + math.sin((c + r) / 9) > math.random() and 1 end
+local map = rt.map.new{ columns = 512, rows = 512, tile_width = 16, tileset = "tiles.png", layers = { { name = "rock", solid = true, tiles = rock } } }
+local made = lap()
+local bodies = #map:add_to(rt.physics.world())
+local added = lap()
+for _ = 1, 5000 do
+  local column, row = math.random(0, 511), math.random(0, 511)
+  map:set_tile("rock", column, row, not map:get_tile("rock", column, row) and 1)
+end
+print(made, added, bodies, lap() / 5000)
+]]
+
 local function write(path, text)
   local file <close> = assert(io.open(path, "wb"))
   file:write(text)
@@ -119,4 +134,7 @@ return function(build, rounds)
     local times = measure(command(side, ""), rounds)
     print(("  800 by 600 px of %4d by %4d tiles: map:draw %.3f, the frame in software %.2f"):format(side, side, times[4], times[5]))
   end
+  write(work .. "/main.lua", CAVE)
+  local cave = measure(command(0, "--headless --ticks 0 --seed 1"), rounds)
+  print(("  a generated cave of 512 by 512: new %.0f, add_to %.0f for %d bodies, set_tile %.3f"):format(table.unpack(cave)))
 end

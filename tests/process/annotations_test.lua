@@ -25,13 +25,15 @@ local PROBE = [[
     Sheet = sheet, Animation = sheet:animation(), Camera = g.camera(), Vec = rt.vec(1, 1), Timers = timers,
     Timer = timers:after(1, print), Scenes = rt.scenes(), Shader = g.shader("a.glsl"), Mesh = g.mesh{ vertices = {} },
     Gradient = g.gradient{ colors = { "#000", "#fff" } }, Lights = g.lights(), Light = g.lights():add(),
-    Emitter = g.particles(),
+    Emitter = g.particles(), MapWorld = rt.map.load("a.world"),
   }
   local records = {
     Hit = world:raycast(-9, 4, 9, 4), Contact = world:contacts()[1], MapLayer = map:layer("ground"),
-    MapTile = map:tile_at(1, 1), MapObject = map:object("start"), Touch = touch,
+    MapTile = map:tile_at(1, 1), MapObject = map:object("start"), Touch = touch, MapWorldPart = helpers.MapWorld.maps[1],
   }
+  local function new_map(tileset, layer) rt.map.new{ columns = 1, rows = 1, tile_width = 1, tileset = tileset, layers = { layer } } end
   local takers = {
+    MapOptions = rt.map.new, TilesetOptions = new_map, MapLayerOptions = function(o) new_map("a.png", o) end,
     Config = rt.config, WorldOptions = rt.physics.world, CameraOptions = g.camera,
     Filter = function(o) world:query_point(0, 0, o) end,
     TextOptions = function(o) g.measure("", o) end, DrawOptions = function(o) image:draw(0, 0, o) end,
@@ -120,6 +122,7 @@ end
 check.test("all that is annotated exists, and all that exists is annotated", function()
   local files = stand_ins(PROBE)
   files["a.glsl"] = "vec4 effect(vec4 c, sampler2D image, vec2 uv, vec2 at) { return c; }"
+  files["a.world"] = '{"maps": [{"fileName": "a.tmx"}]}'
   files.words = shell.must(
     "cd "
       .. shell.quote(shell.project)

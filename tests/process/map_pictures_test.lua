@@ -95,6 +95,20 @@ for _, ending in ipairs { ".tmx", ".tmj" } do
   end)
 end
 
+for _, name in ipairs { "isometric", "staggered_x", "staggered_y", "hexagonal_x", "hexagonal_y" } do
+  test("the grid of " .. name .. ", whole, in part, and after a change", function()
+    local file, picture = "grids/" .. name .. ".tmx", "grids/" .. name
+    matches(file, picture, { draw = "map:draw() map:draw('props')" })
+    local change = "map = map:copy() local old = map:get_tile('ground', 2, 2) map:set_tile('ground', 2, 2, nil) map:set_tile('ground', 2, 2, old)"
+    local part = paint(file, { x = 21, y = 9, w = 7, h = 5, draw = change .. " map:draw() map:draw('props')" })
+    check.equal(differences(part, reference(picture), 21, 9, 0), 0)
+  end)
+end
+
+test("a world of listed maps and of maps that fit a pattern", function()
+  matches("grids/two.world", "grids/two")
+end)
+
 test("draw_tile paints an object as its layer does", function()
   local draw = "for _, id in ipairs { 3, 2, 7, 4, 5, 1, 8, 9, 10 } do map:draw_tile(map:object(id)) end"
   matches("objects.tmx", "objects", { slack = 3, draw = draw })

@@ -1,6 +1,7 @@
 #include "bindings/map/bodies.h"
 
 #include "bindings/args.h"
+#include "bindings/map/cells.h"
 #include "bindings/map/handle.h"
 #include "bindings/map/values.h"
 #include "physics/physics.h"
@@ -12,9 +13,9 @@
 
 _Static_assert(COLLIDER_MOST_CORNERS <= POLYGON_POINT_LIMIT, "every polygon must fit in one body");
 
-/* Positions on the Lua stack: the two arguments, the list of bodies to return, the current layer's
- * cache of `data` tables, and the options of the body being made. */
-enum { MAP = 1, WORLD, BODIES, DATA_CACHE, OPTIONS };
+/* Positions on the Lua stack: the two arguments, the memory of the colliders, the list of bodies to
+ * return, the current layer's cache of `data` tables, and the options of the body being made. */
+enum { MAP = 1, WORLD, COLLIDERS, BODIES, DATA_CACHE, OPTIONS };
 
 static const char *const where = "map:add_to";
 
@@ -39,6 +40,10 @@ static void set_data(lua_State *L, const ColliderSource *source) {
     if (lua_rawgeti(L, DATA_CACHE, key) == LUA_TNIL) {
         lua_pop(L, 1);
         push_data(L, source);
+        if (!source->object && lua_istable(L, MAP)) {
+            lua_pushvalue(L, MAP);
+            lua_setfield(L, -2, "map");
+        }
         lua_pushvalue(L, -1);
         lua_rawseti(L, DATA_CACHE, key);
     }
@@ -63,10 +68,11 @@ static void set_options(lua_State *L, const ColliderSource *source) {
     set_data(L, source);
 }
 
-static void set_shape(lua_State *L, const Collider *collider, const MapColliders *colliders) {
+static void set_shape(lua_State *L, const Collider *collider, const MapColliders *colliders,
+                      Vec2 position) {
     double r = collider->kind == COLLIDER_CIRCLE ? collider->w / 2 : 0;
-    set_float(L, "x", collider->x + r);
-    set_float(L, "y", collider->y + r);
+    set_float(L, "x", position.x + collider->x + r);
+    set_float(L, "y", position.y + collider->y + r);
     if (collider->kind == COLLIDER_CIRCLE) {
         set_float(L, "r", r);
     } else if (collider->kind == COLLIDER_BOX || collider->kind == COLLIDER_CAPSULE) {
@@ -105,20 +111,46 @@ static void check_is_world(lua_State *L) {
     }
 }
 
+/* Moves colliders into a userdata, which it pushes, so that a later error cannot leak them. */
+static int copy_colliders(lua_State *L) {
+    const MapColliders *from = lua_touserdata(L, 1);
+    size_t all_size = from->count * sizeof(Collider),
+           corners_size = from->corner_count * sizeof(Vec2);
+    MapColliders *copy = lua_newuserdatauv(L, sizeof *copy + all_size + corners_size, 0);
+    *copy = *from;
+    copy->all = (Collider *)(copy + 1);
+    copy->corners = (Vec2 *)(copy->all + from->count);
+    if (all_size) memcpy(copy->all, from->all, all_size);
+    if (corners_size) memcpy(copy->corners, from->corners, corners_size);
+    return 1;
+}
+
+/* Ends the shield under which `built` was made, and frees it. Pushes and returns a copy. */
+static const MapColliders *push_colliders(lua_State *L, MapColliders *built) {
+    lua_pushcfunction(L, copy_colliders);
+    lua_pushlightuserdata(L, built);
+    int status = lua_pcall(L, 1, 1, 0);
+    colliders_free(built);
+    watchdog_unshield();
+    if (status != LUA_OK) lua_error(L);
+    return lua_touserdata(L, -1);
+}
+
+static const char *const constructors[] = {"box", "circle", "capsule", "polygon", "chain"};
+
 static int add_bodies(lua_State *L) {
-    static const char *const constructors[] = {"box", "circle", "capsule", "polygon", "chain"};
-    Map *map = check_map(L, where);
+    const Map *map = check_map(L, where);
+    Vec2 position = optional_position(L, 3, where);
     lua_settop(L, WORLD);
     check_is_world(L);
     Error error;
-    bool known = map->colliders;
-    watchdog_shield();
-    const MapColliders *colliders = map_colliders(map, &error);
-    if (colliders && !known) watchdog_forgive();
-    watchdog_unshield();
-    if (!colliders) fail(L, where, "%s", error.message);
-
+    MapColliders built;
     lua_settop(L, WORLD);
+    watchdog_shield();
+    bool ok = colliders_of_map(map, !lua_istable(L, MAP), &built, &error);
+    const MapColliders *colliders = push_colliders(L, &built);
+    if (!ok) fail(L, where, "%s", error.message);
+
     lua_createtable(L, (int)colliders->count, 0);
     for (size_t i = 0; i < colliders->count; i++) {
         const Collider *collider = &colliders->all[i];
@@ -126,7 +158,7 @@ static int add_bodies(lua_State *L) {
         lua_settop(L, same_layer ? DATA_CACHE : BODIES);
         if (!same_layer) lua_newtable(L);
         lua_createtable(L, 0, 8);
-        set_shape(L, collider, colliders);
+        set_shape(L, collider, colliders, position);
         set_options(L, &collider->source);
         lua_getfield(L, WORLD, constructors[collider->kind]);
         lua_pushvalue(L, WORLD);
@@ -140,4 +172,61 @@ static int add_bodies(lua_State *L) {
 
 int l_map_add_to(lua_State *L) {
     return watchdog_excuse(L, add_bodies);
+}
+
+int l_map_extent(lua_State *L) {
+    CellRange extent = check_map(L, where)->extent;
+    lua_pushinteger(L, extent.left);
+    lua_pushinteger(L, extent.top);
+    lua_pushinteger(L, extent.right - 1);
+    lua_pushinteger(L, extent.bottom - 1);
+    return 4;
+}
+
+int l_map_walls(lua_State *L) {
+    /* The arguments are then rearranged, so that set_options finds the stack as it expects. */
+    enum { LAYER = 2, LEFT, TOP, SIDE, KNOWN_ARGUMENT, CACHE_ARGUMENT };
+    enum { KNOWN = WORLD, WALLS = BODIES };
+    const Map *map = check_map(L, where);
+    const MapLayer *layer = check_tile_layer(L, LAYER, where, map);
+    int left = (int)luaL_checkinteger(L, LEFT), top = (int)luaL_checkinteger(L, TOP);
+    int side = (int)luaL_checkinteger(L, SIDE);
+    luaL_checktype(L, KNOWN_ARGUMENT, LUA_TTABLE);
+    luaL_checktype(L, CACHE_ARGUMENT, LUA_TTABLE);
+    LayerCells cells = push_layer_cells(L, map, layer);
+    Error error;
+    MapColliders built;
+    watchdog_shield();
+    bool ok = colliders_of_cells(map, layer, (CellRange){left, top, left + side, top + side},
+                                 read_layer_cell, &cells, &built, &error);
+    const MapColliders *colliders = push_colliders(L, &built);
+    if (!ok) fail(L, where, "%s", error.message);
+    lua_replace(L, COLLIDERS);
+    lua_copy(L, KNOWN_ARGUMENT, KNOWN);
+    lua_copy(L, CACHE_ARGUMENT, DATA_CACHE);
+    lua_createtable(L, 3 * (int)colliders->count, 0);
+    lua_replace(L, WALLS);
+
+    uint64_t layer_hash = collider_layer_hash(layer);
+    for (size_t i = 0; i < colliders->count; i++) {
+        const Collider *collider = &colliders->all[i];
+        lua_Integer key = (lua_Integer)(collider_hash(colliders, collider) ^ layer_hash);
+        lua_Integer first = 3 * (lua_Integer)i + 1;
+        bool is_known = lua_rawgeti(L, KNOWN, key) != LUA_TNIL;
+        lua_settop(L, DATA_CACHE);
+        lua_pushinteger(L, key);
+        lua_rawseti(L, WALLS, first);
+        lua_pushstring(L, constructors[collider->kind]);
+        lua_rawseti(L, WALLS, first + 1);
+        if (is_known) {
+            lua_pushboolean(L, false);
+        } else {
+            lua_createtable(L, 0, 8);
+            set_shape(L, collider, colliders, (Vec2){0, 0});
+            set_options(L, &collider->source);
+        }
+        lua_rawseti(L, WALLS, first + 2);
+    }
+    lua_settop(L, WALLS);
+    return 1;
 }

@@ -7,7 +7,9 @@
 #include <string.h>
 
 Map *check_map(lua_State *L, const char *where) {
-    AssetId id = check_asset(L, 1, where, "self", MAP_META, "a map");
+    bool has_base = lua_istable(L, 1) && push_option(L, 1, "_base");
+    AssetId id = check_asset(L, has_base ? lua_gettop(L) : 1, where, "self", MAP_META, "a map");
+    if (has_base) lua_pop(L, 1);
     return asset_data_to_build_from(L, id);
 }
 
@@ -27,4 +29,30 @@ const char *check_layer_name(lua_State *L, int index, const char *where, const M
     Error error;
     suggestion_explain(&suggestion, "layer", &error);
     fail(L, where, "%s: %s", map->name, error.message);
+}
+
+bool layer_is_within(const MapLayer *layer, const char *name) {
+    while (name && layer && strcmp(layer->name, name) != 0) layer = layer->group;
+    return layer;
+}
+
+static uint32_t check_flip(lua_State *L, int index, const char *where, const char *name,
+                           uint32_t flip) {
+    if (!push_option(L, index, name)) return 0;
+    bool is_set = check_boolean(L, -1, where, name);
+    lua_pop(L, 1);
+    return is_set ? flip : 0;
+}
+
+uint32_t check_flips(lua_State *L, int index, const char *where) {
+    uint32_t flips = check_flip(L, index, where, "flip_x", TILE_FLIP_X);
+    flips |= check_flip(L, index, where, "flip_y", TILE_FLIP_Y);
+    return flips | check_flip(L, index, where, "flip_diagonal", TILE_FLIP_DIAGONAL);
+}
+
+Vec2 optional_position(lua_State *L, int index, const char *where) {
+    Vec2 position = {0, 0};
+    if (!lua_isnoneornil(L, index)) position.x = check_number(L, index, where, "x");
+    if (!lua_isnoneornil(L, index + 1)) position.y = check_number(L, index + 1, where, "y");
+    return position;
 }

@@ -5,13 +5,18 @@
 #include "bindings/asset.h"
 #include "bindings/host.h"
 #include "bindings/map/bodies.h"
+#include "bindings/map/cells.h"
 #include "bindings/map/draw.h"
 #include "bindings/map/handle.h"
 #include "bindings/map/values.h"
+#include "core/hash.h"
 #include "render/image.h"
+#include "script/watchdog.h"
+#include "tilemap/grid.h"
 #include "tilemap/tiled/tiled.h"
 
 #include <lauxlib.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool load_image(Assets *assets, const char *name, const Color *key, MapImage *image,
@@ -22,8 +27,18 @@ static bool load_image(Assets *assets, const char *name, const Color *key, MapIm
     return id;
 }
 
+/* Maps from rt.map.new all have this name, and are told apart by their variants. */
+#define DESCRIBED "rt.map.new"
+
+/* What l_describe is loading. Once decoded, a map keeps its description itself. */
+static const char *new_description;
+
 static void *decode(Assets *assets, Asset *asset, Error *error) {
-    return tiled_read(assets, asset, load_image, error);
+    const Map *earlier = asset->data;
+    const char *description = earlier ? earlier->description : new_description;
+    Map *map = tiled_read(assets, asset, description, load_image, error);
+    if (map && map->warning) fputs(map->warning, stderr);
+    return map;
 }
 
 static void destroy(void *map) {
@@ -32,15 +47,71 @@ static void destroy(void *map) {
 
 static const AssetType map_asset = {decode, destroy};
 
-/* Whether the layer, or a group that contains it, has this name. A NULL name matches any layer. */
-static bool layer_is_within(const MapLayer *layer, const char *name) {
-    while (name && layer && strcmp(layer->name, name) != 0) layer = layer->group;
-    return layer;
+/* The registry's keys for what is written in Lua: map:copy, and the loading of a world. */
+#define COPIER "runtime.map_copier"
+#define WORLD_LOADER "runtime.map_world_loader"
+
+static int l_hand_over(lua_State *L) {
+    lua_settop(L, 2);
+    lua_setfield(L, LUA_REGISTRYINDEX, WORLD_LOADER);
+    lua_setfield(L, LUA_REGISTRYINDEX, COPIER);
+    return 0;
 }
 
 static int l_load(lua_State *L) {
-    push_asset(L, check_asset_path(L, 1, "rt.map.load", &map_asset, 0), MAP_META);
+    AssetId id = check_asset_path(L, 1, "rt.map.load", &map_asset, 0);
+    const Asset *asset = assets_at(host_of(L)->assets, id);
+    if (!tiled_is_world(asset->name)) {
+        push_asset(L, id, MAP_META);
+        return 1;
+    }
+    lua_getfield(L, LUA_REGISTRYINDEX, WORLD_LOADER);
+    lua_pushstring(L, asset->name);
+    lua_call(L, 1, 1);
     return 1;
+}
+
+static int l_world(lua_State *L) {
+    const Map *file =
+        asset_data_to_build_from(L, check_asset_path(L, 1, "rt.map.load", &map_asset, 0));
+    lua_newtable(L);
+    for (size_t i = 0; file->world && i < file->world->count; i++) {
+        const WorldEntry *entry = &file->world->entries[i];
+        lua_newtable(L);
+        lua_pushstring(L, entry->file ? entry->file : entry->regexp);
+        lua_setfield(L, -2, entry->file ? "path" : "regexp");
+        set_float(L, "x", entry->position.x);
+        set_float(L, "y", entry->position.y);
+        set_float(L, "step_x", entry->step.x);
+        set_float(L, "step_y", entry->step.y);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+/* The grid, layers and tilesets of a map made in Lua are an asset, so that they follow the files of
+ * their images and tilesets. Equal descriptions share one. */
+static int l_describe(lua_State *L) {
+    const char *description = luaL_checkstring(L, 1);
+    Assets *assets = host_of(L)->assets;
+    uint32_t variant = (uint32_t)hash_bytes(description, strlen(description)) | 1;
+    for (;; variant += 2) {
+        Error error;
+        watchdog_shield();
+        new_description = description;
+        AssetId id = assets_load(assets, &map_asset, DESCRIBED, variant, &error);
+        new_description = NULL;
+        watchdog_unshield();
+        if (!id) {
+            size_t prefix = strlen(DESCRIBED ": ");
+            bool is_named = strncmp(error.message, DESCRIBED ": ", prefix) == 0;
+            fail(L, DESCRIBED, "%s", error.message + (is_named ? prefix : 0));
+        }
+        const Map *map = assets_at(assets, id)->data;
+        if (strcmp(map->description, description) != 0) continue;
+        push_asset(L, id, MAP_META);
+        return 1;
+    }
 }
 
 static int l_layers(lua_State *L) {
@@ -97,29 +168,18 @@ static int l_object(lua_State *L) {
     return 1;
 }
 
-static int cell_at(double position, int size) {
-    return (int)fmin(fmax(floor(position / size), INT_MIN), INT_MAX);
+static int l_copy(lua_State *L) {
+    check_map(L, "map:copy");
+    lua_getfield(L, LUA_REGISTRYINDEX, COPIER);
+    lua_pushvalue(L, 1);
+    lua_call(L, 1, 1);
+    return 1;
 }
 
-static int l_tile_at(lua_State *L) {
-    const char *where = "map:tile_at";
-    const Map *map = check_map(L, where);
-    double x = check_number(L, 2, where, "x"), y = check_number(L, 3, where, "y");
-    const char *name = check_layer_name(L, 4, where, map);
-    const MapLayer *front = NULL;
-    int column = 0, row = 0;
-    for (const MapLayer *layer = map->layers; layer; layer = layer->next) {
-        int across = cell_at(x - layer->offset.x, map->tile_width);
-        int down = cell_at(y - layer->offset.y, map->tile_height);
-        if (!layer_is_within(layer, name) || !(layer_cell(layer, across, down) & TILE_ID_MASK))
-            continue;
-        front = layer;
-        column = across;
-        row = down;
-    }
-    lua_pushnil(L);
-    if (front) push_map_cell(L, map, front, column, row);
-    return 1;
+static int l_set_tile(lua_State *L) {
+    const char *where = "map:set_tile";
+    fail(L, where, "%s is shared by all who load it; change the result of map:copy() instead",
+         check_map(L, where)->name);
 }
 
 static const luaL_Reg methods[] = {{"draw", l_map_draw},
@@ -129,30 +189,31 @@ static const luaL_Reg methods[] = {{"draw", l_map_draw},
                                    {"layer", l_layer},
                                    {"objects", l_objects},
                                    {"object", l_object},
-                                   {"tile_at", l_tile_at},
+                                   {"tile_at", l_map_tile_at},
+                                   {"get_tile", l_map_get_tile},
+                                   {"set_tile", l_set_tile},
+                                   {"cell_at", l_map_cell_at},
+                                   {"cell_center", l_map_cell_center},
+                                   {"copy", l_copy},
                                    {0}};
 
 /* The fields before FIELD_CLASS are whole numbers. */
-enum { FIELD_CLASS = 8, FIELD_BACKGROUND, FIELD_PROPERTIES, FIELD_COUNT };
+enum { FIELD_CLASS = 8, FIELD_BACKGROUND, FIELD_PROPERTIES, FIELD_ORIENTATION, FIELD_COUNT };
 static const char *const fields[FIELD_COUNT] = {
-    "x",          "y",           "width", "height",     "columns",   "rows",
-    "tile_width", "tile_height", "class", "background", "properties"};
+    "x",          "y",           "width", "height",     "columns",    "rows",
+    "tile_width", "tile_height", "class", "background", "properties", "orientation"};
 
 static void push_field(lua_State *L, const Map *map, int field) {
-    lua_Integer w = map->tile_width, h = map->tile_height;
-    const lua_Integer numbers[FIELD_CLASS] = {map->column * w,
-                                              map->row * h,
-                                              map->columns * w,
-                                              map->rows * h,
-                                              map->columns,
-                                              map->rows,
-                                              w,
-                                              h};
+    MapBox box = map_bounds(map);
+    const lua_Integer numbers[FIELD_CLASS] = {llround(box.x),  llround(box.y),  llround(box.w),
+                                              llround(box.h),  map->columns,    map->rows,
+                                              map->tile_width, map->tile_height};
     char color[10];
     color_format(map->background, color);
     if (field < FIELD_CLASS) lua_pushinteger(L, numbers[field]);
     if (field == FIELD_CLASS) lua_pushstring(L, map->class_name[0] ? map->class_name : NULL);
     if (field == FIELD_BACKGROUND) lua_pushstring(L, map->has_background ? color : NULL);
+    if (field == FIELD_ORIENTATION) lua_pushstring(L, map_orientations[map->orientation]);
     if (field == FIELD_PROPERTIES) push_properties(L, map->properties, NULL);
 }
 
@@ -189,4 +250,23 @@ void open_map(lua_State *L) {
     lua_newtable(L);
     lua_pushcfunction(L, l_load);
     lua_setfield(L, -2, "load");
+}
+
+static int call_argument(lua_State *L) {
+    lua_call(L, lua_gettop(L) - 1, 0);
+    return 0;
+}
+
+static int l_excuse(lua_State *L) {
+    return watchdog_excuse(L, call_argument);
+}
+
+void open_host_map(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"map_describe", l_describe}, {"map_hand_over", l_hand_over}, {"map_world", l_world},
+        {"map_change", l_map_change}, {"map_excuse", l_excuse},       {"map_fill", l_map_fill},
+        {"map_extent", l_map_extent}, {"map_walls", l_map_walls},     {0}};
+    luaL_setfuncs(L, functions, 0);
+    luaL_newlib(L, methods);
+    lua_setfield(L, -2, "map_methods");
 }

@@ -2,6 +2,7 @@
 #include "bindings/map/values.h"
 
 #include "core/assert.h"
+#include "tilemap/grid.h"
 
 #include <lauxlib.h>
 
@@ -156,17 +157,18 @@ void push_map_object(lua_State *L, const MapLayer *layer, const MapObject *objec
     set_properties(L, object->properties, object->tile ? object->tile->properties : NULL);
 }
 
-void push_map_cell(lua_State *L, const Map *map, const MapLayer *layer, int column, int row) {
-    uint32_t cell = layer_cell(layer, column, row);
+void push_map_cell(lua_State *L, const Map *map, const MapLayer *layer, uint32_t cell,
+                   CellPlace place) {
     const MapTile *tile = map_tile(map, cell);
     ASSERT(tile);
-    MapBox box = map_cell_box(map, tile, cell, column, row, layer->offset);
+    MapBox box = map_cell_box(map, tile, cell, place.column, place.row, layer->offset);
     lua_createtable(L, 0, 16);
-    set_tile(L, tile, cell);
+    set_tile(L, tile, box.flips);
+    if (box.angle != 0) set_float(L, "angle", box.angle);
     set_text(L, "class", tile->class_name);
     set_text(L, "layer", layer->name);
-    set_integer(L, "column", column);
-    set_integer(L, "row", row);
+    set_integer(L, "column", place.column);
+    set_integer(L, "row", place.row);
     set_box(L, box);
     set_properties(L, tile->properties, NULL);
 }

@@ -26,4 +26,5 @@ void push_map_layer(lua_State *L, const MapLayer *layer);
 void push_map_object(lua_State *L, const MapLayer *layer, const MapObject *object);
 
 /* The cell must hold a tile. */
-void push_map_cell(lua_State *L, const Map *map, const MapLayer *layer, int column, int row);
+void push_map_cell(lua_State *L, const Map *map, const MapLayer *layer, uint32_t cell,
+                   CellPlace place);

@@ -1,4 +1,5 @@
 /* Reads the cells of a tile layer, in each of Tiled's encodings. */
+#include "tilemap/grid.h"
 #include "tilemap/tiled/reader.h"
 
 #include <stdlib.h>
@@ -141,7 +142,7 @@ static uint32_t *parse_cells(Reader *reader, const cJSON *node, Encoding encodin
 }
 
 /* Drops the empty cells at each end of a strip, and checks that the others name real tiles. */
-static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer) {
+static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer, bool *has_warned) {
     const Map *map = reader->map;
     while (strip->count > 0 && !(strip->cells[strip->count - 1] & TILE_ID_MASK)) strip->count--;
     for (; strip->count > 0 && !(strip->cells[0] & TILE_ID_MASK); strip->count--) {
@@ -152,15 +153,14 @@ static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer) {
         uint32_t cell = strip->cells[i];
         if (!(cell & TILE_ID_MASK) || (i > 0 && cell == strip->cells[i - 1])) continue;
         const MapTile *tile = map_tile(map, cell);
-        if (!tile) {
-            reader_fail(reader, "no tileset has tile %u, which is at column %d, row %d",
-                        cell & TILE_ID_MASK, strip->column + i, strip->row);
-        }
-        MapBox box = map_cell_box(map, tile, cell, 0, 0, (Vec2){0, 0});
-        double sides[] = {-box.x, -box.y, box.x + box.w - map->tile_width,
-                          box.y + box.h - map->tile_height};
-        for (int side = 0; side < 4; side++) {
-            if (sides[side] > layer->overhang) layer->overhang = sides[side];
+        if (tile) {
+            layer->overhang = fmax(layer->overhang, map_cell_overhang(map, tile, cell));
+        } else if (!*has_warned) {
+            *has_warned = true;
+            reader_warn(
+                reader,
+                "no tileset has tile %u, which is at column %d, row %d; such cells are left empty",
+                cell & TILE_ID_MASK, strip->column + i, strip->row);
         }
     }
 }
@@ -202,9 +202,11 @@ void read_cells(Reader *reader, const cJSON *node, MapLayer *layer) {
     const cJSON *first = field_list(reader, node, "chunks", NULL);
     const cJSON *data = field_of(node, "data");
     bool has_data = cJSON_IsString(data) ? *skip_space(data->valuestring) : data && data->child;
-    if (!first && (has_data || !reader->infinite)) first = node;
+    bool needs_data = !reader->infinite && !reader->map->description;
+    if (!first && (has_data || needs_data)) first = node;
     TileStrip *strips = reader_allocate(reader, count_rows(reader, first, node), sizeof *strips);
     size_t count = 0;
+    bool has_warned = false;
     for (const cJSON *chunk = first; chunk; chunk = next_chunk(chunk, node)) {
         int column = field_whole(reader, chunk, "x", 0, -MAP_FARTHEST_CELL, MAP_FARTHEST_CELL);
         int row = field_whole(reader, chunk, "y", 0, -MAP_FARTHEST_CELL, MAP_FARTHEST_CELL);
@@ -212,7 +214,7 @@ void read_cells(Reader *reader, const cJSON *node, MapLayer *layer) {
         const uint32_t *cells = parse_cells(reader, chunk, encoding, columns, rows);
         for (int i = 0; i < rows; i++, cells += columns) {
             strips[count] = (TileStrip){column, row + i, columns, cells};
-            trim_strip(reader, &strips[count], layer);
+            trim_strip(reader, &strips[count], layer, &has_warned);
             count += strips[count].count > 0;
         }
     }

@@ -1,4 +1,5 @@
 /* Reads objects and their templates. */
+#include "tilemap/grid.h"
 #include "tilemap/tiled/reader.h"
 
 #include <limits.h>
@@ -45,6 +46,20 @@ static void read_points(Reader *reader, const cJSON *node, const char *key, MapO
     }
 }
 
+static void read_text(Reader *reader, const cJSON *node, MapObject *object) {
+    static const char *const across[] = {"left", "center", "right", "justify", NULL};
+    static const char *const down[] = {"top", "center", "bottom", NULL};
+    object->text = reader_copy(reader, field_string(reader, node, "text"));
+    MapTextStyle *style = &object->text_style;
+    *style = (MapTextStyle){.color = {0, 0, 0, 255}};
+    style->size = field_whole(reader, node, "pixelsize", 16, INT_MIN, INT_MAX);
+    field_color(reader, node, "color", &style->color);
+    style->wraps = field_boolean(reader, node, "wrap", false);
+    style->align =
+        field_choice(reader, node, "halign", across) % 3; /* Justified is shown as left. */
+    style->vertical_align = field_choice(reader, node, "valign", down);
+}
+
 static void read_shape(Reader *reader, const cJSON *node, MapObject *object) {
     static const char *const keys[] = {NULL,      "ellipse",  "capsule", "point",
                                        "polygon", "polyline", "text"};
@@ -55,8 +70,7 @@ static void read_shape(Reader *reader, const cJSON *node, MapObject *object) {
         object->point_count = 0;
         if (shape == MAP_POLYGON || shape == MAP_POLYLINE)
             read_points(reader, node, keys[shape], object);
-        if (shape == MAP_TEXT)
-            object->text = reader_copy(reader, field_string(reader, value, "text"));
+        if (shape == MAP_TEXT) read_text(reader, value, object);
     }
 }
 
@@ -69,7 +83,7 @@ static void read_tile(Reader *reader, const cJSON *node, const Tileset *tileset,
     if (!id) return;
     object->tile = tileset ? tileset_tile(tileset, id - first_id + tileset->first_id)
                            : map_tile(reader->map, id);
-    if (!object->tile) reader_fail(reader, "no tileset has its tile, %u", id);
+    if (!object->tile) reader_warn(reader, "no tileset has its tile, %u; it has no picture", id);
     object->box.flips = cell & ~TILE_ID_MASK;
 }
 
@@ -141,7 +155,45 @@ static void apply_anchor(MapObject *object, Vec2 offset) {
     box->y += corner.y + offset.y;
 }
 
-const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, size_t *count) {
+/* The corners of a rectangle, ellipse or capsule, from its top-left corner. */
+static void make_polygon(Reader *reader, MapObject *object) {
+    enum { CORNERS_PER_ARC = 5 };
+    double w = object->box.w, h = object->box.h, least = fmin(w, h);
+    Vec2 radii = {0, 0};
+    if (object->shape == MAP_ELLIPSE) radii = (Vec2){w / 2, h / 2};
+    if (object->shape == MAP_CAPSULE) radii = (Vec2){least / 2, least / 2};
+    int per_arc = object->shape == MAP_RECT ? 1 : CORNERS_PER_ARC;
+    Vec2 *point = reader_allocate(reader, 4 * (size_t)per_arc, sizeof *point);
+    object->shape = MAP_POLYGON;
+    object->points = point;
+    for (int arc = 0; arc < 4; arc++) {
+        Vec2 centre = {arc == 1 || arc == 2 ? w - radii.x : radii.x,
+                       arc < 2 ? radii.y : h - radii.y};
+        for (int i = 0; i < per_arc; i++) {
+            Vec2 out = map_turn((Vec2){-1, 0}, (arc + i / (CORNERS_PER_ARC - 1.0)) * PI / 2);
+            *point++ = (Vec2){centre.x + out.x * radii.x, centre.y + out.y * radii.y};
+        }
+    }
+    object->point_count = (size_t)(point - object->points);
+}
+
+/* Lays an object on the ground of an isometric map. Tiles and text stay upright. */
+static void project(Reader *reader, MapObject *object) {
+    const Map *map = reader->map;
+    MapBox *box = &object->box;
+    Vec2 position = map_project(map, (Vec2){box->x, box->y});
+    box->x = position.x + map->isometric_origin;
+    box->y = position.y;
+    if (object->tile) return;
+    if (object->shape <= MAP_CAPSULE && (box->w != 0 || box->h != 0)) make_polygon(reader, object);
+    Vec2 *points = reader_allocate(reader, object->point_count, sizeof *points);
+    for (size_t i = 0; i < object->point_count; i++)
+        points[i] = map_project(map, object->points[i]);
+    object->points = points;
+}
+
+const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, bool is_isometric,
+                              size_t *count) {
     const cJSON *node = field_list(reader, group, "objects", count);
     if (!node) return NULL;
     MapObject *objects = reader_allocate(reader, *count, sizeof *objects);
@@ -155,6 +207,9 @@ const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, s
         object->id = id;
         read_fields(reader, node, object);
         read_tile(reader, node, NULL, 0, object);
+        object->properties = with_class_defaults(reader, object->properties, object->class_name,
+                                                 object->tile ? object->tile->properties : NULL);
+        if (is_isometric) project(reader, object);
         apply_anchor(object, offset);
         reader->place = outer;
     }

@@ -3,13 +3,11 @@
 
 #include <float.h>
 #include <limits.h>
+#include <string.h>
 
 enum { STRING, INT, FLOAT, BOOL, COLOR, PATH, OBJECT, CLASS, LIST };
 static const char *const types[] = {"string", "int",    "float", "bool", "color",
                                     "file",   "object", "class", "list", NULL};
-
-static const MapProperty *read_chain(Reader *reader, const cJSON *holder,
-                                     const MapProperty *inherited);
 
 /* In JSON, the members of a class do not say what type they are. */
 static void read_untyped(Reader *reader, const cJSON *value, MapProperty *property) {
@@ -38,7 +36,8 @@ static void read_text(Reader *reader, const cJSON *node, int type, MapProperty *
         color_format(color, formatted);
         text = formatted;
     }
-    path = type == PATH ? reader_try_path(reader, text) : NULL;
+    bool is_url = strstr(text, "://");
+    path = type == PATH && !is_url ? reader_try_path(reader, text) : NULL;
     property->kind = PROPERTY_STRING;
     property->string = path ? path : reader_copy(reader, text);
 }
@@ -49,6 +48,8 @@ static void read_typed(Reader *reader, const cJSON *node, MapProperty *property)
     if (type == CLASS || type == LIST) {
         const cJSON *children = field_of(node, type == CLASS ? "properties" : "items");
         property->kind = type == CLASS ? PROPERTY_CLASS : PROPERTY_LIST;
+        const char *key = field_of(node, "propertyType") ? "propertyType" : "propertytype";
+        property->class_name = reader_copy(reader, field_string(reader, node, key));
         property->members = read_chain(reader, children ? children : value, NULL);
     } else if (type == BOOL) {
         property->kind = PROPERTY_BOOLEAN;
@@ -66,16 +67,14 @@ static void read_typed(Reader *reader, const cJSON *node, MapProperty *property)
     }
 }
 
-/* `holder` is a list of typed properties, or an object of bare values. */
-static const MapProperty *read_chain(Reader *reader, const cJSON *holder,
-                                     const MapProperty *inherited) {
+const MapProperty *read_chain(Reader *reader, const cJSON *holder, const MapProperty *inherited) {
     if (!holder || !holder->child) return inherited;
     MapProperty *first = reader_allocate(reader, (size_t)cJSON_GetArraySize(holder), sizeof *first);
     MapProperty *property = first;
     const ReaderPlace outer = reader->place;
     for (const cJSON *node = holder->child; node; node = node->next, property++) {
         const char *name = node->string ? node->string : field_string(reader, node, "name");
-        *property = (MapProperty){reader_copy(reader, name), .string = "",
+        *property = (MapProperty){reader_copy(reader, name), .string = "", .class_name = "",
                                   .next = node->next ? property + 1 : inherited};
         if (name[0])
             reader_enter(reader, "%s%sproperty '%s'", outer.part, outer.part[0] ? ": " : "", name);

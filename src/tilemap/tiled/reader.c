@@ -9,6 +9,14 @@
 #include <string.h>
 
 #define FARTHEST_PIXEL 1e9
+#define MOST_WARNINGS 5
+
+static void explain(const Reader *reader, const Error *cause, Error *error) {
+    const ReaderPlace *place = &reader->place;
+    bool in_map = strcmp(place->file, reader->asset->name) == 0;
+    error_set(error, "%s: %s%s%s%s%s", reader->asset->name, in_map ? "" : place->file,
+              in_map ? "" : ": ", place->part, place->part[0] ? ": " : "", cause->message);
+}
 
 void reader_fail(Reader *reader, const char *format, ...) {
     Error cause;
@@ -16,11 +24,23 @@ void reader_fail(Reader *reader, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
-    const ReaderPlace *place = &reader->place;
-    bool in_map = strcmp(place->file, reader->asset->name) == 0;
-    error_set(reader->error, "%s: %s%s%s%s%s", reader->asset->name, in_map ? "" : place->file,
-              in_map ? "" : ": ", place->part, place->part[0] ? ": " : "", cause.message);
+    explain(reader, &cause, reader->error);
     longjmp(reader->escape, 1);
+}
+
+void reader_warn(Reader *reader, const char *format, ...) {
+    if (reader->warning_count++ >= MOST_WARNINGS) return;
+    Error cause, line;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    explain(reader, &cause, &line);
+    const char *earlier = reader->map->warning ? reader->map->warning : "";
+    size_t size = strlen(earlier) + strlen(line.message) + sizeof "warning: \n";
+    char *all = reader_allocate(reader, size, 1);
+    snprintf(all, size, "%swarning: %s\n", earlier, line.message);
+    reader->map->warning = all;
 }
 
 void reader_enter(Reader *reader, const char *format, ...) {
@@ -72,7 +92,7 @@ static Bytes read_file(Reader *reader, const char *name) {
     longjmp(reader->escape, 1);
 }
 
-const cJSON *reader_open(Reader *reader, const char *name, const char *type) {
+const cJSON *reader_parse(Reader *reader, const char *name) {
     Bytes text = read_file(reader, name);
     reader->place = (ReaderPlace){.file = name};
     Error cause;
@@ -80,6 +100,11 @@ const cJSON *reader_open(Reader *reader, const char *name, const char *type) {
     bytes_free(&text);
     if (!document) reader_fail(reader, "%s", cause.message);
     cJSON_AddItemToArray(reader->documents, document);
+    return document;
+}
+
+const cJSON *reader_open(Reader *reader, const char *name, const char *type) {
+    const cJSON *document = reader_parse(reader, name);
     const char *found = field_string(reader, document, "type");
     if (!found[0] && field_of(document, "tilewidth"))
         found = field_of(document, "layers") ? "map" : "tileset";

@@ -24,8 +24,10 @@ typedef struct Reader {
     ReaderPlace place;
     cJSON *documents; /* A list of all that have been parsed. */
     struct Template *templates;
+    struct Project *project;    /* NULL until a class is met. */
     const MapLayer **layer_end; /* Where the next layer is linked. */
     size_t cell_count;
+    int warning_count;
     bool infinite;
     Error *error;
     jmp_buf escape;
@@ -34,6 +36,9 @@ typedef struct Reader {
 /* In reader.c */
 
 _Noreturn void reader_fail(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds a line to the map's `warning`. Only the first few are kept. */
+void reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Names the part that is now being read, for error messages. */
 void reader_enter(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -46,6 +51,9 @@ const char *reader_copy(Reader *reader, const char *text);
  * first returns NULL and the second fails. */
 const char *reader_try_path(Reader *reader, const char *path);
 const char *reader_path(Reader *reader, const char *path);
+
+/* Parses a file, and makes it the current one. */
+const cJSON *reader_parse(Reader *reader, const char *name);
 
 /* Parses a file, which must be a `type` such as "map", and makes it the current one. */
 const cJSON *reader_open(Reader *reader, const char *name, const char *type);
@@ -85,6 +93,16 @@ MapImage field_image(Reader *reader, const cJSON *node);
 /* The node's own properties, followed by `inherited`. */
 const MapProperty *read_properties(Reader *reader, const cJSON *node, const MapProperty *inherited);
 
+/* A list of typed properties, or an object of bare values, followed by `inherited`. */
+const MapProperty *read_chain(Reader *reader, const cJSON *holder, const MapProperty *inherited);
+
+/* In project.c */
+
+/* Returns `own`, followed by the defaults that the Tiled project gives that class, except for those
+ * named in `overriding`. Properties that are themselves of a class are completed too. */
+const MapProperty *with_class_defaults(Reader *reader, const MapProperty *own,
+                                       const char *class_name, const MapProperty *overriding);
+
 /* In tilesets.c */
 
 void read_tilesets(Reader *reader, const cJSON *map);
@@ -95,8 +113,10 @@ const Tileset *reader_find_tileset(Reader *reader, const char *file);
 
 /* In objects.c */
 
-/* The objects of a layer, or the shapes of a tile, moved by `offset`. */
-const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, size_t *count);
+/* The objects of a layer, or the shapes of a tile, moved by `offset`. Those of an isometric
+ * map's layer are projected. */
+const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, bool is_isometric,
+                              size_t *count);
 
 /* In cells.c */
 

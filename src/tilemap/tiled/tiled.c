@@ -1,6 +1,7 @@
 /* Reads a map's own fields and its layers. */
 #include "tilemap/tiled/tiled.h"
 
+#include "tilemap/grid.h"
 #include "tilemap/tiled/reader.h"
 
 #include <limits.h>
@@ -29,6 +30,12 @@ static void read_appearance(Reader *reader, const cJSON *node, MapLayer *layer) 
     layer->parallax.x = group->parallax.x * read_parallax(reader, node, "parallaxx");
     layer->parallax.y = group->parallax.y * read_parallax(reader, node, "parallaxy");
     layer->opacity = group->opacity * field_number(reader, node, "opacity", 1, 0, 1);
+    const char *mode = field_string(reader, node, "mode");
+    if (strcmp(mode, "add") == 0) layer->blend = LAYER_ADD;
+    if (strcmp(mode, "multiply") == 0) layer->blend = LAYER_MULTIPLY;
+    if (mode[0] && strcmp(mode, "normal") != 0 && layer->blend == LAYER_NORMAL)
+        reader_warn(reader, "its blend mode, %.40s, is drawn as normal; add and multiply work",
+                    mode);
     Color own = outermost.tint, outer = group->tint;
     field_color(reader, node, "tintcolor", &own);
     layer->tint = (Color){multiply(own.r, outer.r), multiply(own.g, outer.g),
@@ -43,7 +50,8 @@ static int by_depth(const void *first, const void *second) {
 
 static void read_object_layer(Reader *reader, const cJSON *node, MapLayer *layer) {
     static const char *const orders[] = {"topdown", "index", NULL};
-    layer->objects = read_objects(reader, node, layer->offset, &layer->object_count);
+    bool is_isometric = reader->map->orientation == MAP_ISOMETRIC;
+    layer->objects = read_objects(reader, node, layer->offset, is_isometric, &layer->object_count);
     layer->paint_order = reader_allocate(reader, layer->object_count, sizeof(MapObject *));
     for (size_t i = 0; i < layer->object_count; i++) layer->paint_order[i] = &layer->objects[i];
     if (field_choice(reader, node, "draworder", orders) == 0)
@@ -63,7 +71,8 @@ static void read_layers(Reader *reader, const cJSON *parent, const MapLayer *gro
         reader_enter(reader, "layer '%s'", layer->name);
         layer->kind = (LayerKind)field_choice(reader, node, "type", kinds);
         layer->class_name = reader_copy(reader, field_string(reader, node, "class"));
-        layer->properties = read_properties(reader, node, NULL);
+        layer->properties = with_class_defaults(reader, read_properties(reader, node, NULL),
+                                                layer->class_name, NULL);
         read_appearance(reader, node, layer);
         if (layer->kind == LAYER_TILES) read_cells(reader, node, layer);
         if (layer->kind == LAYER_OBJECTS) read_object_layer(reader, node, layer);
@@ -75,7 +84,7 @@ static void read_layers(Reader *reader, const cJSON *parent, const MapLayer *gro
     }
 }
 
-static void measure_tiles(Map *map) {
+static void measure_tiles(Map *map, bool is_infinite) {
     int left = INT_MAX, top = INT_MAX, right = INT_MIN, bottom = INT_MIN;
     for (const MapLayer *layer = map->layers; layer; layer = layer->next) {
         for (size_t i = 0; i < layer->strip_count; i++) {
@@ -86,21 +95,77 @@ static void measure_tiles(Map *map) {
             if (strip->row >= bottom) bottom = strip->row + 1;
         }
     }
-    if (left > right) left = top = right = bottom = 0;
-    map->column = left;
-    map->row = top;
-    map->columns = right - left;
-    map->rows = bottom - top;
+    if (is_infinite && left <= right) {
+        map->column = left;
+        map->row = top;
+        map->columns = right - left;
+        map->rows = bottom - top;
+    }
+    map->extent =
+        (CellRange){left < map->column ? left : map->column, top < map->row ? top : map->row,
+                    right > map->column + map->columns ? right : map->column + map->columns,
+                    bottom > map->row + map->rows ? bottom : map->row + map->rows};
 }
 
-static void read_map(Reader *reader) {
+static void measure_overhang(Map *map) {
+    for (size_t i = 0; i < map->tileset_count; i++) {
+        for (size_t k = 0; k < map->tilesets[i]->tile_count; k++) {
+            const MapTile *tile = &map->tilesets[i]->tiles[k];
+            map->overhang = fmax(map->overhang, map_cell_overhang(map, tile, 0));
+            map->overhang = fmax(map->overhang, map_cell_overhang(map, tile, TILE_FLIP_DIAGONAL));
+        }
+    }
+}
+
+/* Reads what the grid has besides the size of its cells. */
+static void read_grid(Reader *reader, const cJSON *node) {
+    static const char *const axes[] = {"y", "x", NULL}, *const parities[] = {"odd", "even", NULL};
+    Map *map = reader->map;
+    if (map->orientation == MAP_ISOMETRIC) {
+        int rows = field_whole(reader, node, "height", 0, 0, MAP_LARGEST_SIDE);
+        map->isometric_origin = floor((double)rows * map->tile_width / 2);
+    }
+    if (map->orientation != MAP_STAGGERED && map->orientation != MAP_HEXAGONAL) return;
+    if (map->tile_width < 2 || map->tile_height < 2)
+        reader_fail(reader, "the cells of a staggered or hexagonal map must be at least 2 by 2");
+    map->staggers_columns = field_choice(reader, node, "staggeraxis", axes);
+    map->shifts_even = field_choice(reader, node, "staggerindex", parities);
+    int longest = map->staggers_columns ? map->tile_width : map->tile_height;
+    if (map->orientation == MAP_HEXAGONAL)
+        map->hex_side = field_whole(reader, node, "hexsidelength", 0, 0, longest);
+}
+
+/* From 1.11 on, Tiled adds the origin to the view's centre, where earlier versions subtract it. A
+ * map should look as it did to its author, so this follows the version that saved it. */
+static Vec2 read_parallax_origin(Reader *reader, const cJSON *node) {
+    Vec2 origin = {field_pixels(reader, node, "parallaxoriginx", 0),
+                   field_pixels(reader, node, "parallaxoriginy", 0)};
+    char *rest;
+    long major = strtol(field_string(reader, node, "tiledversion"), &rest, 10);
+    long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    /* Development builds are numbered by their date, as in 2022.03.17. */
+    bool adds = major > 2000 ? major > 2024 || (major == 2024 && minor >= 7)
+                             : major > 1 || (major == 1 && minor >= 11);
+    return adds ? vec2_scale(origin, -1) : origin;
+}
+
+static const cJSON *parse_description(Reader *reader, const char *description) {
+    reader->map->description = reader_copy(reader, description);
+    cJSON *document = cJSON_Parse(description);
+    if (!document) reader_fail(reader, "its options nest too deeply");
+    cJSON_AddItemToArray(reader->documents, document);
+    return document;
+}
+
+static void read_map(Reader *reader, const char *description) {
     static const char *const orders[] = {"right-down", "left-down", "right-up", "left-up", NULL};
     Map *map = reader->map;
-    const cJSON *node = reader_open(reader, reader->asset->name, "map");
+    const cJSON *node = description ? parse_description(reader, description)
+                                    : reader_open(reader, reader->asset->name, "map");
     const char *orientation = field_string(reader, node, "orientation");
     if (!orientation[0]) reader_fail(reader, "'orientation' is missing");
-    if (strcmp(orientation, "orthogonal") != 0)
-        reader_fail(reader, "it is %.40s, and only orthogonal maps can be used", orientation);
+    if (strcmp(orientation, "oblique") == 0) reader_fail(reader, "oblique maps cannot be used");
+    map->orientation = (MapOrientation)field_choice(reader, node, "orientation", map_orientations);
     reader->infinite = field_boolean(reader, node, "infinite", false);
     if (!reader->infinite) {
         map->columns = field_whole(reader, node, "width", REQUIRED, 0, MAP_LARGEST_SIDE);
@@ -110,26 +175,66 @@ static void read_map(Reader *reader) {
     map->class_name = reader_copy(reader, field_string(reader, node, "class"));
     map->tile_width = field_whole(reader, node, "tilewidth", REQUIRED, 1, LARGEST_CELL);
     map->tile_height = field_whole(reader, node, "tileheight", REQUIRED, 1, LARGEST_CELL);
+    read_grid(reader, node);
     map->has_background = field_color(reader, node, "backgroundcolor", &map->background);
     int order = field_choice(reader, node, "renderorder", orders);
     map->paints_leftward = order & 1;
     map->paints_upward = order & 2;
-    map->parallax_origin.x = field_pixels(reader, node, "parallaxoriginx", 0);
-    map->parallax_origin.y = field_pixels(reader, node, "parallaxoriginy", 0);
-    map->properties = read_properties(reader, node, NULL);
+    map->parallax_origin = read_parallax_origin(reader, node);
+    map->properties =
+        with_class_defaults(reader, read_properties(reader, node, NULL), map->class_name, NULL);
     read_tilesets(reader, node);
     reader->layer_end = &map->layers;
     read_layers(reader, node, NULL, 0);
-    if (reader->infinite) measure_tiles(map);
+    measure_tiles(map, reader->infinite);
+    measure_overhang(map);
 }
 
-static bool try_read_map(Reader *reader) {
+static void read_world(Reader *reader, MapWorld *world) {
+    const cJSON *node = reader_parse(reader, reader->asset->name);
+    if (!field_of(node, "maps") && !field_of(node, "patterns"))
+        reader_fail(reader, "it is not a Tiled world");
+    size_t map_count, pattern_count;
+    const cJSON *item = field_list(reader, node, "maps", &map_count);
+    const cJSON *pattern = field_list(reader, node, "patterns", &pattern_count);
+    world->count = map_count + pattern_count;
+    WorldEntry *entry = reader_allocate(reader, world->count, sizeof *entry);
+    world->entries = entry;
+    for (; item; item = item->next, entry++) {
+        const char *file = field_string(reader, item, "fileName");
+        if (!file[0]) reader_fail(reader, "'fileName' is missing");
+        entry->file = reader_path(reader, file);
+        entry->position =
+            (Vec2){field_pixels(reader, item, "x", 0), field_pixels(reader, item, "y", 0)};
+    }
+    for (; pattern; pattern = pattern->next, entry++) {
+        entry->regexp = reader_copy(reader, field_string(reader, pattern, "regexp"));
+        entry->position = (Vec2){field_pixels(reader, pattern, "offsetX", 0),
+                                 field_pixels(reader, pattern, "offsetY", 0)};
+        entry->step = (Vec2){field_pixels(reader, pattern, "multiplierX", 1),
+                             field_pixels(reader, pattern, "multiplierY", 1)};
+    }
+}
+
+static bool try_read(Reader *reader, const char *description, bool is_world) {
     if (setjmp(reader->escape)) return false;
-    read_map(reader);
+    if (is_world) {
+        MapWorld *world = reader_allocate(reader, 1, sizeof *world);
+        read_world(reader, world);
+        reader->map->world = world;
+    } else {
+        read_map(reader, description);
+    }
     return true;
 }
 
-Map *tiled_read(Assets *assets, Asset *asset, MapImageLoader *load_image, Error *error) {
+bool tiled_is_world(const char *name) {
+    const char *ending = strrchr(name, '.');
+    return ending && strcmp(ending, ".world") == 0;
+}
+
+Map *tiled_read(Assets *assets, Asset *asset, const char *description, MapImageLoader *load_image,
+                Error *error) {
     Reader reader = {assets,
                      asset,
                      load_image,
@@ -137,8 +242,9 @@ Map *tiled_read(Assets *assets, Asset *asset, MapImageLoader *load_image, Error 
                      {.file = asset->name},
                      cJSON_CreateArray(),
                      .error = error};
-    bool read = reader.map && reader.documents ? try_read_map(&reader)
-                                               : error_set(error, "%s: out of memory", asset->name);
+    bool read = reader.map && reader.documents
+                    ? try_read(&reader, description, tiled_is_world(asset->name))
+                    : error_set(error, "%s: out of memory", asset->name);
     cJSON_Delete(reader.documents);
     if (read) return reader.map;
     map_free(reader.map);

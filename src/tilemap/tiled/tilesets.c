@@ -12,7 +12,7 @@ static Vec2 read_anchor(Reader *reader, const cJSON *node) {
                                         "left",        "center",      "right", "bottomleft",
                                         "bottom",      "bottomright", NULL};
     int choice = field_choice(reader, node, "objectalignment", names);
-    if (choice == 0) return (Vec2){0, 1};
+    if (choice == 0) return (Vec2){reader->map->orientation == MAP_ISOMETRIC ? 0.5 : 0, 1};
     div_t place = div(choice - 1, 3);
     return (Vec2){place.rem / 2.0, place.quot / 2.0};
 }
@@ -38,6 +38,13 @@ static void cut_tiles(Reader *reader, const cJSON *node, Tileset *tileset, MapIm
     int spacing = field_whole(reader, node, "spacing", 0, 0, LARGEST_TILE);
     int columns = (image.width - margin + spacing) / (w + spacing);
     int rows = (image.height - margin + spacing) / (h + spacing);
+    int saved_columns = field_whole(reader, node, "columns", 0, 0, INT_MAX);
+    if (saved_columns && saved_columns != columns) {
+        reader_warn(reader,
+                    "its image now has %d columns of tiles, not %d, which renumbers them; open the "
+                    "map in Tiled, and let it adjust the tiles",
+                    columns, saved_columns);
+    }
     if (columns <= 0 || rows <= 0) return;
     make_tiles(reader, tileset, (size_t)columns * (size_t)rows);
     for (int i = 0; i < columns * rows; i++) {
@@ -105,10 +112,11 @@ static void describe_tiles(Reader *reader, const cJSON *node, Tileset *tileset) 
         MapTile *tile = &tileset->tiles[found - tileset->tiles];
         reader_enter(reader, "tile %u of '%s'", tile->id - tileset->first_id, tileset->name);
         tile->class_name = field_class(reader, item);
-        tile->properties = read_properties(reader, item, NULL);
+        tile->properties = with_class_defaults(reader, read_properties(reader, item, NULL),
+                                               tile->class_name, NULL);
         read_animation(reader, item, tile);
-        tile->shapes =
-            read_objects(reader, field_of(item, "objectgroup"), (Vec2){0, 0}, &tile->shape_count);
+        tile->shapes = read_objects(reader, field_of(item, "objectgroup"), (Vec2){0, 0}, false,
+                                    &tile->shape_count);
     }
 }
 
@@ -134,6 +142,8 @@ static const Tileset *add_tileset(Reader *reader, const cJSON *node, const char 
     const cJSON *offset = field_of(node, "tileoffset");
     tileset->offset.x = field_pixels(reader, offset, "x", 0);
     tileset->offset.y = field_pixels(reader, offset, "y", 0);
+    tileset->properties = with_class_defaults(reader, read_properties(reader, node, NULL),
+                                              field_string(reader, node, "class"), NULL);
     tileset->anchor = read_anchor(reader, node);
     tileset->fits_grid = field_choice(reader, node, "tilerendersize", sizes);
     tileset->keeps_aspect = field_choice(reader, node, "fillmode", fills);
@@ -150,10 +160,22 @@ static const Tileset *add_tileset(Reader *reader, const cJSON *node, const char 
     return tileset;
 }
 
+static uint32_t first_free_id(Reader *reader) {
+    const Map *map = reader->map;
+    if (map->tileset_count == 0) return 1;
+    const Tileset *last = map->tilesets[map->tileset_count - 1];
+    uint32_t last_id = last->tile_count ? last->tiles[last->tile_count - 1].id : last->first_id;
+    if (last_id >= TILE_ID_MASK) reader_fail(reader, "no tile ids are left for another tileset");
+    return last_id + 1;
+}
+
 void read_tilesets(Reader *reader, const cJSON *map) {
     reader->map->tilesets = reader_allocate(reader, MAP_MOST_TILESETS, sizeof(Tileset *));
     for (const cJSON *item = field_list(reader, map, "tilesets", NULL); item; item = item->next) {
-        int first_id = field_whole(reader, item, "firstgid", REQUIRED, 1, TILE_ID_MASK);
+        /* The tilesets of a description follow each other, since their sizes are not known to it.
+         */
+        double fallback = reader->map->description ? (double)first_free_id(reader) : REQUIRED;
+        int first_id = field_whole(reader, item, "firstgid", fallback, 1, TILE_ID_MASK);
         const char *source = field_string(reader, item, "source");
         add_tileset(reader, item, source[0] ? reader_path(reader, source) : "", (uint32_t)first_id);
     }
@@ -161,13 +183,8 @@ void read_tilesets(Reader *reader, const cJSON *map) {
 
 const Tileset *reader_find_tileset(Reader *reader, const char *file) {
     const Map *map = reader->map;
-    uint32_t last_id = 0;
     for (size_t i = 0; i < map->tileset_count; i++) {
-        const Tileset *tileset = map->tilesets[i];
-        if (strcmp(tileset->file, file) == 0) return tileset;
-        size_t count = tileset->tile_count;
-        last_id = count ? tileset->tiles[count - 1].id : tileset->first_id;
+        if (strcmp(map->tilesets[i]->file, file) == 0) return map->tilesets[i];
     }
-    if (last_id >= TILE_ID_MASK) reader_fail(reader, "no tile ids are left for %s", file);
-    return add_tileset(reader, NULL, file, last_id + 1);
+    return add_tileset(reader, NULL, file, first_free_id(reader));
 }
