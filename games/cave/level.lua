@@ -1,22 +1,24 @@
 -- The cave: its map, its walls of boulders, and where everything starts.
 --
 --   #  rock      o  a boulder    *  a crystal    b  a bat
---   @  the hero  K  the keeper   F  a brazier
+--   @  the hero  K  the keeper   F  a brazier    %  earth, which can be dug
+local earth = require "earth"
+
 local MAP = [[
-##########################
-####....######*....#######
-##*..F...####....b...#####
-##.....b..###..o...F..####
-###..o.....##........b####
-####...........o.....#####
-#####..####.........######
-####...#####...#####..####
-###*....o.......###....*##
-##...K.......o.......b..##
-##......@.F...........o.##
-###...........###..b..F.##
-####..o....*######.....###
-##########################
+####################################
+####....######*....##########%%%%%##
+##*..F...####....b...######%%%%%%%*#
+##.....b..###..o...F..####%%%%%%%%%#
+###..o.....##........b####%%%%%%%%%#
+####...........o.....#####%%%%*%%%%#
+#####..####.........######%%%%%%%%%#
+####...#####...#####..####%%%%%%%%%#
+###*....o.......###....*##%%%%%%%%%#
+##...K.......o.......b..%%%%%%%%%%%#
+##......@.F...........o.%%%%%%%%%*%#
+###...........###..b..F.##%%%%%%%%%#
+####..o....*######.....#####%%%%%%##
+####################################
 ]]
 local CELL, FLOOR_SIDE = 64, 384
 local ROCK_RADIUS, BOULDER_RADIUS = 50, 24
@@ -64,6 +66,11 @@ for _, at in ipairs(level.places("o")) do
   add_stone(at, BOULDER_RADIUS)
 end
 
+earth.generate(level, function(x, y)
+  local column = x // CELL + 1
+  return rows[y // CELL + 1]:sub(column, column) == "%"
+end)
+
 level.crystals = level.places("*")
 
 ---@param camera rt.Camera
@@ -73,12 +80,15 @@ function level.draw(camera)
       floor:draw(x, y)
     end
   end
+  earth.map:draw()
   local x, y, w, h = camera:visible()
   local stones = level.world:query_rect(x - CELL, y - CELL, w + 2 * CELL, h + 2 * CELL, {
     layer = "stone",
   })
   for _, stone in ipairs(stones) do
-    rocks:draw(stone.data, stone.x, stone.y, { pivot_x = 52, pivot_y = 52, scale = stone.r / 46 })
+    if stone.shape == "circle" then
+      rocks:draw(stone.data, stone.x, stone.y, { pivot_x = 52, pivot_y = 52, scale = stone.r / 46 })
+    end
   end
 end
 

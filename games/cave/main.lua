@@ -1,6 +1,6 @@
 -- Embers: light the four braziers of a dark cave. Move with WASD or the arrows, swing the torch
 -- with Space, talk with E, and change between English and Arabic with Tab. Escape opens a menu,
--- with save slots and options.
+-- with save slots and options. A swing also digs the earth to the east.
 --
 -- Leave it running while you edit: the map is in level.lua, the fires and sparks in effects.lua,
 -- the words in words.lua, and the look of the whole picture in screen.glsl.
@@ -11,6 +11,7 @@ rt.input.bind{ language = { "tab", "pad_y" } } -- The other keys are in settings
 local bats = require "bats"
 local braziers = require "braziers"
 local dialogue = require "dialogue"
+local earth = require "earth"
 local effects = require "effects"
 local hero = require "hero"
 local hud = require "hud"
@@ -30,6 +31,10 @@ local function play(dt)
   if strike then
     if bats.hit(strike, hero.body) then camera:shake(4, 0.15) end
     braziers.kindle(strike)
+    if earth.dig(strike) then
+      effects.smoke:emit(6, strike.x, strike.y)
+      effects.play("hit")
+    end
   end
   local biter = bats.update(dt, hero.body, braziers.all_lit())
   if biter and hero.hurt(biter) then camera:shake(10) end

@@ -2,6 +2,7 @@
 local bats = require "bats"
 local braziers = require "braziers"
 local dialogue = require "dialogue"
+local earth = require "earth"
 local hero = require "hero"
 local keeper = require "keeper"
 
@@ -17,6 +18,7 @@ local slots = {
 ---@field hearts integer
 ---@field lit integer[] The numbers of the braziers that burn.
 ---@field bats table<integer, { x: number, y: number, health: integer }> By their numbers.
+---@field dug? integer[][] As earth.dug.
 ---@field thanked boolean
 ---@field language integer
 
@@ -25,7 +27,7 @@ function slots.save(name)
   ---@type SavedGame
   local game = {
     time = os.time(), x = hero.body.x, y = hero.body.y, hearts = hero.hearts, lit = {}, bats = {},
-    thanked = keeper.thanked, language = dialogue.language,
+    thanked = keeper.thanked, language = dialogue.language, dug = earth.dug,
   }
   for i, brazier in ipairs(braziers.all) do
     if brazier.lit then game.lit[#game.lit + 1] = i end
@@ -40,6 +42,9 @@ end
 local function restore(game)
   hero.body.x, hero.body.y, hero.hearts = game.x, game.y, game.hearts
   keeper.thanked, dialogue.language = game.thanked, game.language
+  for _, cell in ipairs(game.dug or {}) do
+    earth.remove(cell[1], cell[2])
+  end
   for _, i in ipairs(game.lit) do
     if braziers.all[i] then braziers.all[i].lit = true end
   end

@@ -153,4 +153,12 @@ test("a game is saved in a slot, loaded in another run, and erased only when ask
   check.equal(play(progress, "5 close", 9, names), "autosave")
 end)
 
+test("swings dig a way through the earth, and a saved game keeps it", function()
+  local start, report = "hero.body.x, hero.body.y = 1480, 640 ", "hero.body.x > 1800, #earth.dug > 10"
+  check.equal(play(start, "1 press d", 300, report, "--fps", "2"), "false false")
+  local swing = "function rt.input.pressed(name) return name == 'swing' end function rt.closing() slots.save('loading') end"
+  check.equal(play(start .. swing, "1 press d\n300 close", 301, report, "--fps", "2", "--save-dir", "dug"), "true true")
+  check.equal(play("", "", 1, report .. ", earth.map:get_tile('earth', table.unpack(earth.dug[1]))", "--save-dir", "dug"), "true true nil")
+end)
+
 check.done()
