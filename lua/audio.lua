@@ -1,4 +1,5 @@
--- The Lua half of rt.audio: the methods of sounds, and voices. A voice is one playing of a sound.
+-- The Lua half of rt.audio: the methods of sounds, voices and groups. A voice is one playing of a
+-- sound, and a group is a set of voices that share a volume and effects.
 --
 -- Playing a sound makes no noise by itself. It adds a record to a table in the game's environment,
 -- and once a frame src/sim/audio_sync.c makes the mixer match those records. Because they are
@@ -17,8 +18,19 @@ local MOST_VOICES = { sound = 64, music = 4 }
 -- long, or its tail would be cut off. If more than MOST_ENDED are being kept, they are all dropped.
 local ENDED_SECONDS = 0.25
 local MOST_ENDED = 64
-local RANGES = { volume = { 0, 16 }, pan = { -1, 1 }, pitch = { 1 / 16, 16 } }
-local OPTIONS = { "volume", "pan", "pitch", "loop" }
+local MOST_GROUPS = 64
+local SHORTEST_LOOP = 0.01 -- Each repeat of music costs a seek in its file.
+local LOW_PASS_OFF = 20000.0
+local RANGES = {
+  volume = { 0.0, 16.0 },
+  pan = { -1.0, 1.0 },
+  pitch = { 1 / 16, 16.0 },
+  low_pass = { 20.0, LOW_PASS_OFF },
+  reverb = { 0.0, 1.0 },
+}
+local OPTIONS = { "volume", "pan", "pitch", "loop", "loop_start", "loop_end", "group" }
+local GROUP_DEFAULTS = { volume = 1.0, low_pass = LOW_PASS_OFF, reverb = 0.0 }
+local GROUP_NAME = "(group)" -- The key under which a game's group object holds its name.
 local RECORD = "(voice)" -- The key under which a game's voice object holds its record.
 
 ---src/bindings/audio.c reads these fields by name.
@@ -31,11 +43,32 @@ local RECORD = "(voice)" -- The key under which a game's voice object holds its 
 ---@field pan number
 ---@field pitch number
 ---@field loop boolean
+---@field loop_start? number
+---@field loop_end? number
 ---@field paused boolean
+---@field group? string
+
+---@class GroupRecord
+---@field volume number
+---@field low_pass number
+---@field reverb number
 
 ---@class AudioState
 ---@field volume number
 ---@field voices table<VoiceRecord, true>
+---@field groups table<string, GroupRecord>
+
+---The part of the sound that a looping voice repeats. If the file has been saved too short for the
+---voice's loop points, that is all of it.
+---@param record VoiceRecord
+---@return number start
+---@return number finish
+local function loop_points(record)
+  local duration = host.sound_facts(record.sound)
+  local start, finish = record.loop_start or 0.0, math.min(record.loop_end or duration, duration)
+  if finish - start < SHORTEST_LOOP then return 0.0, duration end
+  return start, finish
+end
 
 ---Works out where a voice is now.
 ---@param record VoiceRecord
@@ -45,7 +78,10 @@ local function progress(record)
   local duration = host.sound_facts(record.sound)
   local position = record.position
   if not record.paused then position = position + (host.rt.time - record.since) * record.pitch end
-  if record.loop then return position % duration end
+  if record.loop then
+    local start, finish = loop_points(record)
+    return position < finish and position or start + (position - start) % (finish - start)
+  end
   return position, position >= duration and (position - duration) / record.pitch or nil
 end
 
@@ -57,14 +93,112 @@ local function position_of(record)
   return not ended and position or nil
 end
 
+---Rounding, or a tween that overshoots, can take a number out of its range, so it is clamped. One
+---that is out by half of the range or more is a mistake, such as a volume in percent.
 ---@param value any
 ---@param where string
 ---@param name string
----@return number|boolean
-local function check_setting(value, where, name)
-  local range = RANGES[name]
-  if range then return check.number(value, where, name, range[1], range[2]) end
-  if type(value) ~= "boolean" then check.wrong(value, where, name, "true or false") end
+---@return number
+local function check_clamped(value, where, name)
+  local low, high = RANGES[name][1], RANGES[name][2]
+  local slack = (high - low) / 2
+  if type(value) == "number" and value > low - slack and value < high + slack then
+    value = math.min(math.max(value, low), high)
+  end
+  return check.number(value, where, name, low, high)
+end
+
+-- Having a metatable of the runtime's keeps a reload from renaming a record's fields.
+local group_record_meta = {}
+
+---Returns the group's record, which is made when its name is first used.
+---@param name string
+---@return GroupRecord
+local function group_record(name)
+  local groups = sandbox.current.audio.groups
+  if groups[name] then return groups[name] end
+  local count = 0
+  for _ in next, groups do
+    count = count + 1
+  end
+  if count >= MOST_GROUPS then
+    error("rt.audio.group: a game can have at most " .. MOST_GROUPS .. " groups", 0)
+  end
+  local record = setmetatable({}, group_record_meta)
+  for field, default in next, GROUP_DEFAULTS do
+    record[field] = default
+  end
+  groups[name] = record
+  return record
+end
+
+local group_fields = { name = function(self) return self[GROUP_NAME] end }
+for field in next, GROUP_DEFAULTS do
+  group_fields[field] = function(self) return group_record(self[GROUP_NAME])[field] end
+end
+local group_methods = {}
+local group_meta =
+  class.define { name = "group", methods = group_methods, fields = {}, computed = group_fields }
+local refuse_group_field = group_meta.__newindex
+
+function group_meta.__newindex(self, field, value)
+  if not GROUP_DEFAULTS[field] then return refuse_group_field(self, field, value) end
+  if value == nil then value = GROUP_DEFAULTS[field] end
+  group_record(self[GROUP_NAME])[field] = check_clamped(value, "group", field)
+end
+
+function group_meta.__eq(a, b) return rawget(a, GROUP_NAME) == rawget(b, GROUP_NAME) end
+
+function group_methods.stop(self)
+  class.check_self(self, "group:stop", "group")
+  local voices = sandbox.current.audio.voices
+  for record in next, voices do
+    if record.group == self[GROUP_NAME] then voices[record] = nil end
+  end
+end
+
+---@param name string
+---@return rt.Group
+function audio.group(name)
+  if type(name) ~= "string" or string.find(name, "\0", 1, true) then
+    check.wrong(name, "rt.audio.group", "name", "text")
+  end
+  group_record(name)
+  return setmetatable({ [GROUP_NAME] = name }, group_meta)
+end
+
+---@param value any A group, its name, or nil for none.
+---@param where string
+---@return string? name
+local function check_group(value, where)
+  if value == nil then return nil end
+  if getmetatable(value) == "group" then return value[GROUP_NAME] end
+  if type(value) ~= "string" then check.wrong(value, where, "group", "a group or its name") end
+  return audio.group(value).name
+end
+
+---Checks a value for a field of the voice, and returns what its record should hold.
+---@param record VoiceRecord
+---@param value any
+---@param where string
+---@param name string
+---@return number|boolean|string|nil
+local function check_setting(record, value, where, name)
+  if RANGES[name] then return check_clamped(value, where, name) end
+  if name == "group" then return check_group(value, where) end
+  if name == "loop" or name == "paused" then
+    if type(value) ~= "boolean" then check.wrong(value, where, name, "true or false") end
+    return value
+  end
+  if value == nil and name ~= "position" then return nil end
+  value = check.number(value, where, name, 0, (host.sound_facts(record.sound)))
+  if name == "position" then return value end
+  local start, finish = loop_points(record)
+  if name == "loop_start" and finish - value < SHORTEST_LOOP then
+    check.wrong(value, where, name, "at least " .. SHORTEST_LOOP .. " s before loop_end")
+  elseif name == "loop_end" and value - start < SHORTEST_LOOP then
+    check.wrong(value, where, name, "at least " .. SHORTEST_LOOP .. " s after loop_start")
+  end
   return value
 end
 
@@ -72,8 +206,11 @@ local voice_methods = {}
 local voice_fields = {
   playing = function(self) return position_of(self[RECORD]) ~= nil end,
   position = function(self) return position_of(self[RECORD]) or 0.0 end,
+  loop_start = function(self) return (loop_points(self[RECORD])) end,
+  loop_end = function(self) return (select(2, loop_points(self[RECORD]))) end,
+  group = function(self) return self[RECORD].group and audio.group(self[RECORD].group) end,
 }
-for _, name in ipairs { "paused", table.unpack(OPTIONS) } do
+for _, name in ipairs { "paused", "volume", "pan", "pitch", "loop" } do
   voice_fields[name] = function(self) return self[RECORD][name] end
 end
 local voice_meta =
@@ -83,12 +220,9 @@ local refuse_field = voice_meta.__newindex
 function voice_meta.__newindex(self, name, value)
   if name == "playing" or not voice_fields[name] then return refuse_field(self, name, value) end
   local record, now = self[RECORD], host.rt.time
-  if name == "position" then
-    value = check.number(value, "voice", name, 0, (host.sound_facts(record.sound)))
-  else
-    value = check_setting(value, "voice", name)
-  end
-  if name ~= "volume" and name ~= "pan" then
+  value = check_setting(record, value, "voice", name)
+  local moves = name ~= "volume" and name ~= "pan" and name ~= "group"
+  if moves then
     -- These fields change how the position advances, so measure it from now on. A voice that has
     -- ended is dropped first, or the change could bring it back.
     local position = position_of(record)
@@ -97,6 +231,11 @@ function voice_meta.__newindex(self, name, value)
   end
   if name == "position" then record.began = now end
   record[name] = value
+  if moves and record.loop and (record.loop_start or record.loop_end) then
+    -- A voice that finds itself past the end of its loop goes to the start of it.
+    local start, finish = loop_points(record)
+    if record.position >= finish then record.position = start end
+  end
 end
 
 function voice_methods.stop(self)
@@ -158,7 +297,9 @@ function sound_methods.play(self, options)
   if options ~= nil then check.options(options, where, OPTIONS) end
   for _, name in ipairs(OPTIONS) do
     local value = options and rawget(options, name)
-    if value ~= nil then record[name] = check_setting(value, where, name) end
+    -- A sound that starts at a pitch of 0 is a mistake, which clamping would hide.
+    if name == "pitch" and value then check.number(value, where, name, 1 / 16, 16) end
+    if value ~= nil then record[name] = check_setting(record, value, where, name) end
   end
   if kind == "music" then stop(self) end
   local voices = sandbox.current.audio.voices
@@ -193,7 +334,7 @@ function audio.stop() stop() end
 ---@return number
 function audio.volume(volume)
   local state = sandbox.current.audio
-  if volume ~= nil then state.volume = check.number(volume, "rt.audio.volume", "volume", 0, 16) end
+  if volume ~= nil then state.volume = check_clamped(volume, "rt.audio.volume", "volume") end
   return state.volume
 end
 

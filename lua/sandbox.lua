@@ -98,7 +98,7 @@ function sandbox.new(modules)
     rt = globals.rt,
     config = {},
     actions = {},
-    audio = { volume = 1.0, voices = {} },
+    audio = { volume = 1.0, voices = {}, groups = {} },
   }
 end
 

@@ -18,9 +18,13 @@ typedef struct Cursor {
 size_t cursor_read(Cursor *cursor, void *into, size_t size);
 int64_t cursor_seek(Cursor *cursor, int64_t offset, int whence);
 
+/* Checks every page of an Ogg file, because a decoder would silently skip a damaged one and accept
+ * a truncated file. */
+bool check_ogg_pages(const Bytes *file, Error *error);
+
 /* Samples are 16 bits, and channels are interleaved. An error gives only the cause. */
 typedef struct Codec {
-    /* Finds the file's format and length, and checks all that can be checked without decoding. */
+    /* Finds the file's format and length, and checks it for damage. */
     bool (*measure)(const Bytes *file, SoundFormat *format, Error *error);
     /* Opens a decoder on a file that has passed `measure`, or returns NULL. The cursor must outlive
      * it. */
@@ -31,4 +35,4 @@ typedef struct Codec {
     void (*close)(void *decoder);
 } Codec;
 
-extern const Codec mp3_codec, vorbis_codec;
+extern const Codec flac_codec, mp3_codec, opus_codec, vorbis_codec;

@@ -4,7 +4,6 @@
 #define OV_EXCLUDE_STATIC_CALLBACKS
 #include <SDL_endian.h>
 #include <stdlib.h>
-#include <string.h>
 #include <vorbis/vorbisfile.h>
 
 static size_t on_read(void *into, size_t size, size_t count, void *cursor) {
@@ -32,28 +31,12 @@ static void close_vorbis(void *decoder) {
     free(decoder);
 }
 
-/* Checks every Ogg page, because the decoder would silently skip a damaged one and accept a
- * truncated file. */
-static bool check_pages(const Bytes *file, Error *error) {
-    ogg_sync_state sync;
-    ogg_sync_init(&sync);
-    char *buffer = ogg_sync_buffer(&sync, (long)file->size);
-    if (!buffer) return error_set(error, "out of memory");
-    memcpy(buffer, file->data, file->size);
-    ogg_sync_wrote(&sync, (long)file->size);
-    ogg_page page;
-    bool ended = false;
-    long size;
-    while ((size = ogg_sync_pageseek(&sync, &page)) > 0) ended = ogg_page_eos(&page);
-    ogg_sync_clear(&sync);
-    return ended || error_set(error, size < 0 ? "it is damaged" : "it is cut short");
-}
-
 static bool measure_vorbis(const Bytes *file, SoundFormat *format, Error *error) {
-    if (!check_pages(file, error)) return false;
+    if (!check_ogg_pages(file, error)) return false;
     Cursor cursor = {.file = file};
     OggVorbis_File *decoder = open_vorbis(&cursor);
-    if (!decoder) return error_set(error, "it is Ogg, but not Vorbis; save it as Ogg Vorbis");
+    if (!decoder)
+        return error_set(error, "it is Ogg, but not Vorbis or Opus; save it as one of them");
     const vorbis_info *first = ov_info(decoder, 0);
     *format = (SoundFormat){(int)first->rate, first->channels, ov_pcm_total(decoder, -1)};
     bool steady = true;

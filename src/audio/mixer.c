@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define RATE 48000
-#define BLOCK 512          /* Frames that are mixed, or decoded, at a time. */
-#define FADE_SECONDS 0.005 /* A change of volume takes this long, so that it makes no click. */
+#define BLOCK PLAYHEAD_BLOCK /* Frames that are mixed at a time. */
+#define FADE_FRAMES 240      /* A change of volume takes 5 ms, so that it makes no click. */
 
 /* A voice as it is being played. The device's thread uses it under the device's lock. */
 typedef struct Channel {
@@ -16,54 +15,21 @@ typedef struct Channel {
     Voice voice;
     const Voice *update; /* During mixer_follow. */
     bool dropped, finished;
-    Stream stream;
-    int16_t decoded[BLOCK * 2];
-    size_t decoded_count, decoded_next; /* In frames. */
-    float frames[4][2]; /* The position is `phase` of the way from frames[1] to frames[2]. */
-    double phase;
-    int overrun; /* How many frames of silence it has read past the end. */
-    float gain[2];
+    Playhead head;
+    LowPass filter;
+    double cutoff; /* The filter's. It stays as it was while the filter fades out. */
+    /* These follow the voice's settings gradually. `filtered` is the share that is filtered. */
+    float gain[2], filtered, reverb;
 } Channel;
 
 struct Mixer {
     SDL_AudioDeviceID device;
-    int rate;
     bool paused;
+    bool ending_echoes;
     Channel *channels;
+    Reverb reverb;
+    Limiter limiter;
 };
-
-static bool decode_more(Channel *channel) {
-    channel->decoded_next = 0;
-    channel->decoded_count = stream_read(&channel->stream, channel->decoded, BLOCK);
-    return channel->decoded_count > 0;
-}
-
-static void step(Channel *channel) {
-    memmove(channel->frames[0], channel->frames[1], 3 * sizeof channel->frames[0]);
-    float *newest = channel->frames[3];
-    bool more = channel->decoded_next < channel->decoded_count || decode_more(channel);
-    if (!more && channel->voice.loop && channel->overrun == 0) {
-        stream_seek(&channel->stream, 0);
-        more = decode_more(channel);
-    }
-    if (!more) {
-        newest[0] = newest[1] = 0;
-        channel->finished = ++channel->overrun >= 3;
-        return;
-    }
-    size_t channels = (size_t)channel->voice.sound->format.channels;
-    const int16_t *frame = channel->decoded + channels * channel->decoded_next++;
-    newest[0] = frame[0];
-    newest[1] = frame[channels - 1];
-}
-
-/* Resamples with a Catmull-Rom spline, which leaves the samples unchanged if the rates are equal.
- */
-static float interpolate(const Channel *channel, int side) {
-    float a = channel->frames[0][side], b = channel->frames[1][side];
-    float c = channel->frames[2][side], d = channel->frames[3][side], t = (float)channel->phase;
-    return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-}
 
 /* Panning makes the far side quieter, and leaves the near side as it is. */
 static float gain_of(const Voice *voice, int side) {
@@ -74,47 +40,78 @@ static bool is_quiet(const Channel *channel) {
     return channel->gain[0] == 0 && channel->gain[1] == 0;
 }
 
-static void mix_channel(const Mixer *mixer, Channel *channel, float (*sum)[2], int count) {
+static float approach(float value, float goal, float step) {
+    return SDL_clamp(goal, value - step, value + step);
+}
+
+static void filter_channel(Channel *channel, Frame *frames, int count) {
+    bool wanted = channel->voice.low_pass < LOW_PASS_OFF;
+    if (!wanted && channel->filtered == 0) {
+        channel->filter = (LowPass){0};
+        return;
+    }
+    if (wanted) channel->cutoff = channel->voice.low_pass;
+    Frame low[BLOCK];
+    memcpy(low, frames, (size_t)count * sizeof *low);
+    low_pass_apply(&channel->filter, channel->cutoff, low, count);
+    for (int i = 0; i < count; i++) {
+        channel->filtered = approach(channel->filtered, wanted ? 1 : 0, 1.0F / FADE_FRAMES);
+        for (int side = 0; side < 2; side++)
+            frames[i].side[side] += channel->filtered * (low[i].side[side] - frames[i].side[side]);
+    }
+}
+
+/* Adds the channel's next `count` frames to `sum`, and its share for the reverb to `send`. */
+static void mix_channel(const Mixer *mixer, Channel *channel, Frame *sum, Frame *send, int count) {
     const Voice *voice = &channel->voice;
     bool held = mixer->paused || voice->paused || channel->dropped;
+    if (channel->finished || (held && is_quiet(channel))) return;
     float goal[2] = {held ? 0 : gain_of(voice, 0), held ? 0 : gain_of(voice, 1)};
-    float most = (float)(SDL_max(voice->volume, 1) / (FADE_SECONDS * mixer->rate));
-    double pace = voice->pitch * voice->sound->format.rate / mixer->rate;
-    for (int i = 0; i < count && !channel->finished && !(held && is_quiet(channel)); i++) {
+    float step = (float)SDL_max(voice->volume, 1) / FADE_FRAMES;
+    if (held) {
+        /* Go no further into the sound than the fade needs. */
+        int fade = (int)ceilf(fmaxf(channel->gain[0], channel->gain[1]) / step);
+        count = SDL_clamp(fade, 1, count);
+    }
+    Frame frames[BLOCK] = {0};
+    const LoopPoints *loop = voice->loop ? &voice->loop_points : NULL;
+    bool ended = playhead_read(&channel->head, voice->pitch, loop, frames, count) < count;
+    filter_channel(channel, frames, count);
+    channel->finished = ended && low_pass_is_quiet(&channel->filter);
+    for (int i = 0; i < count; i++) {
+        channel->reverb = approach(channel->reverb, (float)voice->reverb, 1.0F / FADE_FRAMES);
         for (int side = 0; side < 2; side++) {
-            float *gain = &channel->gain[side];
-            *gain = SDL_clamp(goal[side], *gain - most, *gain + most);
-            sum[i][side] += *gain * interpolate(channel, side);
-        }
-        channel->phase += pace;
-        while (channel->phase >= 1 && !channel->finished) {
-            channel->phase -= 1;
-            step(channel);
+            channel->gain[side] = approach(channel->gain[side], goal[side], step);
+            float sample = channel->gain[side] * frames[i].side[side];
+            sum[i].side[side] += sample;
+            send[i].side[side] += channel->reverb * sample;
         }
     }
 }
 
 static void on_device(void *context, Uint8 *bytes, int size) {
-    const Mixer *mixer = context;
+    Mixer *mixer = context;
     int16_t *out = (int16_t *)bytes;
     for (int left = size / (2 * (int)sizeof *out); left > 0; left -= BLOCK) {
-        float sum[BLOCK][2] = {{0}};
+        Frame sum[BLOCK] = {0}, send[BLOCK] = {0};
         int count = SDL_min(left, BLOCK);
         for (Channel *channel = mixer->channels; channel; channel = channel->next)
-            mix_channel(mixer, channel, sum, count);
+            mix_channel(mixer, channel, sum, send, count);
+        if (mixer->paused || mixer->ending_echoes) reverb_fade_out(&mixer->reverb, sum, count);
+        if (!mixer->paused) reverb_apply(&mixer->reverb, send, sum, count);
+        mixer->ending_echoes = false;
+        limiter_apply(&mixer->limiter, sum, count);
         for (int i = 0; i < 2 * count; i++)
-            *out++ = (int16_t)lrintf(SDL_clamp(sum[i / 2][i % 2], INT16_MIN, INT16_MAX));
+            *out++ = (int16_t)lrintf(SDL_clamp(sum[i / 2].side[i % 2], INT16_MIN, INT16_MAX));
     }
 }
 
 static void open_device(void *context) {
     Mixer *mixer = context;
-    SDL_AudioSpec wanted = {
-        RATE, AUDIO_S16SYS, 2, .samples = BLOCK, .callback = on_device, .userdata = mixer};
-    SDL_AudioSpec given = wanted;
+    SDL_AudioSpec wanted = {MIX_RATE,         AUDIO_S16SYS,          2,
+                            .samples = BLOCK, .callback = on_device, .userdata = mixer};
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return;
-    mixer->device = SDL_OpenAudioDevice(NULL, 0, &wanted, &given, SDL_AUDIO_ALLOW_FREQUENCY_CHANGE);
-    mixer->rate = given.freq;
+    mixer->device = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
     if (!mixer->device) SDL_QuitSubSystem(SDL_INIT_AUDIO);
 }
 
@@ -134,7 +131,7 @@ Mixer *mixer_open(void) {
 static void free_channels(Channel *channel) {
     while (channel) {
         Channel *next = channel->next;
-        stream_close(&channel->stream);
+        playhead_close(&channel->head);
         free(channel);
         channel = next;
     }
@@ -148,20 +145,23 @@ void mixer_close(Mixer *mixer) {
     free(mixer);
 }
 
+bool mixer_is_lost(const Mixer *mixer) {
+    return SDL_GetAudioDeviceStatus(mixer->device) == SDL_AUDIO_STOPPED;
+}
+
 static Channel *make_channel(const Voice *voice, Channel *next) {
     Channel *channel = malloc(sizeof *channel);
     if (!channel) return next;
     *channel = (Channel){next, *voice, voice, .finished = voice->silent};
-    stream_open(&channel->stream, voice->sound);
-    if (voice->silent) return channel;
+    playhead_open(&channel->head, voice->sound, voice->silent ? 0 : voice->position);
+    channel->cutoff = voice->low_pass;
+    channel->filtered = voice->low_pass < LOW_PASS_OFF ? 1 : 0;
+    channel->reverb = (float)voice->reverb;
     /* A sound that starts at its beginning starts at full volume. One that starts in the middle
      * fades in, to avoid a click. */
-    if (voice->position > 0) {
-        stream_seek(&channel->stream, (int64_t)(voice->position * voice->sound->format.rate));
-    } else if (!voice->paused) {
+    if (voice->position == 0 && !voice->paused) {
         for (int side = 0; side < 2; side++) channel->gain[side] = gain_of(voice, side);
     }
-    for (int i = 0; i < 3; i++) step(channel);
     return channel;
 }
 
@@ -200,6 +200,15 @@ void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
     }
     SDL_UnlockAudioDevice(mixer->device);
     free_channels(spent);
+}
+
+void mixer_silence(Mixer *mixer) {
+    mixer_follow(mixer, NULL, 0);
+    SDL_LockAudioDevice(mixer->device);
+    mixer->ending_echoes = true;
+    for (Channel *channel = mixer->channels; channel; channel = channel->next)
+        channel->voice.reverb = channel->reverb = 0;
+    SDL_UnlockAudioDevice(mixer->device);
 }
 
 void mixer_pause(Mixer *mixer, bool paused) {

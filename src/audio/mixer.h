@@ -6,7 +6,9 @@
  * these functions from the main thread. */
 #pragma once
 
-#include "audio/sound.h"
+#include "audio/playhead.h"
+
+#define LOW_PASS_OFF 20000 /* A cutoff this high, in hertz, turns the filter off. */
 
 typedef struct Voice {
     const void *key; /* `key` and `began` together identify a voice from one call to the next. */
@@ -14,6 +16,9 @@ typedef struct Voice {
     Sound *sound;
     double position; /* Where to start, in seconds. Used only if the voice is new to the mixer. */
     double volume, pan, pitch;
+    double low_pass; /* The cutoff, in hertz. */
+    double reverb;   /* How much of the voice is sent to the reverb, from 0 to 1. */
+    LoopPoints loop_points;
     bool loop, paused;
     bool silent; /* If the voice is new to the mixer, do not start it. */
 } Voice;
@@ -24,9 +29,16 @@ typedef struct Mixer Mixer;
 Mixer *mixer_open(void);
 void mixer_close(Mixer *mixer);
 
+/* Whether the device has gone, as when it is unplugged. Such a mixer stays silent: close it, and
+ * open another. */
+bool mixer_is_lost(const Mixer *mixer);
+
 /* Makes the mixer play exactly these voices. Any others fade out in a few milliseconds. A voice
  * whose sound has been reloaded counts as new. */
 void mixer_follow(Mixer *mixer, const Voice *voices, size_t count);
 
-/* Pauses or resumes all voices. */
+/* Fades out every voice, and the echoes of the reverb too. */
+void mixer_silence(Mixer *mixer);
+
+/* Pauses or resumes all voices. Pausing ends the echoes of the reverb. */
 void mixer_pause(Mixer *mixer, bool paused);

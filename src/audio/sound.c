@@ -1,6 +1,7 @@
 #include "audio/sound.h"
 
 #include "core/assert.h"
+#include "core/bytes.h"
 
 #include <SDL.h>
 #include <stdlib.h>
@@ -90,10 +91,38 @@ static bool check_wav(Bytes *file, Error *error) {
     return error_set(error, "it is cut short");
 }
 
+/* Returns the contents of the WAV's first chunk of that name, if it has at least `least` bytes. */
+static const unsigned char *find_chunk(const Bytes *file, const char *name, size_t least) {
+    const unsigned char *bytes = (const unsigned char *)file->data;
+    for (size_t at = 12; at + 8 + least <= file->size;) {
+        size_t size = little_endian(bytes + at + 4, 4);
+        if (memcmp(bytes + at, name, 4) == 0) return size >= least ? bytes + at + 8 : NULL;
+        if (size > file->size) break;
+        at += 8 + size + size % 2;
+    }
+    return NULL;
+}
+
+/* ADPCM is stored in whole blocks, and the padding of the last one would be a gap in a loop. The
+ * "fact" chunk has the true length. Some programs fill it in wrongly, so it is believed only if it
+ * ends within the last block. */
+static int64_t frames_without_padding(const Bytes *file, int64_t frames) {
+    enum { MICROSOFT_ADPCM = 2, IMA_ADPCM = 0x11, FRAMES_PER_BLOCK_AT = 18 };
+    const unsigned char *format = find_chunk(file, "fmt ", FRAMES_PER_BLOCK_AT + 2);
+    const unsigned char *fact = find_chunk(file, "fact", 4);
+    if (!format || !fact) return frames;
+    uint32_t encoding = little_endian(format, 2);
+    if (encoding != MICROSOFT_ADPCM && encoding != IMA_ADPCM) return frames;
+    int64_t padding = frames - little_endian(fact, 4);
+    bool believable = padding > 0 && padding < little_endian(format + FRAMES_PER_BLOCK_AT, 2);
+    return believable && padding < frames ? frames - padding : frames;
+}
+
 static bool convert_wav(Sound *sound, const SDL_AudioSpec *spec, const Uint8 *samples, Uint32 size,
                         Error *error) {
     Uint32 each = SDL_AUDIO_BITSIZE(spec->format) / 8 * spec->channels;
-    sound->format = (SoundFormat){spec->freq, spec->channels, size / each};
+    sound->format = (SoundFormat){spec->freq, spec->channels,
+                                  frames_without_padding(&sound->bytes, size / each)};
     if (!check_format(sound->format, error)) return false;
     SDL_AudioCVT conversion;
     if (SDL_BuildAudioCVT(&conversion, spec->format, spec->channels, spec->freq, AUDIO_S16SYS,
@@ -157,18 +186,43 @@ static bool starts_mp3_frame(const Bytes *file) {
     return has_at(file, 0, "\xff") && (second == 0xe2 || second == 0xe4);
 }
 
+/* Some programs that cut or record MP3s leave zeros before the first frame. */
+static void drop_leading_zeros(Bytes *file) {
+    size_t zeros = 0;
+    while (zeros + 1 < file->size && file->data[zeros] == 0) zeros++;
+    if (zeros == 0) return;
+    file->size -= zeros;
+    memmove(file->data, file->data + zeros, file->size);
+    file->data[file->size] = 0;
+}
+
+/* The size of the ID3 tag that starts the file, or 0. Taggers put them on FLAC as well as MP3. */
+static size_t id3_size(const Bytes *file) {
+    enum { HEADER = 10, SIZE_AT = 6 };
+    if (!has_at(file, 0, "ID3") || file->size < HEADER) return 0;
+    size_t size = 0;
+    for (int i = SIZE_AT; i < HEADER; i++) size = size << 7 | (file->data[i] & 0x7f);
+    return HEADER + size;
+}
+
+/* NULL if the file is of no kind that a codec reads. */
+static const Codec *choose_codec(const Bytes *file) {
+    enum { FIRST_OGG_PACKET_AT = 28 };
+    if (has_at(file, 0, "OggS"))
+        return has_at(file, FIRST_OGG_PACKET_AT, "OpusHead") ? &opus_codec : &vorbis_codec;
+    if (has_at(file, id3_size(file), "fLaC")) return &flac_codec;
+    return has_at(file, 0, "ID3") || starts_mp3_frame(file) ? &mp3_codec : NULL;
+}
+
 static bool decode_file(Sound *sound, uint32_t variant, Error *error) {
     const Bytes *file = &sound->bytes;
     if (file->size == 0) return error_set(error, "it is empty");
     if (has_at(file, 0, "RIFF") && (file->size < 12 || has_at(file, 8, "WAVE")))
         return decode_wav(sound, error);
-    if (has_at(file, 0, "OggS")) {
-        sound->codec = &vorbis_codec;
-    } else if (has_at(file, 0, "ID3") || starts_mp3_frame(file)) {
-        sound->codec = &mp3_codec;
-    } else {
-        return error_set(error, "it is not a WAV, Ogg Vorbis or MP3 sound");
-    }
+    drop_leading_zeros(&sound->bytes);
+    sound->codec = choose_codec(file);
+    if (!sound->codec)
+        return error_set(error, "it is not a WAV, FLAC, Ogg Vorbis, Opus or MP3 sound");
     return sound->codec->measure(file, &sound->format, error) &&
            check_format(sound->format, error) &&
            (variant == SOUND_MUSIC || decode_whole(sound, error));

@@ -1,5 +1,5 @@
-/* Loads WAV, Ogg Vorbis and MP3 files as assets. Decoding needs no sound device, so a game sees the
- * same durations and errors with or without one. */
+/* Loads WAV, FLAC, Ogg Vorbis, Opus and MP3 files as assets. Decoding needs no sound device, so a
+ * game sees the same durations and errors with or without one. */
 #pragma once
 
 #include "assets/assets.h"

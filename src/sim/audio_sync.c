@@ -1,6 +1,9 @@
 #include "sim/audio_sync.h"
 
 #include "bindings/audio.h"
+#include "os/clock.h"
+
+#define SECONDS_BETWEEN_TRIES 1.0
 
 static bool has_sounds(const Assets *assets) {
     for (AssetId id = 1; id <= assets->count; id++) {
@@ -9,19 +12,27 @@ static bool has_sounds(const Assets *assets) {
     return false;
 }
 
+/* A new mixer needs no telling: it takes up the loops and music at the next mixer_follow. */
+static void keep_device_open(AudioSync *audio, const Assets *assets) {
+    if (audio->mixer && mixer_is_lost(audio->mixer)) {
+        mixer_close(audio->mixer);
+        audio->mixer = NULL;
+    }
+    if (audio->mixer || clock_now() < audio->next_try || !has_sounds(assets)) return;
+    audio->mixer = mixer_open();
+    audio->next_try = clock_now() + SECONDS_BETWEEN_TRIES;
+}
+
 void audio_sync_follow(AudioSync *audio, const Game *game) {
     if (audio->paused && game->log_tick != audio->tick) audio_sync_jump(audio);
     audio->tick = game->log_tick;
     if (audio->paused) return;
-    if (!audio->tried_to_open && has_sounds(&game->assets)) {
-        audio->tried_to_open = true;
-        audio->mixer = mixer_open();
-    }
+    keep_device_open(audio, &game->assets);
     const ScriptState *state = game->host.script.state;
     if (state->now.time < audio->heard_to) audio_sync_jump(audio);
     if (audio->mixer) {
         Voice voices[MOST_VOICES];
-        if (audio->jumped) mixer_follow(audio->mixer, NULL, 0);
+        if (audio->jumped) mixer_silence(audio->mixer);
         mixer_follow(audio->mixer, voices, audio_voices(state->thread, audio->heard_to, voices));
     }
     audio->jumped = false;
@@ -31,7 +42,7 @@ void audio_sync_follow(AudioSync *audio, const Game *game) {
 void audio_sync_pause(AudioSync *audio, bool paused) {
     if (audio->mixer && paused != audio->paused) {
         /* Otherwise the voices from before a jump would sound until the next follow. */
-        if (audio->jumped) mixer_follow(audio->mixer, NULL, 0);
+        if (audio->jumped) mixer_silence(audio->mixer);
         mixer_pause(audio->mixer, paused);
     }
     audio->paused = paused;

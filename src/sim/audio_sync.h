@@ -5,16 +5,17 @@
  * is never heard: a reload's shadow load, a tick that fails, and ticks that are replayed or run
  * ahead need no special care.
  *
- * The device is opened when the game first loads a sound. If there is no device, every function
- * does nothing. A zeroed AudioSync is ready to use. */
+ * The device is opened when the game first loads a sound. While there is no device, or after
+ * it has gone, nothing is heard, and opening one is tried again every second. A zeroed AudioSync is
+ * ready to use. */
 #pragma once
 
 #include "audio/mixer.h"
 #include "sim/game.h"
 
 typedef struct AudioSync {
-    Mixer *mixer;       /* NULL if no device is open. */
-    bool tried_to_open; /* Opening the device is tried only once. */
+    Mixer *mixer;    /* NULL if no device is open. */
+    double next_try; /* The clock_now before which opening a device is not tried again. */
     bool paused;
     bool jumped;     /* The mixer's voices belong to a state that the game has left. */
     int64_t tick;    /* The log tick at the last audio_sync_follow. */

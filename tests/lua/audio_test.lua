@@ -108,6 +108,50 @@ rt.update = coroutine.wrap(function()
     near(used(300), before, 60)
   end)
 
+  fresh("a voice repeats between its loop points, and runs on when it stops looping", function()
+    local voice = tone:play { loop = true, loop_start = 0.2, loop_end = 0.4 }
+    wait(6)
+    near(voice.position, 0.1, 1e-9)
+    wait(33)
+    near(voice.position, 0.25, 1e-9)
+    voice.position = 0.47
+    equal(voice.position, 0.2)
+    voice.loop = false
+    wait(15)
+    near(voice.position, 0.45, 1e-9)
+    voice.loop_end = nil
+    equal(voice.loop_start .. " " .. voice.loop_end, "0.2 0.5")
+    check.fails("'loop_end' must be at least 0.01 s after loop_start", tone.play, tone, { loop_start = 0.3, loop_end = 0.2 })
+    check.fails("'loop_start' must be from 0 to 0.5, not 44100", tone.play, tone, { loop_start = 44100 })
+  end)
+
+  fresh("a group is known by its name, and stops its own voices", function()
+    local group = rt.audio.group("world")
+    local inside, moved, outside = tone:play { group = "world" }, tone:play(), tone:play()
+    moved.group, group.reverb = group, 0.5
+    equal(inside.group == group and inside.group.reverb, 0.5)
+    equal(outside.group, nil)
+    equal(group == rt.audio.group("other"), false)
+    group:stop()
+    equal(not inside.playing and not moved.playing and outside.playing, true)
+    check.fails("group: unknown field 'lowpass' (did you mean 'low_pass'?)", function() group.lowpass = 1 end)
+    check.fails("group: 'reverb' must be from 0 to 1, not 50", function() group.reverb = 50 end)
+    check.fails("'group' must be a group or its name, not 1", tone.play, tone, { group = 1 })
+    check.fails("at most 64 groups", function()
+      for i = 1, 65 do
+        rt.audio.group("g" .. i)
+      end
+    end)
+  end)
+
+  fresh("rounding and a tween's overshoot are clamped", function()
+    equal(rt.audio.volume(0.3 - 0.1 - 0.1 - 0.1), 0)
+    rt.audio.volume(1)
+    local voice, group = tone:play { volume = -1e-17 }, rt.audio.group("world")
+    voice.pan, voice.pitch, group.low_pass, group.reverb = 1.7, -0.1, -1500, 1.1
+    equal(table.concat({ voice.volume, voice.pan, voice.pitch, group.low_pass, group.reverb }, " "), "0.0 1.0 0.0625 20.0 1.0")
+  end)
+
   fresh("misuse is named, and changes nothing", function()
     local voice = tone:play { volume = 0.5 }
     check.fails("sound:play: unknown option 'volum' (did you mean 'volume'?)", tone.play, tone, { volum = 1 })

@@ -25,7 +25,7 @@ local PROBE = [[
     Sheet = sheet, Animation = sheet:animation(), Camera = g.camera(), Vec = rt.vec(1, 1), Timers = timers,
     Timer = timers:after(1, print), Scenes = rt.scenes(), Shader = g.shader("a.glsl"), Mesh = g.mesh{ vertices = {} },
     Gradient = g.gradient{ colors = { "#000", "#fff" } }, Lights = g.lights(), Light = g.lights():add(),
-    Emitter = g.particles(), MapWorld = rt.map.load("a.world"),
+    Emitter = g.particles(), Group = rt.audio.group("a"), MapWorld = rt.map.load("a.world"),
   }
   local records = {
     Hit = world:raycast(-9, 4, 9, 4), Contact = world:contacts()[1], MapLayer = map:layer("ground"),

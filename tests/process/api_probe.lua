@@ -35,7 +35,8 @@ local samples = {
   ["rt.Timer"] = { timers:after(1, print) },
   ["rt.Timers"] = { timers },
   ["rt.Vec"] = { rt.vec(1, 1) },
-  ["rt.Voice"] = { sound:play() },
+  ["rt.Voice"] = { sound:play{ group = "a" } },
+  ["rt.Group"] = { rt.audio.group("a") },
   ["rt.World"] = { world },
   file = { io.open("names") },
 }

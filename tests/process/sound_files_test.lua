@@ -6,6 +6,7 @@ local test = check.test
 
 local SOUNDS = shell.project .. "/tests/lua/data/sounds/"
 local OGG, MP3, WAV = shell.read(SOUNDS .. "tone.ogg"), shell.read(SOUNDS .. "tone.mp3"), wav.of(50, 1)
+local FLAC, OPUS = shell.read(SOUNDS .. "tone.flac"), shell.read(SOUNDS .. "tone.opus")
 
 -- What loading each file gives, as a sound and as music: its duration, or the cause of its refusal.
 local function load_all(contents)
@@ -42,16 +43,19 @@ end
 test("a file that cannot be played is named with the cause", function()
   local cases = {
     { "", "it is empty" },
-    { "fLaC" .. ("\0"):rep(100), "it is not a WAV, Ogg Vorbis or MP3 sound" },
-    { "\xff\xd8\xff\xe0 a JPEG", "it is not a WAV, Ogg Vorbis or MP3 sound" },
-    { "RIFF\0\0\0\0WEBP", "it is not a WAV, Ogg Vorbis or MP3 sound" },
+    { "fLaC" .. ("\0"):rep(100), "it is damaged or cut short" },
+    { "\xff\xd8\xff\xe0 a JPEG", "it is not a WAV, FLAC, Ogg Vorbis, Opus or MP3 sound" },
+    { "RIFF\0\0\0\0WEBP", "it is not a WAV, FLAC, Ogg Vorbis, Opus or MP3 sound" },
     { wav.holding(""), "it holds no sound" },
     { wav.of(60, 1, { channels = 6 }), "it has 6 channels; save it as mono or stereo" },
     { wav.of(60, 1, { rate = 5 }), "its sample rate is 5 Hz, which is not from 1000 to 384000" },
     { wav.of(60, 1, { tag = 0x55 }), "it is damaged, or an unusual kind of WAV" },
     { WAV:gsub("data....", "data\0\0\0\x70"), "it is cut short" },
     { OGG:sub(1, -200) .. "x" .. OGG:sub(-198), "it is damaged" },
-    { edit_page(OGG, 1, 28, "OpusHead"), "it is Ogg, but not Vorbis; save it as Ogg Vorbis" },
+    { edit_page(OGG, 1, 28, "Speex   "), "it is Ogg, but not Vorbis or Opus; save it as one of them" },
+    { edit_page(OGG, 1, 28, "OpusHead"), "it is damaged" },
+    { FLAC:sub(1, -200) .. "x" .. FLAC:sub(-198), "it is damaged or cut short" },
+    { ("\0"):rep(100), "it is not a WAV, FLAC, Ogg Vorbis, Opus or MP3 sound" },
     { "ID3\3\0\0\0\0\0\0" .. ("x"):rep(3000), "it is damaged or cut short" },
   }
   local contents = {}
@@ -72,7 +76,7 @@ end)
 
 test("a file cut anywhere is said to be cut short", function()
   local contents = {}
-  for _, whole in ipairs { WAV, OGG, MP3 } do
+  for _, whole in ipairs { WAV, OGG, MP3, OPUS } do
     for length = 4, #whole - 1, #whole // 60 do
       contents[#contents + 1] = whole:sub(1, length)
     end
@@ -90,6 +94,32 @@ test("tags before and after the sound do not count", function()
   check.equal(table.concat(sounds, " "), "0.5 0.5 0.5")
 end)
 
+test("FLAC, Opus and an MP3 after zeros have their exact length", function()
+  local id3, unknown_length = "ID3\3\0\0\0\0\1\0" .. ("\0"):rep(128), FLAC:sub(1, 22) .. "\0\0\0\0" .. FLAC:sub(27)
+  local sounds, musics = load_all { FLAC, id3 .. FLAC .. "TAG" .. (" "):rep(125), unknown_length, OPUS, "\0" .. MP3, ("\0"):rep(70000) .. MP3 }
+  check.equal(table.concat(sounds, " "), "0.5 0.5 0.5 0.5 0.5 0.5")
+  check.equal(table.concat(musics, " "), "0.5 0.5 0.5 0.5 0.5 0.5")
+end)
+
+test("a FLAC file cut anywhere is refused", function()
+  local contents = {}
+  for length = 4, #FLAC - 1, #FLAC // 40 do
+    contents[#contents + 1] = FLAC:sub(1, length)
+  end
+  for i, result in ipairs((load_all(contents))) do
+    check.equal(result, "it is damaged or cut short", #contents[i] .. " bytes")
+  end
+end)
+
+test("the padding of ADPCM's last block is not played, unless the stated length is nonsense", function()
+  local function ima_adpcm(frames)
+    local format = string.pack("<I2I2I4I4I2I2I2I2", 0x11, 1, 8000, 4055, 256, 4, 2, 505)
+    local chunks = string.pack("<c4s4c4s4c4s4", "fmt ", format, "fact", string.pack("<I4", frames), "data", ("\0"):rep(512))
+    return "RIFF" .. string.pack("<s4", "WAVE" .. chunks)
+  end
+  check.equal(table.concat(load_all { ima_adpcm(800), ima_adpcm(0), ima_adpcm(5000) }, " ", 1, 3), "0.1 0.12625 0.12625")
+end)
+
 test("an effect that claims a huge length is refused", function()
   local last = OGG:match("^.*()OggS")
   local further = edit_page(OGG:sub(last), 1, 6, string.pack("<i8", 1 << 40))
@@ -100,16 +130,16 @@ end)
 test("mutated sounds load or are refused by name", function()
   math.randomseed(1)
   local contents, loaded = {}, 0
-  for i = 1, 240 do
-    local bytes = ({ WAV, MP3, OGG })[i % 3 + 1]
+  for i = 1, 400 do
+    local bytes = ({ WAV, MP3, OGG, FLAC, OPUS })[i % 5 + 1]
     local at, byte = math.random(i % 2 == 0 and 44 or #bytes), string.char(math.random(0, 255))
-    local page = bytes == OGG and bytes:sub(1, at + 3):match("^.*()OggS")
+    local page = (bytes == OGG or bytes == OPUS) and bytes:sub(1, at + 3):match("^.*()OggS")
     contents[i] = page and edit_page(bytes, page, at - page, byte) or bytes:sub(1, at - 1) .. byte .. bytes:sub(at + 1)
   end
   for _, result in ipairs((load_all(contents))) do
     loaded = loaded + (tonumber(result) and 1 or 0)
   end
-  assert(loaded > 40 and loaded < 200, loaded)
+  assert(loaded > 67 and loaded < 333, loaded)
 end)
 
 check.done()

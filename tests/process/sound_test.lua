@@ -109,18 +109,18 @@ test("a sound comes out sample for sample, once", function()
   end
 end)
 
-test("volume and pan scale it, voices add, and too much is clipped", function()
+test("volume and pan scale it, voices add, and too much is turned down", function()
   local game <close> = start("local v, w = a:play{ loop = true, volume = 0.5, pan = 0.5 }, a:play{ loop = true, volume = 0 }", { ["a.wav"] = flat(8000) })
   equal(listen(game, 200):levels(), "2000/4000")
   for _, step in ipairs {
     { "v.pan = -1", "4000/0" },
     { "w.volume = 1", "12000/8000" },
-    { "rt.audio.volume(4)", "32767/32000" },
+    { "rt.audio.volume(4)", "32767/21845" },
     { "v.paused = true", "32000" },
     { "a:stop()", "0" },
   } do
     run(game, step[1])
-    local tape = listen(game, 600)
+    local tape = listen(game, 6000)
     local left, right = tape.left[#tape.left], tape.right[#tape.left]
     equal(left == right and tostring(left) or left .. "/" .. right, step[2], step[1])
     for i = 2, #tape.left do
@@ -130,12 +130,104 @@ test("volume and pan scale it, voices add, and too much is clipped", function()
 end)
 
 test("pitch and sample rate set the speed", function()
-  local sine = wav.of(11025, function(i) return math.floor(8000 * math.sin(2 * math.pi * 400 * i / 22050)) end, { rate = 22050 })
-  local tape = hear("a:play{ pitch = 2, pan = -1 } a:play{ pan = 1, loop = true }", { ["a.wav"] = sine }, 12000)
+  local tone = wav.of(11025, function(i) return math.floor(8000 * math.sin(2 * math.pi * 400 * i / 22050)) end, { rate = 22050 })
+  local tape = hear("a:play{ pitch = 2, pan = -1 } a:play{ pan = 1, loop = true }", { ["a.wav"] = tone }, 12000)
   local first = tape:start()
   check.near(tape:strength("left", 800, first), 8000, 20)
   check.near(tape:strength("right", 400, first), 8000, 20)
   assert(tape.left[first + 11990] ~= 0 and tape.left[first + 12003] == 0, "a quarter of a second")
+end)
+
+local function sine(hertz, rate, frames)
+  return wav.of(frames, function(i) return math.floor(8000 * math.sin(2 * math.pi * hertz * i / rate) + 0.5) end, { rate = rate })
+end
+
+test("a tone too high for the output is not heard as a lower one", function()
+  local files = { ["a.wav"] = sine(40000, 96000, 960), ["b.wav"] = sine(20000, RATE, 480), ["c.wav"] = sine(1000, 96000, 960) }
+  local tape = hear([[a:play{ loop = true, pan = -1 } rt.audio.sound("b.wav"):play{ loop = true, pan = 1, pitch = 2 }
+    rt.audio.sound("c.wav"):play{ loop = true }]], files, 6000)
+  for _, side in ipairs { "left", "right" } do
+    check.near(tape:strength(side, 8000, tape:start() + 500), 0, 8)
+    check.near(tape:strength(side, 1000, tape:start() + 500), 8000, 20)
+  end
+end)
+
+test("a pitch that changes makes no click", function()
+  local source = "local v = a:play{ loop = true } function rt.update() v.pitch = rt.tick < 4 and 1 or 1 + 0.9 * math.sin(rt.tick / 3) end"
+  local game <close> = start(source, { ["a.wav"] = sine(100, RATE, 480) })
+  game:advance(25)
+  local tape, steepest = listen(game, 2000), 0
+  for i = 2, #tape.left do
+    steepest = math.max(steepest, math.abs(tape.left[i] - tape.left[i - 1]))
+  end
+  assert(steepest > 150 and steepest < 330, steepest) -- The wave itself moves by 105 at a pitch of 1.
+end)
+
+test("a tone that is too loud keeps its shape", function()
+  local tape = hear("a:play{ loop = true, volume = 12 }", { ["a.wav"] = sine(200, RATE, 480) }, 6000)
+  check.near(tape:strength("left", 200, tape:start() + 500), 32767, 100)
+  check.near(tape:strength("left", 600, tape:start() + 500), 0, 30)
+end)
+
+test("a group's volume and low-pass apply to its voices alone", function()
+  local game <close> = start([[local g, b = rt.audio.group("g"), rt.audio.sound("b.wav")
+    g.volume, g.low_pass = 0.5, 1000
+    a:play{ loop = true, pan = -1, group = g } b:play{ loop = true, pan = -1, group = "g" } b:play{ loop = true, pan = 1 }]],
+    { ["a.wav"] = sine(100, RATE, 480), ["b.wav"] = sine(4000, RATE, 480) })
+  local function expect(low, high)
+    local tape = listen(game, 6000)
+    check.near(tape:strength("left", 100, #tape.left - 4800), low, 10)
+    check.near(tape:strength("left", 4000, #tape.left - 4800), high, 10)
+    check.near(tape:strength("right", 4000, #tape.left - 4800), 8000, 10)
+  end
+  expect(4000, 239)
+  equal(game:edit("0.5, 1000", "0.25, 1000"), "reloaded: groups.g.volume 0.5 -> 0.25")
+  expect(2000, 120)
+  run(game, "g.low_pass = nil")
+  expect(2000, 2000)
+end)
+
+test("reverb rings on after the sound, and dies away", function()
+  local tape = hear("rt.audio.group('hall').reverb = 1 a:play{ group = 'hall' }", { ["a.wav"] = sine(500, RATE, 480) }, RATE)
+  local function loudest(from) return math.max(table.unpack(tape.left, tape:start() + from, tape:start() + from + 4800)) end
+  equal(loudest(0), 8000)
+  assert(loudest(4800) > 500, loudest(4800))
+  assert(loudest(43000) > 0 and loudest(43000) < loudest(4800) / 10, loudest(43000))
+end)
+
+test("loop points repeat exactly the part between them", function()
+  local source = "a:play{ loop = true, loop_start = 700 / 48000, loop_end = 1300 / 48000 }"
+  local tape = hear(source, { ["a.wav"] = wav.of(2000, function(i) return i + 1 end) }, 4000)
+  local first = tape:start()
+  for i = 0, 4000 do
+    equal(tape.left[first + i], 1 + (i < 700 and i or 700 + (i - 700) % 600))
+  end
+end)
+
+for _, name in ipairs { "tone.ogg", "tone.mp3", "tone.flac", "tone.opus" } do
+  test(name .. " streams between loop points without a gap", function()
+    local source = ("rt.audio.music(%q):play{ loop = true, loop_start = 0.1, loop_end = 0.15 }"):format(name)
+    local tape = hear(source, { [name] = shell.read(SOUNDS .. name) }, 12000)
+    check.near(tape:strength("right", 1000, tape:start() + 6000), 8000, 500)
+  end)
+end
+
+test("sound returns with a device that was missing at first, or has failed", function()
+  for _, broken in ipairs { "/no/such/folder/file", "/dev/full" } do
+    local folder <close> = shell.folder {}
+    local link = folder.path .. "/device"
+    assert(os.execute(("ln -s %s %s"):format(broken, link)))
+    local files = { ["a.wav"] = flat(100), ["main.lua"] = "rt.audio.sound('a.wav'):play{ loop = true }\n--> 0" }
+    local game <close> = live.start(files, { environment = DISK .. " SDL_DISKAUDIOFILE=" .. link })
+    game.heard = 0
+    game:advance(10)
+    assert(os.execute(("ln -sf %s %s"):format(game:path(".heard"), link)))
+    for _ = 1, 600 do
+      if frames_written(game) == 0 then game:advance() end
+    end
+    assert(frames_written(game) > 0, "the device was not opened again")
+    equal(listen(game, 1000):levels(), "100")
+  end
 end)
 
 test("a loop has no seam", function()
@@ -162,7 +254,7 @@ test("WAV of 8, 24 and 32 bits, of floats, and of unknown length", function()
   equal(tape.left[first + 900], 0)
 end)
 
-for _, name in ipairs { "tone.ogg", "tone.mp3" } do
+for _, name in ipairs { "tone.ogg", "tone.mp3", "tone.flac", "tone.opus" } do
   test(name .. " sounds the same streamed as decoded, and loops without a gap", function()
     local files = { [name] = shell.read(SOUNDS .. name) }
     local streamed = hear(("rt.audio.music(%q):play{ loop = true }"):format(name), files, 27000)
@@ -337,6 +429,13 @@ test("the manual's game plays its music and its effect", function()
   local files = { ["main.lua"] = source, ["theme.ogg"] = shell.read(SOUNDS .. "tone.ogg"), ["jump.wav"] = flat(1, 4800), keys = "3 press space" }
   local result = shell.headless(files, "--replay", "keys", "--ticks", "4", "--eval", "theme.playing, jump.playing")
   equal(result.err .. result.out, "true\ttrue\n")
+end)
+
+test("the manual's groups work", function()
+  local source = shell.read(shell.project .. "/docs/sound.md"):match("## Groups.-```lua\n(.-)```")
+  local files = { ["main.lua"] = source, ["theme.ogg"] = shell.read(SOUNDS .. "tone.ogg"), ["jump.wav"] = flat(1), keys = "3 press space\n3 press u" }
+  local result = shell.headless(files, "--replay", "keys", "--ticks", "4", "--eval", "music.low_pass")
+  equal(result.err .. result.out, "600.0\n")
 end)
 
 display.close()
