@@ -27,9 +27,9 @@ if readable and stored then
   rt.input.bind(stored.keys, 1)
 end
 
-settings.music = rt.audio.music("sounds/theme.ogg"):play{
-  loop = true, volume = settings.volume / VOLUME_STEPS,
-}
+settings.music = rt.audio.group("music")
+settings.music.volume = settings.volume / VOLUME_STEPS
+rt.audio.music("sounds/theme.ogg"):play{ loop = true, group = settings.music }
 
 function settings.store()
   local bound, keys = rt.input.bindings(1), {}
