@@ -6,8 +6,7 @@ local RADIUS, CORNER = 1280, math.rad(1)
 -- Each corner takes the part of the velocity that is across the next edge, and nothing more.
 for shape, size in pairs { circle = { r = 11, y = 1268 }, box = { w = 22, h = 22 }, capsule = { w = 32, h = 22 } } do
   check.test("a " .. shape .. " with no friction keeps its speed around the inside of a loop", function()
-    -- A box that turns does catch at 3,000 px/s, which docs/shapes.md gives as a limit.
-    for _, speed in ipairs { 300, 1500, shape ~= "box" and 3000 or nil } do
+    for _, speed in ipairs { 300, 1500, 3000 } do
       local world, points = kit.world(), {}
       for i = 0, 359 do points[2 * i + 1], points[2 * i + 2] = RADIUS * math.cos(i * CORNER), RADIUS * math.sin(i * CORNER) end
       world:chain { points = points, loop = true }
