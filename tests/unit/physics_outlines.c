@@ -196,6 +196,7 @@ START_TEST(no_dynamic_body_passes_through_a_chain) {
         if (def.type != BODY_DYNAMIC || def.sensor) continue;
         ids[made++] = body_create(scene.world, &def);
         PartDef part = any_part(&scene);
+        part.sensor = false; /* A sensor may reach outside, and take the centre of mass with it. */
         if (made % 3 == 0) part_create(scene.world, ids[made - 1], &part);
     }
     for (int round = 0; round < 400; round++) {
@@ -218,5 +219,5 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, shapes_are_where_they_are_drawn_and_each_begin_has_one_end, 0, 4);
     tcase_add_loop_test(tests, running_out_of_memory_leaves_every_outline_whole, 0, 3);
-    tcase_add_loop_test(tests, no_dynamic_body_passes_through_a_chain, 0, 6);
+    tcase_add_loop_test(tests, no_dynamic_body_passes_through_a_chain, 0, 48);
 }

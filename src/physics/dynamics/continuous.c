@@ -103,6 +103,31 @@ static Convex inner_circle(const Body *body, const Shape *shape) {
                          mass.inner_radius);
 }
 
+/* Has the mover stand for the inner circle of one shape, which is kept in `circle`. */
+static void move_as_circle(Mover *mover, const Shape *own, Convex *circle) {
+    *circle = inner_circle(mover->body, own);
+    /* In a body of several shapes, contacts hold the surface, so only a deep hit counts. */
+    if (mover->body->is_compound) circle->radius /= 2;
+    mover->only = own;
+    mover->stand_in = circle;
+    mover->shrink = lesser(mover->sunk, circle->radius) / 2;
+}
+
+/* Whether any inner circle would meet a wall on the way from the body's place to the mover's. */
+static bool crosses_wall(Mover mover) {
+    Vec2 way = vec2_sub(mover.position, mover.body->def.position);
+    mover.position = mover.body->def.position;
+    for (const Shape *own = body_first_shape(mover.world, mover.body); own && !vec2_is_zero(way);
+         own = shape_next(mover.world, own)) {
+        if (own->sensor) continue;
+        Convex circle;
+        Block block;
+        move_as_circle(&mover, own, &circle);
+        if (mover_cast(&mover, way, &block)) return true;
+    }
+    return false;
+}
+
 /* Where a point of the body was after `share` of its motion and turn, from where it is now. `arm`
  * is from the centre of mass to the point, before any rotation. */
 static Vec2 offset_at(const Body *body, Vec2 arm, double share) {
@@ -122,12 +147,8 @@ static double share_before_wall(Mover mover) {
          own = shape_next(mover.world, own)) {
         if (own->sensor) continue;
         Vec2 arm = vec2_sub(own->geometry->mass.centroid, body->centroid);
-        /* In a body of several shapes, contacts hold the surface, so only a deep hit counts. */
-        Convex circle = inner_circle(body, own);
-        if (body->is_compound) circle.radius /= 2;
-        mover.only = own;
-        mover.stand_in = &circle;
-        mover.shrink = lesser(mover.sunk, circle.radius) / 2;
+        Convex circle;
+        move_as_circle(&mover, own, &circle);
         Vec2 from = offset_at(body, arm, 0);
         for (int i = 0; i < chords && i < share * chords; i++) {
             Vec2 to = offset_at(body, arm, (double)(i + 1) / chords);
@@ -186,6 +207,8 @@ void continuous_sweep(World *world, BodyId id, double fraction) {
     if (swings)
         free_corners(&mover, 2 * (vec2_length(whole) + swing_for(body->turn, body->reach)), &held);
     if (!held) return;
+    /* The nearest way out of a thin wall can be on its far side. */
+    if (swings && body->is_compound && crosses_wall(mover)) mover.position = body->def.position;
 
     retrace(world, id, vec2_add(body->motion, vec2_sub(mover.position, body->def.position)),
             body->turn);

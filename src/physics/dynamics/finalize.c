@@ -136,10 +136,12 @@ static inline unsigned choose_sweeps(const Step *step, const Body *body, const B
     /* Contacts take a corner's arc for a straight line, which is wrong by this much. */
     double curving = swing_for(body->turn, reach) * fabs(body->turn);
     if (sim->near_wall && curving > slop_for(body->min_extent)) return SWEEP_WALLS;
-    if (!(flags & SLOT_PRESSED)) return 0;
+    /* Nor do they see every wall that a turning shape skims on a way longer than itself. */
+    bool skims = swings && sim->near_wall && vec2_extent(body->motion) > body->min_extent;
+    if (!(flags & SLOT_PRESSED)) return skims ? SWEEP_WALLS : 0;
     double strayed = f64x2_extent(f64x2_load(&body->motion) - f64x2_widen(sim->path));
     if (!(flags & SLOT_PUSHED) && strayed > body->min_extent) return SWEEP_WALLS | SWEEP_BODIES;
-    if (flags & SLOT_SUNK && sim->near_wall) return SWEEP_WALLS;
+    if (skims || (flags & SLOT_SUNK && sim->near_wall)) return SWEEP_WALLS;
     strayed += swing_for(body->turn - sim->turn, reach);
     /* A fast body has no contact with a wall whose corner it was to pass. */
     bool is_fast = f64x2_extent(f64x2_widen(sim->path)) > body->min_extent / 2;
