@@ -102,7 +102,8 @@ function host.guard(name, module) end
 ---What a walk has visited. `seen[object]` is true if the first walk did, false if only a later one
 ---did, and otherwise nil. It keeps those objects alive.
 ---@class Seen
----@field objects fun(self: Seen): any[] Those of the first walk, nearest to the root first. Do not change the list.
+---Those of the first walk, nearest to the root first. Do not change the list.
+---@field objects fun(self: Seen): any[]
 ---@field [any] boolean?
 
 ---Visits all that `root` leads to, other than the runtime's own objects.

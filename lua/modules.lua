@@ -186,7 +186,9 @@ end
 
 ---@param name string
 ---@return boolean
-function modules.exists(name) return sandbox.current.loaded[name] ~= nil or find_loader(name) ~= nil end
+function modules.exists(name)
+  return sandbox.current.loaded[name] ~= nil or find_loader(name) ~= nil
+end
 
 ---@param name string
 ---@return any module

@@ -64,7 +64,8 @@ function code_notes.write(findings)
   for closure, stale in pairs(findings.stale) do
     if findings.seen[closure] and not waiting[closure] then
       local format = stale.missing
-          and "%s keeps its old code where it was already made: " .. "the new code needs '%s', which it never captured"
+          and "%s keeps its old code where it was already made: "
+            .. "the new code needs '%s', which it never captured"
         or "%s is still in use but has no match in the new source, so it keeps its old code"
       notes[#notes + 1] = note(stale.definition, format, stale.missing)
     end

@@ -19,7 +19,7 @@ local EVERYWHERE = { globals = true, loaded = true, package = true, _ENV = true 
 ---@field certain_ids table<integer, true> Those, and the functions that name an edited field.
 ---@field possible_ids table<integer, true> Those, and any that name a table on the way to one.
 ---@field objects table<any, true> The tables on those ways.
----@field keeps_order boolean Only operands and numbers change, so things are made in the same order.
+---@field keeps_order boolean Only operands and numbers change, so things are made in the old order.
 
 ---@param a { name: string }[]
 ---@param b { name: string }[]

@@ -155,7 +155,8 @@ function reloader.reload()
   local effect = impact.measure(changes, plan and plan.edits or {})
   local reruns = rerun.prepare(effect, definitions.scripts())
 
-  local edits, swaps = {}, {}
+  local edits ---@type Edit[]
+  local swaps = {}
   if plan then
     edits, swaps = load_merge.commit(plan)
   else

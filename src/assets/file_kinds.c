@@ -16,7 +16,8 @@ static const UnwantedKind unwanted[] = {
     {"an editor's backup", false, "*~|#*#|*.bak|*.orig|*.rej|*.old|*.swp|*.swo|*.tmp", ""},
     {"another tool's file", false, "thumbs.db|desktop.ini|*.tiled-session|*.pyc|*.log", ""},
     {"another tool's folder", false, "", "node_modules|__pycache__|__macosx|venv"},
-    {"a screenshot", false, "screenshot-*.png|screenshot_*.png|screenshot.png|screenshot *|screen shot *", ""},
+    {"a screenshot", false,
+     "screenshot-*.png|screenshot_*.png|screenshot.png|screenshot *|screen shot *", ""},
     {"a folder of screenshots", false, "", "screenshots"},
     {"a replay or a save", false, "*.replay|*.replay.partial|*.save|*.save.kept-*", ""},
     {"a document", false, "*.pdf|*.doc|*.docx|*.xls|*.xlsx|*.ppt|*.pptx|*.odt|*.ods|*.odp", ""},
@@ -51,8 +52,9 @@ const UnwantedKind *file_kind_unwanted(const char *name, bool is_folder) {
 
 bool file_kind_is_asset(const char *name) {
     return !matches_any("*.json", name) &&
-           matches_any(NAMERS "|*.png|*.jpg|*.jpeg|*.bmp|*.gif|*.webp|*.tga|*.qoi|*.wav|*.ogg|*.mp3|"
-                              "*.flac|*.opus|*.ttf|*.otf|*.ttc|*.otb|*.glsl|*.frag|license*|licence*",
+           matches_any(NAMERS
+                       "|*.png|*.jpg|*.jpeg|*.bmp|*.gif|*.webp|*.tga|*.qoi|*.wav|*.ogg|*.mp3|"
+                       "*.flac|*.opus|*.ttf|*.otf|*.ttc|*.otb|*.glsl|*.frag|license*|licence*",
                        name);
 }
 

@@ -192,9 +192,8 @@ static bool join_in_order(Listing *listing, Bytes *names, Error *error) {
 static bool list_directory(const char *path, bool with_hidden, Bytes *names, Error *error) {
     *names = (Bytes){0};
     Listing listing = {.with_hidden = with_hidden};
-    bool good = directory_visit(path, add_name, &listing)
-                    ? join_in_order(&listing, names, error)
-                    : error_set(error, "%s", strerror(errno));
+    bool good = directory_visit(path, add_name, &listing) ? join_in_order(&listing, names, error)
+                                                          : error_set(error, "%s", strerror(errno));
     free(listing.names);
     return good;
 }
@@ -208,5 +207,6 @@ bool folder_list(const Folder *folder, const char *name, Bytes *names, Error *er
     *names = (Bytes){0};
     if (!folder_clean_name(name, clean, error)) return false;
     if (folder->pack) return pack_list(folder->pack, clean, names, error);
-    return resolve(folder, clean, path, error) == READ_OK && list_directory(path, false, names, error);
+    return resolve(folder, clean, path, error) == READ_OK &&
+           list_directory(path, false, names, error);
 }

@@ -62,7 +62,8 @@ bool pack_may_be(const char *path) {
     FILE *file = file_info(path).kind == FILE_REGULAR ? file_open_stream(path, "r") : NULL;
     bool whole = file && fread(start, sizeof start, 1, file) == 1;
     if (file) fclose(file);
-    return whole && (is_executable(start) || memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "PK\5\6", 4) == 0 /* A zip of no files. */);
+    return whole && (is_executable(start) || memcmp(start, "PK\3\4", 4) == 0 ||
+                     memcmp(start, "PK\5\6", 4) == 0 /* A zip of no files. */);
 }
 
 static bool map_file(Pack *pack, const char *path, Error *error) {
@@ -227,5 +228,6 @@ bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error) {
         names->size += parts[i].length + 1;
     }
     free(parts);
-    return names->data || (exists ? error_set(error, "out of memory") : explain_missing(pack, name, error));
+    return names->data ||
+           (exists ? error_set(error, "out of memory") : explain_missing(pack, name, error));
 }

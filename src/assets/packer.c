@@ -68,7 +68,8 @@ static bool read_back(zip_source_t *source, Bytes *zip) {
     return whole;
 }
 
-bool packer_zip(const Folder *folder, const Selection *selection, const Manifest *manifest, Bytes *zip, Error *error) {
+bool packer_zip(const Folder *folder, const Selection *selection, const Manifest *manifest,
+                Bytes *zip, Error *error) {
     *zip = (Bytes){0};
     error_set(error, "runtime: out of memory");
     zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);

@@ -139,7 +139,8 @@ static bool walk_folder(Walk *walk, const char *folder, const Ancestor *ancestor
         snprintf(name, sizeof name, "%s%s", folder, each);
         snprintf(path, sizeof path, "%s%s", root, name);
         Ancestor self = {ancestor, file_info(path)};
-        SelectionEntry entry = {name, self.info.size, .is_folder = self.info.kind == FILE_DIRECTORY};
+        SelectionEntry entry = {name, self.info.size,
+                                .is_folder = self.info.kind == FILE_DIRECTORY};
         const char *why = find_obstacle(walk, name, path, &self);
         entry.can_be_taken = !why;
         if (!why && is_ruled_out(walk, &entry, path, &cause)) why = cause.message;

@@ -39,5 +39,6 @@ typedef struct Selection {
 bool selection_make(Selection *selection, const Folder *folder, Error *error);
 void selection_free(Selection *selection);
 
-/* The entry, of that name or of a folder above it, that keeps a clean name out. NULL if none does. */
+/* The entry, of that name or of a folder above it, that keeps a clean name out. NULL if none does.
+ */
 SelectionEntry *selection_find_left_out(const Selection *selection, const char *name);

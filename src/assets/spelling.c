@@ -64,7 +64,8 @@ bool spelling_find_on_disk(const char *root, const char *name, char real[static 
         char parent[2 * PATH_SIZE];
         snprintf(parent, sizeof parent, "%s./%s", root, real);
         if (!directory_visit(parent, consider, &search) || !search.found[0]) return false;
-        used += (size_t)snprintf(real + used, PATH_SIZE - used, "%s%s", used ? "/" : "", search.found);
+        used +=
+            (size_t)snprintf(real + used, PATH_SIZE - used, "%s%s", used ? "/" : "", search.found);
     }
     return used && strcmp(real, name) != 0;
 }

@@ -1,9 +1,9 @@
 /* Recognises two spellings of one file name.
  *
  * Windows and macOS overlook letter case, Windows takes a backslash for a slash, and macOS treats
- * the composed and decomposed forms of a letter such as "é" alike. A game that relied on any of that
- * would not load elsewhere. So a name must be exact, and this module finds and describes the file
- * that an inexact one meant. */
+ * the composed and decomposed forms of a letter such as "é" alike. A game that relied on any of
+ * that would not load elsewhere. So a name must be exact, and this module finds and describes the
+ * file that an inexact one meant. */
 #pragma once
 
 #include "core/error.h"

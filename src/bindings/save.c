@@ -50,7 +50,9 @@ static int l_store_save(lua_State *L) {
 
 void open_host_saves(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"first_save", l_first_save}, {"first_save_names", l_first_save_names}, {"store_save", l_store_save}, {"encode_save", l_encode_save}, {"decode_save", l_decode_save}, {0}};
+        {"first_save", l_first_save},   {"first_save_names", l_first_save_names},
+        {"store_save", l_store_save},   {"encode_save", l_encode_save},
+        {"decode_save", l_decode_save}, {0}};
     luaL_setfuncs(L, functions, 0);
     Bytes inherited = host_of(L)->inherited_saves;
     lua_pushlstring(L, inherited.data, inherited.size);

@@ -6,8 +6,9 @@
 #include <string.h>
 
 #define CACHE_BITS 10
-#define LARGE_TABLE_BITS 5 /* A table with so many nodes, as a power of two, is found by address.  \
-                            */
+#define LARGE_TABLE_BITS                                                                           \
+    5 /* A table with so many nodes, as a power of two, is found by address.                       \
+       */
 #define SPREAD 0x9e3779b97f4a7c15
 
 /* Lua sets one of these flags of a table when it finds that a metamethod is absent, and clears them

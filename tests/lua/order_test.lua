@@ -103,8 +103,8 @@ end)
 
 test("pairs gives the keys that there are now, whatever it gave before", function()
   local function first(t)
-    for key in pairs(t) do
-      return key
+    for key, value in pairs(t) do
+      if value ~= nil then return key end
     end
   end -- luacheck: ignore 512
   local function sum(t)
