@@ -182,7 +182,7 @@ end
 ---@param value any
 ---@param where string
 ---@param name string
----@return number|boolean|string|nil
+---@return any
 local function check_setting(record, value, where, name)
   if RANGES[name] then return check_clamped(value, where, name) end
   if name == "group" then return check_group(value, where) end
