@@ -139,7 +139,7 @@ function heap_graph.get(node, key)
 end
 
 ---Writes `values[key]`, nil included, for each of `keys`.
----@param node Node Of a mutable kind.
+---@param node Node|{ kind: Kind, object: any } Of a mutable kind.
 ---@param keys any[]
 ---@param values table
 function heap_graph.write(node, keys, values)

@@ -74,7 +74,7 @@ function trace.set(kind, holder, key, value)
   if kind == "table" then
     rawset(holder, key, value)
   else
-    local node = { kind = kind, object = holder } --[[@as Node]]
+    local node = { kind = kind, object = holder }
     heap_graph.write(node, { key }, { [key] = value })
   end
 end
