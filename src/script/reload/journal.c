@@ -11,15 +11,15 @@
 /* What recording costs is counted in returns that the hook has seen. A site may spend an allowance
  * in each tick. What it spends beyond that is a debt, and at the limit the site is switched off. */
 #define RECORD_COST 8
-#define ALLOWANCE (48 * RECORD_COST)
-#define MOST_DEBT_IN_A_TICK (6000 * RECORD_COST)
+#define ALLOWANCE (48L * RECORD_COST)
+#define MOST_DEBT_IN_A_TICK (6000L * RECORD_COST)
 #define MOST_DEBT (3 * MOST_DEBT_IN_A_TICK)
 
 #define MOST_CALLS_IN_A_TICK 20000
 #define MOST_MINOR_CALLS_IN_A_TICK 256 /* Of a block, or of a function that makes nothing. */
 #define TICKS_TO_BE_ROUTINE 3
 #define MOST_BARREN_TICKS 8
-#define SMALLEST_PRUNED_SIZE (256 * 1024)
+#define SMALLEST_PRUNED_SIZE (256UL * 1024)
 #define LARGEST_SIZE (1024 * MEBIBYTE)
 
 #define PROBE_INSTRUCTIONS 3

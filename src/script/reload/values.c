@@ -194,7 +194,8 @@ size_t values_write(lua_State *L, const VmFrame *frame, const Site *site,
     int extra = extra_argument_count(frame, site);
     if (closure->upvalue_count + site->registers + extra > MOST_RECORDED_VALUES) return 0;
     values_push_pins(L);
-    Writer writer = {L, journal_of(L), lua_gettop(L), bytes, 0};
+    Writer writer = {L, journal_of(L), lua_gettop(L), NULL, 0};
+    writer.bytes = bytes;
     put_value(&writer, frame->function, NULL);
     for (int i = 0; i < closure->upvalue_count; i++)
         put_value(&writer, closure->upvalues[i]->value, closure->prototype);
