@@ -17,8 +17,8 @@ START_TEST(names_the_functions_and_charges_each_for_its_own_code) {
     Script script = {.arena = arena_create(16 * MEBIBYTE), .profiler = &profiler};
     ck_assert(script_open(&script));
     char source[] = "local function idle() end\n"
-                    "local function busy() for i = 1, 2000000 do end end\n"
-                    "local function outer() idle() busy() end\n"
+                    "local function busy() idle() for i = 1, 20000000 do end end\n"
+                    "local function outer() busy() end\n"
                     "outer()";
     ck_assert_int_eq(script_run(&script, "rt.update", run_source, source), OUTCOME_DONE);
 
@@ -34,6 +34,8 @@ START_TEST(names_the_functions_and_charges_each_for_its_own_code) {
         found += !strcmp(top[i].name, "rt.update");
     }
     ck_assert_int_eq(found, 3);
+    /* The loop belongs neither to the function that returned before it, nor to the caller. */
+    ck_assert_str_eq(top[0].name, "busy");
     ck_assert_double_eq_tol(sum, total, 1e-9);
     ck_assert_int_eq(profiler_take(&profiler, top, 8, &total), 0);
     arena_destroy(script.arena);
