@@ -95,7 +95,7 @@ end
 return function(path)
   local folder, maps = string.match(path, "^.*/") or "", {}
   local function add(name, x, y)
-    if string.find(name, "%.world$") then
+    if string.find(string.lower(name), "%.world$") then
       error(string.format("rt.map.load: %s: %s is a world, not a map", path, name), 0)
     end
     maps[#maps + 1] = { name = name, map = host.rt.map.load(name), x = x, y = y }

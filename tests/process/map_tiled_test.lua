@@ -78,6 +78,10 @@ test("a map follows its project, and a world its file", function()
   game:shows("5.0 208.0 200.0 32.0 false")
 end)
 
+test("a world's ending may be in capitals", function()
+  check.equal(run(tmx.map(""), "print(#rt.map.load('A.WORLD').maps)", { ["A.WORLD"] = '{"maps": [{"fileName": "maps/a.tmx"}]}' }), "1")
+end)
+
 test("a world's mistakes are named", function()
   for world, message in pairs {
     ["{}"] = "it is not a Tiled world",

@@ -4,6 +4,7 @@
 #include "tilemap/grid.h"
 #include "tilemap/tiled/reader.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -230,7 +231,10 @@ static bool try_read(Reader *reader, const char *description, bool is_world) {
 
 bool tiled_is_world(const char *name) {
     const char *ending = strrchr(name, '.');
-    return ending && strcmp(ending, ".world") == 0;
+    const char *wanted = ".world";
+    if (!ending) return false;
+    for (; *ending && tolower((unsigned char)*ending) == *wanted; ending++) wanted++;
+    return !*ending && !*wanted;
 }
 
 Map *tiled_read(Assets *assets, Asset *asset, const char *description, MapImageLoader *load_image,
