@@ -41,6 +41,16 @@ local function tidy(lines, most, unworded)
   return result
 end
 
+---A changeable map (helpers/map.lua) keeps its tiles and bodies in fields that mean nothing to the
+---author, so all changes to those are worded as one.
+---@param line? string
+---@return string?
+local function without_map_internals(line)
+  local map, field = string.match(line or "", "^(%S-)%._(%l+)[%.%[ ]")
+  local is_internal = field == "filled" or field == "changed" or field == "walls"
+  return is_internal and "the tiles of " .. map or line
+end
+
 ---@param findings Findings
 ---@return string
 local function word_changes(findings)
@@ -55,7 +65,7 @@ local function word_changes(findings)
     elseif edit.node.kind == "body" then
       bodies[(edit.key == "x" or edit.key == "y") and "moved" or "changed"][edit.holder] = true
     elseif #values < MOST_EDITS_WORDED then
-      values[#values + 1] = wording.change(edit)
+      values[#values + 1] = without_map_internals(wording.change(edit))
     else
       unworded = unworded + 1
     end
