@@ -182,30 +182,46 @@ local function align_middle(olds, news, matches)
   end
 end
 
----Between the same two pairs, as many calls or declarations on each side have only been renamed.
----@param diff CodeDiff
----@param kind "is_call"|"declares"
-local function pair_renamed(diff, kind)
+---Offers unmatched items in pairs, in order, wherever two lists have equally many of them after the
+---same matched pair.
+---@param olds any[]
+---@param news any[]
+---@param anchor_of fun(item: any, is_old: boolean): any For a matched item, the same value as for
+---its match. For an unmatched one nil, or false to leave it out.
+---@param offer fun(old: any, new: any)
+function code_diff.pair_in_gaps(olds, news, anchor_of, offer)
   local gaps = {}
-  for side, actions in ipairs { diff.olds, diff.news } do
-    local anchor = gaps ---@type table
-    for _, action in ipairs(actions) do
-      if diff.matches[action] then
-        anchor = side == 1 and action or diff.matches[action]
-      elseif action[kind] then
+  for side, list in ipairs { olds, news } do
+    local anchor = gaps ---@type any
+    for _, item in ipairs(list) do
+      local own = anchor_of(item, side == 1)
+      anchor = own or anchor
+      if own == nil then
         gaps[anchor] = gaps[anchor] or { {}, {} }
-        table.insert(gaps[anchor][side], action)
+        table.insert(gaps[anchor][side], item)
       end
     end
   end
   for _, gap in next, gaps do
     for i, old in ipairs(#gap[1] == #gap[2] and gap[1] or {}) do
-      local new = gap[2][i]
-      if kind == "is_call" or old.operands == new.operands then
-        diff.matches[old], diff.matches[new] = new, old
-      end
+      offer(old, gap[2][i])
     end
   end
+end
+
+---Between the same two pairs, as many calls or declarations on each side have only been renamed.
+---@param diff CodeDiff
+---@param kind "is_call"|"declares"
+local function pair_renamed(diff, kind)
+  local function anchor_of(action, is_old)
+    if diff.matches[action] then return is_old and action or diff.matches[action] end
+    if not action[kind] then return false end
+  end
+  code_diff.pair_in_gaps(diff.olds, diff.news, anchor_of, function(old, new)
+    if kind == "is_call" or old.operands == new.operands then
+      diff.matches[old], diff.matches[new] = new, old
+    end
+  end)
 end
 
 ---@class CodeDiff

@@ -132,24 +132,14 @@ end
 ---@param olds Definition[]
 ---@param news Definition[]
 local function link_by_order(olds, news)
-  local gaps = {}
-  for side, list in ipairs { olds, news } do
-    local anchor = gaps ---@type table
-    for _, definition in ipairs(list) do
-      if side == 1 and definition.next or side == 2 and definition.previous then
-        anchor = definition.next or definition
-      else
-        gaps[anchor] = gaps[anchor] or { {}, {} }
-        table.insert(gaps[anchor][side], definition)
-      end
+  local function anchor_of(definition, is_old)
+    if is_old and definition.next or not is_old and definition.previous then
+      return definition.next or definition
     end
   end
-  for _, gap in next, gaps do
-    for i, old in ipairs(#gap[1] == #gap[2] and gap[1] or {}) do
-      local new = gap[2][i]
-      if old.name == new.name or related(old, new) then definitions.link(old, new) end
-    end
-  end
+  code_diff.pair_in_gaps(olds, news, anchor_of, function(old, new)
+    if old.name == new.name or related(old, new) then definitions.link(old, new) end
+  end)
 end
 
 ---Records that `old` has become `new`, and matches the functions nested in them.

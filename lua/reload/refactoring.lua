@@ -111,8 +111,7 @@ end
 ---@return boolean
 function Refactoring:is_unset(holder, name, side)
   local object = (side == "new" and holder.match or holder).object
-  local meta = debug.getmetatable(object)
-  if holder.fields[name] ~= nil or meta and host.stamp(meta) < host.STAMP_LOAD then return false end
+  if holder.fields[name] ~= nil or renames.has_runtime_metatable(object) then return false end
   if side == "new" then return rawget(object, name) == nil end
   return select(2, self.loaded_value(object, name)) == nil
 end

@@ -168,6 +168,14 @@ function Rewording:replaced_names()
   return renames.choose(candidates)
 end
 
+---Whether the runtime defines a table's fields, as it does a vector's. No edit renames those.
+---@param object table
+---@return boolean
+function renames.has_runtime_metatable(object)
+  local meta = debug.getmetatable(object)
+  return meta ~= nil and host.stamp(meta) < host.STAMP_LOAD
+end
+
 ---The tables in which a name may be a key.
 ---@param rewording Rewording
 ---@param rename { from: string, to: string }
@@ -194,8 +202,7 @@ function renames.apply(rewording, environment, loaded_value, edits)
     local from, to, holder = rename.from, rename.to, nil
     for _, object in ipairs(possible_holders(rewording, rename, environment)) do
       if type(object) == "table" and rawget(object, from) ~= nil then
-        local meta = debug.getmetatable(object)
-        local is_runtimes = meta and host.stamp(meta) < host.STAMP_LOAD
+        local is_runtimes = renames.has_runtime_metatable(object)
           or environment.audio.voices[object]
         if not is_runtimes and select(2, loaded_value(object, from)) == nil then
           if rawget(object, to) == nil then rawset(object, to, rawget(object, from)) end
