@@ -5,3 +5,10 @@ target_compile_options(physics PRIVATE -fno-math-errno -fno-tree-slp-vectorize -
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(dynamics/kernels/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
+if(EMSCRIPTEN)
+  target_compile_options(physics PRIVATE -msimd128)
+endif()
+if(MINGW)
+  # GCC does not align the stack for 32-byte vectors on Windows (its bug 54412).
+  target_compile_options(physics PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()

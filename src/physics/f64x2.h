@@ -3,14 +3,9 @@
 #pragma once
 
 #include "core/vec2.h"
+#include "physics/f32x4.h"
 
 #include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 typedef double F64x2 __attribute__((vector_size(16)));
 typedef int64_t F64x2Mask __attribute__((vector_size(16)));
@@ -27,8 +22,10 @@ static inline void f64x2_store(Vec2 *to, F64x2 pair) {
 
 /* These two take a pair of floats. */
 static inline F64x2 f64x2_widen(const float *from) {
-#ifdef __SSE2__
+#if defined(__SSE2__)
     return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)from)));
+#elif defined(__aarch64__)
+    return vcvt_f64_f32(vld1_f32(from));
 #else
     return (F64x2){from[0], from[1]};
 #endif
@@ -37,6 +34,8 @@ static inline F64x2 f64x2_widen(const float *from) {
 static inline void f64x2_narrow(float *to, F64x2 pair) {
 #if defined(__SSE2__) && !defined(__clang_analyzer__) /* Which cannot see what this writes. */
     _mm_storel_epi64((__m128i *)to, _mm_castps_si128(_mm_cvtpd_ps(pair)));
+#elif defined(__aarch64__)
+    vst1_f32(to, vcvt_f32_f64(pair));
 #else
     to[0] = (float)pair[0];
     to[1] = (float)pair[1];
@@ -52,10 +51,13 @@ static inline F64x2 f64x2_rounded(F64x2 pair) {
 #endif
 }
 
+static inline F64x2 f64x2_blend(F64x2Mask mask, F64x2 yes, F64x2 no) {
+    return (F64x2)((mask & (F64x2Mask)yes) | (~mask & (F64x2Mask)no));
+}
+
 /* Without a branch, for a choice that chance decides. */
 static inline F64x2 f64x2_choose(bool condition, F64x2 yes, F64x2 no) {
-    F64x2Mask mask = {-(int64_t)condition, -(int64_t)condition};
-    return (F64x2)((mask & (F64x2Mask)yes) | (~mask & (F64x2Mask)no));
+    return f64x2_blend((F64x2Mask){-(int64_t)condition, -(int64_t)condition}, yes, no);
 }
 
 /* For a vector that has just been worked out. To store its halves and load them as one would stall.
@@ -86,44 +88,35 @@ static inline double f64x2_dot(F64x2 a, F64x2 b) {
     return product[0] + product[1];
 }
 
-#ifdef __SSE2__
-
+/* These two give `b` if the two are equal or unordered: see f32x4.h. */
 static inline F64x2 f64x2_min(F64x2 a, F64x2 b) {
+#if defined(__SSE2__)
     return _mm_min_pd(a, b);
+#elif defined(__wasm_simd128__)
+    return (F64x2)wasm_f64x2_pmin((v128_t)b, (v128_t)a);
+#else
+    return f64x2_blend((F64x2Mask)(a < b), a, b);
+#endif
 }
 
 static inline F64x2 f64x2_max(F64x2 a, F64x2 b) {
+#if defined(__SSE2__)
     return _mm_max_pd(a, b);
-}
-
-static inline F64x2 f64x2_sqrt(F64x2 a) {
-    return _mm_sqrt_pd(a);
+#elif defined(__wasm_simd128__)
+    return (F64x2)wasm_f64x2_pmax((v128_t)b, (v128_t)a);
+#else
+    return f64x2_blend((F64x2Mask)(a > b), a, b);
+#endif
 }
 
 /* Whether either half of `a` is at most that of `b`. */
 static inline bool f64x2_any_at_most(F64x2 a, F64x2 b) {
+#ifdef __SSE2__
     return _mm_movemask_pd(_mm_cmple_pd(a, b));
-}
-
 #else
-
-static inline F64x2 f64x2_min(F64x2 a, F64x2 b) {
-    return (F64x2){a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1]};
-}
-
-static inline F64x2 f64x2_max(F64x2 a, F64x2 b) {
-    return (F64x2){a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
-}
-
-static inline F64x2 f64x2_sqrt(F64x2 a) {
-    return (F64x2){sqrt(a[0]), sqrt(a[1])};
-}
-
-static inline bool f64x2_any_at_most(F64x2 a, F64x2 b) {
-    return a[0] <= b[0] || a[1] <= b[1];
-}
-
+    return half_bits((I32x4)(a <= b));
 #endif
+}
 
 static inline F64x2 f64x2_clamp(F64x2 a, double least, double most) {
     return f64x2_min(f64x2_max(a, (F64x2){least, least}), (F64x2){most, most});

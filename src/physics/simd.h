@@ -1,34 +1,18 @@
-/* Eight floats at once, in whatever instructions the including file is compiled for. Define
- * SIMD_PORTABLE first to use none by name.
+/* Eight floats at once, in whatever instructions the including file is compiled for.
  *
  * Arithmetic is C's own operators on the compiler's vector types, each rounded as IEEE 754 says and
  * never fused. The width is eight on every processor, so code that branches on a whole vector takes
  * the same branches everywhere. Together these give the same bits on every instruction set.
  *
- * A processor with 128-bit vectors works on two halves. To add one, such as NEON or wasm's SIMD128,
- * write the four `half_` functions for it; the portable ones are correct meanwhile. */
+ * A processor with 128-bit vectors works on two halves, with the functions of f32x4.h. */
 #pragma once
 
-#include <math.h>
-#include <stdint.h>
-#include <string.h>
-
-#if defined(__SSE2__) && !defined(SIMD_PORTABLE)
-#include <immintrin.h>
-#ifdef __AVX2__
-#define SIMD_AVX2
-#else
-#define SIMD_SSE2
-#endif
-#endif
+#include "physics/f32x4.h"
 
 #define SIMD_WIDTH 8
-#define SIMD_INLINE static inline __attribute__((always_inline))
 
 typedef float SimdFloat __attribute__((vector_size(32)));
 typedef int32_t SimdMask __attribute__((vector_size(32)));
-typedef float F32x4 __attribute__((vector_size(16)));
-typedef int32_t I32x4 __attribute__((vector_size(16)));
 
 /* How a vector is kept in a struct. */
 typedef float Lanes[SIMD_WIDTH];
@@ -38,56 +22,7 @@ typedef struct SimdRecords {
     SimdFloat x, y, z, w;
 } SimdRecords;
 
-SIMD_INLINE F32x4 f32x4_load(const float *from) {
-    F32x4 four;
-    memcpy(&four, from, sizeof four);
-    return four;
-}
-
-SIMD_INLINE void f32x4_store(float *to, F32x4 four) {
-    memcpy(to, &four, sizeof four);
-}
-
-#if defined(SIMD_SSE2) || defined(SIMD_AVX2)
-
-SIMD_INLINE F32x4 half_min(F32x4 a, F32x4 b) {
-    return _mm_min_ps(a, b);
-}
-
-SIMD_INLINE F32x4 half_max(F32x4 a, F32x4 b) {
-    return _mm_max_ps(a, b);
-}
-
-SIMD_INLINE F32x4 half_sqrt(F32x4 a) {
-    return _mm_sqrt_ps(a);
-}
-
-SIMD_INLINE unsigned half_bits(I32x4 mask) {
-    return (unsigned)_mm_movemask_ps((F32x4)mask);
-}
-
-#else
-
-/* Like the x86 instructions, these give `b` if the two are equal or unordered. */
-SIMD_INLINE F32x4 half_min(F32x4 a, F32x4 b) {
-    return (F32x4)(((a < b) & (I32x4)a) | (~(a < b) & (I32x4)b));
-}
-
-SIMD_INLINE F32x4 half_max(F32x4 a, F32x4 b) {
-    return (F32x4)(((a > b) & (I32x4)a) | (~(a > b) & (I32x4)b));
-}
-
-SIMD_INLINE F32x4 half_sqrt(F32x4 a) {
-    return (F32x4){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
-}
-
-SIMD_INLINE unsigned half_bits(I32x4 mask) {
-    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
-}
-
-#endif
-
-#ifdef SIMD_AVX2
+#ifdef __AVX2__
 
 SIMD_INLINE SimdFloat simd_all(float value) {
     return _mm256_set1_ps(value);

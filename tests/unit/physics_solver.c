@@ -116,7 +116,7 @@ START_TEST(every_vector_path_gives_the_same_bits) {
         ck_assert(available || (path == PATH_AVX2 && !__builtin_cpu_supports("avx2")));
 #endif
         digests[path] = play(scene.world);
-        ck_assert(!available || digests[path] == digests[PATH_PORTABLE]);
+        ck_assert(!available || digests[path] == digests[PATH_BASELINE]);
         scene_close(&scene);
     }
 }

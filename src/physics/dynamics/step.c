@@ -23,17 +23,16 @@
 
 _Static_assert(THREAD_LIMIT <= WORKER_LIMIT, "each thread is a worker");
 
-/* Defined in kernels/. The last two exist only on x86-64. */
-extern const Kernels kernels_portable, kernels_sse2, kernels_avx2;
+/* Defined in kernels/. The last exists only on x86-64. */
+extern const Kernels kernels_baseline, kernels_avx2;
 
 static Step scratch;
 
 static const Kernels *kernels_for(VectorPath path) {
 #ifdef __x86_64__
     if (path == PATH_AVX2 && __builtin_cpu_supports("avx2")) return &kernels_avx2;
-    if (path == PATH_SSE2) return &kernels_sse2;
 #endif
-    return path == PATH_PORTABLE ? &kernels_portable : NULL;
+    return path == PATH_BASELINE ? &kernels_baseline : NULL;
 }
 
 static const Kernels *kernels_of(const World *world) {
