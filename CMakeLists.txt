@@ -81,9 +81,9 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "fonts-wqy-microhei, fonts-noto-color-emoji, libgl1, libegl1, libegl-mesa0, libgl1-mesa-dri")
+    "libfontconfig1, fonts-dejavu-core, fonts-wqy-microhei, fonts-noto-color-emoji, libgl1, \
+libegl1, libegl-mesa0, libgl1-mesa-dri")
 include(CPack)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)

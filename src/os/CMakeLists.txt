@@ -1,12 +1,12 @@
 # Each header here has one C file for each family of systems, named HEADER_FAMILY.c. A port adds
 # its own files, and a branch below that lists them. A file named HEADER_none.c serves any system
 # that lacks the feature.
-set(fallbacks interrupt_none.c watch_none.c)
+set(fallbacks installed_fonts_none.c interrupt_none.c watch_none.c)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(sources clock_posix.c file_posix.c memory_posix.c process_linux.c system_linux.c
               thread_posix.c unicode_posix.c)
-  set(optional interrupt_linux.c watch_linux.c)
-  set(libraries rt)
+  set(optional installed_fonts_posix.c interrupt_linux.c watch_linux.c)
+  set(libraries rt ${CMAKE_DL_LIBS})
 else()
   message(FATAL_ERROR "src/os has no files for ${CMAKE_SYSTEM_NAME}")
 endif()

@@ -1,4 +1,4 @@
-pkg_check_modules(GFX REQUIRED IMPORTED_TARGET freetype2 harfbuzz fribidi libunibreak fontconfig expat
+pkg_check_modules(GFX REQUIRED IMPORTED_TARGET freetype2 harfbuzz icu-uc libunibreak expat
                   libpng libjpeg libwebp libwebpdemux stb)
 add_layer(PUBLIC core assets PRIVATE PkgConfig::SDL PkgConfig::GFX)
 
@@ -17,3 +17,18 @@ add_custom_command(
   COMMENT "Embedding the shaders"
   VERBATIM)
 target_sources(render PRIVATE ${embedded})
+
+# Both are the building machine's, whatever the target.
+find_program(HB_SUBSET hb-subset NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+find_file(DEJAVU_SANS DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/dejavu truetype dejavu dejavu-sans-fonts TTF
+          NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+set(font ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.c)
+add_custom_command(
+  OUTPUT ${font}
+  COMMAND ${CMAKE_COMMAND} "-DSUBSETTER=${HB_SUBSET}" "-DFONT=${DEJAVU_SANS}" "-DOUTPUT=${font}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/text/built_in_font.cmake
+  DEPENDS ${DEJAVU_SANS} text/built_in_font.cmake
+  COMMENT "Embedding the font"
+  VERBATIM)
+target_sources(render PRIVATE ${font})

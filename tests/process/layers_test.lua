@@ -13,7 +13,7 @@ local MAY_USE = {
   assets = "os core",
   tilemap = "os core assets",
   audio = "os core assets SDL",
-  render = "os core assets SDL fontconfig",
+  render = "os core assets SDL",
   platform = "os core SDL",
   script = "os core assets Lua",
   bindings = "os core physics assets tilemap audio render script Lua",
@@ -26,7 +26,7 @@ local MAY_USE = {
 -- stands for a whole folder. <signal.h> and <threads.h> are standard C, but not on every system.
 local SYSTEM_HEADERS = [[
   aio alloca arpa/ asm/ bits/ direct dirent dlfcn elf emscripten emscripten/ endian err execinfo
-  fcntl fnmatch ftw glob grp io langinfo libgen link linux/ mach/ malloc mqueue net/ netdb netinet/
+  fcntl fnmatch fontconfig/ ftw glob grp io langinfo libgen link linux/ mach/ malloc mqueue net/ netdb netinet/
   poll process pthread pwd sched semaphore shellapi shlobj signal spawn sys/ syscall syslog termios
   threads ucontext unistd utime windows winsock2 wordexp X11/
 ]]
@@ -41,7 +41,6 @@ end
 
 local function library_of(name)
   return name:match("^SDL")
-    or name:match("^fontconfig")
     or (name:find("^lua") or name:find("^laux")) and "Lua"
 end
 

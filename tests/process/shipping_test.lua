@@ -68,7 +68,7 @@ test("the .tar.gz and the .deb play, and the .deb names what it needs", function
   check_prefix(folder, "deb/usr")
   local needs = inside(folder, "dpkg-deb -f runtime_*.deb Depends")
   for package in
-    ("liblua5.4 libsdl2-2.0 libpng16 libharfbuzz libzip fonts-dejavu-core"):gmatch("%S+")
+    ("liblua5.4 libsdl2-2.0 libpng16 libharfbuzz libzip libicu"):gmatch("%S+")
   do
     check.contains(needs, package)
   end

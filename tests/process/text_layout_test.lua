@@ -57,6 +57,15 @@ test("Hindi consonants form conjuncts, and an emoji sequence is one picture", fu
     end]]
 end)
 
+test("a flag or a joiner stays with its letters where the direction changes", function()
+  kit.run [[
+    local scotland = "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}"
+    local ltr, rtl = { size = 100 }, { size = 100, direction = "rtl" }
+    check.near(width(scotland .. "a", rtl), width("🐉a", ltr), 0.01)
+    assert(width("क्\u{200d}", ltr) ~= width("क्", ltr))
+    check.near(width("क्\u{200d}", rtl), width("क्\u{200d}", ltr), 0.01)]]
+end)
+
 test("each character takes the first of a list of fonts that has it", function()
   local files = kit.blocks()
   files["r.ttf"], files["d.ttf"] = kit.installed("Roboto-Regular.ttf"), kit.installed("DejaVuSans.ttf")

@@ -1,6 +1,7 @@
 #include "render/text/fonts.h"
 
 #include "render/text/bmfont.h"
+#include "render/text/built_in_font.h"
 #include "render/text/freetype.h"
 #include "render/text/system_fonts.h"
 
@@ -39,6 +40,14 @@ void fonts_close(Fonts *fonts) {
     paragraph_cache_clear(&fonts->paragraphs);
     system_fonts_close(fonts->system);
     fonts->system = NULL;
+    face_close(fonts->built_in);
+    fonts->built_in = NULL;
+}
+
+static Face *built_in(Fonts *fonts) {
+    if (!fonts->built_in)
+        fonts->built_in = freetype_open_constant(BUILT_IN_FONT, BUILT_IN_FONT_SIZE);
+    return fonts->built_in;
 }
 
 static Face *find_installed(Fonts *fonts, uint32_t code, bool emoji) {
@@ -89,27 +98,31 @@ static bool is_mark(uint32_t code) {
            category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK;
 }
 
-/* As system_fonts_find, among the style's own fonts. */
-static Face *find_own(const Fonts *fonts, const TextStyle *style, uint32_t code, bool emoji) {
+/* With `emoji`, only a colour font will do. With a `code` of 0, any character will. */
+static bool will_do(Face *face, uint32_t code, bool emoji) {
+    return face && (face->emoji || !emoji) && (!code || face_has(face, code));
+}
+
+/* The first that will do of the fonts that every machine has: the style's, and the built-in one. */
+static Face *find_own(Fonts *fonts, const TextStyle *style, uint32_t code, bool emoji) {
     for (int i = 0; i < TEXT_MOST_FONTS && style->fonts[i]; i++) {
         Face *face = assets_at(fonts->assets, style->fonts[i])->data;
-        if ((face->emoji || !emoji) && (!code || face_has(face, code))) return face;
+        if (will_do(face, code, emoji)) return face;
     }
-    return NULL;
+    return will_do(built_in(fonts), code, emoji) ? fonts->built_in : NULL;
 }
 
 /* For a character that starts a cluster. `next` follows it, or is 0. */
 static Face *choose_for_base(Fonts *fonts, const TextStyle *style, uint32_t code, uint32_t next) {
-    if (is_invisible(code)) code = 0;
+    if (is_invisible(code)) return find_own(fonts, style, 0, false);
     bool asks_for_emoji = next == AS_EMOJI || is_skin_tone(next);
     bool emoji = asks_for_emoji || (next != AS_TEXT && is_emoji_by_default(code));
     Face *face = emoji ? find_own(fonts, style, code, true) : NULL;
-    /* The game's plain sign beats the system's picture, unless the text insists. */
+    /* A plain sign that every machine has beats the system's picture, unless the text insists. */
     Face *plain = find_own(fonts, style, code, false);
     if (!face && (plain ? asks_for_emoji : emoji)) face = find_installed(fonts, code, true);
     if (!face) face = plain ? plain : find_installed(fonts, code, false);
-    if (!face) face = find_own(fonts, style, 0, false);
-    return face ? face : find_installed(fonts, 0, false);
+    return face ? face : find_own(fonts, style, 0, false);
 }
 
 /* HarfBuzz uses a precomposed letter, such as é, where a font has that and not the accent. */

@@ -1,5 +1,6 @@
 /* The game's fonts, as assets, and the choice of a font for each character: the first of the game's
- * that has it, or else one of the system's. The system's are listed on first use. */
+ * that has it, or else the built-in font, or else one of the system's. The last two are opened on
+ * first use. */
 #pragma once
 
 #include "assets/assets.h"
@@ -13,6 +14,7 @@ extern const AssetType font_asset;
 /* Set `assets`, and leave the rest zero. */
 typedef struct Fonts {
     Assets *assets;
+    Face *built_in;
     struct SystemFonts *system;
     ParagraphCache paragraphs; /* They point to faces, so they are kept with them. */
 } Fonts;
@@ -21,6 +23,6 @@ void fonts_close(Fonts *fonts);
 
 /* Gives each of the characters a face. A letter and its accents, or
  * the parts of one emoji, share a face where they can. A character that no font has gets one that
- * shows a box for it, or NULL if there is no font at all. */
+ * shows a box for it, or NULL if memory runs out. */
 void fonts_choose(Fonts *fonts, const TextStyle *style, const uint32_t *codes, int count,
                   Face **faces);

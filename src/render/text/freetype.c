@@ -2,6 +2,7 @@
 
 #include "core/bytes.h"
 #include "core/hash.h"
+#include "os/file.h"
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
@@ -10,12 +11,18 @@
 #include <hb-ft.h>
 #include <math.h>
 
+/* Where a font's file is kept, if the face owns it: in one of these two. */
+typedef struct Storage {
+    Bytes bytes;
+    MappedFile mapped;
+} Storage;
+
 typedef struct FreeTypeFace {
     Face face;
     FT_Library library;
     FT_Face font;
-    int size;   /* The one to which `font` is set. */
-    Bytes file; /* FreeType reads it for as long as the font is open. */
+    int size;        /* The one to which `font` is set. */
+    Storage storage; /* FreeType reads it for as long as the font is open. */
 } FreeTypeFace;
 
 static uint32_t find_glyph(Face *face, uint32_t code) {
@@ -102,10 +109,15 @@ static GlyphImage render(Face *face, uint32_t glyph, int size) {
     return image;
 }
 
+static void free_storage(Storage *storage) {
+    bytes_free(&storage->bytes);
+    file_unmap(&storage->mapped);
+}
+
 static void destroy(Face *face) {
     FreeTypeFace *own = (FreeTypeFace *)face;
     if (own->library) FT_Done_FreeType(own->library);
-    bytes_free(&own->file);
+    free_storage(&own->storage);
     free(own);
 }
 
@@ -129,24 +141,20 @@ static void describe(Face *face, FT_Face font) {
     hb_face_destroy(tables);
 }
 
-/* It opens `file` if there is no `path`, and takes it over. */
-static Face *open_face(const char *path, int index, Bytes file, FT_Error *failure) {
+/* Opens a font of the file in `data`, and takes `storage` over. */
+static Face *open_face(const void *data, size_t size, int index, Storage storage,
+                       FT_Error *failure) {
     FreeTypeFace *own = calloc(1, sizeof *own);
     if (!own) {
-        bytes_free(&file);
+        free_storage(&storage);
         *failure = FT_Err_Out_Of_Memory;
         return NULL;
     }
-    own->file = file;
+    own->storage = storage;
     own->face.type = &freetype_type;
-    own->face.identity =
-        path ? hash_bytes(path, strlen(path)) + (uint64_t)index : hash_bytes(file.data, file.size);
     *failure = FT_Init_FreeType(&own->library);
-    if (!*failure) {
-        *failure = path ? FT_New_Face(own->library, path, index, &own->font)
-                        : FT_New_Memory_Face(own->library, (const FT_Byte *)file.data,
-                                             (FT_Long)file.size, index, &own->font);
-    }
+    if (!*failure)
+        *failure = FT_New_Memory_Face(own->library, data, (FT_Long)size, index, &own->font);
     if (!*failure && !FT_IS_SCALABLE(own->font) && own->font->num_fixed_sizes == 0)
         *failure = FT_Err_Invalid_File_Format;
     if (*failure) {
@@ -162,7 +170,18 @@ static Face *open_face(const char *path, int index, Bytes file, FT_Error *failur
 
 Face *freetype_open_path(const char *path, int index) {
     FT_Error ignored;
-    return open_face(path, index, (Bytes){0}, &ignored);
+    MappedFile file;
+    if (!file_map(path, &file)) return NULL;
+    Face *face = open_face(file.data, file.size, index, (Storage){.mapped = file}, &ignored);
+    if (face) face->identity = hash_bytes(path, strlen(path)) + (uint64_t)index;
+    return face;
+}
+
+Face *freetype_open_constant(const void *data, size_t size) {
+    FT_Error ignored;
+    Face *face = open_face(data, size, 0, (Storage){0}, &ignored);
+    if (face) face->identity = hash_bytes(data, size);
+    return face;
 }
 
 static bool is_sfnt(const Bytes *file) {
@@ -197,7 +216,8 @@ Face *freetype_open_bytes(Bytes file, Error *error) {
         return NULL;
     }
     FT_Error failure;
-    Face *face = open_face(NULL, 0, file, &failure);
+    Face *face = open_face(file.data, file.size, 0, (Storage){.bytes = file}, &failure);
+    if (face) face->identity = hash_bytes(file.data, file.size);
     if (failure == FT_Err_Out_Of_Memory) {
         error_set(error, "out of memory");
     } else if (failure == FT_Err_Unknown_File_Format && !sfnt) {

@@ -8,5 +8,8 @@
 /* A font of the system's. NULL if it cannot be opened. */
 Face *freetype_open_path(const char *path, int index);
 
+/* A font that is part of the program. NULL if memory runs out. */
+Face *freetype_open_constant(const void *data, size_t size);
+
 /* Takes `file` over, even on failure. An error gives the cause alone. */
 Face *freetype_open_bytes(Bytes file, Error *error);

@@ -1,14 +1,12 @@
 #include "render/text/shaper.h"
 
 #include "core/list.h"
+#include "render/text/bidi.h"
 
-#include <fribidi.h>
 #include <hb.h>
 #include <string.h>
 
 #define TAB_SPACES 4
-
-enum { FIRST_RIGHT_TO_LEFT = 0x590 };
 
 typedef struct Run {
     int start, end;
@@ -26,29 +24,6 @@ static void decode(Shaper *shaper, const char *text, size_t length) {
         shaper->bytes[shaper->count] = byte;
         shaper->codes[shaper->count++] = code;
     }
-}
-
-static bool find_levels(Shaper *shaper) {
-    Direction direction = shaper->style->direction;
-    bool mixed = direction == DIRECTION_RTL;
-    for (int i = 0; i < shaper->count; i++) mixed |= shaper->codes[i] >= FIRST_RIGHT_TO_LEFT;
-    if (!mixed || shaper->count == 0) return true;
-    FriBidiCharType *types = malloc((size_t)shaper->count * sizeof *types);
-    FriBidiBracketType *brackets = malloc((size_t)shaper->count * sizeof *brackets);
-    FriBidiParType base = direction == DIRECTION_AUTO  ? FRIBIDI_PAR_ON
-                          : direction == DIRECTION_RTL ? FRIBIDI_PAR_RTL
-                                                       : FRIBIDI_PAR_LTR;
-    bool found = types && brackets;
-    if (found) {
-        fribidi_get_bidi_types(shaper->codes, shaper->count, types);
-        fribidi_get_bracket_types(shaper->codes, shaper->count, types, brackets);
-        found = fribidi_get_par_embedding_levels_ex(types, brackets, shaper->count, &base,
-                                                    shaper->levels);
-    }
-    shaper->right_to_left = FRIBIDI_IS_RTL(base);
-    free(types);
-    free(brackets);
-    return found;
 }
 
 /* Spaces, digits and marks belong to no one script. They take that of the letter before them, or at
@@ -91,7 +66,8 @@ bool shaper_open(Shaper *shaper, Fonts *fonts, const TextStyle *style, const cha
     decode(shaper, text, length);
     fonts_choose(fonts, style, shaper->codes, shaper->count, shaper->faces);
     find_scripts(shaper);
-    return find_levels(shaper);
+    return bidi_find_levels(shaper->codes, shaper->count, style->direction, shaper->levels,
+                            &shaper->right_to_left);
 }
 
 void shaper_close(Shaper *shaper) {

@@ -1,8 +1,8 @@
 /* Turns the characters of one paragraph into glyphs, a line at a time.
  *
- * FriBidi gives each character its direction (Unicode's bidirectional algorithm, UAX #9). The
- * characters are then cut into runs of one direction, font and script, and HarfBuzz shapes each:
- * it kerns, forms ligatures, joins Arabic and reorders Indic syllables. Measures are in ems. */
+ * Each character is given its direction (bidi.h). The characters are then cut into runs of one
+ * direction, font and script, and HarfBuzz shapes each: it kerns, forms ligatures, joins Arabic and
+ * reorders Indic syllables. Measures are in ems. */
 #pragma once
 
 #include "render/text/fonts.h"

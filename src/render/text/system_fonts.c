@@ -1,82 +1,55 @@
 #include "render/text/system_fonts.h"
 
+#include "os/installed_fonts.h"
 #include "render/text/freetype.h"
 
-#include <fontconfig/fontconfig.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct Candidate {
-    FcCharSet *characters; /* NULL if the font is of no use. */
-    bool colored;
-    Face *face;
+    bool tried;
+    Face *face; /* NULL if it has not been tried, or cannot be opened. */
 } Candidate;
 
 struct SystemFonts {
-    FcConfig *config;
-    FcFontSet *set;
-    Candidate *candidates; /* One for each font of `set`. */
+    InstalledFonts *installed;
     int count;
+    Candidate candidates[];
 };
 
 SystemFonts *system_fonts_open(void) {
-    SystemFonts *system = calloc(1, sizeof *system);
-    if (!system) return NULL;
-    system->config = FcInitLoadConfigAndFonts();
-    FcPattern *pattern = FcNameParse((const FcChar8 *)"sans-serif:scalable=true");
-    if (system->config && pattern) {
-        FcResult result;
-        FcConfigSubstitute(system->config, pattern, FcMatchPattern);
-        FcDefaultSubstitute(pattern);
-        system->set = FcFontSort(system->config, pattern, FcTrue, NULL, &result);
+    int count;
+    InstalledFonts *installed = installed_fonts_open(&count);
+    SystemFonts *system = calloc(1, sizeof *system + (size_t)count * sizeof(Candidate));
+    if (!system) {
+        installed_fonts_close(installed);
+        return NULL;
     }
-    if (pattern) FcPatternDestroy(pattern);
-    if (system->set && system->set->nfont)
-        system->candidates = calloc((size_t)system->set->nfont, sizeof(Candidate));
-    if (!system->candidates) {
-        fputs("runtime: no font is installed, so some text cannot be shown\n", stderr);
-        return system;
-    }
-    system->count = system->set->nfont;
-    for (int i = 0; i < system->count; i++) {
-        FcBool outline = FcFalse, colored = FcFalse;
-        const FcPattern *font = system->set->fonts[i];
-        FcPatternGetBool(font, FC_OUTLINE, 0, &outline);
-        FcPatternGetBool(font, FC_COLOR, 0, &colored);
-        system->candidates[i].colored = colored;
-        if (outline || colored)
-            FcPatternGetCharSet(font, FC_CHARSET, 0, &system->candidates[i].characters);
-    }
+    system->installed = installed;
+    system->count = count;
     return system;
 }
 
 void system_fonts_close(SystemFonts *system) {
     if (!system) return;
     for (int i = 0; i < system->count; i++) face_close(system->candidates[i].face);
-    if (system->set) FcFontSetDestroy(system->set);
-    if (system->config) FcConfigDestroy(system->config);
-    free(system->candidates);
+    installed_fonts_close(system->installed);
     free(system);
 }
 
-static Face *open_candidate(const SystemFonts *system, int position) {
-    Candidate *candidate = &system->candidates[position];
-    if (candidate->face) return candidate->face;
-    FcChar8 *file;
-    int index = 0;
-    FcPatternGetInteger(system->set->fonts[position], FC_INDEX, 0, &index);
-    if (FcPatternGetString(system->set->fonts[position], FC_FILE, 0, &file) == FcResultMatch)
-        candidate->face = freetype_open_path((const char *)file, index);
-    if (!candidate->face) candidate->characters = NULL;
+static Face *open_candidate(SystemFonts *system, int font) {
+    Candidate *candidate = &system->candidates[font];
+    char path[PATH_SIZE];
+    int index;
+    if (!candidate->tried && installed_font_locate(system->installed, font, path, &index))
+        candidate->face = freetype_open_path(path, index);
+    candidate->tried = true;
     return candidate->face;
 }
 
 Face *system_fonts_find(SystemFonts *system, uint32_t code, bool emoji) {
-    for (int i = 0; system && i < system->count; i++) {
-        if (emoji && !system->candidates[i].colored) continue;
-        const FcCharSet *characters = system->candidates[i].characters;
-        if (!characters || (code && !FcCharSetHasChar(characters, code))) continue;
-        Face *face = open_candidate(system, i);
+    for (int font = 0; system && font < system->count; font++) {
+        if (!installed_font_has(system->installed, font, code, emoji)) continue;
+        Face *face = open_candidate(system, font);
         if (face) return face;
     }
     return NULL;

@@ -23,7 +23,7 @@ typedef struct TextStyle {
     float size;  /* Of the font's em. */
     float width; /* Lines wrap at it and align within it. With 0 they align about x. */
     Align align;
-    AssetId fonts[TEXT_MOST_FONTS]; /* Tried in order, up to a 0, before the system's. */
+    AssetId fonts[TEXT_MOST_FONTS]; /* Tried in order, up to a 0, before the built-in one. */
     float line_height;              /* In ems; 0 for the usual. */
     Direction direction;
     char language[12]; /* A BCP 47 tag such as "tr", for fonts whose letters depend on it. */

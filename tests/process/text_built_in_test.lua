@@ -1,0 +1,55 @@
+-- The built-in font, on a machine with no font installed.
+local check = require "check"
+local kit = require "paint_kit"
+local shell = require "shell"
+local test = check.test
+
+local SAMPLES = [[{
+  "AVATAR Today: fine, 1234567890!", "Łódź, Şişli, Việt Nam, ə, e\u{301}", "Καλημέρα", "Привет, ґанок, Қазақ",
+  "שָׁלוֹם", "مرحبًا أيها المسافر! لا ٢٥ پژگ", "“€5” – … ™ № ½ ← ⬆ ≤ ∞ ⌘ ┌─┐ ▶ ♥ ★ ✓ ⚡", "\xff",
+}]]
+
+-- Runs `body`, and gives what it printed and the bytes of its screenshot.
+local function run(body, installed)
+  local folder <close> = shell.folder {
+    ["main.lua"] = "local g, samples = rt.gfx, " .. SAMPLES .. body,
+    ["whole.ttf"] = kit.installed("DejaVuSans.ttf"),
+    ["fonts.conf"] = "<fontconfig><cachedir>.</cachedir></fontconfig>",
+  }
+  if not installed then folder.environment = "FONTCONFIG_FILE=" .. shell.quote(folder.path .. "/fonts.conf") end
+  local result = folder:run("main.lua", "--headless", "--ticks", "1", "--screenshot", "shot.png")
+  check.equal(result.err .. result.status, "0")
+  return result.out, shell.read(folder.path .. "/shot.png")
+end
+
+local SHOW = [[
+  local options = { size = 20, font = %s }
+  for _, text in ipairs(samples) do print(g.measure(text, options)) end
+  function rt.draw() g.text(table.concat(samples, "\n"), 10, 10, options) end]]
+
+test("it measures and paints as the whole of DejaVu Sans does, whatever is installed", function()
+  local measures, picture = run(SHOW:format("g.font('whole.ttf')"))
+  for _, installed in ipairs { false, true } do
+    local own_measures, own_picture = run(SHOW:format("nil"), installed)
+    check.equal(own_measures, measures)
+    assert(own_picture == picture, "the pictures differ")
+  end
+  assert(picture ~= select(2, run("function rt.draw() end")))
+end)
+
+test("its measures, on which replays depend, are fixed", function()
+  local widths = run "for _, text in ipairs(samples) do print(math.floor(g.measure(text, { size = 2048 }) + 0.5)) end"
+  check.equal((widths:gsub("\n", " ")), "34465 26002 10263 22885 4532 25356 45381 2100 ")
+end)
+
+test("a character that it lacks comes from the system, or else is a box", function()
+  local body = [[
+    print(g.measure("語", { size = 2048 }) // 1)
+    function rt.draw() g.text("語", 10, 10) end]]
+  local box, picture = run(body)
+  check.equal(box, "1229.0\n")
+  assert(picture ~= select(2, run("function rt.draw() end")))
+  check.equal(run(body, true), "2048.0\n")
+end)
+
+check.done()
