@@ -4,6 +4,7 @@ project(runtime VERSION 0.2.0 LANGUAGES C)
 option(RUNTIME_SANITIZE "Build with AddressSanitizer, UBSan and assertions" OFF)
 option(RUNTIME_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(RUNTIME_WERROR "Treat warnings as errors" OFF)
+set(RUNTIME_PLAYER "" CACHE PATH "Build a self-contained player into this folder: see players/build")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -34,8 +35,9 @@ if(RUNTIME_SANITIZE_THREADS)
 endif()
 
 include(GNUInstallDirs)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
+include(cmake/notices.cmake)
+include(cmake/libraries.cmake)
+find_libraries(SDL sdl2>=2.0.18)
 
 # Makes the C files in and under the calling folder a library, which is named after the folder.
 # The arguments are passed to target_link_libraries.
@@ -61,30 +63,11 @@ add_subdirectory(src/sim)
 add_subdirectory(src/tools)
 add_subdirectory(src/app)
 
-install(TARGETS runtime)
-install(DIRECTORY games/ DESTINATION ${CMAKE_INSTALL_DATADIR}/runtime/examples PATTERN ".*" EXCLUDE)
-install(DIRECTORY lua/meta/ DESTINATION ${CMAKE_INSTALL_DATADIR}/runtime/annotations)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN runtime.1 EXCLUDE)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES docs/runtime.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-
-find_program(DPKG_PROGRAM dpkg)
-set(CPACK_GENERATOR TGZ)
-if(DPKG_PROGRAM)
-  list(APPEND CPACK_GENERATOR DEB)
+if(RUNTIME_PLAYER)
+  return()
 endif()
-set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The runtime project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "plays 2D Lua games, which you edit as they run")
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "A game runtime with its own physics, live reloading, rewinding and replays.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libfontconfig1, fonts-dejavu-core, fonts-wqy-microhei, fonts-noto-color-emoji, libgl1, \
-libegl1, libegl-mesa0, libgl1-mesa-dri")
-include(CPack)
+
+include(cmake/packages.cmake)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(CHECK_FOUND)

@@ -1,5 +1,5 @@
-/* `runtime pack`. The pack is written under a temporary name, and the game is loaded from it as a
- * check. Only if that works is it renamed to the output. */
+/* `runtime pack`. The game's zip is written under a temporary name, and the game is loaded from it
+ * as a check. Only if that works is the player added, and the result renamed to the output. */
 #include "app/commands.h"
 #include "assets/file.h"
 #include "assets/packer.h"
@@ -19,6 +19,7 @@ typedef struct Packing {
     const Options *options;
     Folder folder;
     Selection selection;
+    Bytes head, zip; /* The pack is these two, one after the other. */
     char draft[PATH_SIZE + 64];
 } Packing;
 
@@ -65,23 +66,47 @@ static bool check_output(const char *path, Error *error) {
            error_set(error, "%s: it exists and is not a packed game, so it is left as it is", path);
 }
 
-static bool write_draft(const Packing *packing, Error *error) {
+/* Refuses a name under which the system that the pack is for would not know what it is. */
+static bool check_extension(const Options *options, Error *error) {
+    const char *output = options->output, *name = target_name(options->target);
+    const char *needed = options->target == TARGET_WEB       ? ".zip"
+                         : options->target == TARGET_WINDOWS ? ".exe"
+                                                             : NULL;
+    if (needed) {
+        return file_has_extension(output, needed) ||
+               error_set(error, "%s: the name of a pack for %s must end in %s", output, name,
+                         needed);
+    }
+    return options->target == TARGET_HERE ||
+           !(file_has_extension(output, ".zip") || file_has_extension(output, ".exe")) ||
+           error_set(error, "%s: a pack for %s is a program, so it cannot end in .zip or .exe",
+                     output, name);
+}
+
+static bool write_draft(const Packing *packing, const Bytes *pieces, int count, bool executable,
+                        Error *error) {
     const char *output = packing->options->output;
-    bool bare = file_has_extension(output, ".zip");
+    Error cause;
+    return (file_make_folders(output, &cause) &&
+            file_replace(packing->draft, pieces, count, executable, &cause)) ||
+           error_set(error, "%s: %s", output, cause.message);
+}
+
+static bool zip_game(Packing *packing, Error *error) {
     Manifest manifest = packing->folder.game;
     manifest.memory = (int64_t)(packing->options->game.memory / MEBIBYTE);
-    Bytes pieces[2] = {0};
-    Error cause;
-    bool good = packer_zip(&packing->folder, &packing->selection, &manifest, &pieces[1], error);
-    if (good) {
-        good = ((bare || pack_make_head(pieces[1].size, &pieces[0], &cause)) &&
-                file_make_folders(output, &cause) &&
-                file_replace(packing->draft, pieces, 2, !bare, &cause)) ||
-               error_set(error, "%s: %s", output, cause.message);
-    }
-    bytes_free(&pieces[0]);
-    bytes_free(&pieces[1]);
-    return good;
+    return packer_zip(&packing->folder, &packing->selection, &manifest, &packing->zip, error) &&
+           write_draft(packing, &packing->zip, 1, false, error);
+}
+
+/* Makes what goes before the game's zip. It may show the title and the icon of the loaded `game`.
+ */
+static bool make_head(Packing *packing, Game *game, Error *error) {
+    (void)game;
+    const Options *options = packing->options;
+    if (options->target == TARGET_HERE && file_has_extension(options->output, ".zip")) return true;
+    return player_read_program(options->target, &packing->head, error) &&
+           pack_mark_head(&packing->head, packing->zip.size, error);
 }
 
 /* The FolderListener of the trial. It catches names that the game puts together as it loads. */
@@ -112,6 +137,7 @@ static bool try_to_load(Packing *packing, Error *error) {
                          packing->options->game.path);
     }
     watchdog_stop();
+    good = good && make_head(packing, game, error);
     game_close(game);
     free(game);
     return good;
@@ -121,14 +147,17 @@ static bool pack(Packing *packing, Error *error) {
     const char *game = packing->options->game.path, *output = packing->options->output;
     if (!folder_open(&packing->folder, game, error)) return false;
     if (packing->folder.pack) return error_set(error, "%s: it is packed already", game);
-    if (!check_output(output, error) ||
+    if (!check_extension(packing->options, error) || !check_output(output, error) ||
+        !player_check(packing->options->target, error) ||
         !selection_make(&packing->selection, &packing->folder, error)) {
         return false;
     }
     print_selection(&packing->selection);
-    bool loads = write_draft(packing, error) && try_to_load(packing, error);
+    bool loads = zip_game(packing, error) && try_to_load(packing, error);
     print_warnings(&packing->selection);
     if (!loads) return false;
+    Bytes pieces[] = {packing->head, packing->zip};
+    if (packing->head.size && !write_draft(packing, pieces, 2, true, error)) return false;
     if (!file_rename(packing->draft, output))
         return error_set(error, "%s: %s", output, strerror(errno));
     print_summary(&packing->selection, output);
@@ -141,6 +170,8 @@ int command_pack(const Options *options) {
              file_folder_length(options->output), options->output, process_id());
     Error error;
     bool good = pack(&packing, &error);
+    bytes_free(&packing.head);
+    bytes_free(&packing.zip);
     selection_free(&packing.selection);
     folder_close(&packing.folder);
     if (good) return 0;

@@ -1,22 +1,13 @@
 #include "app/commands.h"
-#include "os/file.h"
-#include "os/process.h"
+#include "app/installation.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* Looks for walls.lua relative to the executable: first as in an installed tree, then as in the
  * source tree. */
 static bool find_examples(char examples[static PATH_SIZE]) {
-    static const char *const places[] = {RUNTIME_EXAMPLES, "../games"};
-    char self[PATH_SIZE], guess[2 * PATH_SIZE];
-    if (!file_resolve_path(process_executable(), self)) return false;
-    *strrchr(self, '/') = '\0';
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        snprintf(guess, sizeof guess, "%s/%s/walls.lua", self, places[i]);
-        if (file_resolve_path(guess, examples)) return true;
-    }
-    return false;
+    return find_beside_executable(RUNTIME_EXAMPLES, "walls.lua", examples) ||
+           find_beside_executable("../games", "walls.lua", examples);
 }
 
 int command_welcome(const Options *options) {

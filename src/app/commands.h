@@ -10,6 +10,6 @@ int command_welcome(const Options *options);
 /* `runtime new FOLDER`: writes a starter game. If any of its files exists, it writes none. */
 int command_new(const Options *options);
 
-/* `runtime pack GAME -o FILE`: writes one executable, or a zip file. If it fails, FILE is left as
- * it was. */
+/* `runtime pack GAME [--for SYSTEM] -o FILE`: writes one executable, or a zip file. If it fails,
+ * FILE is left as it was. */
 int command_pack(const Options *options);

@@ -3,6 +3,7 @@
 #include "app/finish.h"
 #include "app/frame_loop.h"
 #include "app/headless.h"
+#include "app/notices.h"
 #include "bindings/config.h"
 #include "physics/dynamics/step.h"
 #include "platform/window.h"
@@ -48,6 +49,8 @@ int main(int argc, char **argv) {
         options_print_help(&options);
     } else if (options.version) {
         puts("runtime " RUNTIME_VERSION);
+    } else if (options.notices) {
+        fputs((const char *)notices, stdout);
     } else {
         status = tasks[options.task](&options);
     }

@@ -15,11 +15,13 @@
 static const char usage[] =
     "Usage: runtime GAME [options] [-- arguments]\n"
     "       runtime new FOLDER\n"
-    "       runtime pack GAME -o FILE\n"
+    "       runtime pack GAME [--for SYSTEM] -o FILE\n"
     "\n"
     "Plays GAME, a .lua file, a folder with main.lua or a packed game, and applies each edit as "
     "you\n"
-    "save it. `new` makes a game to start from. `pack` makes one executable, or a FILE.zip.\n";
+    "save it. `new` makes a game to start from. `pack` makes one file to give to players,\n"
+    "for the SYSTEM web, windows, linux or linux-arm64. Without --for, it makes a copy of this\n"
+    "executable that plays the game, or a FILE.zip of the game alone.\n";
 
 static const char flag_help[] =
     "  --headless          no window, sound or file watching; unpaced; a script error exits 1\n"
@@ -37,6 +39,7 @@ static const char flag_help[] =
     "  --history MIB       the most memory to keep for rewinding (default 256)\n"
     "  --fps N             draw at most N frames a second (headless: N to a second of play)\n"
     "  --threads N         use at most N threads for the physics (default: one a core, up to 8)\n"
+    "  --notices           print the licences of the libraries and the font that are built in\n"
     "  --help, --version\n";
 
 void options_print_help(const Options *options) {
@@ -56,6 +59,7 @@ typedef enum Flag {
     FLAG_HEADLESS,
     FLAG_HELP,
     FLAG_VERSION,
+    FLAG_NOTICES,
     FLAG_TICKS, /* This flag and all that follow it take a value. */
     FLAG_SEED,
     FLAG_REPLAY,
@@ -69,13 +73,14 @@ typedef enum Flag {
     FLAG_FPS,
     FLAG_THREADS,
     FLAG_OUTPUT,
+    FLAG_FOR,
     FLAG_COUNT
 } Flag;
 
 static const char *const flag_names[FLAG_COUNT] = {
-    "--headless", "--help",       "--version", "--ticks",    "--seed",     "--replay",
-    "--record",   "--screenshot", "--eval",    "--save-dir", "--watchdog", "--memory",
-    "--history",  "--fps",        "--threads", "-o"};
+    "--headless", "--help",    "--version",    "--notices", "--ticks",    "--seed",
+    "--replay",   "--record",  "--screenshot", "--eval",    "--save-dir", "--watchdog",
+    "--memory",   "--history", "--fps",        "--threads", "-o",         "--for"};
 
 static bool find_flag(const char *word, Flag *flag, Error *error) {
     if (strcmp(word, "-h") == 0) word = "--help";
@@ -105,6 +110,7 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
     options->game.headless = values[FLAG_HEADLESS];
     options->help = values[FLAG_HELP];
     options->version = values[FLAG_VERSION];
+    options->notices = values[FLAG_NOTICES];
     options->game.replay = values[FLAG_REPLAY];
     options->game.record = values[FLAG_RECORD];
     options->game.save_dir = values[FLAG_SAVE_DIR];
@@ -139,17 +145,18 @@ static bool read_values(Options *options, const char *const values[FLAG_COUNT], 
         return false;
     }
     options->output = values[FLAG_OUTPUT];
-    return true;
+    return !values[FLAG_FOR] || target_from_name(values[FLAG_FOR], &options->target, error);
 }
 
 /* Refuses flags that do not apply to the task, and checks that its required arguments are there. */
 static bool check_task(const Options *options, const char *const values[FLAG_COUNT], Error *error) {
     Task task = options->task;
-    if (options->help || options->version || task == TASK_WELCOME) return true;
+    if (options->help || options->version || options->notices || task == TASK_WELCOME) return true;
     for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
         bool for_loading = flag == FLAG_WATCHDOG || flag == FLAG_MEMORY;
-        bool fits = flag == FLAG_OUTPUT ? task == TASK_PACK
-                                        : task == TASK_PLAY || (task == TASK_PACK && for_loading);
+        bool fits = flag == FLAG_OUTPUT || flag == FLAG_FOR
+                        ? task == TASK_PACK
+                        : task == TASK_PLAY || (task == TASK_PACK && for_loading);
         if (values[flag] && !fits) {
             return error_set(error, "%s is not for %s", flag_names[flag],
                              task == TASK_PLAY  ? "playing"

@@ -3,6 +3,7 @@
  * The strings in Options point into argv. They are NULL for options that were not given. */
 #pragma once
 
+#include "app/players.h"
 #include "core/error.h"
 #include "sim/game_options.h"
 
@@ -16,9 +17,10 @@ typedef struct Options {
     Task task;
     const char *program; /* argv[0], for messages. */
     const char *output;  /* -o, for `runtime pack`. */
+    Target target;       /* --for, likewise. */
     GameOptions game;
     const char *screenshot, *eval;
-    bool help, version;
+    bool help, version, notices;
     int64_t ticks;   /* Stop after this many; -1 for no limit. */
     double fps;      /* 0 means the display's rate in a window, and one frame a tick headless. */
     int64_t threads; /* For the physics. 0 means as many as suit the machine. */

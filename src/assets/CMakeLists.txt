@@ -1,2 +1,2 @@
-pkg_check_modules(FILES REQUIRED IMPORTED_TARGET libzip libutf8proc)
-add_layer(PUBLIC core PRIVATE PkgConfig::FILES)
+find_libraries(FILES libzip libutf8proc)
+add_layer(PUBLIC core PRIVATE Libraries::FILES)

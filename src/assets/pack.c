@@ -2,7 +2,6 @@
 
 #include "assets/file.h"
 #include "assets/spelling.h"
-#include "os/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -42,18 +41,17 @@ static const char *find_marker(const char *file, size_t size) {
     return NULL;
 }
 
-bool pack_make_head(size_t size, Bytes *executable, Error *error) {
-    if (!file_read(process_executable(), executable, error)) return false;
+bool pack_mark_head(Bytes *executable, size_t size, Error *error) {
     const char *marker = find_marker(executable->data, executable->size);
     uint64_t place[] = {executable->size, size};
     if (marker)
         memcpy(executable->data + (marker - executable->data) + SIGNATURE_SIZE, place,
                sizeof place);
-    return marker || error_set(error, "this runtime has been altered, and cannot be copied");
+    return marker || error_set(error, "the runtime has been altered, and cannot be copied");
 }
 
 static bool is_executable(const char *start) {
-    return memcmp(start, "\177ELF", 4) == 0;
+    return memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "MZ\x90\0", 4) == 0;
 }
 
 bool pack_may_be(const char *path) {

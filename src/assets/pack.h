@@ -41,6 +41,6 @@ typedef enum ReadResult { READ_OK, READ_MISSING, READ_FAILED } ReadResult;
 ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error);
 bool pack_list(Pack *pack, const char *name, Bytes *names, Error *error);
 
-/* Makes the first part of a packed executable: a copy of the running runtime, patched to play the
- * zip of `size` bytes that will be appended to it. The caller frees `executable`. */
-bool pack_make_head(size_t size, Bytes *executable, Error *error);
+/* Makes a copy of a runtime's executable the first part of a packed game, by patching it to play
+ * the zip of `size` bytes that will be appended to it. */
+bool pack_mark_head(Bytes *executable, size_t size, Error *error);

@@ -1,5 +1,5 @@
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-add_layer(PUBLIC audio core physics render script tilemap PRIVATE PkgConfig::STB)
+find_libraries(STB stb)
+add_layer(PUBLIC audio core physics render script tilemap PRIVATE Libraries::STB)
 
 # Loading two numbers at once, just after they were stored one by one, stalls the processor. In this
 # file that took a tenth of a sprite's whole cost.

@@ -1,2 +1,2 @@
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-add_layer(PUBLIC core PkgConfig::SDL PRIVATE PkgConfig::UTF8PROC)
+find_libraries(UTF8PROC libutf8proc)
+add_layer(PUBLIC core Libraries::SDL PRIVATE Libraries::UTF8PROC)

@@ -1,11 +1,12 @@
-pkg_check_modules(GFX REQUIRED IMPORTED_TARGET freetype2 harfbuzz icu-uc libunibreak expat
-                  libpng libjpeg libwebp libwebpdemux stb)
-add_layer(PUBLIC core assets PRIVATE PkgConfig::SDL PkgConfig::GFX)
+find_libraries(GFX freetype2 harfbuzz icu-uc libunibreak expat libpng libjpeg libwebp
+               libwebpdemux stb)
+add_layer(PUBLIC core assets PRIVATE Libraries::SDL Libraries::GFX)
 
 # Only the headers of OpenGL ES and EGL are needed: their libraries are loaded at run time.
-find_path(GLES_HEADERS GLES3/gl3.h REQUIRED)
-find_path(EGL_HEADERS EGL/egl.h REQUIRED)
-target_include_directories(render SYSTEM PRIVATE ${GLES_HEADERS} ${EGL_HEADERS})
+find_headers(GLES glesv2 GLES3/gl3.h)
+find_headers(EGL egl EGL/egl.h)
+find_headers(QOI qoi qoi.h)
+target_link_libraries(render PRIVATE Libraries::GLES Libraries::EGL Libraries::QOI)
 
 file(GLOB shaders CONFIGURE_DEPENDS gl/*.vert gl/*.frag)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/glsl.c)

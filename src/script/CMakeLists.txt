@@ -1,5 +1,10 @@
-pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
-add_layer(PUBLIC core assets PkgConfig::LUA)
+set(lua lua5.4)
+if(NOT RUNTIME_PLAYER)
+  pkg_search_module(SYSTEM_LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
+  set(lua ${SYSTEM_LUA_MODULE_NAME})
+endif()
+find_libraries(LUA ${lua})
+add_layer(PUBLIC core assets Libraries::LUA)
 
 set(lua_root ${PROJECT_SOURCE_DIR}/lua)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS ${lua_root}/*)

@@ -1,2 +1,2 @@
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat libcjson zlib libzstd)
-add_layer(PUBLIC core assets PRIVATE PkgConfig::FORMATS)
+find_libraries(FORMATS expat libcjson zlib libzstd)
+add_layer(PUBLIC core assets PRIVATE Libraries::FORMATS)

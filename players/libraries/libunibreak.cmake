@@ -1,0 +1,3 @@
+debian_source(libunibreak trixie)
+add_notice(libunibreak ${source}/LICENCE)
+static_library(FILES src/linebreak*.c src/unibreak*.c src/eastasianwidthdef.c HEADERS src)

@@ -1,0 +1,3 @@
+debian_source(xxhash)
+add_notice(xxHash ${source}/LICENSE)
+static_library(FILES xxhash.c HEADERS .)

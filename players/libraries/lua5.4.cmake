@@ -1,0 +1,15 @@
+debian_source(lua5.4)
+add_notice(Lua ${source}/src/lua.h FROM "\\* Copyright \\(C\\) 1994.*DEALINGS IN THE SOFTWARE\\.\n")
+generate_file(lua5.4-deb-multiarch.h "#define DEB_HOST_MULTIARCH \"none\"\n")
+static_library(FILES src/*.c EXCEPT "/luac?\\.c$" HEADERS src OPTIONS -O2)
+# As in Debian's own build, which authors play with.
+target_compile_definitions(lib_lua5.4 PRIVATE LUA_COMPAT_5_3)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_compile_definitions(lib_lua5.4 PRIVATE LUA_USE_POSIX)
+  # The watchdog tells Lua's code from the rest by its section: see os/interrupt.h.
+  target_compile_options(lib_lua5.4 PRIVATE -fno-function-sections -fno-reorder-functions
+                         -fno-reorder-blocks-and-partition)
+  add_custom_command(
+    TARGET lib_lua5.4 POST_BUILD
+    COMMAND ${CMAKE_OBJCOPY} --rename-section .text=interruptible $<TARGET_FILE:lib_lua5.4>)
+endif()

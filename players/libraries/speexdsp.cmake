@@ -1,0 +1,10 @@
+debian_source(speexdsp)
+add_notice(SpeexDSP ${source}/COPYING)
+set(INCLUDE_STDINT "#include <stdint.h>")
+foreach(bits 16 32)
+  set(SIZE${bits} int${bits}_t)
+  set(USIZE${bits} uint${bits}_t)
+endforeach()
+configure_file(${source}/include/speex/speexdsp_config_types.h.in
+               ${generated}/speexdsp_config_types.h)
+static_library(FILES libspeexdsp/resample.c HEADERS include DEFINE FLOATING_POINT EXPORT= OPTIONS -O2)

@@ -1,0 +1,3 @@
+# The Linux player for x86-64.
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+include(${CMAKE_CURRENT_LIST_DIR}/old_glibc.cmake)
