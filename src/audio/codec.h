@@ -24,12 +24,14 @@ bool check_ogg_pages(const Bytes *file, Error *error);
 
 /* Samples are 16 bits, and channels are interleaved. An error gives only the cause. */
 typedef struct Codec {
-    /* Finds the file's format and length, and checks it for damage. */
-    bool (*measure)(const Bytes *file, SoundFormat *format, Error *error);
+    /* Finds the file's format and length, and checks it for damage. It may cut out of the file
+     * what is not sound. */
+    bool (*measure)(Bytes *file, SoundFormat *format, Error *error);
     /* Opens a decoder on a file that has passed `measure`, or returns NULL. The cursor must outlive
      * it. */
     void *(*open)(Cursor *cursor);
-    /* Decodes up to `size` bytes. Returns how many it wrote: 0 at the end or on an error. */
+    /* Decodes up to `size` bytes. Returns how many it wrote: 0 on an error. It is not asked for
+     * more than the measured length. */
     size_t (*read)(void *decoder, int16_t *samples, size_t size);
     void (*seek)(void *decoder, int64_t frame);
     void (*close)(void *decoder);

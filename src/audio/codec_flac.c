@@ -122,7 +122,7 @@ static bool decode_block(Flac *flac) {
 }
 
 /* Decodes the whole file, since only that checks its blocks' checksums. */
-static bool measure_flac(const Bytes *file, SoundFormat *format, Error *error) {
+static bool measure_flac(Bytes *file, SoundFormat *format, Error *error) {
     Cursor cursor = {.file = file};
     Flac *flac = open_flac(&cursor);
     if (!flac) return error_set(error, "it is damaged or cut short");

@@ -26,7 +26,7 @@ static void close_opus(void *decoder) {
     op_free(decoder);
 }
 
-static bool measure_opus(const Bytes *file, SoundFormat *format, Error *error) {
+static bool measure_opus(Bytes *file, SoundFormat *format, Error *error) {
     if (!check_ogg_pages(file, error)) return false;
     Cursor cursor = {.file = file};
     OggOpusFile *decoder = open_opus(&cursor);

@@ -31,7 +31,7 @@ static void close_vorbis(void *decoder) {
     free(decoder);
 }
 
-static bool measure_vorbis(const Bytes *file, SoundFormat *format, Error *error) {
+static bool measure_vorbis(Bytes *file, SoundFormat *format, Error *error) {
     if (!check_ogg_pages(file, error)) return false;
     Cursor cursor = {.file = file};
     OggVorbis_File *decoder = open_vorbis(&cursor);

@@ -223,7 +223,7 @@ static bool decode_file(Sound *sound, uint32_t variant, Error *error) {
     sound->codec = choose_codec(file);
     if (!sound->codec)
         return error_set(error, "it is not a WAV, FLAC, Ogg Vorbis, Opus or MP3 sound");
-    return sound->codec->measure(file, &sound->format, error) &&
+    return sound->codec->measure(&sound->bytes, &sound->format, error) &&
            check_format(sound->format, error) &&
            (variant == SOUND_MUSIC || decode_whole(sound, error));
 }

@@ -33,3 +33,8 @@ add_custom_command(
   COMMENT "Embedding the font"
   VERBATIM)
 target_sources(render PRIVATE ${font})
+
+# The font holds the text of its own licence.
+file(STRINGS ${DEJAVU_SANS} licence NEWLINE_CONSUME REGEX "Permission is hereby granted")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/font_licence.txt "${licence}\n")
+add_notice("DejaVu Sans" ${CMAKE_CURRENT_BINARY_DIR}/font_licence.txt FROM "Fonts are .*")

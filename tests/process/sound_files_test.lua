@@ -101,6 +101,35 @@ test("FLAC, Opus and an MP3 after zeros have their exact length", function()
   check.equal(table.concat(musics, " "), "0.5 0.5 0.5 0.5 0.5 0.5")
 end)
 
+test("an MP3's length counts all of its frames and nothing else, less the encoder's silence", function()
+  -- After its Info frame the tone has 21 frames of 1152 samples, of which 22050 are not silence.
+  local bare = MP3:sub((MP3:find("\xff\xfb", 5, true)))
+  local function id3(body) return "ID3\3\0\0\0\0" .. string.char(#body >> 7, #body & 127) .. body end
+  local function ape(flags) return string.pack("<c8I4I4I4I4I8", "APETAGEX", 2000, #bare + 32, 1, flags, 0) end
+  local function silent(header, size) return (header .. ("\0"):rep(size - 4)):rep(10) end
+  local cases = {
+    { bare, 21 * 1152 },
+    { bare:sub(1, -2), 20 * 1152 },
+    { id3("") .. bare:sub(2), 20 * 1152 },
+    { MP3:gsub("LAME", "\0\0\0\0", 1), 21 * 1152 - 529 },
+    { MP3 .. id3(bare) .. bare, 22050 + 21 * 1152 },
+    { id3(bare) .. MP3 .. ape(0xa0000000) .. bare .. ape(0x80000000), 22050 },
+    { MP3 .. ("\0"):rep(5000) .. "\xff\xfb\x90\0" .. ("\0"):rep(5000), 22050 },
+    { silent("\xff\xfb\0\0", 300), 11520 }, -- in the free format
+    { silent("\xff\xfd\x80\0", 417), 11520 }, -- Layer II
+    { MP3 .. silent("\xff\xf3\x80\xc0", 208), 22050 + 11520 }, -- mono at half the rate
+  }
+  local contents = {}
+  for i, case in ipairs(cases) do
+    contents[i] = case[1]
+  end
+  local sounds, musics = load_all(contents)
+  for i, case in ipairs(cases) do
+    check.near(tonumber(sounds[i]) * 44100, case[2], 0.001, "case " .. i)
+    check.equal(musics[i], sounds[i])
+  end
+end)
+
 test("a FLAC file cut anywhere is refused", function()
   local contents = {}
   for length = 4, #FLAC - 1, #FLAC // 40 do
