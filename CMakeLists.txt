@@ -39,11 +39,24 @@ include(cmake/notices.cmake)
 include(cmake/libraries.cmake)
 find_libraries(SDL sdl2>=2.0.18)
 
+# Lists the C files in and under the calling folder. NAME_web.c is only for the web player, where
+# it takes the place of NAME.c.
+function(find_sources result)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  set(left_out ${sources})
+  list(FILTER left_out INCLUDE REGEX "_web\\.c$")
+  if(EMSCRIPTEN)
+    list(TRANSFORM left_out REPLACE "_web\\.c$" .c)
+  endif()
+  list(REMOVE_ITEM sources "" ${left_out})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
 # Makes the C files in and under the calling folder a library, which is named after the folder.
 # The arguments are passed to target_link_libraries.
 function(add_layer)
   get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  find_sources(sources)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${name} ${ARGN})

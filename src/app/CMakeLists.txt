@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+find_sources(sources)
 add_executable(runtime ${sources})
 target_link_libraries(runtime PRIVATE sim tools)
 

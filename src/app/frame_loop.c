@@ -3,16 +3,16 @@
 #include "app/finish.h"
 #include "core/assert.h"
 #include "os/clock.h"
-#include "platform/screensaver.h"
 #include "sim/pacer.h"
 #include "tools/tools.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* How many seconds a slow tick may keep the window from closing, so that rt.closing can run. */
 #define CLOSE_PATIENCE 3
 
-typedef struct Loop {
+struct Loop {
     const Options *options;
     Game *game;
     Session session;
@@ -21,7 +21,8 @@ typedef struct Loop {
     Renderer *renderer; /* NULL until it is first needed, and after the device is lost. */
     Pacer pacer;
     double last_frame, next_frame; /* When one began and the next is due, by clock_now. */
-} Loop;
+    bool broken; /* The window or the renderer has failed. An error in the game does not set it. */
+};
 
 static bool out_of_ticks(const Loop *loop) {
     return loop->game->log_tick == loop->options->ticks;
@@ -108,10 +109,10 @@ static void update_devices(Loop *loop) {
     devices->sends_repeats = host->repeats_wanted;
     for (int pad = 0; pad < PLAYER_COUNT; pad++) {
         Rumble *rumble = &host->rumbles[pad];
-        if (rumble->wanted) devices_rumble(devices, pad, rumble->strength, rumble->seconds);
+        if (rumble->wanted) window_rumble(&loop->window, pad, rumble->strength, rumble->seconds);
         rumble->wanted = false;
     }
-    screensaver_hold_off(loop->window.handle, is_in_play(loop) && !devices->held.unfocused);
+    window_keep_awake(&loop->window, is_in_play(loop) && !devices->held.unfocused);
     window_set_close_patience(host->has_closing && is_in_play(loop) ? CLOSE_PATIENCE : 0);
 }
 
@@ -175,32 +176,68 @@ static void wait_for_next_frame(Loop *loop) {
     }
 }
 
-/* False if the window or the renderer failed. An error in the game is not such a failure. */
-static bool play(Loop *loop, Error *error) {
+static bool load_and_show(Loop *loop, Error *error) {
     Game *game = loop->game;
     if (!loop->options->game.replay) game->layout = loop->window.devices.held.layout;
-    game->clipboard.get = keyboard_get_clipboard;
-    game->clipboard.set = keyboard_set_clipboard;
+    game->clipboard.get = window_get_clipboard;
+    game->clipboard.set = window_set_clipboard;
     session_start(&loop->session);
     update_devices(loop);
     if (!loop->session.over && !show_window(loop, error)) return false;
     loop->last_frame = loop->next_frame = clock_now();
-    while (!loop->session.over) {
-        handle_commands(loop, window_poll(&loop->window));
-        if (!loop->session.over) session_follow_files(&loop->session);
-        update_and_draw(loop);
-        audio_sync_pause(&loop->session.audio_sync, !is_in_play(loop));
-        audio_sync_follow(&loop->session.audio_sync, loop->game);
-        if (!present(loop, error)) return false;
-        if (!loop->session.over && !loop->session.redo.active) wait_for_next_frame(loop);
+    return true;
+}
+
+/* Reports a failure of the window or the renderer. Returns false. */
+static bool give_up(Loop *loop, const Error *error) {
+    fprintf(stderr, "runtime: %s\n", error->message);
+    loop->broken = true;
+    return false;
+}
+
+Loop *loop_open(Game *game, const Options *options) {
+    Loop *loop = malloc(sizeof *loop);
+    if (!loop) {
+        fputs("runtime: out of memory\n", stderr);
+        return NULL;
     }
-    return ensure_renderer(loop, error);
+    *loop = (Loop){options, .game = game, .session.game = game};
+    loop->tools = tools_create(&loop->session, &loop->window, &loop->renderer);
+    Error error = {"out of memory"};
+    bool connected =
+        loop->tools && window_connect(&loop->window, tools_log_input, loop->tools, &error);
+    loop->window.filter = tools_take_event;
+    if (connected && !session_open(&loop->session, game, &options->game, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        loop->broken = true;
+    } else if (connected && load_and_show(loop, &error)) {
+        return loop;
+    } else {
+        give_up(loop, &error);
+    }
+    loop_close(loop);
+    return NULL;
+}
+
+bool loop_frame(Loop *loop) {
+    if (loop->session.over) return false;
+    handle_commands(loop, window_poll(&loop->window));
+    if (!loop->session.over) session_follow_files(&loop->session);
+    update_and_draw(loop);
+    audio_sync_pause(&loop->session.audio_sync, !is_in_play(loop));
+    audio_sync_follow(&loop->session.audio_sync, loop->game);
+    Error error;
+    return present(loop, &error) ? !loop->session.over : give_up(loop, &error);
+}
+
+bool loop_has_stopped(const Loop *loop) {
+    return loop->session.notices.trouble == TROUBLE_STOPPED;
 }
 
 /* Ends the recording, and does --screenshot and --eval. Returns the exit status. */
 static int finish(Loop *loop) {
     Session *session = &loop->session;
-    SDL_FlushEvent(SDL_QUIT); /* Left in the queue, it would interrupt a long --eval. */
+    window_forget_close(); /* The request would interrupt a long --eval. */
     if (session->redo.active) session_cancel_redo(session);
     bool failed = session->notices.trouble >= TROUBLE_PAUSED;
     if (session->loaded && !failed && !session->needs_keyframe)
@@ -211,25 +248,24 @@ static int finish(Loop *loop) {
     return good && !failed ? loop->game->host.quit_status : EXIT_GAME_FAILED;
 }
 
+int loop_close(Loop *loop) {
+    Error error;
+    if (!loop->broken && !ensure_renderer(loop, &error)) give_up(loop, &error);
+    int status = loop->broken ? EXIT_GAME_FAILED : finish(loop);
+    renderer_destroy(loop->renderer);
+    audio_sync_close(&loop->session.audio_sync);
+    window_close(&loop->window);
+    tools_destroy(loop->tools);
+    if (!session_close(&loop->session)) status = EXIT_GAME_FAILED;
+    free(loop);
+    return status;
+}
+
 int run_in_window(Game *game, const Options *options) {
-    Loop loop = {options, .game = game};
-    loop.session.game = game;
-    loop.tools = tools_create(&loop.session, &loop.window, &loop.renderer);
-    Error error = {"out of memory"};
-    int status = EXIT_GAME_FAILED;
-    bool connected =
-        loop.tools && window_connect(&loop.window, tools_log_input, loop.tools, &error);
-    loop.window.filter = tools_take_event;
-    if (connected && !session_open(&loop.session, game, &options->game, &error)) {
-        fprintf(stderr, "%s\n", error.message);
-    } else if (connected && play(&loop, &error)) {
-        status = finish(&loop);
-    } else {
-        fprintf(stderr, "runtime: %s\n", error.message);
+    Loop *loop = loop_open(game, options);
+    if (!loop) return EXIT_GAME_FAILED;
+    while (loop_frame(loop)) {
+        if (!loop->session.redo.active) wait_for_next_frame(loop);
     }
-    renderer_destroy(loop.renderer);
-    audio_sync_close(&loop.session.audio_sync);
-    window_close(&loop.window);
-    tools_destroy(loop.tools);
-    return session_close(&loop.session) ? status : EXIT_GAME_FAILED;
+    return loop_close(loop);
 }

@@ -1,34 +1,22 @@
 /* The entry point: parses the command line, and runs the task that it names. */
 #include "app/commands.h"
-#include "app/finish.h"
 #include "app/frame_loop.h"
 #include "app/headless.h"
 #include "app/notices.h"
-#include "bindings/config.h"
-#include "physics/dynamics/step.h"
+#include "app/play.h"
 #include "platform/window.h"
-#include "script/watchdog.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 static int play(const Options *options) {
-    static Game game; /* Static because it is large, and Lua needs the C stack for recursion. */
-    if (!finish_check_screenshot(options)) return EXIT_GAME_FAILED;
-    Error error;
-    int status = EXIT_GAME_FAILED;
-    WatchdogPoll *poll = options->game.headless ? NULL : window_wants_to_close;
-    physics_use_threads((int)options->threads);
-    if (game_open(&game, &options->game, &error)) {
-        watchdog_start(config_limits(&game.host, &game.config).seconds, poll);
-        status =
-            options->game.headless ? run_headless(&game, options) : run_in_window(&game, options);
-    } else {
-        fprintf(stderr, "%s\n", error.message);
-    }
-    watchdog_stop();
-    game_close(&game);
+    bool headless = options->game.headless;
+    Game *game = play_open(options, headless ? NULL : window_wants_to_close);
+    int status = !game      ? EXIT_GAME_FAILED
+                 : headless ? run_headless(game, options)
+                            : run_in_window(game, options);
+    play_close();
     return status;
 }
 

@@ -1,8 +1,8 @@
 #include "audio/mixer.h"
 
-#include "os/process.h"
+#include "audio/device.h"
 
-#include <SDL.h>
+#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ typedef struct Channel {
 } Channel;
 
 struct Mixer {
-    SDL_AudioDeviceID device;
+    SoundDevice device;
     bool paused;
     bool ending_echoes;
     Channel *channels;
@@ -89,7 +89,7 @@ static void mix_channel(const Mixer *mixer, Channel *channel, Frame *sum, Frame 
     }
 }
 
-static void on_device(void *context, Uint8 *bytes, int size) {
+static void on_device(void *context, uint8_t *bytes, int size) {
     Mixer *mixer = context;
     int16_t *out = (int16_t *)bytes;
     for (int left = size / (2 * (int)sizeof *out); left > 0; left -= BLOCK) {
@@ -106,26 +106,12 @@ static void on_device(void *context, Uint8 *bytes, int size) {
     }
 }
 
-static void open_device(void *context) {
-    Mixer *mixer = context;
-    SDL_AudioSpec wanted = {MIX_RATE,         AUDIO_S16SYS,          2,
-                            .samples = BLOCK, .callback = on_device, .userdata = mixer};
-    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return;
-    mixer->device = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
-    if (!mixer->device) SDL_QuitSubSystem(SDL_INIT_AUDIO);
-}
-
 Mixer *mixer_open(void) {
     Mixer *mixer = calloc(1, sizeof *mixer);
-    if (!mixer) return NULL;
-    /* Where there is no device, ALSA fills standard error with its complaints. */
-    process_call_silently(open_device, mixer);
-    if (!mixer->device) {
-        free(mixer);
-        return NULL;
-    }
-    SDL_PauseAudioDevice(mixer->device, false);
-    return mixer;
+    if (mixer) mixer->device = sound_device_open(on_device, mixer);
+    if (mixer && mixer->device) return mixer;
+    free(mixer);
+    return NULL;
 }
 
 static void free_channels(Channel *channel) {
@@ -139,14 +125,13 @@ static void free_channels(Channel *channel) {
 
 void mixer_close(Mixer *mixer) {
     if (!mixer) return;
-    SDL_CloseAudioDevice(mixer->device);
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    sound_device_close(mixer->device);
     free_channels(mixer->channels);
     free(mixer);
 }
 
 bool mixer_is_lost(const Mixer *mixer) {
-    return SDL_GetAudioDeviceStatus(mixer->device) == SDL_AUDIO_STOPPED;
+    return sound_device_is_lost(mixer->device);
 }
 
 static Channel *make_channel(const Voice *voice, Channel *next) {
@@ -184,7 +169,7 @@ void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
         if (known) known->update = &voices[i];
         if (!known) all = make_channel(&voices[i], all);
     }
-    SDL_LockAudioDevice(mixer->device);
+    sound_device_lock(mixer->device);
     mixer->channels = all;
     for (Channel **link = &mixer->channels, *channel; (channel = *link);) {
         channel->dropped = !channel->update;
@@ -198,21 +183,21 @@ void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
             link = &channel->next;
         }
     }
-    SDL_UnlockAudioDevice(mixer->device);
+    sound_device_unlock(mixer->device);
     free_channels(spent);
 }
 
 void mixer_silence(Mixer *mixer) {
     mixer_follow(mixer, NULL, 0);
-    SDL_LockAudioDevice(mixer->device);
+    sound_device_lock(mixer->device);
     mixer->ending_echoes = true;
     for (Channel *channel = mixer->channels; channel; channel = channel->next)
         channel->voice.reverb = channel->reverb = 0;
-    SDL_UnlockAudioDevice(mixer->device);
+    sound_device_unlock(mixer->device);
 }
 
 void mixer_pause(Mixer *mixer, bool paused) {
-    SDL_LockAudioDevice(mixer->device);
+    sound_device_lock(mixer->device);
     mixer->paused = paused;
-    SDL_UnlockAudioDevice(mixer->device);
+    sound_device_unlock(mixer->device);
 }

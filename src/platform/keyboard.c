@@ -74,26 +74,18 @@ bool keyboard_correct(Keyboard *keyboard, SDL_Event *event) {
     return true;
 }
 
+void keyboard_label_key(Layout *layout, int key, int character) {
+    if (!key_us_character(key) || character <= ' ' || !utf8proc_codepoint_valid(character)) return;
+    if (character != SHARP_S) character = utf8proc_toupper(character);
+    memset(layout->labels[key], 0, LAYOUT_LABEL_SIZE);
+    if (character != key_us_character(key))
+        utf8proc_encode_char(character, (utf8proc_uint8_t *)layout->labels[key]);
+}
+
 Layout keyboard_layout(void) {
     Layout layout = {0};
-    for (int key = 0; key < LAYOUT_KEY_COUNT; key++) {
-        /* For a key that types a character, SDL's keycode is that character. A dead key has none.
-         */
-        SDL_Keycode code = SDL_GetKeyFromScancode((SDL_Scancode)key);
-        if (!key_us_character(key) || code <= ' ' || !utf8proc_codepoint_valid(code)) continue;
-        if (code != SHARP_S) code = utf8proc_toupper(code);
-        if (code != key_us_character(key))
-            utf8proc_encode_char(code, (utf8proc_uint8_t *)layout.labels[key]);
-    }
+    /* For a key that types a character, SDL's keycode is that character. A dead key has none. */
+    for (int key = 0; key < LAYOUT_KEY_COUNT; key++)
+        keyboard_label_key(&layout, key, SDL_GetKeyFromScancode((SDL_Scancode)key));
     return layout;
-}
-
-char *keyboard_get_clipboard(void) {
-    char *text = SDL_GetClipboardText(), *copy = text ? strdup(text) : NULL;
-    SDL_free(text);
-    return copy;
-}
-
-void keyboard_set_clipboard(const char *text) {
-    SDL_SetClipboardText(text);
 }

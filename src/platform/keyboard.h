@@ -1,5 +1,4 @@
-/* What SDL's keyboard events need before anyone reads them, the player's layout, and the clipboard.
- */
+/* What SDL's keyboard events need before anyone reads them, and the player's layout. */
 #pragma once
 
 #include "core/input.h"
@@ -25,6 +24,5 @@ bool keyboard_correct(Keyboard *keyboard, SDL_Event *event);
 /* The layout that is in use now. */
 Layout keyboard_layout(void);
 
-/* The caller frees the result with free. NULL if malloc fails. */
-char *keyboard_get_clipboard(void);
-void keyboard_set_clipboard(const char *text);
+/* Gives `key` the label of the character that it types, if it is a key that has such a label. */
+void keyboard_label_key(Layout *layout, int key, int character);

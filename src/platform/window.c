@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "os/system.h"
+#include "platform/screensaver.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -143,6 +144,24 @@ void window_show_pointer(bool shown) {
     SDL_ShowCursor(shown);
 }
 
+void window_keep_awake(const Window *window, bool wanted) {
+    screensaver_hold_off(window->handle, wanted);
+}
+
+void window_rumble(const Window *window, int player, double strength, double seconds) {
+    devices_rumble(&window->devices, player, strength, seconds);
+}
+
+char *window_get_clipboard(void) {
+    char *text = SDL_GetClipboardText(), *copy = text ? strdup(text) : NULL;
+    SDL_free(text);
+    return copy;
+}
+
+void window_set_clipboard(const char *text) {
+    SDL_SetClipboardText(text);
+}
+
 void window_close(Window *window) {
     devices_close(&window->devices);
     if (window->renderer) SDL_DestroyRenderer(window->renderer);
@@ -164,23 +183,11 @@ Viewport window_area(const Window *window) {
     return area;
 }
 
-Viewport window_viewport(const Window *window) {
-    Viewport area = window_area(window);
-    return viewport_fit(window->screen_width, window->screen_height, area.width, area.height,
-                        window->pixel_art);
-}
-
-static Vec2 to_screen(const Window *window, Vec2 point) {
-    Viewport view = window_viewport(window);
-    double density = window_area(window).scale;
-    return (Vec2){(point.x * density - view.x) / view.scale,
-                  (point.y * density - view.y) / view.scale};
-}
-
 static void point(Window *window, Uint32 mouse, int x, int y) {
     window->has_pointer = mouse != SDL_TOUCH_MOUSEID;
     window->pointer = (Vec2){x, y};
-    if (window->has_pointer) devices_point(&window->devices, to_screen(window, window->pointer));
+    if (window->has_pointer)
+        devices_point(&window->devices, window_to_screen(window, window->pointer));
 }
 
 /* The screen can move under a pointer that is at rest, and no event then tells of the pointer. */
@@ -195,9 +202,7 @@ static void follow_resting_pointer(Window *window, bool window_moved) {
         SDL_GetWindowPosition(window->handle, &left, &top);
         window->pointer = (Vec2){x - left, y - top};
     }
-    Vec2 position = to_screen(window, window->pointer);
-    if (vec2_length(vec2_sub(position, window->devices.held.mouse)) > 0.01)
-        devices_point(&window->devices, position);
+    window_follow_pointer(window);
 }
 
 static void locate(Window *window, const SDL_Event *event) {
@@ -212,7 +217,13 @@ static void locate(Window *window, const SDL_Event *event) {
     SDL_GetWindowSize(window->handle, &width, &height);
     Vec2 at = {event->tfinger.x * (double)width, event->tfinger.y * (double)height};
     window->has_pointer = false;
-    devices_touch(&window->devices, &event->tfinger, to_screen(window, at));
+    /* The fingers on a laptop's touchpad are not on the picture. */
+    if (SDL_GetTouchDeviceType(event->tfinger.touchId) > SDL_TOUCH_DEVICE_DIRECT) return;
+    FingerChange change = event->type == SDL_FINGERDOWN ? FINGER_LANDS
+                          : event->type == SDL_FINGERUP ? FINGER_LIFTS
+                                                        : FINGER_MOVES;
+    devices_touch(&window->devices, (FingerId){event->tfinger.touchId, event->tfinger.fingerId},
+                  change, window_to_screen(window, at));
 }
 
 static bool is_window_event(const SDL_Event *event, SDL_WindowEventID kind) {
@@ -247,12 +258,6 @@ unsigned window_poll(Window *window) {
     return commands;
 }
 
-Vec2 window_point(const Window *window, Vec2 point) {
-    Viewport view = window_viewport(window), area = window_area(window);
-    return (Vec2){fmax(fmin(view.x + point.x * view.scale, area.width), 0) / area.scale,
-                  fmax(fmin(view.y + point.y * view.scale, area.height), 0) / area.scale};
-}
-
 void window_take_text(bool wanted, Vec2 caret) {
     if (wanted) SDL_SetTextInputRect(&(SDL_Rect){(int)caret.x, (int)caret.y, 1, 1});
     if (wanted && !SDL_IsTextInputActive()) SDL_StartTextInput();
@@ -268,6 +273,10 @@ bool window_wants_to_close(void) {
 
 void window_set_close_patience(double seconds) {
     close_patience = seconds;
+}
+
+void window_forget_close(void) {
+    SDL_FlushEvent(SDL_QUIT);
 }
 
 double window_frame_time(const Window *window) {

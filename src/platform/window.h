@@ -1,4 +1,6 @@
-/* Starts and stops SDL, and owns the one window. "Screen pixels" are the game's own coordinates.
+/* Owns the one window: SDL's, or on the web the page's canvas.
+ *
+ * "Screen pixels" are the game's own coordinates.
  * "Points" are the window's, and on a high-density display each is several real pixels. */
 #pragma once
 
@@ -42,11 +44,27 @@ void window_wish_full_screen(Window *window, bool wanted);
 void window_show_pointer(bool shown);
 void window_close(Window *window);
 
+/* Holds the screensaver off, or lets it start again. */
+void window_keep_awake(const Window *window, bool wanted);
+
+/* As devices_rumble. */
+void window_rumble(const Window *window, int player, double strength, double seconds);
+
+/* The caller frees the result with free. NULL if malloc fails. */
+char *window_get_clipboard(void);
+void window_set_clipboard(const char *text);
+
 /* Hands input to the sink, and returns the commands given since the last call. */
 unsigned window_poll(Window *window);
 
 /* Where a point of the screen is, in the window's points. */
 Vec2 window_point(const Window *window, Vec2 point);
+
+/* The reverse. */
+Vec2 window_to_screen(const Window *window, Vec2 point);
+
+/* Reports where `pointer` is on the screen, if that has changed. */
+void window_follow_pointer(Window *window);
 
 /* Turns typing on or off. While it is on, an input method may take keys for itself, and offers its
  * choices at `caret`, in the window's points. */
@@ -59,6 +77,9 @@ bool window_wants_to_close(void);
 /* Makes that say yes only once the request has waited this long for window_poll. It is 0 at first.
  */
 void window_set_close_patience(double seconds);
+
+/* Drops a request to close that is waiting. */
+void window_forget_close(void);
 
 /* The whole window, scaled so that text has a readable size on any display. */
 Viewport window_area(const Window *window);
