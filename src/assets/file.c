@@ -1,5 +1,6 @@
 #include "assets/file.h"
 
+#include "os/path.h"
 #include "os/process.h"
 
 #include <errno.h>
@@ -52,8 +53,7 @@ bool file_read(const char *path, Bytes *bytes, Error *error) {
 }
 
 int file_folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
+    return path_folder_length(path);
 }
 
 /* A new or removed name survives a loss of power only once its folder has been synced. */
@@ -63,16 +63,31 @@ static void sync_folder_of(const char *path) {
     directory_sync(parent);
 }
 
-bool file_make_folders(const char *path, Error *error) {
-    char part[PATH_SIZE];
-    if (strlen(path) >= sizeof part) return file_name_too_long(error);
-    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        snprintf(part, sizeof part, "%.*s", (int)(slash - path), path);
-        DirectoryResult result = directory_create(part);
-        if (result == DIRECTORY_FAILED) return system_error(error);
-        if (result == DIRECTORY_CREATED) sync_folder_of(part);
+/* It works upwards from the file, and so never tries to make a root such as "C:/" or "//server/".
+ * It cuts `path` short, and then restores it. */
+static bool make_folders_above(char *path, Error *error) {
+    int length = file_folder_length(path);
+    if (length == 0) return true;
+    char first = path[length], separator = path[length - 1];
+    path[length] = '\0';
+    bool good = file_info(path).kind == FILE_DIRECTORY;
+    if (!good) {
+        path[length - 1] = '\0';
+        good = make_folders_above(path, error);
+        if (separator == ':') path[length - 1] = separator; /* A drive's name includes it. */
+        DirectoryResult result = good ? directory_create(path) : DIRECTORY_EXISTED;
+        if (result == DIRECTORY_FAILED) good = system_error(error);
+        if (result == DIRECTORY_CREATED) sync_folder_of(path);
     }
-    return true;
+    path[length - 1] = separator;
+    path[length] = first;
+    return good;
+}
+
+bool file_make_folders(const char *path, Error *error) {
+    char copy[PATH_SIZE];
+    return snprintf(copy, sizeof copy, "%s", path) < PATH_SIZE ? make_folders_above(copy, error)
+                                                               : file_name_too_long(error);
 }
 
 bool file_is_same(const char *a, const char *b) {

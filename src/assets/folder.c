@@ -3,6 +3,7 @@
 #include "assets/file.h"
 #include "assets/spelling.h"
 #include "core/list.h"
+#include "os/path.h"
 #include "os/process.h"
 
 #include <errno.h>
@@ -49,6 +50,12 @@ static bool explain_missing(const char *game, const char *main, bool is_folder, 
     return error_set(error, "%s: %s", game, cause.message);
 }
 
+static bool has_exact_main(const char *folder) {
+    char root[PATH_SIZE + 1];
+    snprintf(root, sizeof root, "%s/", folder);
+    return path_is_exact(root, "main.lua");
+}
+
 bool folder_open(Folder *folder, const char *game, Error *error) {
     *folder = (Folder){0};
     char main[PATH_SIZE];
@@ -60,6 +67,7 @@ bool folder_open(Folder *folder, const char *game, Error *error) {
     }
     if (file_info(folder->root).kind != FILE_REGULAR)
         return error_set(error, "%s: it is not a file", main);
+    if (is_folder && !has_exact_main(game)) return explain_missing(game, main, true, error);
     char *name = strrchr(folder->root, '/') + 1;
     snprintf(folder->game.main, sizeof folder->game.main, "%s", name);
     name_game(&folder->game, name, true);
@@ -72,7 +80,8 @@ bool folder_open(Folder *folder, const char *game, Error *error) {
                          file_info(main).size ? "not a zip file" : "empty, and so holds no game");
     }
     *name = '\0';
-    if (strcmp(folder->game.main, "main.lua") == 0 && folder->root[1]) {
+    bool is_top = strchr(folder->root, '/') + 1 == name; /* "/" or "C:/" has no name to give. */
+    if (strcmp(folder->game.main, "main.lua") == 0 && !is_top) {
         for (name--; name[-1] != '/';) name--;
         name_game(&folder->game, name, false);
     }
@@ -120,7 +129,9 @@ bool folder_clean_name(const char *name, char clean[static PATH_SIZE], Error *er
 static ReadResult resolve(const Folder *folder, const char *clean, char *path, Error *error) {
     char joined[2 * PATH_SIZE];
     snprintf(joined, sizeof joined, "%s%s", folder->root, clean);
-    if (!file_resolve_path(joined, path)) {
+    bool found = file_resolve_path(joined, path);
+    if (!found || !path_is_exact(folder->root, clean)) {
+        if (found || file_error_is_missing()) errno = ENOENT;
         bool missing = file_error_is_missing() || file_error_is_not_a_directory();
         error_set(error, "%s", strerror(errno));
         if (missing && spelling_find_on_disk(folder->root, clean, joined))

@@ -1,6 +1,8 @@
 #include "assets/saves.h"
 
 #include "assets/file.h"
+#include "assets/save_names.h"
+#include "os/path.h"
 #include "os/system.h"
 
 #include <errno.h>
@@ -17,16 +19,28 @@ typedef struct SavePath {
     char file[2 * PATH_SIZE];
 } SavePath;
 
-static SavePath path_of(const Saves *saves, const char *id, const char *name) {
+/* It ends in a slash. */
+static SavePath folder_of(const Saves *saves, const char *id) {
     SavePath path;
     if (saves->folder) {
-        snprintf(path.file, sizeof path.file, "%s/%s.save", saves->folder, name);
-    } else {
-        char data[PATH_SIZE];
-        system_data_directory(data);
-        snprintf(path.file, sizeof path.file, "%s/runtime-saves/%s/%s.save", data,
-                 id ? id : saves->default_id, name);
+        snprintf(path.file, sizeof path.file, "%s/", saves->folder);
+        return path;
     }
+    char data[PATH_SIZE], escaped[ESCAPED_SIZE];
+    system_data_directory(data);
+    if (!id) id = saves->default_id;
+    save_name_escape(id, escaped);
+    snprintf(path.file, sizeof path.file, "%s/runtime-saves/%s/", data,
+             path_allows_name(id) ? id : escaped);
+    return path;
+}
+
+static SavePath path_of(const Saves *saves, const char *id, const char *name) {
+    SavePath path = folder_of(saves, id);
+    char file[ESCAPED_SIZE];
+    save_name_to_file(path.file, name, file);
+    size_t used = strlen(path.file);
+    snprintf(path.file + used, sizeof path.file - used, "%s", file);
     return path;
 }
 
@@ -123,12 +137,11 @@ static void list_name(Listing *listing, const char *name) {
 
 static void list_if_unknown_save(void *context, const char *file) {
     Listing *listing = context;
-    const char *dot = strrchr(file, '.');
-    if (!dot || file[0] == '.' || strcmp(dot, ".save") != 0) return;
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, "%.*s", (int)(dot - file), file);
+    if (!save_name_from_file(file, name)) return;
     SavePath path = path_of(listing->saves, listing->id, name);
-    if (!find_known(listing->saves, name) && file_info(path.file).kind == FILE_REGULAR)
+    bool is_in_use = strcmp(path.file + file_folder_length(path.file), file) == 0;
+    if (is_in_use && !find_known(listing->saves, name) && file_info(path.file).kind == FILE_REGULAR)
         list_name(listing, name);
 }
 
@@ -141,8 +154,7 @@ const Bytes *saves_list(Saves *saves, const char *id, Error *error) {
         const Save *save = &saves->known[i];
         if (save->text.data || save->problem) list_name(&listing, save->name);
     }
-    SavePath folder = path_of(saves, id, "");
-    folder.file[file_folder_length(folder.file)] = '\0';
+    SavePath folder = folder_of(saves, id);
     if (saves->on_disk && !directory_visit(folder.file, list_if_unknown_save, &listing) &&
         !file_error_is_missing()) {
         error_set(error, "%s: %s", folder.file, strerror(errno));
@@ -158,7 +170,7 @@ const Bytes *saves_list(Saves *saves, const char *id, Error *error) {
 
 void saves_tidy(const Saves *saves, const char *id) {
     if (!saves->on_disk) return;
-    SavePath any = path_of(saves, id, "");
+    SavePath any = folder_of(saves, id);
     file_remove_stale_drafts(any.file, DRAFT_PREFIX);
     file_remove_stale_drafts(any.file, ".draft-"); /* As version 0.1.0 named them. */
 }

@@ -87,6 +87,17 @@ static void set_being_written(Watcher *watcher, Entry entry, bool written) {
     watcher->writer_count = kept;
 }
 
+/* A write may have no event for its end: on Windows, or if only the file's time or size was set. So
+ * ask the system. If it cannot tell, a file that has been still for PATIENCE_SECONDS counts as
+ * closed. */
+static bool is_still_open(Watcher *watcher, const WatchedFile *file, bool patient) {
+    if (!is_being_written(watcher, file->entry)) return false;
+    WatchWriters writers = watch_find_writers(file->path);
+    bool open = writers == WATCH_SOME_WRITER || (writers == WATCH_WRITERS_UNKNOWN && patient);
+    if (!open) set_being_written(watcher, file->entry, false);
+    return open;
+}
+
 static void on_read(void *context, const char *name, const Bytes *content) {
     Watcher *watcher = context;
     char path[2 * PATH_SIZE];
@@ -102,7 +113,7 @@ static void on_read(void *context, const char *name, const Bytes *content) {
         if (!files[index].path) return;
         watcher->count++;
         examine(watcher, &files[index]);
-        files[index].touched = is_being_written(watcher, files[index].entry);
+        files[index].touched = is_still_open(watcher, &files[index], true);
         if (files[index].touched) note_change(watcher, SETTLE_SECONDS);
     }
     /* A file that once had content keeps this flag even if it is read while a save has emptied it.
@@ -203,16 +214,6 @@ static void scan_for_unseen_changes(Watcher *watcher) {
     bool changed = scan(watcher);
     if (changed && !watcher->pending) note_change(watcher, SCAN_SECONDS / 2);
     read_events(watcher);
-}
-
-/* Setting a file's time or size looks like a write that is never closed, so ask the system. If it
- * cannot tell, a file that has been still for PATIENCE_SECONDS counts as closed. */
-static bool is_still_open(Watcher *watcher, const WatchedFile *file, bool patient) {
-    if (!is_being_written(watcher, file->entry)) return false;
-    WatchWriters writers = watch_find_writers(file->path);
-    bool open = writers == WATCH_SOME_WRITER || (writers == WATCH_WRITERS_UNKNOWN && patient);
-    if (!open) set_being_written(watcher, file->entry, false);
-    return open;
 }
 
 /* False if some file is in the middle of a save. `why` says which, unless it is merely missing. */

@@ -4,7 +4,11 @@
 
 #include <stdbool.h>
 
+#ifdef __MINGW32__ /* Where "printf" would mean Microsoft's formats, which we do not use. */
+#define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
+#else
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#endif
 
 typedef struct Error {
     char message[1024];

@@ -1,17 +1,16 @@
 /* Files and directories: what C's <stdio.h> lacks, or cannot do alike on every system.
  *
- * Paths are UTF-8, with "/" between their parts. A function that fails returns false or NULL and
- * sets errno, so that strerror(errno) gives the cause. To read or replace a whole file, use
- * assets/file.h, which is built on this. */
+ * Paths are UTF-8, with "/" between their parts. Windows also takes its own forms (see path.h), and
+ * its absolute paths start with "C:/" or "//server/share/". A function that fails returns false or
+ * NULL and sets errno, so that strerror(errno) gives the cause. To read or replace a whole file,
+ * use assets/file.h, which is built on this. */
 #pragma once
+
+#include "os/path_size.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
-
-/* The sizes of buffers for a path and for one part of a path, with their terminating zeros. */
-#define PATH_SIZE 4096
-#define NAME_SIZE 256
 
 /* Whether the call that has just failed did so because there is nothing at its path. */
 bool file_error_is_missing(void);

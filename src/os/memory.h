@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 /* The size of the system's pages. */
 size_t memory_page_size(void);
@@ -24,3 +25,12 @@ void memory_discard(void *start, size_t size);
 
 /* Frees a whole range. `start` and `size` are those of the memory_reserve that made it. */
 void memory_release(void *start, size_t size);
+
+/* C11's aligned_alloc, which Windows lacks, and the `free` that goes with it. */
+#ifdef _WIN32
+#define memory_allocate_aligned(alignment, size) _aligned_malloc(size, alignment)
+#define memory_free_aligned _aligned_free
+#else
+#define memory_allocate_aligned aligned_alloc
+#define memory_free_aligned free
+#endif

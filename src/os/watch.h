@@ -17,7 +17,8 @@ void watch_destroy(Watch *watch);
 int watch_add_directory(Watch *watch, const char *path);
 
 typedef enum WatchEventKind {
-    WATCH_EVENT_WRITING, /* The file was written to. If it is open, a CHANGED event will follow. */
+    WATCH_EVENT_WRITING, /* The file was written to. A CHANGED event may follow when it is closed.
+                          */
     WATCH_EVENT_CHANGED, /* It was closed after writing, created, deleted or renamed. */
     WATCH_EVENT_OVERFLOW /* Some events were lost. It has no directory and no name. */
 } WatchEventKind;

@@ -23,11 +23,11 @@ static void *enlarge(Arena *arena, char *block, size_t old_size, size_t size) {
 
 /* The same for scratch memory, which is aligned for vectors and cache lines. */
 static void *enlarge_scratch(void *block, size_t old_size, size_t size) {
-    void *larger = aligned_alloc(SCRATCH_ALIGNMENT, (size | (SCRATCH_ALIGNMENT - 1)) + 1);
+    void *larger = memory_allocate_aligned(SCRATCH_ALIGNMENT, (size | (SCRATCH_ALIGNMENT - 1)) + 1);
     if (!larger) return NULL;
     if (old_size) memcpy(larger, block, old_size);
     if (old_size >= LARGE_BLOCK) memory_discard(block, old_size);
-    free(block);
+    memory_free_aligned(block);
     return larger;
 }
 
@@ -72,7 +72,7 @@ void array_release(Pool *pool, void *items, size_t bytes) {
     if (pool->arena) {
         arena_free(pool->arena, items);
     } else {
-        free(items);
+        memory_free_aligned(items);
     }
     pool->bytes -= bytes;
 }
