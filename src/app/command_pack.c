@@ -1,6 +1,7 @@
 /* `runtime pack`. The game's zip is written under a temporary name, and the game is loaded from it
  * as a check. Only if that works is the player added, and the result renamed to the output. */
 #include "app/commands.h"
+#include "app/missing_characters.h"
 #include "assets/file.h"
 #include "assets/packer.h"
 #include "bindings/config.h"
@@ -137,6 +138,8 @@ static bool try_to_load(Packing *packing, Error *error) {
                          packing->options->game.path);
     }
     watchdog_stop();
+    if (good && packing->options->target != TARGET_HERE)
+        warn_of_missing_characters(&game->host.fonts, &packing->selection);
     good = good && make_head(packing, game, error);
     game_close(game);
     free(game);

@@ -52,4 +52,34 @@ test("a character that it lacks comes from the system, or else is a box", functi
   check.equal(run(body, true), "2048.0\n")
 end)
 
+-- Packs for a stand-in for the Linux player, and gives each warning's place and character.
+local function warnings(files)
+  local folder <close> = shell.folder(files)
+  shell.must(
+    ("cd %s && mkdir -p bin/players/linux && cp %s bin/runtime && ln -s ../../runtime bin/players/linux/ && "):format(
+      shell.quote(folder.path), shell.quote(shell.runtime)
+    ) .. "bin/runtime --notices >bin/players/linux/NOTICES.txt"
+  )
+  local said = shell.must("cd " .. shell.quote(folder.path) .. " && bin/runtime pack game --for linux -o out 2>&1")
+  local found = {}
+  for place, code in said:gmatch("(%S+): warning: no font of the game has the character (%S+),") do
+    found[#found + 1] = place .. " " .. code
+  end
+  return table.concat(found, ", ")
+end
+
+test("pack --for warns of characters that neither it nor a font of the game has", function()
+  local files = {
+    ["game/main.lua"] = "-- 語\n--[==[ ]] 語\n]==] return " .. SAMPLES .. ", '\\\\u{8a9e}\\t\u{200d}' -- '語",
+    ["game/a.lua"] = "return 'it\\'s',\r\n'-- क', '語'",
+    ["game/b.lua"] = "return [[ ' \n--\n語]]",
+    ["game/c.lua"] = 'return "\\u{1f409}"',
+    ["game/d.lua"] = 'return "♥\\u{fe0f}"',
+    ["game/e.csv"] = "hello,-- नमस्ते",
+  }
+  check.equal(warnings(files), "a.lua:2 U+0915, b.lua:3 U+8A9E, c.lua:1 U+1F409, d.lua:1 U+2665, e.csv:1 U+0928")
+  files["game/fonts/hindi.ttf"] = kit.installed("Lohit-Devanagari.ttf")
+  check.equal(warnings(files), "a.lua:2 U+8A9E, b.lua:3 U+8A9E, c.lua:1 U+1F409, d.lua:1 U+2665")
+end)
+
 check.done()

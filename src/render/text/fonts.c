@@ -78,6 +78,11 @@ static bool is_skin_tone(uint32_t code) {
     return code >= 0x1f3fb && code <= 0x1f3ff;
 }
 
+/* Whether this character turns the one before it into an emoji. */
+static bool asks_for_emoji(uint32_t code) {
+    return code == AS_EMOJI || is_skin_tone(code);
+}
+
 static hb_unicode_general_category_t category_of(uint32_t code) {
     return hb_unicode_general_category(hb_unicode_funcs_get_default(), code);
 }
@@ -115,14 +120,25 @@ static Face *find_own(Fonts *fonts, const TextStyle *style, uint32_t code, bool 
 /* For a character that starts a cluster. `next` follows it, or is 0. */
 static Face *choose_for_base(Fonts *fonts, const TextStyle *style, uint32_t code, uint32_t next) {
     if (is_invisible(code)) return find_own(fonts, style, 0, false);
-    bool asks_for_emoji = next == AS_EMOJI || is_skin_tone(next);
-    bool emoji = asks_for_emoji || (next != AS_TEXT && is_emoji_by_default(code));
+    bool insists = asks_for_emoji(next);
+    bool emoji = insists || (next != AS_TEXT && is_emoji_by_default(code));
     Face *face = emoji ? find_own(fonts, style, code, true) : NULL;
     /* A plain sign that every machine has beats the system's picture, unless the text insists. */
     Face *plain = find_own(fonts, style, code, false);
-    if (!face && (plain ? asks_for_emoji : emoji)) face = find_installed(fonts, code, true);
+    if (!face && (plain ? insists : emoji)) face = find_installed(fonts, code, true);
     if (!face) face = plain ? plain : find_installed(fonts, code, false);
     return face ? face : find_own(fonts, style, 0, false);
+}
+
+bool fonts_need_system(Fonts *fonts, uint32_t code, uint32_t next) {
+    bool emoji = asks_for_emoji(next);
+    if ((code < 0xa0 && !emoji) || is_invisible(code) || will_do(built_in(fonts), code, emoji))
+        return false;
+    for (AssetId id = 1; id <= fonts->assets->count; id++) {
+        const Asset *asset = assets_at(fonts->assets, id);
+        if (asset->type == &font_asset && will_do(asset->data, code, emoji)) return false;
+    }
+    return true;
 }
 
 /* HarfBuzz uses a precomposed letter, such as é, where a font has that and not the accent. */

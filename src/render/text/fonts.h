@@ -26,3 +26,7 @@ void fonts_close(Fonts *fonts);
  * shows a box for it, or NULL if memory runs out. */
 void fonts_choose(Fonts *fonts, const TextStyle *style, const uint32_t *codes, int count,
                   Face **faces);
+
+/* Whether a character would be looked for among the system's fonts even if the text had every font
+ * that the game has loaded. `next` follows it, or is 0. */
+bool fonts_need_system(Fonts *fonts, uint32_t code, uint32_t next);
