@@ -1,5 +1,6 @@
 #include "bindings/save_text.h"
 
+#include "script/nan.h"
 #include "script/watchdog.h"
 
 #include <ctype.h>
@@ -45,7 +46,7 @@ static bool push_word(lua_State *L, const char *word) {
     } else if (strcmp(word, "inf") == 0 || strcmp(word, "-inf") == 0) {
         lua_pushnumber(L, word[0] == '-' ? -HUGE_VAL : HUGE_VAL);
     } else if (strcmp(word, "nan") == 0) {
-        lua_pushnumber(L, (lua_Number)NAN);
+        lua_pushnumber(L, NAN_VALUE);
     } else {
         return false;
     }

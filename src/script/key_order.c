@@ -1,5 +1,6 @@
 #include "script/key_order.h"
 
+#include "core/hash.h"
 #include "script/sort.h"
 #include "script/state.h"
 
@@ -16,8 +17,12 @@
  */
 #define NO_KEY_ADDED 0x3f
 
-/* In the order in which `pairs` gives them. Functions of C have no stamp, and go by address. */
-typedef enum KeyKind { KIND_NUMBER, KIND_STRING, KIND_BOOLEAN, KIND_ADDRESS, KIND_OBJECT } KeyKind;
+/* In the order in which `pairs` gives them. Plain functions of C have no stamp. They go by the
+ * hash of their name, or if they have none by their address, which differs between systems. */
+typedef enum KeyKind { KIND_NUMBER, KIND_STRING, KIND_BOOLEAN, KIND_C, KIND_OBJECT } KeyKind;
+
+/* Its address is the registry's key for a table of those hashes, by function. */
+static const char names_key = 0;
 
 typedef struct SortKey {
     uint64_t rank; /* Orders keys of one kind; those that it cannot tell apart need the rest. */
@@ -35,6 +40,47 @@ static uint64_t number_rank(double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
+}
+
+static uint64_t hash_of_name(lua_State *L, int function) {
+    int top = lua_gettop(L);
+    function = lua_absindex(L, function);
+    uint64_t hash = 0;
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &names_key) == LUA_TTABLE) {
+        lua_pushvalue(L, function);
+        lua_rawget(L, -2);
+        hash = (uint64_t)lua_tointeger(L, -1);
+    }
+    lua_settop(L, top);
+    return hash;
+}
+
+/* For the table on top of the stack. `path` is the hash of its own name. */
+static void name_functions(lua_State *L, int names, uint64_t path, bool with_inner_tables) {
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        if (lua_type(L, -2) != LUA_TSTRING) continue;
+        uint64_t hash = hash_combine(path, hash_bytes(lua_tostring(L, -2), lua_rawlen(L, -2)));
+        if (with_inner_tables && lua_istable(L, -1)) {
+            name_functions(L, names, hash, false);
+        } else if (lua_iscfunction(L, -1) && hash > hash_of_name(L, -1)) { /* It may have two. */
+            lua_pushvalue(L, -1);
+            lua_pushinteger(L, (lua_Integer)hash);
+            lua_rawset(L, names);
+        }
+    }
+}
+
+void key_order_name_functions(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &names_key) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_newtable(L);
+        lua_pushvalue(L, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &names_key);
+    }
+    lua_pushvalue(L, index);
+    name_functions(L, lua_gettop(L) - 1, 0, true);
+    lua_pop(L, 2);
 }
 
 static SortKey sort_key(lua_State *L, int index) {
@@ -60,7 +106,8 @@ static SortKey sort_key(lua_State *L, int index) {
         break;
     default:
         key.rank = script_stamp(L, index);
-        key.kind = key.rank ? KIND_OBJECT : KIND_ADDRESS;
+        key.kind = key.rank ? KIND_OBJECT : KIND_C;
+        if (key.kind == KIND_C) key.rank = hash_of_name(L, index);
         key.address = (uintptr_t)lua_topointer(L, index);
     }
     return key;

@@ -1,6 +1,6 @@
 /* The order in which `pairs` gives a table's keys: numbers, strings, booleans, and then objects by
- * when they were made. Lua's own order follows addresses and a random seed, so it differs from run
- * to run.
+ * when they were made. Lua's own order follows addresses and the collector's timing, so it
+ * differs from run to run.
  *
  * Sorting is slow, so each result is cached, and serves every table that has the same keys in the
  * same places. The cache is weak, and nothing that a game can see depends on what is in it. */
@@ -22,6 +22,10 @@ typedef struct KeyOrder {
     uint64_t table_stamp;
     OrderedKey keys[];
 } KeyOrder;
+
+/* Gives the functions of C in the table at `index`, and in the tables in it, an order that is the
+ * same on every system. */
+void key_order_name_functions(lua_State *L, int index);
 
 /* Pushes an empty cache. */
 void key_order_push_cache(lua_State *L);

@@ -8,10 +8,11 @@
 #include "script/state.h"
 
 /* To the globals, in place of Lua's own. */
-void open_order(lua_State *L);      /* pairs, table.sort */
-void open_random(lua_State *L);     /* math.random, math.randomseed */
-void open_coroutines(lua_State *L); /* coroutine.* */
-void open_output(lua_State *L);     /* print, warn */
+void open_order(lua_State *L);       /* pairs, table.sort */
+void open_random(lua_State *L);      /* math.random, math.randomseed */
+void open_coroutines(lua_State *L);  /* coroutine.* */
+void open_output(lua_State *L);      /* print, warn */
+void open_string_pack(lua_State *L); /* string.pack, unpack, packsize */
 
 /* To the host table. */
 void open_host_output(lua_State *L);

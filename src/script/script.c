@@ -1,6 +1,7 @@
 #include "script/script.h"
 
 #include "script/embedded.h"
+#include "script/key_order.h"
 #include "script/libraries.h"
 #include "script/profiler.h"
 #include "script/reload/journal.h"
@@ -32,6 +33,22 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return arena_resize(script->arena, block, old_size, size);
 }
 
+typedef struct NewState {
+    Script *script;
+    char *first_block; /* It holds the main thread. */
+} NewState;
+
+/* The allocator while lua_newstate runs. Lua seeds the hashes of strings from addresses and the
+ * time, which would give `next` another order in each run. It does so just after its first
+ * allocation, and makes no string before its second, so the seed can be replaced here. */
+static void *allocate_and_fix_seed(void *context, void *block, size_t old_size, size_t size) {
+    NewState *new_state = context;
+    if (!new_state->first_block)
+        return new_state->first_block = allocate(new_state->script, block, old_size, size);
+    vm_thread((lua_State *)(new_state->first_block + LUA_EXTRASPACE))->global_state->seed = VM_SEED;
+    return allocate(new_state->script, block, old_size, size);
+}
+
 static int make_thread(lua_State *L) {
     script_of(L)->state->thread = lua_newthread(L);
     luaL_ref(L, LUA_REGISTRYINDEX);
@@ -45,8 +62,9 @@ bool script_open(Script *script) {
     *script->state =
         (ScriptState){.now = {.next_stamp = 1, .random = random_seeded((uint64_t)script->seed, 0)},
                       .draw_random = random_seeded((uint64_t)script->seed, 1)};
-    lua_State *L = lua_newstate(allocate, script);
+    lua_State *L = lua_newstate(allocate_and_fix_seed, &(NewState){script, NULL});
     if (!L) return false;
+    lua_setallocf(L, allocate, script);
     *(Script **)lua_getextraspace(L) = script;
     lua_pushcfunction(L, make_thread);
     return lua_pcall(L, 0, 0, 0) == LUA_OK;
@@ -214,6 +232,7 @@ void script_open_host(lua_State *L) {
     open_random(L);
     open_coroutines(L);
     open_output(L);
+    open_string_pack(L);
     lua_pushcclosure(L, require_embedded, 1);
     lua_setglobal(L, "require");
 
@@ -228,6 +247,16 @@ void script_open_host(lua_State *L) {
     open_host_tables(L);
 }
 
+/* Of the standard library and of `rt`. */
+static void name_functions(lua_State *L) {
+    lua_pushglobaltable(L);
+    key_order_name_functions(L, -1);
+    lua_getfield(L, LUA_REGISTRYINDEX, MODULES);
+    lua_getfield(L, -1, "host");
+    if (lua_getfield(L, -1, "rt") == LUA_TTABLE) key_order_name_functions(L, -1);
+    lua_pop(L, 4);
+}
+
 void script_push_entry(lua_State *L, const char *name) {
     lua_getfield(L, LUA_REGISTRYINDEX, MODULES);
     if (lua_getfield(L, -1, "main") == LUA_TNIL) {
@@ -235,6 +264,7 @@ void script_push_entry(lua_State *L, const char *name) {
         lua_getglobal(L, "require");
         lua_pushliteral(L, "main");
         lua_call(L, 1, 1);
+        name_functions(L);
     }
     lua_getfield(L, -1, name);
     lua_replace(L, -3);

@@ -1,6 +1,7 @@
 #include "script/tostring.h"
 
 #include "core/hash.h"
+#include "script/nan.h"
 #include "script/state.h"
 
 #include <lauxlib.h>
@@ -64,7 +65,15 @@ static bool is_named_by_address(lua_State *L, int index) {
     return false;
 }
 
+static bool is_nan(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TNUMBER && isnan(lua_tonumber(L, index));
+}
+
 const char *script_tolstring(lua_State *L, int index, size_t *size) {
+    if (is_nan(L, index)) {
+        lua_pushliteral(L, NAN_TEXT);
+        return lua_tolstring(L, -1, size);
+    }
     if (!is_named_by_address(L, index)) return luaL_tolstring(L, index, size);
     index = lua_absindex(L, index);
     char digits[16];
@@ -82,25 +91,61 @@ static int l_tostring(lua_State *L) {
     return 1;
 }
 
-/* Replaces the arguments whose addresses would show, and calls Lua's own, which is the upvalue. */
+/* Pushes the text for an argument of string.format that C libraries would each write in their own
+ * way: an address or NaN. For any other it pushes nothing, and returns false. */
+static bool push_fixed_text(lua_State *L, int argument, char conversion) {
+    if (conversion == 'p') {
+        uint32_t address = address_of(L, argument);
+        char text[16] = "(null)";
+        if (address) snprintf(text, sizeof text, "0x%lx", (unsigned long)address);
+        lua_pushstring(L, text);
+        return true;
+    }
+    if (!conversion || !is_nan(L, argument) || !strchr("aAeEfgG", conversion)) return false;
+    lua_pushstring(L, conversion < 'a' ? "-NAN" : NAN_TEXT);
+    return true;
+}
+
+/* Changes a conversion in the format to a %s of the same width. `first` and `last` are the offsets
+ * of its '%' and its letter. Returns the offset of the new letter. */
+static size_t convert_as_string(lua_State *L, size_t first, size_t last) {
+    size_t size;
+    const char *format = lua_tolstring(L, 1, &size), *flags = format + first + 1;
+    size_t flag_count = strspn(flags, "-+ #0");
+    luaL_Buffer changed;
+    luaL_buffinit(L, &changed);
+    luaL_addlstring(&changed, format, first + 1);
+    if (memchr(flags, '-', flag_count)) luaL_addchar(&changed, '-');
+    luaL_addlstring(&changed, flags + flag_count, strspn(flags + flag_count, "0123456789"));
+    size_t letter = luaL_bufflen(&changed);
+    luaL_addchar(&changed, 's');
+    luaL_addlstring(&changed, format + last + 1, size - last - 1);
+    luaL_pushresult(&changed);
+    lua_replace(L, 1);
+    return letter;
+}
+
+/* Replaces the arguments whose text could vary, and calls Lua's own, which is the upvalue. */
 static int l_format(lua_State *L) {
     size_t size;
-    const char *at = luaL_checklstring(L, 1, &size), *end = at + size;
+    const char *format = luaL_checklstring(L, 1, &size), *at = format;
     int top = lua_gettop(L), argument = 1;
-    while (argument < top && (at = memchr(at, '%', (size_t)(end - at))) && ++at < end) {
+    while (argument < top && (at = memchr(at, '%', size - (size_t)(at - format))) && at[1]) {
+        const char *percent = at++;
         if (*at == '%') {
             at++;
             continue;
         }
         while (*at && !(*at >= 'A' && *at <= 'z')) at++; /* Past the flags and the width. */
         argument++;
-        if (*at == 's' && is_named_by_address(L, argument)) {
+        if (*at == 's' && (is_nan(L, argument) || is_named_by_address(L, argument))) {
             script_tolstring(L, argument, NULL);
             lua_replace(L, argument);
-        } else if (*at == 'p') {
-            /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only printed. */
-            lua_pushlightuserdata(L, (void *)(uintptr_t)address_of(L, argument));
+        } else if (push_fixed_text(L, argument, *at)) {
             lua_replace(L, argument);
+            size_t letter = convert_as_string(L, (size_t)(percent - format), (size_t)(at - format));
+            format = lua_tolstring(L, 1, &size);
+            at = format + letter;
         }
     }
     return lua_tocfunction(L, lua_upvalueindex(1))(L);

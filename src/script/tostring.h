@@ -1,4 +1,4 @@
-/* tostring and string.format that give the same text in every run.
+/* tostring and string.format that give the same text in every run, on every system.
  *
  * Lua names a table or a function by its address, which differs from run to run. Here an object is
  * given a serial number when it is first named, and keeps it. Ticks count in the RunState, so their

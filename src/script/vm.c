@@ -24,7 +24,9 @@ static bool data_layout_is_known(lua_State *L) {
             table->node_count_log2 == 0 && table->array[1].pointer == userdata &&
             table->nodes->key == 7 && table->nodes->key_tag == VM_INTEGER &&
             table->nodes->value_tag == VM_FLOAT && userdata->user_values[1].pointer == string;
-    lua_pop(L, 1);
+    lua_pushliteral(L, "");
+    known = known && ((const VmString *)vm_top(L)->pointer)->hash == VM_SEED;
+    lua_pop(L, 2);
     return known;
 }
 

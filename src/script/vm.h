@@ -116,7 +116,17 @@ typedef struct VmGlobalState {
     lua_Alloc allocate;
     void *allocator_context;
     ptrdiff_t paid, debt; /* Their sum is the bytes in use. The collector runs if `debt` > 0. */
+    size_t estimate, last_atomic;
+    struct {
+        VmString **buckets;
+        int count, size;
+    } short_strings;
+    VmValue registry, nil;
+    unsigned seed; /* Of the hashes of strings. It is the hash of the empty one. */
 } VmGlobalState;
+
+/* The seed that script_open gives every Lua state. */
+#define VM_SEED 0x9e3779b9U
 
 /* A call in progress. Its registers start at `function + 1`. */
 typedef struct VmFrame {
