@@ -1,12 +1,14 @@
 /* Through DirectWrite. Each family stands for its regular font. */
 #include "os/installed_fonts.h"
 
+#include "os/wide.h"
+
 #include <stdlib.h>
 
-#define COBJMACROS
+/* This has the interfaces' identifiers defined here, as no library of MinGW's has them. */
 #include <initguid.h>
-#include <windows.h>
 
+#define COBJMACROS
 #include <dwrite_2.h>
 
 /* What Windows itself falls back on. The other families follow these, in the system's order. */
@@ -97,11 +99,8 @@ static bool find_path(IDWriteFontFile *file, char path[static PATH_SIZE]) {
     found = SUCCEEDED(IDWriteFontFile_GetReferenceKey(file, &key, &size)) &&
             SUCCEEDED(
                 IDWriteLocalFontFileLoader_GetFilePathFromKey(local, key, size, wide, PATH_SIZE)) &&
-            WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, PATH_SIZE, NULL, NULL);
+            wide_to_path(wide, path);
     IDWriteLocalFontFileLoader_Release(local);
-    for (char *at = path; found && *at; at++) {
-        if (*at == '\\') *at = '/';
-    }
     return found;
 }
 

@@ -165,6 +165,8 @@ Face *bmfont_open(Assets *assets, Asset *asset, Bytes *file, Error *error) {
     BmFontFile *read = &font->file;
     qsort(read->chars, read->char_count, sizeof(BmChar), by_code);
     if (read->kernings) qsort(read->kernings, read->kerning_count, sizeof(BmKerning), by_pair);
+    snprintf(font->face.name.family, sizeof font->face.name.family, "%s", read->face);
+    font->face.name.weight = WEIGHT_REGULAR;
     font->face.natural_size = (float)read->size;
     for (size_t i = 0; i < asset->file_count; i++)
         font->face.identity = font->face.identity * 31 + asset->files[i].hash;

@@ -4,6 +4,7 @@
 #include "core/list.h"
 
 #include <expat.h>
+#include <stdio.h>
 #include <string.h>
 
 #define MOST_ATTRIBUTES 32
@@ -102,8 +103,10 @@ static void read_record(BmReader *reader, const char *tag, const char **attribut
         added.second = need_number(reader, attributes, "second", -1, LAST_CODE);
         added.amount = need_measure(reader, attributes, "amount");
         add_kerning(reader, added);
-    } else if (strcmp(tag, "info") == 0 && find_value(attributes, "size")) {
-        font->size = need_measure(reader, attributes, "size");
+    } else if (strcmp(tag, "info") == 0) {
+        const char *face = find_value(attributes, "face");
+        if (face) snprintf(font->face, sizeof font->face, "%s", face);
+        if (find_value(attributes, "size")) font->size = need_measure(reader, attributes, "size");
     } else if (strcmp(tag, "common") == 0) {
         font->line_height = need_measure(reader, attributes, "lineHeight");
         font->base = need_measure(reader, attributes, "base");
@@ -171,10 +174,22 @@ static int signed_16(const unsigned char *bytes) {
 }
 
 static void read_block(BmReader *reader, int type, const unsigned char *at, size_t size) {
-    enum { INFO = 1, COMMON, PAGES, CHARS, KERNINGS, CHAR_SIZE = 20, KERNING_SIZE = 10 };
+    enum {
+        INFO = 1,
+        COMMON,
+        PAGES,
+        CHARS,
+        KERNINGS,
+        FACE_AT = 14,
+        CHAR_SIZE = 20,
+        KERNING_SIZE = 10
+    };
     BmFontFile *font = reader->font;
     const unsigned char *end = at + size;
     if (type == INFO && size >= 2) font->size = signed_16(at);
+    if (type == INFO && size > FACE_AT)
+        snprintf(font->face, sizeof font->face, "%.*s", (int)(size - FACE_AT),
+                 (const char *)at + FACE_AT);
     if (type == COMMON && size >= 11) {
         font->line_height = signed_16(at);
         font->base = signed_16(at + 2);

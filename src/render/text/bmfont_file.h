@@ -20,6 +20,7 @@ typedef struct BmKerning {
 } BmKerning;
 
 typedef struct BmFontFile {
+    char face[64]; /* The family of the font that it was made from; it may be empty. */
     int size, line_height;
     int base;                       /* From the top of the line to the baseline. */
     bool packed;                    /* Each channel of a page holds different glyphs. */

@@ -9,6 +9,15 @@
 
 typedef struct Face Face;
 
+/* What a font says that it is. */
+typedef struct FaceName {
+    char family[64], style[32]; /* Such as "Roboto" and "Light Italic". Either may be empty. */
+    int weight;
+    bool italic;
+} FaceName;
+
+enum { WEIGHT_REGULAR = 400, WEIGHT_BOLD = 700 };
+
 typedef struct FaceType {
     /* 0 if the font lacks the character. */
     uint32_t (*find_glyph)(Face *face, uint32_t code);
@@ -28,6 +37,7 @@ typedef struct FaceType {
 
 struct Face {
     const FaceType *type;
+    FaceName name;
     uint64_t identity;  /* Tells it from other fonts, and from earlier versions of itself. */
     float natural_size; /* What text has when it asks for no size. */
     int units_per_em;   /* Of what `shaper` gives; 0 if that is pixels of the strike. */

@@ -6,6 +6,8 @@
 #include "render/text/system_fonts.h"
 
 #include <hb.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ZERO_WIDTH_JOINER = 0x200d, AS_TEXT = 0xfe0e, AS_EMOJI = 0xfe0f };
@@ -48,6 +50,31 @@ static Face *built_in(Fonts *fonts) {
     if (!fonts->built_in)
         fonts->built_in = freetype_open_constant(BUILT_IN_FONT, BUILT_IN_FONT_SIZE);
     return fonts->built_in;
+}
+
+/* Some systems list a weight such as "Roboto Light" as a family of its own. */
+static bool is_called(const FaceName *name, const char *family) {
+    char whole[sizeof name->family + sizeof name->style];
+    snprintf(whole, sizeof whole, "%s %s", name->family, name->style);
+    return text_equal_ignoring_case(name->family, family) ||
+           text_equal_ignoring_case(whole, family);
+}
+
+AssetId fonts_find_family(const Fonts *fonts, const char *family, bool bold, bool italic) {
+    enum { WRONG_SLANT = 1000 };
+    AssetId best = 0;
+    int least = INT_MAX;
+    for (AssetId id = 1; *family && id <= fonts->assets->count; id++) {
+        const Asset *asset = assets_at(fonts->assets, id);
+        const Face *face = asset->type == &font_asset ? asset->data : NULL;
+        if (!face || !is_called(&face->name, family)) continue;
+        int distance = abs(face->name.weight - (bold ? WEIGHT_BOLD : WEIGHT_REGULAR)) +
+                       (face->name.italic == italic ? 0 : WRONG_SLANT);
+        if (distance >= least) continue;
+        best = id;
+        least = distance;
+    }
+    return best;
 }
 
 static Face *find_installed(Fonts *fonts, uint32_t code, bool emoji) {

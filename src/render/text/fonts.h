@@ -21,6 +21,9 @@ typedef struct Fonts {
 
 void fonts_close(Fonts *fonts);
 
+/* Of the fonts of that family that the game has loaded, the one nearest in style; or 0. */
+AssetId fonts_find_family(const Fonts *fonts, const char *family, bool bold, bool italic);
+
 /* Gives each of the characters a face. A letter and its accents, or
  * the parts of one emoji, share a face where they can. A character that no font has gets one that
  * shows a box for it, or NULL if memory runs out. */

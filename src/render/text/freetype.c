@@ -8,6 +8,7 @@
 #include FT_FREETYPE_H
 #include FT_ADVANCES_H
 #include FT_BITMAP_H
+#include FT_TRUETYPE_TABLES_H
 #include <hb-ft.h>
 #include <math.h>
 
@@ -123,7 +124,17 @@ static void destroy(Face *face) {
 
 static const FaceType freetype_type = {find_glyph, choose_strike, advance, NULL, render, destroy};
 
+static void read_name(FaceName *name, FT_Face font) {
+    snprintf(name->family, sizeof name->family, "%s", font->family_name ? font->family_name : "");
+    snprintf(name->style, sizeof name->style, "%s", font->style_name ? font->style_name : "");
+    const TT_OS2 *table = FT_Get_Sfnt_Table(font, FT_SFNT_OS2);
+    bool bold = font->style_flags & FT_STYLE_FLAG_BOLD;
+    name->weight = bold ? WEIGHT_BOLD : table ? table->usWeightClass : WEIGHT_REGULAR;
+    name->italic = font->style_flags & FT_STYLE_FLAG_ITALIC;
+}
+
 static void describe(Face *face, FT_Face font) {
+    read_name(&face->name, font);
     face->emoji = FT_HAS_COLOR(font);
     face->pixelated = !FT_IS_SCALABLE(font) && !face->emoji;
     face->natural_size =
