@@ -18,6 +18,7 @@ rt = {}
 
 ---@class rt.Config
 ---@field title? string The window's title. The main file's name by default.
+---@field icon? string An image file: the icon of the window, and of a game packed for Windows.
 ---@field width? integer The screen's width in pixels. 800 by default.
 ---@field height? integer The screen's height in pixels. 600 by default.
 ---@field tick_rate? number Ticks a second. 60 by default.

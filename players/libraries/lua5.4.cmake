@@ -7,6 +7,8 @@ target_compile_definitions(lib_lua5.4 PRIVATE LUA_COMPAT_5_3)
 target_compile_definitions(lib_lua5.4 PRIVATE LUA_USER_H="${PROJECT_SOURCE_DIR}/src/script/nan.h")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_compile_definitions(lib_lua5.4 PRIVATE LUA_USE_POSIX)
+endif()
+if(NOT EMSCRIPTEN)
   # The watchdog tells Lua's code from the rest by its section: see os/interrupt.h.
   target_compile_options(lib_lua5.4 PRIVATE -fno-function-sections -fno-reorder-functions
                          -fno-reorder-blocks-and-partition)

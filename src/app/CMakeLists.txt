@@ -18,6 +18,15 @@ if(RUNTIME_PLAYER)
   set_target_properties(runtime PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${output} LINKER_LANGUAGE C)
 endif()
 
+if(WIN32)
+  enable_language(RC)
+  set(windows ${PROJECT_SOURCE_DIR}/players/windows)
+  configure_file(${windows}/runtime.rc.in runtime.rc @ONLY)
+  target_sources(runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/runtime.rc)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/runtime.rc PROPERTIES
+                              OBJECT_DEPENDS "${windows}/runtime.ico;${windows}/runtime.manifest")
+endif()
+
 write_notices(${output}/NOTICES.txt)
 # A web page has the file beside it instead.
 set(text "")

@@ -2,8 +2,10 @@
  * as a check. Only if that works is the player added, and the result renamed to the output. */
 #include "app/commands.h"
 #include "app/missing_characters.h"
+#include "app/pack_windows.h"
 #include "assets/file.h"
 #include "assets/packer.h"
+#include "assets/pe.h"
 #include "bindings/config.h"
 #include "os/process.h"
 #include "script/watchdog.h"
@@ -69,10 +71,14 @@ static bool check_output(const char *path, Error *error) {
 
 /* Refuses a name under which the system that the pack is for would not know what it is. */
 static bool check_extension(const Options *options, Error *error) {
-    const char *output = options->output, *name = target_name(options->target);
-    const char *needed = options->target == TARGET_WEB       ? ".zip"
-                         : options->target == TARGET_WINDOWS ? ".exe"
-                                                             : NULL;
+    const char *output = options->output;
+    Target target = options->target;
+    if (target == TARGET_HERE && !file_has_extension(output, ".zip") &&
+        file_has_extension(process_executable(), ".exe")) {
+        target = TARGET_WINDOWS;
+    }
+    const char *name = target_name(target);
+    const char *needed = target == TARGET_WEB ? ".zip" : target == TARGET_WINDOWS ? ".exe" : NULL;
     if (needed) {
         return file_has_extension(output, needed) ||
                error_set(error, "%s: the name of a pack for %s must end in %s", output, name,
@@ -103,10 +109,10 @@ static bool zip_game(Packing *packing, Error *error) {
 /* Makes what goes before the game's zip. It may show the title and the icon of the loaded `game`.
  */
 static bool make_head(Packing *packing, Game *game, Error *error) {
-    (void)game;
     const Options *options = packing->options;
     if (options->target == TARGET_HERE && file_has_extension(options->output, ".zip")) return true;
     return player_read_program(options->target, &packing->head, error) &&
+           (!pe_is_executable(&packing->head) || pack_for_windows(&packing->head, game, error)) &&
            pack_mark_head(&packing->head, packing->zip.size, error);
 }
 

@@ -1,6 +1,7 @@
 #include "app/frame_loop.h"
 
 #include "app/finish.h"
+#include "app/window_icon.h"
 #include "core/assert.h"
 #include "os/clock.h"
 #include "sim/pacer.h"
@@ -18,6 +19,7 @@ struct Loop {
     Session session;
     Tools *tools;
     Window window;
+    WindowIcon icon;
     Renderer *renderer; /* NULL until it is first needed, and after the device is lost. */
     Pacer pacer;
     double last_frame, next_frame; /* When one began and the next is due, by clock_now. */
@@ -89,6 +91,7 @@ static bool show_window(Loop *loop, Error *error) {
     bool shown = window_show(&loop->window, config->title, config->width, config->height,
                              config->pixel_art, error);
     if (shown) window_wish_full_screen(&loop->window, config->fullscreen);
+    if (shown) window_icon_follow(&loop->icon, &loop->window, loop->game);
     return shown;
 }
 

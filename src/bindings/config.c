@@ -1,7 +1,9 @@
 #include "bindings/config.h"
 
 #include "bindings/args.h"
+#include "bindings/asset.h"
 #include "bindings/environment.h"
+#include "render/image.h"
 #include "script/watchdog.h"
 
 #include <lauxlib.h>
@@ -18,7 +20,7 @@
 
 static const char *const options[] = {
     "title",     "width", "height",      "tick_rate", "pixel_art", "fullscreen", "pointer",
-    "dead_zone", "id",    "image_cache", "watchdog",  "memory",    NULL};
+    "dead_zone", "id",    "image_cache", "watchdog",  "memory",    "icon",       NULL};
 
 Limits config_limits(const Host *host, const Config *config) {
     Limits fixed = host->fixed_limits;
@@ -36,6 +38,16 @@ static void apply_limits_at_once(lua_State *L, bool time, bool memory) {
     if (!memory || host->fixed_limits.bytes) return;
     size_t for_reload = RELOAD_MEMORY(arena_used(host_arena(L)));
     arena_set_limit(host_arena(L), limits.bytes > for_reload ? limits.bytes : for_reload);
+}
+
+/* The option is on top of the stack. Loading the image now reports a bad file at the game's line.
+ */
+static void check_icon(lua_State *L) {
+    size_t longest = sizeof(Config){0}.icon - 1;
+    check_string(L, -1, WHERE, "icon");
+    if (lua_rawlen(L, -1) > longest)
+        fail(L, WHERE, "the path of 'icon' is longer than the limit of %d bytes", (int)longest);
+    check_asset_path(L, lua_gettop(L), WHERE, &image_asset, 0);
 }
 
 static int l_config(lua_State *L) {
@@ -56,6 +68,7 @@ static int l_config(lua_State *L) {
     bool has_budget = push_option(L, 1, "image_cache");
     size_t budget =
         has_budget ? (size_t)check_whole(L, -1, WHERE, "image_cache", 1, 4095) << 20 : 0;
+    if (push_option(L, 1, "icon")) check_icon(L);
     if (push_option(L, 1, "id")) {
         script_push_entry(L, "check_id");
         lua_insert(L, -2);
@@ -96,6 +109,8 @@ Config config_read(lua_State *L, const char *default_title) {
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         const char *name = lua_tostring(L, -2);
         if (strcmp(name, "title") == 0) set_title(&config, lua_tostring(L, -1));
+        if (strcmp(name, "icon") == 0)
+            snprintf(config.icon, sizeof config.icon, "%s", lua_tostring(L, -1));
         if (strcmp(name, "id") == 0)
             snprintf(config.id, sizeof config.id, "%s", lua_tostring(L, -1));
         if (strcmp(name, "width") == 0) config.width = (int)lua_tointeger(L, -1);

@@ -27,6 +27,7 @@ typedef struct Limits {
 /* The options of rt.config, which lua/meta/rt.lua describes. */
 typedef struct Config {
     char title[256];
+    char icon[256];     /* Empty if it was not given. */
     char id[NAME_SIZE]; /* Empty if it was not given. */
     int width, height;
     double tick_rate, dead_zone;

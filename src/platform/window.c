@@ -15,8 +15,11 @@ bool window_connect(Window *window, InputSink *sink, void *context, Error *error
     *window = (Window){.devices = {.sink = sink, .context = context}};
     const char *chosen = getenv("SDL_VIDEODRIVER");
     bool automatic = !chosen || !*chosen;
+#ifndef _WIN32
     /* Trying Wayland where there is none prints a complaint of its own. */
     if (automatic && !getenv("WAYLAND_DISPLAY")) SDL_SetHint("SDL_VIDEODRIVER", "x11,kmsdrm");
+#endif
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1"); /* Or Windows would stretch the picture. */
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
@@ -242,7 +245,8 @@ unsigned window_poll(Window *window) {
     while (SDL_PollEvent(&event)) {
         if (!keyboard_correct(&window->devices.keyboard, &event)) continue;
         if (event.type == SDL_QUIT) commands |= COMMAND_CLOSE;
-        if (is_window_event(&event, SDL_WINDOWEVENT_CLOSE)) commands |= COMMAND_MAY_REFUSE;
+        if (is_window_event(&event, SDL_WINDOWEVENT_CLOSE))
+            commands |= COMMAND_CLOSE | COMMAND_MAY_REFUSE;
         if (event.type == SDL_RENDER_DEVICE_RESET) commands |= COMMAND_REPAINT;
         moved |= is_window_event(&event, SDL_WINDOWEVENT_MOVED);
         locate(window, &event);

@@ -2,6 +2,13 @@ find_libraries(GFX freetype2 harfbuzz icu-uc libunibreak expat libpng libjpeg li
                libwebpdemux stb)
 add_layer(PUBLIC core assets PRIVATE Libraries::SDL Libraries::GFX)
 
+# These are two ways to do what gl/egl.h declares.
+if(WIN32)
+  set_source_files_properties(gl/egl.c PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  set_source_files_properties(gl/hidden_window.c PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 # Only the headers of OpenGL ES and EGL are needed: their libraries are loaded at run time.
 find_headers(GLES glesv2 GLES3/gl3.h)
 find_headers(EGL egl EGL/egl.h)
