@@ -18,4 +18,4 @@ static_library(
   FILES jd*.c jidct*.c jaricom.c jcomapi.c jerror.c jmemmgr.c jmemnobs.c jquant?.c jsimd_none.c jutils.c
   EXCEPT "(ext|565|-tj|jdatadst|jdtrans)\\.c$"
   HEADERS .
-  DEFINE NO_GETENV)
+  DEFINE NO_GETENV NO_PUTENV)

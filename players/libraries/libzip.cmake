@@ -43,5 +43,5 @@ static_library(
   FILES lib/*.c ${generated}/errors.c
   EXCEPT "/zip_[a-z_]*(bzip2|xz|crypto|aes|${other_systems})[a-z0-9_]*\\.c$"
   HEADERS lib
-  DEFINE HAVE_CONFIG_H _FILE_OFFSET_BITS=64
+  DEFINE HAVE_CONFIG_H HAVE_STRINGS_H= _FILE_OFFSET_BITS=64
   USES zlib)

@@ -6,12 +6,12 @@ add_notice("yuv2rgb, a part of SDL" ${source}/src/video/yuv2rgb/LICENSE)
 # The headers are copied, so that a system's own SDL_config.h can take the place of SDL's.
 file(COPY ${source}/include/ DESTINATION ${generated} PATTERN SDL_config.h EXCLUDE)
 set(folders . atomic audio audio/disk audio/dummy cpuinfo events file haptic hidapi joystick
-            joystick/virtual libm locale misc power render render/opengles2 render/software sensor
+            joystick/virtual libm locale misc render render/opengles2 render/software sensor
             stdlib thread timer video video/dummy video/offscreen video/yuv2rgb)
 set(except "/SDL_d3dmath\\.c$")
 set(define "")
 set(include "")
-set(options "")
+set(options_for_users "")
 set(link "")
 
 # This adds to the variables above, and sets `config` to the text of SDL_config.h.
@@ -27,7 +27,8 @@ static_library(
   EXCEPT ${except}
   INCLUDE src/video/khronos ${include}
   DEFINE SDL_dynapi_h_ SDL_DYNAMIC_API=0 ${define}
-  OPTIONS -fno-strict-aliasing ${options})
+  OPTIONS -fno-strict-aliasing)
+target_compile_options(lib_sdl2 PUBLIC ${options_for_users})
 target_compile_definitions(lib_sdl2 PUBLIC SDL_MAIN_HANDLED DECLSPEC=)
 target_link_libraries(lib_sdl2 PUBLIC ${link})
 # The software painter spends its time in these.

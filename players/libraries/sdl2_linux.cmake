@@ -62,7 +62,7 @@ set(link dl pthread rt m)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DESKTOP REQUIRED dbus-1 ibus-1.0 libdecor-0)
 set(include ${DESKTOP_INCLUDE_DIRS})
-set(options "SHELL:-idirafter /usr/include")
+set(options_for_users "SHELL:-idirafter /usr/include")
 
 find_program(WAYLAND_SCANNER wayland-scanner REQUIRED)
 file(GLOB protocols ${source}/wayland-protocols/*.xml)
