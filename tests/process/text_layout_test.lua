@@ -123,6 +123,18 @@ test("lines break at spaces and hyphens, and inside a word only when they must",
   )
 end)
 
+test("lines break at the same places with any version of libunibreak", function()
+  kit.run [[
+    -- Each text just fails to fit, and so its first line ends at its last chance: the "|".
+    for _, case in ipairs {
+      "mmmmmm |HP+5", "mmmmmm |a%", "mmmmmm |What?…", "mmmmmm |5₽", "mmmm ab-\u{301}|c", "mmmm אב-|ג",
+      "語語語 |a（語", "語語語語ｱ|ｲ", "mmmmmm |\u{200e}a",
+    } do
+      local text, first = case:gsub("|", ""), case:match("(.-) ?|")
+      check.near(width(text, { width = width(text) - 1 }), width(first), 0.001, case)
+    end]]
+end)
+
 test("any text fits the width that was measured for it, and wraps within a smaller one", function()
   kit.run [[
     math.randomseed(7)

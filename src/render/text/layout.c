@@ -3,7 +3,6 @@
 #include "core/hash.h"
 #include "render/text/wrap.h"
 
-#include <linebreak.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +29,6 @@ static ParagraphKey key_of(const Fonts *fonts, const TextStyle *style) {
 
 static const TextParagraph *lay_out(Fonts *fonts, const TextStyle *style, const ParagraphKey *key,
                                     const char *text, size_t length) {
-    if (!fonts->paragraphs.buckets) init_linebreak();
     Shaper shaper;
     TextParagraph paragraph = {0};
     bool good = shaper_open(&shaper, fonts, style, text, length) &&
