@@ -41,8 +41,9 @@ test("BMFont's text, XML and binary forms give the same font", function()
   files["windows.fnt"] = "\u{feff}" .. TEXT:gsub("\n", "\r\n")
   files["deep/er.fnt"] = shell.replace(TEXT, "blocks page", "..\\blocks page")
   files["utf16.fnt"] = "\xff\xfe" .. TEXT:gsub(".", "%0\0")
+  files["gbk.fnt"] = shell.replace(as_xml(), "Five", "\xcb\xce\xcc\xe5")
   local pictures =
-    { paint(files, "cab w", "blocks.fnt", "xml.fnt", "binary.fnt", "windows.fnt", "deep/er.fnt", "utf16.fnt") }
+    { paint(files, "cab w", "blocks.fnt", "xml.fnt", "gbk.fnt", "binary.fnt", "windows.fnt", "deep/er.fnt", "utf16.fnt") }
   check.equal(pictures[1]:box(), "0 6 23 10")
   for i = 2, #pictures do
     check.equal(pictures[i]:differences(pictures[1]), 0, "form " .. i)

@@ -154,7 +154,8 @@ static void on_element(void *context, const char *tag, const char **attributes) 
 }
 
 static void read_xml(BmReader *reader, const char *start, size_t size) {
-    reader->xml = XML_ParserCreate("UTF-8");
+    /* The name of the typeface may be in a code page of Windows. Latin-1 lets any bytes pass. */
+    reader->xml = XML_ParserCreate(text_first_invalid_line(start, size) ? "ISO-8859-1" : "UTF-8");
     if (!reader->xml) {
         fail_for_memory(reader);
         return;
