@@ -204,7 +204,7 @@ function host.look(where, x, y, zoom, angle) end
 ---@param ... any As for image:draw.
 function host.draw_frame(where, sheet, frame, ...) end
 
----The methods of a loaded map. All but `set_tile` also take a map that can be changed.
+---The methods of every map.
 ---@type table<string, function>
 host.map_methods = {}
 
@@ -213,24 +213,18 @@ host.map_methods = {}
 ---@return rt.Map
 function host.map_describe(description) end
 
----@param copy fun(map: any): table What map:copy is to call.
----@param load_world fun(path: string): table What rt.map.load is to call for a world.
-function host.map_hand_over(copy, load_world) end
+---@param functions table<string, function> Those that `call_map_helper` calls, by name.
+function host.map_hand_over(functions) end
 
 ---Reads a world. An entry has a `path` or a `regexp`, and `x`, `y`, `step_x` and `step_y`.
 ---@param path string
 ---@return table[]
 function host.map_world(path) end
 
----Checks the arguments of map:set_tile. Returns nothing if the cell has that tile already.
----@param map table
----@param layer any
----@param column any
----@param row any
----@param tile any
----@return integer? key
----@return integer? cell
-function host.map_change(map, layer, column, row, tile) end
+---The path of a map's file.
+---@param map rt.Map
+---@return string
+function host.map_name(map) end
 
 ---Checks the tiles of a whole layer, and packs them.
 ---@param map table
@@ -238,30 +232,23 @@ function host.map_change(map, layer, column, row, tile) end
 ---@return string
 function host.map_fill(map, rows) end
 
----The first and last columns and rows in which any layer may have a tile.
----@param map table
----@return integer left
----@return integer top
----@return integer right
----@return integer bottom
-function host.map_extent(map) end
+---Works out the bodies of all of a map's tiles, for a map that is added at `x`, `y`.
+---@param map rt.Map
+---@param x number
+---@param y number
+---@return Wall[]
+function host.map_walls(map, x, y) end
 
----Works out the bodies of a square of cells. The list has three items for each: its hash, the name
----of the world's method that makes it, and its options, or false if `known` has that hash.
----@param map table
+---Likewise for one cell by itself, as if it held `cell`.
+---@param map rt.Map
+---@param x number
+---@param y number
 ---@param layer string
----@param left integer
----@param top integer
----@param side integer
----@param known table<integer, any>
----@param data table The layer's `data` tables are kept in it.
----@return any[]
-function host.map_walls(map, layer, left, top, side, known, data) end
-
----Calls a function whose time is the runtime's own, and so counts little for the watchdog.
----@param work function
----@param ... any
-function host.map_excuse(work, ...) end
+---@param column integer
+---@param row integer
+---@param cell integer
+---@return Wall[]
+function host.map_cell_walls(map, x, y, layer, column, row, cell) end
 
 ---Worlds and bodies as flat tables of plain values, with the defaults left out.
 ---@class host.physics

@@ -55,11 +55,7 @@ function main.start()
 end
 
 ---@return string report
-function main.reload()
-  local report = assert(reloader).reload()
-  require("helpers.map_walls").repair_all()
-  return report
-end
+function main.reload() return assert(reloader).reload() end
 
 ---@param source string
 function main.eval(source) require("eval").run(source) end

@@ -16,6 +16,7 @@ local sandbox = {}
 ---@field config table What rt.config has set.
 ---@field actions table What rt.input.bind has set.
 ---@field audio AudioState
+---@field maps table<rt.Map, table> The changes to maps that rt.map.load has given.
 
 ---The environment that `require`, `load`, string methods and `rt` now work on.
 ---@type Environment
@@ -99,6 +100,7 @@ function sandbox.new(modules)
     config = {},
     actions = {},
     audio = { volume = 1.0, voices = {}, groups = {} },
+    maps = {},
   }
 end
 
@@ -106,7 +108,13 @@ end
 function sandbox.enter(environment)
   sandbox.current = environment
   debug.setmetatable("", environment.string_meta)
-  host.set_parts({ environment.rt, environment.config, environment.actions, environment.audio })
+  host.set_parts {
+    environment.rt,
+    environment.config,
+    environment.actions,
+    environment.audio,
+    environment.maps,
+  }
 end
 
 return sandbox

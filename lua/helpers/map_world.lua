@@ -93,12 +93,15 @@ end
 ---@param path string
 ---@return rt.MapWorld
 return function(path)
-  local folder, maps = string.match(path, "^.*/") or "", {}
+  local folder, maps, is_used = string.match(path, "^.*/") or "", {}, {}
   local function add(name, x, y)
     if string.find(string.lower(name), "%.world$") then
       error(string.format("rt.map.load: %s: %s is a world, not a map", path, name), 0)
     end
-    maps[#maps + 1] = { name = name, map = host.rt.map.load(name), x = x, y = y }
+    -- A map that is listed twice has its own tiles in each place.
+    local map = host.rt.map.load(name)
+    maps[#maps + 1] = { name = name, map = is_used[map] and map:copy() or map, x = x, y = y }
+    is_used[map] = true
   end
   for _, entry in ipairs(host.map_world(path)) do
     local pattern = entry.regexp and lua_pattern(entry.regexp)

@@ -4,7 +4,8 @@
 ---@class rt.map
 rt.map = {}
 
----Loads a Tiled map, in XML or JSON. Loading a path again returns the same value.
+---Loads a Tiled map, in XML or JSON. Loading a path again returns the same value, until
+---`set_tile` changes that; from then on, it returns a new map with the file's tiles.
 ---A path that ends in `.world` gives a new rt.MapWorld instead.
 ---@param path string
 ---@return rt.Map
@@ -151,7 +152,7 @@ function map:draw_tile(tile, x, y) end
 
 ---Makes static bodies of collision shapes, and of layers, tiles and objects marked `solid`,
 ---`one_way` or `sensor`. A body's `data` is its object's table; for tiles, it is a table of their
----`layer`, `class` and `properties`, and `map` if that can be changed.
+---`map`, `layer`, `class` and `properties`.
 ---@param world rt.World
 ---@param x? number Moves all the bodies, as `y` does.
 ---@param y? number
@@ -189,15 +190,14 @@ function map:tile_at(x, y, layer) end
 ---@return integer?
 function map:get_tile(layer, column, row) end
 
----Changes a cell of a map from `rt.map.new` or `map:copy`. Its bodies follow at once, in the world
----that it was last added to.
+---Changes a cell. Its bodies follow at once, in the world that the map was last added to.
 ---@param layer string
 ---@param column integer
 ---@param row integer
 ---@param tile rt.Tile
 function map:set_tile(layer, column, row, tile) end
 
----A map with the same tiles, which can be changed. It is in no world yet.
+---A map with the same tiles, which changes apart from this one. It is in no world yet.
 ---@return rt.Map
 function map:copy() end
 

@@ -8,6 +8,7 @@ local LEAST_SCORE_IF_DROPPED = 0.5
 local LEAST_SCORE_IF_MOVED = 0.7
 local MOST_PAIRS_TRIED = 2500
 local LOOK_AHEAD = 32
+local MOST_WALLS_COMPARED = 500
 
 ---@class Alignment
 ---@field scorer Scorer
@@ -162,8 +163,28 @@ local function find_gaps(job)
   return gaps
 end
 
+---@param node Node
+---@return boolean
+local function is_wall_of_made_map(node)
+  local data = node.kind == "body" and node.fields.data
+  return type(data) == "table" and rawget(data, "_kind") and type(rawget(data, "map")) == "table"
+end
+
+---A generator that has been edited gives a map other walls, and it is slow and pointless to work
+---out which old one each resembles.
+---@param list Node[]
+---@return Node[]
+local function without_many_walls(list)
+  local rest = {}
+  for _, node in ipairs(list) do
+    if node.match or not is_wall_of_made_map(node) then rest[#rest + 1] = node end
+  end
+  return #list - #rest > MOST_WALLS_COMPARED and rest or list
+end
+
 ---@param job Alignment
 local function by_similarity(job)
+  job.olds, job.news = without_many_walls(job.olds), without_many_walls(job.news)
   for _, gap in ipairs(find_gaps(job)) do
     local olds, news = gap[1], gap[2]
     if #olds * #news > MOST_PAIRS_TRIED then

@@ -6,6 +6,7 @@ local apply = require "reload.apply"
 local host = require "host"
 local heap_graph = require "reload.heap_graph"
 local load_merge = require "reload.load_merge"
+local map_changes = require "helpers.map_changes"
 local match = require "reload.match"
 local recording = require "reload.recording"
 
@@ -18,6 +19,7 @@ local NONE = {}
 ---@class Build
 ---@field call table The function that checks the result, the game's function, and its arguments.
 ---@field run_state string
+---@field first_stamp integer
 ---@field has_yielded? boolean So play may have made some of what it is recorded as making.
 ---@field graph HeapGraph
 ---@field foreign_worlds table<rt.World, Node> The bodies that it added to older worlds.
@@ -98,12 +100,21 @@ function builds.start(...)
   local _ <close> = setmetatable({}, { __close = function() building[thread] = nil end })
   load_merge.learn_played_files()
   local call, run_state, tick = table.pack(...), host.run_state(), host.rt.tick
+  local first_stamp = host.next_stamp()
   local result, built, foreign_worlds = run(call, load_merge.worlds())
-  records[result] =
-    { call = call, run_state = run_state, graph = built, foreign_worlds = foreign_worlds }
-  records[result].has_yielded = host.rt.tick ~= tick
+  records[result] = {
+    call = call,
+    run_state = run_state,
+    first_stamp = first_stamp,
+    has_yielded = host.rt.tick ~= tick,
+    graph = built,
+    foreign_worlds = foreign_worlds,
+  }
   return result
 end
+
+---@return boolean
+function builds.exist() return next(records) ~= nil end
 
 ---Forgets the builds whose results are not in `seen`, and returns the rest, oldest first.
 ---@param seen table<any, boolean>
@@ -227,6 +238,7 @@ function builds.reload(list, environment, edits, swaps)
   collectgarbage("restart")
   for i, build in ipairs(list) do
     go_to(build.run_state)
+    local _ <close> = map_changes.load_as_of(build.first_stamp)
     host.watch(true)
     results[i] = { run_to_end(build.call) }
     host.watch(false)

@@ -9,6 +9,7 @@ local frames = require "reload.frames"
 local host = require "host"
 local impact = require "reload.impact"
 local load_merge = require "reload.load_merge"
+local maps = require "reload.maps"
 local modules = require "modules"
 local program = require "program"
 local report = require "reload.report"
@@ -73,6 +74,7 @@ end
 ---@param reruns Rerun?
 ---@return Census
 local function swap_everywhere(swaps, reruns)
+  maps.follow(swaps)
   local seen, _, threads = host.walk(live, swaps)
   host.walk({ load_merge.records(), builds.in_use(seen), rerun.held(reruns) }, swaps, seen)
   host.walk(journal.pins(), swaps, seen)
@@ -149,11 +151,13 @@ function reloader.reload()
   local collecting = collectgarbage("isrunning")
   is_reloading = true
   journal.pause(true)
+  maps.begin()
   local changes, plan = read_changes()
   -- No finalizer may see the game half merged.
   collectgarbage("stop")
   local effect = impact.measure(changes, plan and plan.edits or {})
   local reruns = rerun.prepare(effect, definitions.scripts())
+  if plan or reruns or changes.data or builds.exist() then maps.remember() end
 
   local edits ---@type Edit[]
   local swaps = {}
@@ -179,6 +183,8 @@ function reloader.reload()
     census = swap_everywhere(tally.swaps)
   end
   local waiting = frames.upgrade(census.threads, supplied)
+  if tally then maps.follow(tally.swaps) end
+  maps.finish(census.seen, changes)
 
   local findings = {
     edits = edits,
@@ -193,6 +199,7 @@ function reloader.reload()
   }
   findings.changes, findings.notes = code_notes.changes(tally), code_notes.write(findings)
   local text = report.write(findings)
+  maps.forget()
   retire_old_versions(stale, waiting)
   is_reloading = false
   journal.pause(false)

@@ -2,6 +2,7 @@
 -- would otherwise have to find out by playing.
 local definitions = require "reload.definitions"
 local host = require "host"
+local maps = require "reload.maps"
 local wording = require "reload.wording"
 
 local report = {}
@@ -9,6 +10,7 @@ local report = {}
 local MOST_CHANGES = 8
 local MOST_NOTES = 8
 local MOST_EDITS_WORDED = 500
+local BODY_MARKS = { map = true, _kind = true, _x = true, _y = true }
 
 ---@class Findings
 ---@field edits Edit[]
@@ -41,14 +43,15 @@ local function tidy(lines, most, unworded)
   return result
 end
 
----A changeable map (helpers/map.lua) keeps its tiles and bodies in fields that mean nothing to the
----author, so all changes to those are worded as one.
+---A map keeps its tiles in fields that mean nothing to the author (helpers/map_changes.lua), so all
+---changes to those are worded as one. Those that only mark its bodies are left out.
 ---@param line? string
 ---@return string?
 local function without_map_internals(line)
-  local map, field = string.match(line or "", "^(%S-)%._(%l+)[%.%[ ]")
-  local is_internal = field == "filled" or field == "changed" or field == "walls"
-  return is_internal and "the tiles of " .. map or line
+  local map, field = string.match(line or "", "^(%S-)%._(%l+)[%.%[ :]")
+  if field == "filled" or field == "changed" then return "the tiles of " .. map end
+  local mark = string.match(line or "", "%.data%.(%S+) ")
+  return not BODY_MARKS[mark] and line or nil
 end
 
 ---@param findings Findings
@@ -105,7 +108,9 @@ local function word_notes(findings)
   local about_edits, about_code, unworded = {}, host.copy(findings.notes or {}), 0
   local reached_play = findings.tally ~= nil and next(findings.tally.updated) ~= nil
   for _, edit in ipairs(findings.edits) do
-    about_edits[#about_edits + 1] = wording.note(edit, findings.seen, reached_play)
+    if not maps.has_repaired(edit.holder) then
+      about_edits[#about_edits + 1] = wording.note(edit, findings.seen, reached_play)
+    end
     if #about_edits > MOST_EDITS_WORDED then
       about_edits[#about_edits], unworded = nil, unworded + 1
     end

@@ -9,6 +9,7 @@
 local call_merge = require "reload.call_merge"
 local calls = require "reload.calls"
 local host = require "host"
+local map_changes = require "helpers.map_changes"
 local products = require "reload.products"
 local sandbox = require "sandbox"
 local sources = require "reload.sources"
@@ -95,6 +96,7 @@ local function run_call(call, place, most_instructions, inspect)
     local is_own = stamps.first >= call.record.first_stamp and stamps.first < call.record.end_stamp
     builds_ahead[#builds_ahead + 1] = is_own and result or nil
   end
+  local _ <close> = map_changes.load_as_of(call.record.first_stamp)
   local outcome, problem = calls.run(call, place, most_instructions, inspect)
   builds_ahead = builds_ahead[1] and {} or builds_ahead
   return outcome, problem

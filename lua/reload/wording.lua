@@ -38,6 +38,11 @@ local function holds_voices(node)
   return node.key == "voices" and node.parent.key == "audio" and not node.parent.parent.parent
 end
 
+---Whether it is the environment's table of changed maps, which the source has no name for either.
+---@param node Node
+---@return boolean
+local function holds_maps(node) return node.key == "maps" and not node.parent.parent end
+
 ---What the source calls an object, as nearly as can be told.
 ---@param node Node?
 ---@param depth? integer
@@ -54,6 +59,7 @@ local function path(node, depth)
     return (node.fields.member or "body") .. " " .. name
   end
   if holds_voices(parent) then return "voice" end
+  if holds_maps(parent) then return host.map_name(node.key) end
   if depth == LONGEST_PATH then return ".." end
   local owner = path(parent, (depth or 0) + 1)
   if node.key == "(key)" then return owner .. "[" .. show(node.object) .. "]" end
@@ -66,6 +72,7 @@ end
 ---@return string
 local function subject(edit)
   if holds_voices(edit.node) then return "voice" end
+  if holds_maps(edit.node) then return "the tiles of " .. host.map_name(edit.key) end
   local name = path(edit.node)
   if edit.key ~= nil and edit.node.kind ~= "cell" then return join(name, edit.key) end
   return name == "" and "the " .. edit.node.kind or name

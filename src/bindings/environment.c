@@ -13,7 +13,7 @@ void environment_push(lua_State *L, EnvironmentTable table) {
 }
 
 static int l_set_parts(lua_State *L) {
-    ASSERT(lua_gettop(L) == 1 && lua_rawlen(L, 1) == ENVIRONMENT_AUDIO);
+    ASSERT(lua_gettop(L) == 1 && lua_rawlen(L, 1) == ENVIRONMENT_MAPS);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &tables_key);
     return 0;
 }

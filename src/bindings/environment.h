@@ -15,7 +15,8 @@ typedef enum EnvironmentTable {
     ENVIRONMENT_RT = 1,  /* The game's copy of `rt`, which holds its callbacks. */
     ENVIRONMENT_CONFIG,  /* The options given to rt.config. */
     ENVIRONMENT_ACTIONS, /* The actions given to rt.input.bind. */
-    ENVIRONMENT_AUDIO    /* The master volume and the voices of lua/audio.lua. */
+    ENVIRONMENT_AUDIO,   /* The master volume and the voices of lua/audio.lua. */
+    ENVIRONMENT_MAPS     /* The changes to loaded maps, as in map/cells.h. */
 } EnvironmentTable;
 
 /* Pushes a table of the current environment, or nil before the first load. It does not allocate. */

@@ -1,7 +1,6 @@
 #include "tilemap/colliders.h"
 
 #include "core/assert.h"
-#include "core/hash.h"
 #include "core/polygon.h"
 #include "tilemap/grid.h"
 
@@ -25,12 +24,11 @@ typedef struct SourceRange {
 typedef struct Builder {
     const Map *map;
     MapColliders *colliders; /* Its arrays are from malloc while it is being built. */
-    size_t collider_room, corner_room;
-    SourceRange *ranges; /* By the tile's ordinal. */
+    size_t most, collider_room, corner_room;
+    SourceRange *ranges; /* By the tile's ordinal. May be NULL. */
     ColliderSource *sources;
     size_t source_count, source_room;
     const ColliderSource *source; /* Of the collider that is being added. */
-    size_t layer_start;           /* The index of the current layer's first collider. */
     Error *error;
     bool failed;
 } Builder;
@@ -58,7 +56,7 @@ static void *reserve(Builder *builder, void *items, size_t *room, size_t count, 
 static void add(Builder *builder, Collider collider) {
     MapColliders *colliders = builder->colliders;
     if ((collider.kind == COLLIDER_CHAIN ? fmax : fmin)(collider.w, collider.h) < THINNEST) return;
-    if (colliders->count == MAP_MOST_COLLIDERS)
+    if (colliders->count == builder->most)
         fail(builder, "the map makes more than a million bodies");
     colliders->all = reserve(builder, colliders->all, &builder->collider_room, colliders->count + 1,
                              sizeof collider);
@@ -72,7 +70,7 @@ static bool near(double a, double b) {
 
 static void add_box(Builder *builder, Collider box) {
     MapColliders *colliders = builder->colliders;
-    size_t earlier = builder->source->object ? 0 : colliders->count - builder->layer_start;
+    size_t earlier = builder->source->object ? 0 : colliders->count;
     for (size_t back = 1; back <= earlier && back <= MERGE_WINDOW; back++) {
         Collider *last = &colliders->all[colliders->count - back];
         if (last->kind == COLLIDER_BOX && last->source.merge_key == builder->source->merge_key &&
@@ -296,14 +294,14 @@ static int by_column(const void *first, const void *second) {
  * has a top to stand on. */
 static void merge_vertically(Builder *builder) {
     MapColliders *colliders = builder->colliders;
-    size_t count = 0, kept = builder->layer_start;
-    Collider **boxes = malloc((colliders->count - kept + 1) * sizeof(Collider *));
+    size_t count = 0, kept = 0;
+    Collider **boxes = malloc((colliders->count + 1) * sizeof(Collider *));
     if (!boxes) {
         error_set(builder->error, "%s: out of memory", builder->map->name);
         builder->failed = true;
         return;
     }
-    for (size_t i = kept; i < colliders->count; i++) {
+    for (size_t i = 0; i < colliders->count; i++) {
         Collider *collider = &colliders->all[i];
         if (collider->kind == COLLIDER_BOX && !collider->source.one_way) boxes[count++] = collider;
     }
@@ -319,8 +317,10 @@ static void merge_vertically(Builder *builder) {
         }
     }
     free(boxes);
-    for (size_t i = kept; i < colliders->count; i++) {
-        if (colliders->all[i].h > 0) colliders->all[kept++] = colliders->all[i];
+    for (size_t i = 0; i < colliders->count; i++) {
+        const Collider *collider = &colliders->all[i];
+        if (collider->kind != COLLIDER_BOX || collider->h > 0)
+            colliders->all[kept++] = colliders->all[i];
     }
     colliders->count = kept;
 }
@@ -329,7 +329,7 @@ static void add_cell(Builder *builder, const MapLayer *layer, uint32_t cell, int
     const MapTile *tile = map_tile(builder->map, cell);
     if (!tile) return;
     ASSERT(tile->ordinal < builder->map->tile_count);
-    SourceRange *known = &builder->ranges[tile->ordinal];
+    SourceRange once = {0}, *known = builder->ranges ? &builder->ranges[tile->ordinal] : &once;
     if (known->layer != layer)
         *known = list_sources(builder, (ColliderSource){layer, .tile = tile});
     for (size_t i = 0; i < known->count; i++) {
@@ -360,63 +360,47 @@ static void add_object(Builder *builder, const MapLayer *layer, const MapObject 
     }
 }
 
-static void add_layer(Builder *builder, const MapLayer *layer, bool with_cells) {
-    builder->layer_start = builder->colliders->count;
-    builder->source_count = 0;
-    for (size_t i = 0; with_cells && i < layer->strip_count && !builder->failed; i++) {
+static void add_strips(Builder *builder, const MapLayer *layer) {
+    for (size_t i = 0; i < layer->strip_count && !builder->failed; i++) {
         const TileStrip *strip = &layer->strips[i];
         for (int k = 0; k < strip->count; k++)
             add_cell(builder, layer, strip->cells[k], strip->column + k, strip->row);
     }
-    if (!builder->failed) merge_vertically(builder);
-    for (size_t i = 0; i < layer->object_count && !builder->failed; i++)
-        add_object(builder, layer, &layer->objects[i]);
 }
 
-static Builder start(const Map *map, MapColliders *colliders, Error *error) {
-    *colliders = (MapColliders){0};
-    Builder builder = {map, colliders, .ranges = calloc(map->tile_count + 1, sizeof(SourceRange)),
-                       .error = error};
-    if (!builder.ranges) builder.failed = !error_set(error, "%s: out of memory", map->name);
-    return builder;
-}
-
-static bool finish(Builder *builder) {
-    free(builder->ranges);
-    free(builder->sources);
-    if (builder->failed) colliders_free(builder->colliders);
-    return !builder->failed;
-}
-
-bool colliders_of_map(const Map *map, bool with_cells, MapColliders *colliders, Error *error) {
-    Builder builder = start(map, colliders, error);
-    for (const MapLayer *layer = map->layers; layer && !builder.failed; layer = layer->next)
-        add_layer(&builder, layer, with_cells);
-    return finish(&builder);
-}
-
-bool colliders_of_cells(const Map *map, const MapLayer *layer, CellRange range, CellReader *read,
-                        const void *cells, MapColliders *colliders, Error *error) {
-    Builder builder = start(map, colliders, error);
-    for (int row = range.top; row < range.bottom && !builder.failed; row++) {
+static void add_range(Builder *builder, const MapLayer *layer, const CellSource *source) {
+    CellRange range = source->range;
+    for (int row = range.top; row < range.bottom && !builder->failed; row++) {
         for (int column = range.left; column < range.right; column++)
-            add_cell(&builder, layer, read(cells, column, row), column, row);
+            add_cell(builder, layer, source->read(source->cells, column, row), column, row);
+    }
+}
+
+bool colliders_of_layer(const Map *map, const MapLayer *layer, const CellSource *cells, size_t most,
+                        MapColliders *colliders, Error *error) {
+    *colliders = (MapColliders){0};
+    Builder builder = {map, colliders, most, .error = error};
+    /* One cell has nothing to reuse, and should not pay for the size of the tilesets. */
+    if (layer->kind == LAYER_TILES && !(cells && cell_range_count(cells->range) == 1)) {
+        builder.ranges = calloc(map->tile_count + 1, sizeof(SourceRange));
+        if (!builder.ranges) return error_set(error, "%s: out of memory", map->name);
+    }
+    if (cells) {
+        add_range(&builder, layer, cells);
+    } else {
+        add_strips(&builder, layer);
     }
     if (!builder.failed) merge_vertically(&builder);
-    return finish(&builder);
+    for (size_t i = 0; i < layer->object_count && !builder.failed; i++)
+        add_object(&builder, layer, &layer->objects[i]);
+    free(builder.ranges);
+    free(builder.sources);
+    if (builder.failed) colliders_free(colliders);
+    return !builder.failed;
 }
 
 void colliders_free(MapColliders *colliders) {
     free(colliders->all);
     free(colliders->corners);
     *colliders = (MapColliders){0};
-}
-
-uint64_t collider_hash(const MapColliders *colliders, const Collider *collider) {
-    const double shape[] = {collider->kind, collider->x, collider->y,
-                            collider->w,    collider->h, collider->angle};
-    uint64_t hash = hash_combine(collider->source.merge_key, hash_bytes(shape, sizeof shape));
-    if (collider->corner_count == 0) return hash;
-    return hash_combine(hash, hash_bytes(colliders->corners + collider->first_corner,
-                                         (size_t)collider->corner_count * sizeof(Vec2)));
 }

@@ -35,16 +35,17 @@ typedef struct MapColliders {
     size_t count, corner_count;
 } MapColliders;
 
-/* Both fill in `colliders`, which the caller frees with colliders_free. Neighbouring cells with the
- * same class and properties are merged into larger boxes. On failure there is nothing to free, and
- * the error names the map and the part at fault.
- *
- * The first does all layers in order, or only their objects. The second does a part of one tile
- * layer, whose cells it gets by calling `read` with `cells`. */
-bool colliders_of_map(const Map *map, bool with_cells, MapColliders *colliders, Error *error);
-bool colliders_of_cells(const Map *map, const MapLayer *layer, CellRange range, CellReader *read,
-                        const void *cells, MapColliders *colliders, Error *error);
-void colliders_free(MapColliders *colliders);
+/* The cells of a tile layer that count, in place of those in its file. */
+typedef struct CellSource {
+    CellRange range;
+    CellReader *read;
+    const void *cells;
+} CellSource;
 
-/* Within a tile layer, colliders with equal hashes make the same body. */
-uint64_t collider_hash(const MapColliders *colliders, const Collider *collider);
+/* Fills in `colliders`, which the caller frees with colliders_free. `cells` may be NULL.
+ * Neighbouring cells with the same class and properties are merged into larger boxes. Making more
+ * than `most` is a failure. On failure there is nothing to free, and the error names the map and
+ * the part at fault. */
+bool colliders_of_layer(const Map *map, const MapLayer *layer, const CellSource *cells, size_t most,
+                        MapColliders *colliders, Error *error);
+void colliders_free(MapColliders *colliders);

@@ -30,6 +30,10 @@ typedef struct CellRange {
     int left, top, right, bottom;
 } CellRange;
 
+static inline double cell_range_count(CellRange range) {
+    return (double)(range.right - range.left) * (range.bottom - range.top);
+}
+
 /* Gives the cell at a place, from wherever a layer's cells are kept. */
 typedef uint32_t CellReader(const void *cells, int column, int row);
 

@@ -1,9 +1,11 @@
 #include "bindings/map/cells.h"
 
 #include "bindings/args.h"
+#include "bindings/environment.h"
 #include "bindings/map/handle.h"
 #include "bindings/map/values.h"
 #include "tilemap/grid.h"
+#include "tilemap/tiled/limits.h"
 
 #include <lauxlib.h>
 #include <limits.h>
@@ -23,19 +25,33 @@ static const MapLayer *find_tile_layer(const Map *map, const char *name) {
     return layer;
 }
 
-/* Pushes map[field][name], and returns its type. */
-static int push_of_layer(lua_State *L, const char *field, const char *name) {
-    if (!push_option(L, 1, field)) lua_pushnil(L);
+bool push_map_state(lua_State *L) {
+    if (lua_istable(L, 1)) {
+        lua_pushvalue(L, 1);
+        return true;
+    }
+    environment_push(L, ENVIRONMENT_MAPS);
+    lua_pushvalue(L, 1);
+    bool is_changed = lua_rawget(L, -2) == LUA_TTABLE;
+    lua_replace(L, -2);
+    return is_changed;
+}
+
+/* Pushes state[field][name], and returns its type. */
+static int push_of_layer(lua_State *L, int state, const char *field, const char *name) {
+    if (!push_option(L, state, field)) lua_pushnil(L);
     if (!lua_istable(L, -1) || !push_option(L, lua_gettop(L), name)) lua_pushnil(L);
     return lua_type(L, -1);
 }
 
 LayerCells push_layer_cells(lua_State *L, const Map *map, const MapLayer *layer) {
     LayerCells cells = {L, map, .layer = layer};
-    if (!lua_istable(L, 1) || find_tile_layer(map, layer->name) != layer) return cells;
-    if (push_of_layer(L, "_changed", layer->name) == LUA_TTABLE) cells.changed = lua_gettop(L);
+    if (!push_map_state(L) || find_tile_layer(map, layer->name) != layer) return cells;
+    int state = lua_gettop(L);
+    if (push_of_layer(L, state, "_changed", layer->name) == LUA_TTABLE)
+        cells.changed = lua_gettop(L);
     size_t size = (size_t)map->columns * (size_t)map->rows * sizeof(uint32_t);
-    if (push_of_layer(L, "_filled", layer->name) == LUA_TSTRING && lua_rawlen(L, -1) == size)
+    if (push_of_layer(L, state, "_filled", layer->name) == LUA_TSTRING && lua_rawlen(L, -1) == size)
         cells.filled = lua_tostring(L, -1);
     return cells;
 }
@@ -146,7 +162,7 @@ int l_map_cell_center(lua_State *L) {
     return 2;
 }
 
-int l_map_change(lua_State *L) {
+int l_map_set_tile(lua_State *L) {
     const char *where = "map:set_tile";
     const Map *map = check_map(L, where);
     const MapLayer *layer = check_tile_layer(L, 2, where, map);
@@ -156,12 +172,22 @@ int l_map_change(lua_State *L) {
              place.column, place.row, map->column, map->row, map->column + map->columns - 1,
              map->row + map->rows - 1);
     }
+    if (cell_range_count(map->extent) > MAP_MOST_CELLS) {
+        fail(L, where,
+             "the tiles of %s lie too far apart to be changed; the limit is a box of 8192 by 8192",
+             map->name);
+    }
     uint32_t cell = check_cell(L, 5, where, map);
     LayerCells cells = push_layer_cells(L, map, layer);
-    if (read_layer_cell(&cells, place.column, place.row) == cell) return 0;
+    uint32_t old = read_layer_cell(&cells, place.column, place.row);
+    lua_settop(L, 2);
+    lua_pushinteger(L, place.column);
+    lua_pushinteger(L, place.row);
     lua_pushinteger(L, cell_key(place.column, place.row));
+    lua_pushinteger(L, old);
     lua_pushinteger(L, cell);
-    return 2;
+    call_map_helper(L, "set", lua_gettop(L));
+    return 0;
 }
 
 int l_map_fill(lua_State *L) {

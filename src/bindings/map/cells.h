@@ -1,7 +1,8 @@
 /* The cells of a map, with the changes that the game has made to them.
  *
- * A map that can be changed is a Lua table (lua/helpers/map.lua), so that snapshots and reloads
- * treat it as any other state. Three of its fields are read here:
+ * They are in a Lua table (lua/helpers/map_changes.lua), so that snapshots and reloads treat them
+ * as any other state. A map from rt.map.new or map:copy is such a table. A loaded map has one in
+ * ENVIRONMENT_MAPS, once it has been changed. Its fields are:
  *
  *   _base     the handle of the map that gives it its grid, layers and tilesets
  *   _filled   by layer name: a string with every cell of the layer, row by row, as uint32_t
@@ -23,6 +24,9 @@ typedef struct LayerCells {
     const char *filled; /* NULL if the cells are those of the base. */
 } LayerCells;
 
+/* Pushes the table that holds the map's changes, or else nil, and returns false. */
+bool push_map_state(lua_State *L);
+
 /* Pushes some values, which must stay on the stack for as long as the result is used. */
 LayerCells push_layer_cells(lua_State *L, const Map *map, const MapLayer *layer);
 
@@ -33,10 +37,10 @@ uint32_t read_layer_cell(const void *cells, int column, int row);
 const MapLayer *check_tile_layer(lua_State *L, int index, const char *where, const Map *map);
 
 int l_map_get_tile(lua_State *L);
+int l_map_set_tile(lua_State *L);
 int l_map_tile_at(lua_State *L);
 int l_map_cell_at(lua_State *L);
 int l_map_cell_center(lua_State *L);
 
-/* host.map_change and host.map_fill, which lua/host.meta.lua describes. */
-int l_map_change(lua_State *L);
+/* host.map_fill, which lua/host.meta.lua describes. */
 int l_map_fill(lua_State *L);

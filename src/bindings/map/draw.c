@@ -150,7 +150,7 @@ static void draw_cells(const DrawContext *context, const MapLayer *layer) {
     if (range.right > map->extent.right) range.right = map->extent.right;
     if (range.bottom > map->extent.bottom) range.bottom = map->extent.bottom;
     if (range.left >= range.right || range.top >= range.bottom) return;
-    if ((double)(range.right - range.left) * (range.bottom - range.top) > MAP_MOST_CELLS) {
+    if (cell_range_count(range) > MAP_MOST_CELLS) {
         context->draw_list->overflowed = true;
     } else if (map->orientation == MAP_ISOMETRIC) {
         draw_diagonals(context, &cells, range);
@@ -164,8 +164,7 @@ static void draw_image(const DrawContext *context, const MapLayer *layer) {
     CellRange copies = visible_cells(context, layer->offset, w, h, 0);
     if (!layer->repeats_x) copies = (CellRange){0, copies.top, 1, copies.bottom};
     if (!layer->repeats_y) copies = (CellRange){copies.left, 0, copies.right, 1};
-    if ((double)(copies.right - copies.left) * (copies.bottom - copies.top) >
-        DRAW_LIST_COMMAND_LIMIT) {
+    if (cell_range_count(copies) > DRAW_LIST_COMMAND_LIMIT) {
         context->draw_list->overflowed = true;
         return;
     }

@@ -13,6 +13,23 @@ Map *check_map(lua_State *L, const char *where) {
     return asset_data_to_build_from(L, id);
 }
 
+/* The registry's key for the table of helpers. */
+#define HELPERS "runtime.map_helpers"
+
+void call_map_helper(lua_State *L, const char *name, int count) {
+    lua_getfield(L, LUA_REGISTRYINDEX, HELPERS);
+    lua_getfield(L, -1, name);
+    lua_replace(L, -2);
+    lua_insert(L, -count - 1);
+    lua_call(L, count, 1);
+}
+
+int l_map_hand_over(lua_State *L) {
+    lua_settop(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, HELPERS);
+    return 0;
+}
+
 const MapLayer *find_layer(const Map *map, const char *name) {
     const MapLayer *layer = map->layers;
     while (layer && strcmp(layer->name, name) != 0) layer = layer->next;

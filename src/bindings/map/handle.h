@@ -9,9 +9,16 @@
 #define MAP_META "rt.Map"
 
 /* Returns the map that is argument 1, or raises an error. The asset store owns the map, and may
- * replace it once the current script_run has returned. Of a map that can be changed (cells.h), it
+ * replace it once the current script_run has returned. Of a map that is a table (cells.h), it
  * returns the base. */
 Map *check_map(lua_State *L, const char *where);
+
+/* Calls a function that lua/helpers/map.lua has handed over, with the `count` values on top of the
+ * stack, and leaves one result in their place. */
+void call_map_helper(lua_State *L, const char *name, int count);
+
+/* host.map_hand_over. */
+int l_map_hand_over(lua_State *L);
 
 /* Returns the first layer that has this name, or NULL. */
 const MapLayer *find_layer(const Map *map, const char *name);

@@ -47,27 +47,19 @@ static void destroy(void *map) {
 
 static const AssetType map_asset = {decode, destroy};
 
-/* The registry's keys for what is written in Lua: map:copy, and the loading of a world. */
-#define COPIER "runtime.map_copier"
-#define WORLD_LOADER "runtime.map_world_loader"
-
-static int l_hand_over(lua_State *L) {
-    lua_settop(L, 2);
-    lua_setfield(L, LUA_REGISTRYINDEX, WORLD_LOADER);
-    lua_setfield(L, LUA_REGISTRYINDEX, COPIER);
-    return 0;
-}
-
 static int l_load(lua_State *L) {
     AssetId id = check_asset_path(L, 1, "rt.map.load", &map_asset, 0);
     const Asset *asset = assets_at(host_of(L)->assets, id);
-    if (!tiled_is_world(asset->name)) {
-        push_asset(L, id, MAP_META);
+    lua_settop(L, 0);
+    if (tiled_is_world(asset->name)) {
+        lua_pushstring(L, asset->name);
+        call_map_helper(L, "load_world", 1);
         return 1;
     }
-    lua_getfield(L, LUA_REGISTRYINDEX, WORLD_LOADER);
-    lua_pushstring(L, asset->name);
-    lua_call(L, 1, 1);
+    push_asset(L, id, MAP_META);
+    bool is_changed = push_map_state(L);
+    lua_settop(L, 1);
+    if (is_changed) call_map_helper(L, "load_again", 1);
     return 1;
 }
 
@@ -112,6 +104,11 @@ static int l_describe(lua_State *L) {
         push_asset(L, id, MAP_META);
         return 1;
     }
+}
+
+static int l_name(lua_State *L) {
+    lua_pushstring(L, check_map(L, "map")->name);
+    return 1;
 }
 
 static int l_layers(lua_State *L) {
@@ -170,16 +167,9 @@ static int l_object(lua_State *L) {
 
 static int l_copy(lua_State *L) {
     check_map(L, "map:copy");
-    lua_getfield(L, LUA_REGISTRYINDEX, COPIER);
-    lua_pushvalue(L, 1);
-    lua_call(L, 1, 1);
+    lua_settop(L, 1);
+    call_map_helper(L, "copy", 1);
     return 1;
-}
-
-static int l_set_tile(lua_State *L) {
-    const char *where = "map:set_tile";
-    fail(L, where, "%s is shared by all who load it; change the result of map:copy() instead",
-         check_map(L, where)->name);
 }
 
 static const luaL_Reg methods[] = {{"draw", l_map_draw},
@@ -191,7 +181,7 @@ static const luaL_Reg methods[] = {{"draw", l_map_draw},
                                    {"object", l_object},
                                    {"tile_at", l_map_tile_at},
                                    {"get_tile", l_map_get_tile},
-                                   {"set_tile", l_set_tile},
+                                   {"set_tile", l_map_set_tile},
                                    {"cell_at", l_map_cell_at},
                                    {"cell_center", l_map_cell_center},
                                    {"copy", l_copy},
@@ -252,20 +242,15 @@ void open_map(lua_State *L) {
     lua_setfield(L, -2, "load");
 }
 
-static int call_argument(lua_State *L) {
-    lua_call(L, lua_gettop(L) - 1, 0);
-    return 0;
-}
-
-static int l_excuse(lua_State *L) {
-    return watchdog_excuse(L, call_argument);
-}
-
 void open_host_map(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"map_describe", l_describe}, {"map_hand_over", l_hand_over}, {"map_world", l_world},
-        {"map_change", l_map_change}, {"map_excuse", l_excuse},       {"map_fill", l_map_fill},
-        {"map_extent", l_map_extent}, {"map_walls", l_map_walls},     {0}};
+    static const luaL_Reg functions[] = {{"map_describe", l_describe},
+                                         {"map_hand_over", l_map_hand_over},
+                                         {"map_world", l_world},
+                                         {"map_name", l_name},
+                                         {"map_fill", l_map_fill},
+                                         {"map_walls", l_map_walls},
+                                         {"map_cell_walls", l_map_cell_walls},
+                                         {0}};
     luaL_setfuncs(L, functions, 0);
     luaL_newlib(L, methods);
     lua_setfield(L, -2, "map_methods");

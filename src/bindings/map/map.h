@@ -2,8 +2,8 @@
  *
  * A map's Lua value is an asset handle (bindings/asset.h), and holds none of the game's state. The
  * layers, objects and cells that its methods return are new tables at every call. So a game may
- * change them freely, and a reload merges them like any other table that a load has built. Maps
- * that the game makes or changes are tables around such a handle: see cells.h. */
+ * change them freely, and a reload merges them like any other table that a load has built. cells.h
+ * says where the tiles that a game sets are kept. */
 #pragma once
 
 #include <lua.h>
