@@ -87,6 +87,8 @@ typedef struct MapTile MapTile;
 
 /* How a text object looks. */
 typedef struct MapTextStyle {
+    const char *family; /* Of its font; it may be empty. */
+    bool bold, italic;
     int size;
     Color color;
     bool wraps;

@@ -1,5 +1,6 @@
 -- What Tiled does beyond plain tile layers: projects, worlds, text, blending, and lenience.
 local check = require "check"
+local kit = require "paint_kit"
 local live = require "live"
 local shell = require "shell"
 local tmx = require "tmx"
@@ -141,6 +142,28 @@ test("text is painted in its colour, and aligned in its box", function()
   check.equal(inked_quarters(""), "1000")
   check.equal(inked_quarters('halign="right" valign="bottom"'), "0001")
   check.equal(inked_quarters('halign="right" wrap="1"'), "0100")
+end)
+
+test("text is in the nearest of the game's fonts of its family", function()
+  local files, loads = kit.blocks(), "font('blocks.fnt')"
+  for _, style in ipairs { "Light", "Regular", "Bold", "Italic" } do
+    files[style] = kit.installed("Roboto-" .. style .. ".ttf")
+    loads = loads .. (" font(%q)"):format(style)
+  end
+  for attributes, expected in pairs {
+    ['fontfamily="Roboto"'] = "font('Regular')",
+    ['fontfamily="Roboto" bold="1"'] = "font('Bold')",
+    ['fontfamily="Roboto" bold="1" italic="1"'] = "font('Italic')",
+    ['fontfamily="Roboto Light"'] = "font('Light')",
+    ['fontfamily="five blocks"'] = "font('blocks.fnt')",
+    ['fontfamily="Papyrus"'] = "nil",
+  } do
+    local object = '<object id="1" width="64" height="64"><text color="#ffffff" pixelsize="20" %s>cab</text></object>'
+    files["a.tmx"], files["tiles.png"] = tmx.map(tmx.objects("o", object:format(attributes))), tmx.IMAGE
+    local from_map, direct =
+      kit.paint(files, "", loads .. " rt.map.load('a.tmx'):draw('o')", "text('cab', 0, 0, { size = 20, font = " .. expected .. " })")
+    check.equal(from_map:differences(direct), 0, attributes)
+  end
 end)
 
 test("the parallax origin has the sign of the Tiled that saved the map", function()

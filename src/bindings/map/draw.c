@@ -186,11 +186,12 @@ static void draw_text(const DrawContext *context, const MapObject *object) {
     Text text = {
         object->text, .length = (uint32_t)length, .color = look->color,
         .style = {(float)look->size, look->wraps ? (float)box.w : 0, .align = (Align)look->align}};
+    Fonts *fonts = &host_of(context->L)->fonts;
+    text.style.fonts[0] = fonts_find_family(fonts, look->family, look->bold, look->italic);
     Vec2 start = {text.style.width > 0 ? 0 : box.w * look->align / 2, 0};
     if (look->vertical_align) {
         watchdog_shield();
-        Vec2 size =
-            text_layout_measure(&host_of(context->L)->fonts, text.style, text.bytes, text.length);
+        Vec2 size = text_layout_measure(fonts, text.style, text.bytes, text.length);
         watchdog_unshield();
         start.y = (box.h - size.y) * look->vertical_align / 2;
     }

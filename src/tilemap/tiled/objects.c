@@ -52,6 +52,9 @@ static void read_text(Reader *reader, const cJSON *node, MapObject *object) {
     object->text = reader_copy(reader, field_string(reader, node, "text"));
     MapTextStyle *style = &object->text_style;
     *style = (MapTextStyle){.color = {0, 0, 0, 255}};
+    style->family = reader_copy(reader, field_string(reader, node, "fontfamily"));
+    style->bold = field_boolean(reader, node, "bold", false);
+    style->italic = field_boolean(reader, node, "italic", false);
     style->size = field_whole(reader, node, "pixelsize", 16, INT_MIN, INT_MAX);
     field_color(reader, node, "color", &style->color);
     style->wraps = field_boolean(reader, node, "wrap", false);
