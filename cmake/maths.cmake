@@ -77,3 +77,6 @@ target_link_libraries(maths INTERFACE ${objects} m)
 # the C library's sincos.
 list(TRANSFORM maths_functions PREPEND -fno-builtin- OUTPUT_VARIABLE no_builtins)
 target_compile_options(maths INTERFACE ${no_builtins})
+if(MINGW) # Its <math.h> would define powf and some others inline, in terms of pow.
+  target_compile_definitions(maths INTERFACE __CRT__NO_INLINE)
+endif()

@@ -102,7 +102,7 @@ static bool read_mebibytes(const char *const values[FLAG_COUNT], Flag flag, int 
         return error_set(error, "%s needs a whole number of MiB from %d to %d, not '%s'",
                          flag_names[flag], least, MOST_MEMORY, values[flag]);
     }
-    *bytes = (size_t)number * MEBIBYTE;
+    *bytes = clamp_size((uint64_t)number * MEBIBYTE);
     return true;
 }
 

@@ -22,7 +22,7 @@ typedef struct Limits {
 
 /* The memory limit during a reload, for a game that uses `used` bytes. A reload holds two copies of
  * the program, and must work even when the game has reached its own limit. */
-#define RELOAD_MEMORY(used) (3 * (used) + 64 * MEBIBYTE)
+#define RELOAD_MEMORY(used) clamp_size(3 * (uint64_t)(used) + 64 * MEBIBYTE)
 
 /* The options of rt.config, which lua/meta/rt.lua describes. */
 typedef struct Config {

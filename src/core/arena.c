@@ -16,7 +16,7 @@ static uint16_t class_size(unsigned size_class) {
     return (uint16_t)((5 + size_class % 4) << (size_class / 4 + 2));
 }
 
-static size_t capacity_of(const Arena *arena) {
+size_t arena_capacity(const Arena *arena) {
     return arena->page_count * PAGE_BYTES;
 }
 
@@ -133,7 +133,7 @@ static void free_slot(Arena *arena, uint32_t page, unsigned char *slot) {
 
 /* Finds room for `size` bytes, which the sanitizer still treats as unallocated. */
 static void *take_block(Arena *arena, size_t size) {
-    if (size > capacity_of(arena)) return NULL;
+    if (size > arena_capacity(arena)) return NULL;
     size += POISON_GAP;
     if (size <= SMALL_MAX) return take_slot(arena, class_of(size));
     uint32_t first = take_run(arena, round_up(size, PAGE_BYTES) / PAGE_BYTES);
@@ -176,7 +176,7 @@ static bool resize_run(Arena *arena, uint32_t first, size_t size) {
 void *arena_resize(Arena *arena, void *block, size_t old_size, size_t size) {
     ASSERT(size > 0);
     if (!block) return arena_alloc(arena, size);
-    if (size > capacity_of(arena)) return NULL;
+    if (size > arena_capacity(arena)) return NULL;
     uint32_t page = page_of(arena, block);
     size_t slot_size = arena->pages[page].slot_size, padded = size + POISON_GAP;
     bool fits = padded <= SMALL_MAX ? slot_size == class_size(class_of(padded))
@@ -210,7 +210,7 @@ uint64_t *arena_stamp(Arena *arena, const void *inside) {
 }
 
 void *arena_alloc_stamped(Arena *arena, size_t size, uint64_t stamp) {
-    void *block = size > capacity_of(arena) ? NULL : take_block(arena, size + sizeof stamp);
+    void *block = size > arena_capacity(arena) ? NULL : take_block(arena, size + sizeof stamp);
     if (!block) return NULL;
     uint64_t *place = arena_stamp(arena, block);
     unpoison(block, size);
@@ -244,6 +244,20 @@ Arena *arena_create(size_t capacity) {
     return arena;
 }
 
+static bool can_reserve(uint64_t size) {
+    void *start = size < SIZE_MAX ? memory_reserve((size_t)size) : NULL;
+    if (start) memory_release(start, (size_t)size);
+    return start;
+}
+
+Arena *arena_create_up_to(size_t capacity, unsigned spare) {
+    for (; capacity >= MEBIBYTE; capacity -= capacity / 16) {
+        uint64_t counted = capacity < 1024 * MEBIBYTE ? capacity : 1024 * MEBIBYTE;
+        if (can_reserve(capacity + spare * counted)) return arena_create(capacity);
+    }
+    return NULL;
+}
+
 void arena_clear(Arena *arena) {
     uint32_t old_top = arena->top;
     memset(arena->bitmap, 0, bitmap_bytes(arena->page_count));
@@ -268,7 +282,11 @@ const void *arena_extent(const Arena *arena, size_t *size) {
     return arena->memory;
 }
 
+bool arena_is_unlimited(const Arena *arena) {
+    return arena->limit == arena->page_count;
+}
+
 void arena_set_limit(Arena *arena, size_t limit) {
     arena->limit =
-        (uint32_t)((limit < capacity_of(arena) ? limit : capacity_of(arena)) / PAGE_BYTES);
+        (uint32_t)((limit < arena_capacity(arena) ? limit : arena_capacity(arena)) / PAGE_BYTES);
 }

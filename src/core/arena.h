@@ -18,11 +18,26 @@
 #define MEBIBYTE ((size_t)1 << 20)
 #define ARENA_DEFAULT_CAPACITY (1024 * MEBIBYTE)
 
+/* A size in bytes, or the most that a size_t holds if that is less. */
+static inline size_t clamp_size(uint64_t bytes) {
+    return bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+}
+
 typedef struct Arena Arena;
 
 /* Reserves addresses for `capacity` bytes; memory is only taken as it is used. NULL on failure. */
 Arena *arena_create(size_t capacity);
 void arena_destroy(Arena *arena);
+
+/* As arena_create, but with a smaller capacity if the process is short of addresses, as under
+ * `ulimit -v` or with 32 bits. It leaves `spare` times as many free for everything else, such as
+ * snapshots, counting the capacity as 1 GiB at most. */
+Arena *arena_create_up_to(size_t capacity, unsigned spare);
+
+size_t arena_capacity(const Arena *arena);
+
+/* Whether it is the capacity that bounds the arena, and not a lower limit. */
+bool arena_is_unlimited(const Arena *arena);
 
 /* Makes allocations fail once `limit` bytes are in use. The limit starts at the capacity, and is
  * saved and restored with snapshots. */

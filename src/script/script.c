@@ -128,8 +128,13 @@ static void describe_error(Script *script, lua_State *L, int status) {
     coroutines_push_last_error(L);
     if (!lua_rawequal(L, -1, -2) || lua_isnil(L, -1)) script->failure.traceback[0] = '\0';
     lua_pop(L, 1);
+    char lack[128];
     const char *message = "out of memory (--memory MIB changes the limit)";
-    if (status != LUA_ERRMEM) {
+    if (status == LUA_ERRMEM && arena_is_unlimited(script->arena)) {
+        snprintf(lack, sizeof lack, "out of memory (this system has room for at most %d MiB)",
+                 (int)(arena_capacity(script->arena) / MEBIBYTE));
+        message = lack;
+    } else if (status != LUA_ERRMEM) {
         lua_pushcfunction(L, error_text);
         lua_insert(L, -2);
         watchdog_follow(L);

@@ -45,7 +45,7 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
     game->replay_end = replay->last_tick;
     Limits fixed = {options->watchdog, options->memory};
     if (!fixed.seconds && game->folder.pack) fixed.seconds = INFINITY;
-    if (!fixed.bytes) fixed.bytes = (size_t)game->folder.game.memory * MEBIBYTE;
+    if (!fixed.bytes) fixed.bytes = clamp_size((uint64_t)game->folder.game.memory * MEBIBYTE);
     game->memory_limit = fixed.bytes ? fixed.bytes : ARENA_DEFAULT_CAPACITY;
     game->layout = replay->layout;
     game->clipboard = (Clipboard){.log = &game->log, .log_tick = &game->log_tick};
@@ -54,7 +54,10 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
                           .default_id = game->folder.game.name,
                           .on_disk = options->save_dir || !(options->headless || options->replay)};
     game->config = config_read(NULL, default_title(game));
-    game->host = (Host){.script = {.arena = arena_create(RELOAD_MEMORY(game->memory_limit)),
+    bool reloadable = !options->headless && !game->folder.pack;
+    /* Such a game has three snapshots at times. */
+    Arena *arena = arena_create_up_to(RELOAD_MEMORY(game->memory_limit), reloadable ? 3 : 1);
+    game->host = (Host){.script = {.arena = arena,
                                    .folder = &game->folder,
                                    .seed = choose_seed(options, replay),
                                    .start_time = replay->has_time ? replay->time : time(NULL),
@@ -67,11 +70,10 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
                         .alpha = 1,
                         .arguments = options->arguments,
                         .argument_count = options->argument_count,
-                        .reloadable = !options->headless && !game->folder.pack};
+                        .reloadable = reloadable};
     if (!options->arguments && !take_arguments(game))
         return error_set(error, "runtime: out of memory");
-    return game->host.script.arena ||
-           error_set(error, "runtime: cannot reserve memory for the game; try a smaller --memory");
+    return arena || error_set(error, "runtime: cannot reserve memory for the game");
 }
 
 void game_close(Game *game) {
