@@ -6,7 +6,7 @@ add_notice("yuv2rgb, a part of SDL" ${source}/src/video/yuv2rgb/LICENSE)
 # The headers are copied, so that a system's own SDL_config.h can take the place of SDL's.
 file(COPY ${source}/include/ DESTINATION ${generated} PATTERN SDL_config.h EXCLUDE)
 set(folders . atomic audio audio/disk audio/dummy cpuinfo events file haptic hidapi joystick
-            joystick/virtual libm locale misc render render/opengles2 render/software sensor
+            joystick/virtual libm locale render render/opengles2 render/software sensor
             stdlib thread timer video video/dummy video/offscreen video/yuv2rgb)
 set(except "/SDL_d3dmath\\.c$")
 set(define "")

@@ -53,8 +53,8 @@ file(READ ${source}/include/SDL_config.h.cmake config)
 string(CONFIGURE "${config}" config)
 
 list(APPEND folders audio/alsa audio/pulseaudio core/linux core/unix haptic/linux joystick/hidapi
-     joystick/linux joystick/steam loadso/dlopen render/opengl thread/pthread timer/unix
-     video/wayland video/x11)
+     joystick/linux joystick/steam loadso/dlopen misc misc/unix render/opengl thread/pthread
+     timer/unix video/wayland video/x11)
 set(define _GNU_SOURCE _REENTRANT)
 set(link dl pthread rt m)
 
