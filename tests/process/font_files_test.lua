@@ -50,6 +50,16 @@ test("BMFont's text, XML and binary forms give the same font", function()
   end
 end)
 
+test("of a character or a kerning pair that is given more than once, the last counts", function()
+  local files, again = kit.blocks(), ""
+  for i = 1, 20 do
+    again = again .. ("char id=97 x=0 y=0 width=4 height=4 xoffset=0 yoffset=5 xadvance=%d\n"):format(i * 100)
+    again = again .. ("kerning first=97 second=98 amount=%d\n"):format(i)
+  end
+  files["blocks.fnt"] = TEXT .. again
+  kit.run([[check.near(width("ab", { font = font("blocks.fnt") }), 2000 + 20 + 5, 0.01)]], files)
+end)
+
 test("a page may be white on black, or have a glyph in each channel", function()
   local grey, packed = paint({
     ["grey/a.fnt"] = TEXT,

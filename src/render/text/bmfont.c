@@ -28,6 +28,38 @@ static int by_pair(const void *a, const void *b) {
     return first ? first : compare(one->second, other->second);
 }
 
+static int by_code_and_order(const void *a, const void *b) {
+    int code = by_code(a, b);
+    return code ? code : compare(((const BmChar *)a)->order, ((const BmChar *)b)->order);
+}
+
+static int by_pair_and_order(const void *a, const void *b) {
+    int pair = by_pair(a, b);
+    return pair ? pair : compare(((const BmKerning *)a)->order, ((const BmKerning *)b)->order);
+}
+
+/* Of sorted items that `comparison` finds equal, keeps only the last, since bsearch might find any
+ * of them. Returns how many are left. */
+static size_t drop_repeats(void *list, size_t count, size_t size,
+                           int (*comparison)(const void *, const void *)) {
+    char *items = list;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 == count || comparison(items + i * size, items + (i + 1) * size) != 0)
+            memmove(items + kept++ * size, items + i * size, size);
+    }
+    return kept;
+}
+
+static void sort_for_searching(BmFontFile *file) {
+    qsort(file->chars, file->char_count, sizeof(BmChar), by_code_and_order);
+    file->char_count = drop_repeats(file->chars, file->char_count, sizeof(BmChar), by_code);
+    if (!file->kernings) return;
+    qsort(file->kernings, file->kerning_count, sizeof(BmKerning), by_pair_and_order);
+    file->kerning_count =
+        drop_repeats(file->kernings, file->kerning_count, sizeof(BmKerning), by_pair);
+}
+
 static uint32_t find_glyph(Face *face, uint32_t code) {
     const BmFontFile *file = &((BmFont *)face)->file;
     BmChar key = {.code = (int32_t)code};
@@ -57,7 +89,7 @@ static int advance(Face *face, uint32_t glyph, int strike) {
 static int kerning(Face *face, uint32_t left, uint32_t right) {
     const BmFontFile *file = &((BmFont *)face)->file;
     if (file->kerning_count == 0) return 0;
-    BmKerning key = {char_of(face, left)->code, char_of(face, right)->code, 0};
+    BmKerning key = {.first = char_of(face, left)->code, .second = char_of(face, right)->code};
     const BmKerning *found =
         bsearch(&key, file->kernings, file->kerning_count, sizeof key, by_pair);
     return found ? found->amount : 0;
@@ -163,8 +195,7 @@ Face *bmfont_open(Assets *assets, Asset *asset, Bytes *file, Error *error) {
         return NULL;
     }
     BmFontFile *read = &font->file;
-    qsort(read->chars, read->char_count, sizeof(BmChar), by_code);
-    if (read->kernings) qsort(read->kernings, read->kerning_count, sizeof(BmKerning), by_pair);
+    sort_for_searching(read);
     snprintf(font->face.name.family, sizeof font->face.name.family, "%s", read->face);
     font->face.name.weight = WEIGHT_REGULAR;
     font->face.natural_size = (float)read->size;

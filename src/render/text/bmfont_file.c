@@ -25,6 +25,7 @@ static void fail_for_memory(BmReader *reader) {
 
 static void add_char(BmReader *reader, BmChar added) {
     BmFontFile *font = reader->font;
+    added.order = (int)font->char_count;
     BmChar *chars = list_grown(font->chars, font->char_count, sizeof added);
     if (chars) (font->chars = chars)[font->char_count++] = added;
     if (!chars) fail_for_memory(reader);
@@ -32,6 +33,7 @@ static void add_char(BmReader *reader, BmChar added) {
 
 static void add_kerning(BmReader *reader, BmKerning added) {
     BmFontFile *font = reader->font;
+    added.order = (int)font->kerning_count;
     BmKerning *kernings = list_grown(font->kernings, font->kerning_count, sizeof added);
     if (kernings) (font->kernings = kernings)[font->kerning_count++] = added;
     if (!kernings) fail_for_memory(reader);
@@ -205,11 +207,12 @@ static void read_block(BmReader *reader, int type, const unsigned char *at, size
         add_char(reader,
                  (BmChar){(int32_t)little_endian(at, 4), signed_16(at + 4), signed_16(at + 6),
                           signed_16(at + 8), signed_16(at + 10), signed_16(at + 12),
-                          signed_16(at + 14), signed_16(at + 16), at[18], at[19]});
+                          signed_16(at + 14), signed_16(at + 16), at[18], .channel = at[19]});
     }
     for (; type == KERNINGS && end - at >= KERNING_SIZE; at += KERNING_SIZE) {
-        add_kerning(reader, (BmKerning){(int32_t)little_endian(at, 4),
-                                        (int32_t)little_endian(at + 4, 4), signed_16(at + 8)});
+        add_kerning(reader,
+                    (BmKerning){(int32_t)little_endian(at, 4), (int32_t)little_endian(at + 4, 4),
+                                .amount = signed_16(at + 8)});
     }
 }
 

@@ -12,11 +12,12 @@ typedef struct BmChar {
     int x_offset, y_offset;  /* Of the picture, from the pen and from the top of the line. */
     int advance, page;
     int channel; /* 1, 2, 4 or 8 if only blue, green, red or alpha holds it. */
+    int order;   /* In the file. */
 } BmChar;
 
 typedef struct BmKerning {
     int32_t first, second; /* Characters. */
-    int amount;
+    int amount, order;
 } BmKerning;
 
 typedef struct BmFontFile {
