@@ -15,6 +15,7 @@ set(CMAKE_C_FLAGS_INIT
     "--sysroot=${sysroot} -nostdinc -isystem ${gcc_headers} -isystem ${sysroot}/usr/include ${sections}")
 set(CMAKE_CXX_FLAGS_INIT "--sysroot=${sysroot} ${sections}")
 set(CMAKE_EXE_LINKER_FLAGS_INIT
-    "-B${sysroot}/usr/lib64 -L${sysroot}/usr/lib64 -L${sysroot}/lib64 -static-libgcc -Wl,--gc-sections,--as-needed")
+    "-B${sysroot}/usr/lib64 -L${sysroot}/usr/lib64 -L${sysroot}/lib64 -static-libgcc -s \
+-Wl,--gc-sections,--as-needed")
 # C++ is compiled, for HarfBuzz, but its library is never linked.
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
