@@ -21,7 +21,7 @@ local GAME = [[
     rt.gfx.text("█", 10, 10, { size = 60, color = "#0000ff" })
   end]]
 
-local folder <close> = shell.folder { ["game/main.lua"] = GAME }
+local folder = shell.folder { ["game/main.lua"] = GAME }
 assert(folder:run("pack", "game", "--for", "linux", "-o", "Game").status == 0)
 
 local function inside(command)
@@ -102,6 +102,7 @@ test("every game plays from its pack, in a window", function()
   end
 end)
 
-inside(AS_ROOT .. "rm -rf old debian")
+inside(AS_ROOT .. "rm -rf --one-file-system old debian")
+folder:__close()
 display.close()
 check.done()
