@@ -10,6 +10,8 @@
 ---@field STAMP_PLAY integer Objects with this stamp or higher were made in play.
 ---@field sound_meta table The metatable of sounds, for lua/audio.lua to fill.
 ---@field getinfo function debug.getinfo, made safe for games.
+---@field setmetatable function For games: src/script/weak.h says how it differs.
+---@field collectgarbage function Likewise.
 local host = {}
 
 ---@param path string
@@ -92,6 +94,10 @@ function host.copy_stamp(from, to) end
 ---Gives `rt` the current environment's rt, config, actions and audio.
 ---@param parts table[]
 function host.set_parts(parts) end
+
+---Says from where a sweep of weak tables finds all that the game can reach.
+---@param root table
+function host.set_root(root) end
 
 ---Makes unknown fields of `module` errors.
 ---@param name string

@@ -27,7 +27,6 @@ local string_meta = getmetatable("")
 
 local BASIC = {
   "assert",
-  "collectgarbage",
   "error",
   "getmetatable",
   "ipairs",
@@ -40,7 +39,6 @@ local BASIC = {
   "rawlen",
   "rawset",
   "select",
-  "setmetatable",
   "tonumber",
   "tostring",
   "type",
@@ -68,6 +66,7 @@ function sandbox.new(modules)
   for _, name in ipairs(BASIC) do
     globals[name] = _G[name]
   end
+  globals.setmetatable, globals.collectgarbage = host.setmetatable, host.collectgarbage
   globals.require, globals.load = modules.require, modules.load
   globals.dofile, globals.loadfile = modules.dofile, modules.loadfile
 
@@ -107,6 +106,7 @@ end
 ---@param environment Environment
 function sandbox.enter(environment)
   sandbox.current = environment
+  host.set_root(environment)
   debug.setmetatable("", environment.string_meta)
   host.set_parts {
     environment.rt,

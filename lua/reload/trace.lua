@@ -181,6 +181,7 @@ watched[setmetatable] = function(holder)
   local effect = effect_on(holder, "table")
   effect.metatable = effect.metatable or boxed(debug.getmetatable(holder))
 end
+watched[host.setmetatable] = watched[setmetatable]
 watched[coroutine.resume] = function(thread)
   return is_old(thread) and function() return true end or nil
 end

@@ -1,6 +1,7 @@
 /* Replacements for functions of Lua's coroutine library. They differ in three ways: they tell the
  * watchdog which coroutine is running, they keep the traceback of one that fails, and they present
  * the coroutine on which runs start as the main thread. */
+#include "script/coverage.h"
 #include "script/libraries.h"
 #include "script/reload/journal.h"
 #include "script/watchdog.h"
@@ -26,6 +27,7 @@ static lua_State *check_thread(lua_State *L) {
 static int resume(lua_State *L, lua_State *thread, int count) {
     if (!lua_checkstack(thread, count)) luaL_error(L, "too many arguments to resume");
     lua_xmove(L, thread, count);
+    if (script_of(L)->marks_functions) coverage_mark_waiting(thread);
     watchdog_follow(thread);
     int results, status = lua_resume(thread, L, count, &results);
     watchdog_follow(L);

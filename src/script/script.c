@@ -1,5 +1,6 @@
 #include "script/script.h"
 
+#include "script/coverage.h"
 #include "script/embedded.h"
 #include "script/key_order.h"
 #include "script/libraries.h"
@@ -9,6 +10,7 @@
 #include "script/source.h"
 #include "script/vm.h"
 #include "script/watchdog.h"
+#include "script/weak.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -30,6 +32,8 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     /* A traced run has to tell its own upvalues from older ones. */
     if (!block && old_size == VM_UPVALUE_TYPE)
         return arena_alloc_stamped(script->arena, size, script->state->now.next_stamp);
+    if (!block && old_size == VM_PROTOTYPE_TYPE)
+        return arena_alloc_stamped(script->arena, size, false); /* See coverage.c. */
     return arena_resize(script->arena, block, old_size, size);
 }
 
@@ -88,6 +92,7 @@ static void record_stop(Script *script, lua_State *thread, Verdict verdict) {
 static void hook(lua_State *L, lua_Debug *event) {
     Script *script = script_of(L);
     if (script->outcome == OUTCOME_DONE) {
+        if (script->marks_functions) coverage_mark_running(L);
         if (script->profiler && event->event != LUA_HOOKCOUNT)
             profiler_hook(script->profiler, L, event);
         journal_hook(L, event);
@@ -178,6 +183,7 @@ Outcome script_run(Script *script, const char *label, lua_CFunction job, void *c
     script->outcome = OUTCOME_DONE;
     script->label = label;
     script->close_depth = 0;
+    script->holds_weak_tables = script->marks_functions = false;
     script->failure.source[0] = script->failure.traceback[0] = '\0';
     jmp_buf escape;
     switch (setjmp(escape)) {
@@ -250,6 +256,7 @@ void script_open_host(lua_State *L) {
     open_host_heap(L);
     open_host_journal(L);
     open_host_tables(L);
+    open_host_weak(L);
 }
 
 /* Of the standard library and of `rt`. */

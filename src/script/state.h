@@ -35,6 +35,7 @@ typedef struct ScriptState {
     Random draw_random;
     lua_State *thread;       /* The coroutine on which every run starts. */
     struct Journal *journal; /* See reload/journal.h. NULL unless the game can be reloaded. */
+    bool needs_sweeps;       /* The game has made a weak table or a finalizer: see weak.h. */
 } ScriptState;
 
 typedef enum Outcome {
@@ -64,6 +65,9 @@ typedef struct Script {
     const char *label;
     int close_depth;
     bool warning_open;
+    bool holds_weak_tables;      /* These three are for weak.c, and last for one run. */
+    size_t collections, garbage; /* The collector's cycles, and about how many bytes they freed. */
+    bool marks_functions;        /* See coverage.h. It lasts for one run. */
 } Script;
 
 static inline Script *script_of(lua_State *L) {

@@ -101,6 +101,10 @@ typedef struct VmTable {
     VmObject *gray_list;
 } VmTable;
 
+/* Flags of a metatable. Lua sets one when it finds that metamethod absent, and then looks for it no
+ * more. Writing to the metatable may clear them. */
+enum { VM_LACKS_FINALIZER = 1 << 2, VM_LACKS_MODE = 1 << 3 };
+
 typedef struct VmUserdata {
     VmObject *older;
     uint8_t tag, color;
@@ -201,8 +205,9 @@ enum {
 /* Tags of values that are not objects. */
 enum { VM_INTEGER = LUA_TNUMBER, VM_FLOAT = LUA_TNUMBER | 1 << 4 };
 
-/* The type that Lua tells its allocator for a new upvalue. */
+/* The types that Lua tells its allocator for a new upvalue and a new prototype. */
 #define VM_UPVALUE_TYPE LUA_NUMTYPES
+#define VM_PROTOTYPE_TYPE (LUA_NUMTYPES + 1)
 
 static inline int vm_operation(uint32_t instruction) {
     return (int)(instruction & 0x7f);

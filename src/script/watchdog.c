@@ -159,7 +159,7 @@ void watchdog_arm(lua_Hook hook, jmp_buf *escape) {
     ASSERT(!watchdog.escape); /* Runs do not nest. */
     watchdog_restart(true);
     watchdog.shields = watchdog.excuses = watchdog.shared_events = 0;
-    watchdog.events_of[HOOK_JOURNAL] = watchdog.events_of[HOOK_PROFILER] = 0;
+    for (int i = 0; i < HOOK_USER_COUNT; i++) watchdog.events_of[i] = 0;
     watchdog.ending = false;
     watchdog.hook = hook;
     watchdog_follow(watchdog.running);
@@ -193,7 +193,7 @@ void watchdog_follow(lua_State *thread) {
 
 void watchdog_share_hook(HookUser user, int events) {
     watchdog.events_of[user] = events;
-    events = watchdog.events_of[HOOK_JOURNAL] | watchdog.events_of[HOOK_PROFILER];
+    for (int i = 0; i < HOOK_USER_COUNT; i++) events |= watchdog.events_of[i];
     if (events == watchdog.shared_events) return;
     watchdog.shared_events = events;
     if (watchdog.polling) look_at_clock();

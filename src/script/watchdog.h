@@ -69,7 +69,7 @@ void watchdog_disarm(void);
 void watchdog_follow(lua_State *thread);
 lua_State *watchdog_running(void);
 
-typedef enum HookUser { HOOK_JOURNAL, HOOK_PROFILER, HOOK_USER_COUNT } HookUser;
+typedef enum HookUser { HOOK_JOURNAL, HOOK_PROFILER, HOOK_COVERAGE, HOOK_USER_COUNT } HookUser;
 
 /* A thread has only one hook. This has it called for `events` as well, on whichever thread runs,
  * until the run ends. They are LUA_MASK... bits, and LUA_MASKCOUNT means every instruction. */

@@ -2,10 +2,10 @@
  * neither addresses nor the order of the walk matter. An object in a slot counts only as its type
  * there.
  *
- * What depends on frames or on the collector is left out: weak tables, and what only drawing
- * functions hold, such as a reused table of options. A drawing function is one that is stored under
- * a name which begins with "draw". So are shaders, lights and the other objects of rt.gfx, which a
- * game may set while it draws; their metatables have the field `__drawing`.
+ * What depends on frames is left out. That is what only drawing code holds, such as a reused table
+ * of options: the walk enters no function that ticks have never run. It is also shaders, lights and
+ * the other objects of rt.gfx, which a game may set while it draws; their metatables have the field
+ * `__drawing`. The runtime's own weak tables are left out too, as they depend on the collector.
  *
  * Checksums are compared only within one version of the runtime, so a new one may change this. */
 #include "sim/checksum.h"
@@ -16,7 +16,9 @@
 #include "bindings/physics/inspect.h"
 #include "core/hash.h"
 #include "core/hash_inline.h"
+#include "script/coverage.h"
 #include "script/heap.h"
+#include "script/weak.h"
 
 #include <lauxlib.h>
 #include <string.h>
@@ -27,6 +29,7 @@ typedef struct Checksum {
     StateVisitor physics; /* First, so that its callbacks can find the rest. */
     lua_State *L;
     HeapWalk *walk;
+    ChecksumScope scope;
     VmObject *object; /* The one being hashed. */
     uint64_t hash;    /* Of its slots so far. */
     const VmTable *last_metatable;
@@ -71,29 +74,20 @@ static uint64_t pop_and_take(Checksum *checksum) {
     return take(checksum, value);
 }
 
-static bool is_drawing_name(const char *name) {
-    return strncmp(name, "draw", strlen("draw")) == 0;
-}
-
 static void push_object(const Checksum *checksum, const void *object) {
     VmValue value = vm_value_of(object);
     vm_push(checksum->L, &value);
 }
 
-/* For a slot that holds a function. */
-static bool is_drawing_slot(const Checksum *checksum, HeapSlotKind kind, VmValue key) {
-    if (vm_type(&key) == LUA_TSTRING) return is_drawing_name(((const VmString *)key.pointer)->text);
-    if (kind != HEAP_UPVALUE) return false;
-    push_object(checksum, checksum->object);
-    const char *name = lua_getupvalue(checksum->L, -1, (int)key.integer);
-    lua_pop(checksum->L, 2);
-    return is_drawing_name(name);
+static bool is_in_scope(const Checksum *checksum, const VmObject *object) {
+    return checksum->scope == CHECKSUM_ALL_CODE || object->tag != VM_LUA_CLOSURE ||
+           coverage_has(checksum->L, (const VmClosure *)object);
 }
 
 static inline __attribute__((always_inline)) void hash_slot(void *context, HeapSlotKind kind,
                                                             VmValue key, VmValue value) {
     Checksum *checksum = context;
-    if (vm_type(&value) == LUA_TFUNCTION && is_drawing_slot(checksum, kind, key)) return;
+    (void)kind;
     checksum->hash += hash_mix_pair(take(checksum, key), take(checksum, value));
 }
 
@@ -101,11 +95,14 @@ static inline __attribute__((always_inline)) void hash_slot(void *context, HeapS
 static bool is_left_out(Checksum *checksum, const VmTable *table) {
     if (!table->metatable) return false;
     if (table->metatable != checksum->last_metatable) {
+        int top = lua_gettop(checksum->L);
         push_object(checksum, table);
         checksum->last_metatable = table->metatable;
-        checksum->last_was_left_out = luaL_getmetafield(checksum->L, -1, "__mode") != LUA_TNIL ||
-                                      luaL_getmetafield(checksum->L, -1, "__drawing") != LUA_TNIL;
-        lua_pop(checksum->L, 1 + checksum->last_was_left_out);
+        checksum->last_was_left_out =
+            luaL_getmetafield(checksum->L, top + 1, "__drawing") != LUA_TNIL ||
+            (luaL_getmetafield(checksum->L, top + 1, "__mode") != LUA_TNIL &&
+             !weak_is_held(table->metatable));
+        lua_settop(checksum->L, top);
     }
     return checksum->last_was_left_out;
 }
@@ -116,15 +113,17 @@ static void hash_coroutine(Checksum *checksum, lua_State *thread) {
     lua_Debug frame;
     if (lua_status(thread) != LUA_YIELD || !lua_checkstack(thread, 1)) return;
     for (int level = 0; lua_getstack(thread, level, &frame); level++) {
+        lua_getinfo(thread, "f", &frame);
+        VmValue function = *vm_top(thread);
+        lua_pop(thread, 1);
+        if (heap_is_object(function) && !is_in_scope(checksum, function.pointer)) continue;
+        take(checksum, function);
         const char *name;
         for (int i = 1; (name = lua_getlocal(thread, &frame, i)); i++) {
-            if (name[0] != '(' && !(lua_isfunction(thread, -1) && is_drawing_name(name)))
+            if (name[0] != '(')
                 checksum->hash = hash_combine(checksum->hash, take(checksum, *vm_top(thread)));
             lua_pop(thread, 1);
         }
-        lua_getinfo(thread, "f", &frame);
-        take(checksum, *vm_top(thread));
-        lua_pop(thread, 1);
     }
 }
 
@@ -164,13 +163,17 @@ static void hash_object(Checksum *checksum) {
         hash_coroutine(checksum, (lua_State *)object);
     } else if (object->tag == LUA_TUSERDATA) {
         hash_userdata(checksum);
-    } else if (object->tag != LUA_TTABLE || !is_left_out(checksum, (const VmTable *)object)) {
+    } else if (object->tag == LUA_TTABLE ? !is_left_out(checksum, (const VmTable *)object)
+                                         : is_in_scope(checksum, object)) {
         heap_visit_slots(object, hash_slot, checksum);
     }
 }
 
 static int hash_game(lua_State *L) {
-    Checksum checksum = {{hash_physics_number, hash_physics_value}, L, .walk = heap_walk_of(L)};
+    Checksum checksum = {{hash_physics_number, hash_physics_value},
+                         L,
+                         .walk = heap_walk_of(L),
+                         .scope = (ChecksumScope)lua_tointeger(L, 1)};
     /* Of `rt`, only the update counts: the rest is the runtime's. */
     environment_push(L, ENVIRONMENT_RT);
     heap_set_add(&checksum.walk->reached, lua_topointer(L, -1));
@@ -186,8 +189,10 @@ static int hash_game(lua_State *L) {
     return 1;
 }
 
-uint64_t checksum_game(lua_State *L) {
-    heap_walk_call(L, hash_game, 0, 1);
+uint64_t checksum_game(lua_State *L, ChecksumScope scope) {
+    weak_hold(L); /* Writing to a metatable may have released its tables. */
+    lua_pushinteger(L, scope);
+    heap_walk_call(L, hash_game, 1, 1);
     uint64_t sum = (uint64_t)lua_tointeger(L, -1);
     lua_pop(L, 1);
     return sum;

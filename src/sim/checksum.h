@@ -4,6 +4,12 @@
 #include <lua.h>
 #include <stdint.h>
 
-/* Hashes everything that can affect later ticks. The result is the same in any process and at any
- * frame rate. Call it inside script_run. */
-uint64_t checksum_game(lua_State *L);
+typedef enum ChecksumScope {
+    /* What the functions that ticks have run can reach. It is the same in any process and at any
+     * frame rate, provided that every tick has had coverage_begin (script/coverage.h). */
+    CHECKSUM_TICKED_CODE,
+    CHECKSUM_ALL_CODE /* Also what other functions hold, which drawing may change. */
+} ChecksumScope;
+
+/* Hashes the state that rt.update leads to. Call it inside script_run. */
+uint64_t checksum_game(lua_State *L, ChecksumScope scope);

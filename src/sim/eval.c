@@ -36,12 +36,12 @@ static void finish_answer(lua_State *L, Report *answer) {
 static int command_job(lua_State *L) {
     Request *request = lua_touserdata(L, 1);
     watchdog_restart(false);
-    uint64_t before = checksum_game(L);
+    uint64_t before = checksum_game(L, CHECKSUM_ALL_CODE);
     script_push_entry(L, "command");
     lua_pushstring(L, request->source);
     lua_call(L, 1, 2);
     watchdog_restart(false);
-    request->changed = !lua_toboolean(L, -1) || checksum_game(L) != before;
+    request->changed = !lua_toboolean(L, -1) || checksum_game(L, CHECKSUM_ALL_CODE) != before;
     lua_pop(L, 1);
     finish_answer(L, request->answer);
     return 0;
@@ -76,7 +76,7 @@ Outcome game_describe(Game *game, BodyPlace body, Report *fields) {
 static int checksum_job(lua_State *L) {
     uint64_t *hash = lua_touserdata(L, 1);
     watchdog_restart(false);
-    *hash = checksum_game(L);
+    *hash = checksum_game(L, CHECKSUM_TICKED_CODE);
     return 0;
 }
 

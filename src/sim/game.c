@@ -5,7 +5,9 @@
 #include "bindings/loop.h"
 #include "core/assert.h"
 #include "os/clock.h"
+#include "script/coverage.h"
 #include "script/watchdog.h"
+#include "script/weak.h"
 
 #include <lauxlib.h>
 #include <stdio.h>
@@ -102,7 +104,16 @@ static Outcome call(Game *game, Effects effects, const char *callback, const dou
     return run(game, effects, callback, call_job, &(Call){callback, argument});
 }
 
+typedef struct Tick {
+    Call update; /* First, for call_job. */
+    bool is_checked, sweeps;
+} Tick;
+
 static int tick_job(lua_State *L) {
+    const Tick *tick = lua_touserdata(L, 1);
+    weak_hold(L);
+    if (tick->sweeps) weak_sweep(L);
+    if (tick->is_checked) coverage_begin(L);
     loop_announce_events(L);
     call_job(L);
     loop_review_callbacks(L);
@@ -125,7 +136,11 @@ Outcome game_tick(Game *game, Effects effects) {
     bool is_profiled =
         game->profiler && effects == EFFECTS_LIVE && game->log_tick % PROFILE_PERIOD == 0;
     game->host.script.profiler = is_profiled ? game->profiler : NULL;
-    Outcome outcome = run(game, effects, "rt.update", tick_job, &(Call){"rt.update", &dt});
+    /* The first sweep evens out what the collector did during the load. */
+    Tick tick = {{"rt.update", &dt},
+                 .is_checked = game->log_tick <= game->checked_until,
+                 .sweeps = (now->tick - 1) % llround(game->config.tick_rate) == 0};
+    Outcome outcome = run(game, effects, "rt.update", tick_job, &tick);
     game->clipboard.may_get = false;
     game->host.script.profiler = NULL;
     if (effects == EFFECTS_LIVE && !is_profiled)
@@ -135,6 +150,7 @@ Outcome game_tick(Game *game, Effects effects) {
 }
 
 static int draw_job(lua_State *L) {
+    weak_hold(L);
     gfx_begin_frame(L);
     call_job(L);
     gfx_end_frame(L);

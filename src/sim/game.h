@@ -31,6 +31,7 @@ typedef struct Game {
     struct Profiler *profiler; /* If not NULL, some of the ticks are profiled into it. Borrowed. */
     Config config;             /* A copy of rt.config's settings, refreshed after every run. */
     size_t memory_limit;
+    int64_t checked_until; /* The last log tick after which game_checksum may be called. */
 
     /* How many ticks have run, which is also the game's position in the input log. Unlike rt.tick,
      * it keeps counting through rt.restart. In src/sim, "tick" always means this count. */

@@ -46,6 +46,7 @@ bool replay_session_open(ReplaySession *session, Game *game, const GameOptions *
                          Error *error) {
     *session = (ReplaySession){.game = game, .options = options};
     const char *path = options->record;
+    game->checked_until = path ? INT64_MAX : game->replay.check_count ? game->replay.last_tick : 0;
     if (!path) return true;
     if (!destination_choose(&session->destination, path, error)) return false;
     session->renewing = options->replay && file_is_same(options->replay, path);
@@ -187,8 +188,8 @@ static void report_divergence(ReplaySession *session) {
         session,
         "%s: the game has diverged from the recording by tick %" PRId64 "; it last agreed at tick "
         "%" PRId64 "\n"
-        "  The usual causes: os.clock; the order of `next`; game state that rt.draw changes; weak "
-        "tables, __gc or collectgarbage; addresses in strings; # of a table with holes; text "
+        "  The usual causes: os.clock; the order of `next`; game state that rt.draw changes; "
+        "collectgarbage(\"count\"); # of a table with holes; text "
         "measured in a system font; a replay changed by hand.",
         session->options->replay, session->game->log_tick, session->last_check);
 }
