@@ -30,3 +30,10 @@ foreach(driver ${drivers})
                    $<TARGET_FILE:runtime> ${PROJECT_SOURCE_DIR}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+
+# For process/fallbacks_test.lua. These objects take the place of their equals in the library `os`.
+add_executable(runtime_fallbacks $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:os_fallbacks>)
+get_target_property(libraries runtime LINK_LIBRARIES)
+target_link_libraries(runtime_fallbacks ${libraries})
+set_target_properties(runtime_fallbacks PROPERTIES LINKER_LANGUAGE C)
+add_dependencies(runtime_fallbacks runtime)

@@ -2,9 +2,11 @@
 # its own files, and a branch below that lists them. A file named HEADER_none.c serves any system
 # that lacks the feature.
 set(fallbacks installed_fonts_none.c interrupt_none.c watch_none.c)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  set(sources clock_posix.c file_posix.c memory_posix.c path_posix.c process_linux.c
-              system_linux.c thread_posix.c unicode_posix.c)
+set(posix clock_posix.c file_posix.c memory_posix.c path_posix.c process_posix.c system_posix.c
+          thread_posix.c unicode_posix.c)
+option(RUNTIME_OS_FALLBACKS "On Linux, use the files that other Unix systems get" OFF)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT RUNTIME_OS_FALLBACKS)
+  set(sources ${posix} process_path_linux.c)
   set(optional installed_fonts_posix.c interrupt_linux.c watch_linux.c)
   set(libraries rt ${CMAKE_DL_LIBS})
 elseif(CMAKE_SYSTEM_NAME STREQUAL "Windows")
@@ -14,13 +16,15 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL "Windows")
   list(TRANSFORM optional APPEND _windows.c)
   # These options start the program in entry_windows.c, and send strerror to wide_windows.c.
   set(libraries dwrite shell32 -municode -Wl,--wrap=strerror)
+elseif(UNIX) # The BSDs, macOS and the like, none of which has been tested.
+  set(sources ${posix} process_path_posix.c)
+  set(optional installed_fonts_posix.c interrupt_none.c watch_none.c)
+  find_package(Iconv REQUIRED)
+  set(libraries Iconv::Iconv ${CMAKE_DL_LIBS})
+  # On these systems, asking for a standard hides all else, such as anonymous memory.
+  add_compile_options(-U_XOPEN_SOURCE)
 else()
   message(FATAL_ERROR "src/os has no files for ${CMAKE_SYSTEM_NAME}")
-endif()
-
-option(RUNTIME_OS_FALLBACKS "Use the fallbacks in src/os, as a system with fewer features would" OFF)
-if(RUNTIME_OS_FALLBACKS)
-  set(optional ${fallbacks})
 endif()
 
 find_package(Threads REQUIRED)
@@ -29,6 +33,7 @@ target_include_directories(os PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(os PRIVATE Threads::Threads ${libraries})
 target_compile_definitions(os PRIVATE _GNU_SOURCE)
 
-# The fallbacks are compiled in every build, so that they cannot break unnoticed.
-add_library(os_fallbacks OBJECT ${fallbacks})
+# The tests link these into a second runtime, so that they cannot break unnoticed.
+add_library(os_fallbacks OBJECT EXCLUDE_FROM_ALL ${fallbacks} process_path_posix.c)
 target_include_directories(os_fallbacks PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(os_fallbacks PRIVATE _GNU_SOURCE)

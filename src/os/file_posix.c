@@ -10,6 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 _Static_assert(PATH_SIZE >= PATH_MAX, "realpath writes up to PATH_MAX bytes");
 
 /* For cleaning up after a failure, whose cause must stay in errno. */

@@ -9,6 +9,10 @@
 #include <malloc.h>
 #endif
 
+#ifndef MAP_NORESERVE
+#define MAP_NORESERVE 0 /* FreeBSD has none, and reserves no swap anyway. */
+#endif
+
 size_t memory_page_size(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
 }

@@ -10,6 +10,12 @@
 
 #define NANOSECONDS 1000000000LL
 
+#ifdef __APPLE__
+#define CONDITION_CLOCK CLOCK_REALTIME /* Its conditions can use no other. */
+#else
+#define CONDITION_CLOCK CLOCK_MONOTONIC
+#endif
+
 struct Thread {
     pthread_t handle;
     ThreadFunction *function;
@@ -58,7 +64,7 @@ void thread_yield(void) {
 }
 
 int thread_core_count(void) {
-#ifdef CPU_COUNT
+#if defined(__linux__) && defined(CPU_COUNT)
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif
@@ -89,7 +95,9 @@ void mutex_unlock(Mutex *mutex) {
 Condition *condition_create(void) {
     pthread_condattr_t attributes;
     if (pthread_condattr_init(&attributes) != 0) return NULL;
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+#ifndef __APPLE__
+    pthread_condattr_setclock(&attributes, CONDITION_CLOCK);
+#endif
     Condition *condition = malloc(sizeof *condition);
     if (condition && pthread_cond_init(&condition->handle, &attributes) != 0) {
         free(condition);
@@ -111,7 +119,7 @@ void condition_wait(Condition *condition, Mutex *mutex) {
 
 void condition_wait_for(Condition *condition, Mutex *mutex, double seconds) {
     struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    clock_gettime(CONDITION_CLOCK, &deadline);
     long long nanoseconds = deadline.tv_nsec + (long long)(seconds * NANOSECONDS);
     deadline.tv_sec += (time_t)(nanoseconds / NANOSECONDS);
     deadline.tv_nsec = (long)(nanoseconds % NANOSECONDS);

@@ -7,11 +7,6 @@
 #include <stddef.h>
 #include <unistd.h>
 
-/* This link stays readable even if the executable has been moved or replaced since it started. */
-const char *process_executable(void) {
-    return "/proc/self/exe";
-}
-
 int process_id(void) {
     return (int)getpid();
 }
