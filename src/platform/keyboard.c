@@ -1,5 +1,7 @@
 #include "platform/keyboard.h"
 
+#include "platform/dead_keys.h"
+
 #include <string.h>
 #include <utf8proc.h>
 
@@ -85,7 +87,11 @@ void keyboard_label_key(Layout *layout, int key, int character) {
 Layout keyboard_layout(void) {
     Layout layout = {0};
     /* For a key that types a character, SDL's keycode is that character. A dead key has none. */
+    int characters[LAYOUT_KEY_COUNT];
     for (int key = 0; key < LAYOUT_KEY_COUNT; key++)
-        keyboard_label_key(&layout, key, SDL_GetKeyFromScancode((SDL_Scancode)key));
+        characters[key] = SDL_GetKeyFromScancode((SDL_Scancode)key);
+    dead_keys_find(characters);
+    for (int key = 0; key < LAYOUT_KEY_COUNT; key++)
+        keyboard_label_key(&layout, key, characters[key]);
     return layout;
 }

@@ -39,15 +39,18 @@ end
 
 test("labels are those of the layout, when the game loads and after it changes", function()
   local game <close> = open(
-    "local first = rt.input.label('w')\n--> first, rt.input.label('w'), rt.input.label('semicolon')",
+    "local label = rt.input.label local first = label('w')\n--> first, label('w'), label('semicolon'), label('left_bracket'), label('equals')",
     "fr",
     "--record",
     "a.replay"
   )
-  game:shows("Z Z M")
+  game:shows("Z Z M ^ =") -- The circumflex is a dead key, as the German acute is.
+  on_display("setxkbmap de")
+  xdotool("key 65")
+  await_state(game, "Z W Ö Ü ´")
   on_display("setxkbmap ru")
   xdotool("key 65")
-  await_state(game, "Z Ц Ж")
+  await_state(game, "Z Ц Ж Х =")
   check_replays(game)
 end)
 
