@@ -5,8 +5,21 @@ static const SDL_BlendMode modes[] = {[BLEND_ALPHA] = SDL_BLENDMODE_BLEND,
                                       [BLEND_MULTIPLY] = SDL_BLENDMODE_MUL};
 
 void batch_init(Batch *batch, SDL_Renderer *sdl) {
-    *batch = (Batch){sdl, BLEND_ALPHA};
+    *batch = (Batch){sdl, .blend = BLEND_ALPHA};
     SDL_SetRenderDrawBlendMode(sdl, modes[batch->blend]);
+}
+
+void batch_free(Batch *batch) {
+    if (batch->scratch) SDL_DestroyTexture(batch->scratch);
+}
+
+SDL_Texture *batch_scratch(Batch *batch) {
+    if (!batch->scratch) {
+        batch->scratch =
+            SDL_CreateTexture(batch->sdl, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC,
+                              BATCH_SCRATCH_SIDE, BATCH_SCRATCH_SIDE);
+    }
+    return batch->scratch;
 }
 
 void batch_set_blend(Batch *batch, Blend blend) {

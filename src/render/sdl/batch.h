@@ -12,13 +12,20 @@ typedef struct TexturePair {
     SDL_Texture *plain, *premultiplied;
 } TexturePair;
 
+#define BATCH_SCRATCH_SIDE 64
+
 typedef struct Batch {
     SDL_Renderer *sdl;
     Blend blend;
+    SDL_Texture *scratch;
 } Batch;
 
 void batch_init(Batch *batch, SDL_Renderer *sdl);
+void batch_free(Batch *batch);
 void batch_set_blend(Batch *batch, Blend blend);
+
+/* A small texture to fill and copy at once. NULL if there is no memory for it. */
+SDL_Texture *batch_scratch(Batch *batch);
 
 /* The one of the pair that the blend needs. */
 static inline SDL_Texture **batch_choose(const Batch *batch, TexturePair *pair) {

@@ -41,6 +41,7 @@ void software_destroy(Software *software) {
     textures_free(&software->textures);
     text_painter_destroy(software->text);
     atlas_destroy(software->atlas);
+    batch_free(&software->batch);
     rasterizer_free(&software->rasterizer);
     free(software);
 }

@@ -2,6 +2,7 @@
 
 #include "render/image.h"
 #include "render/sdl/shapes.h"
+#include "render/sdl/turned.h"
 #include "render/snap.h"
 
 #include <stdio.h>
@@ -162,6 +163,26 @@ static void copy(Batch *batch, SDL_Texture *texture, SDL_Rect region,
                       mirrored ? SDL_FLIP_VERTICAL : SDL_FLIP_NONE);
 }
 
+static void paint_at_angle(const Target *target, Assets *assets, const DrawCommand *command,
+                           const Placed *placed) {
+    const Color *pixels = image_pixels(assets, command->image);
+    if (!pixels) return;
+    assets_use(assets, command->image);
+    SDL_Rect region = placed->region;
+    int stride = image_of(assets, command->image)->width;
+    TurnedPicture picture = {pixels + (ptrdiff_t)region.y * stride + region.x,
+                             stride,
+                             region.w,
+                             region.h,
+                             placed->origin,
+                             vec2_scale(placed->across, region.w),
+                             vec2_scale(placed->down, region.h),
+                             target->hard_edges,
+                             command->flags & DRAW_SMOOTH_EDGES && !target->hard_edges,
+                             command->color};
+    paint_turned(target, &picture);
+}
+
 void paint_image(const Target *target, Textures *textures, const DrawCommand *command) {
     const Image *image = image_of(textures->assets, command->image);
     const uint16_t *asked = command->region;
@@ -174,6 +195,10 @@ void paint_image(const Target *target, Textures *textures, const DrawCommand *co
     double wide = vec2_length(placed.across), tall = vec2_length(placed.down);
     SDL_Rect *region = &placed.region;
     if (wide < 1e-6 || tall < 1e-6 || SDL_RectEmpty(region)) return;
+    if (fabs(placed.across.x * placed.across.y) >= 1e-6 * wide * wide) {
+        paint_at_angle(target, textures->assets, command, &placed);
+        return;
+    }
     if (wide * region->w + tall * region->h > target->width + target->height) crop(target, &placed);
     if (wide * region->w > LARGEST_COPY + target->width ||
         tall * region->h > LARGEST_COPY + target->height) {
@@ -186,11 +211,7 @@ void paint_image(const Target *target, Textures *textures, const DrawCommand *co
     Vec2 exact[] = {placed.origin, corner_of(&placed, region->w, 0),
                     corner_of(&placed, region->w, region->h), corner_of(&placed, 0, region->h)};
     /* Upright pictures take whole pixels, so that they are sharp and tiles have no seams. */
-    bool upright = fabs(placed.across.x * placed.across.y) < 1e-6 * wide * wide;
     SDL_FPoint corners[4];
-    for (int i = 0; i < 4; i++) {
-        Vec2 whole = {snap(exact[i].x), snap(exact[i].y)};
-        corners[i] = point_of(upright ? whole : exact[i]);
-    }
+    for (int i = 0; i < 4; i++) corners[i] = point_of((Vec2){snap(exact[i].x), snap(exact[i].y)});
     copy(target->batch, texture, *region, corners, command->color);
 }
