@@ -5,7 +5,7 @@ local check = require("host").check
 local WHERE = "rt.map.new"
 local MAP_OPTIONS = {
   "columns", "rows", "tile_width", "tile_height", "tileset", "tilesets", "layers", "properties",
-  "orientation", "stagger_axis", "stagger_index", "hex_side",
+  "orientation", "stagger_axis", "stagger_index", "hex_side", "skew_x", "skew_y",
 }
 local TILESET_OPTIONS = {
   "image", "tile_width", "tile_height", "margin", "spacing", "x", "y", "tiles", "properties",
@@ -14,7 +14,7 @@ local TILE_OPTIONS = { "class", "properties" }
 local LAYER_OPTIONS = {
   "name", "tiles", "solid", "properties", "x", "y", "visible", "opacity", "parallax",
 }
-local ORIENTATIONS = { "orthogonal", "isometric", "staggered", "hexagonal" }
+local ORIENTATIONS = { "orthogonal", "isometric", "staggered", "hexagonal", "oblique" }
 local TILESET_ENDINGS = { tsx = true, tsj = true, json = true, xml = true }
 local LARGEST_SIDE, MOST_CELLS, LARGEST_TILE, DEEPEST = 65536, 4096 * 4096, 16384, 32
 
@@ -142,6 +142,8 @@ return function(options)
     orientation = choice(options, "orientation", ORIENTATIONS),
     staggeraxis = choice(options, "stagger_axis", { "y", "x" }),
     staggerindex = choice(options, "stagger_index", { "odd", "even" }),
+    skewx = check.whole(options.skew_x or 0, WHERE, "skew_x", -LARGEST_TILE, LARGEST_TILE),
+    skewy = check.whole(options.skew_y or 0, WHERE, "skew_y", -LARGEST_TILE, LARGEST_TILE),
     properties = optional(options, "properties", "table"),
   }
   local longest = map.staggeraxis == "x" and map.tilewidth or map.tileheight

@@ -52,10 +52,12 @@ function rt.map.load(path) end
 ---@field stagger_axis? "x"|"y" "y", the default, shifts every other row; "x" shifts columns.
 ---@field stagger_index? "odd"|"even" Which of them are shifted. "odd" by default.
 ---@field hex_side? integer The length of a hexagon's straight sides. Half a cell by default.
+---@field skew_x? integer How far each row of an oblique map is to the right of the one above.
+---@field skew_y? integer How far each column is below the one to its left.
 
----@alias rt.MapOrientation "orthogonal"|"isometric"|"staggered"|"hexagonal"
+---@alias rt.MapOrientation "orthogonal"|"isometric"|"staggered"|"hexagonal"|"oblique"
 
----Makes a map whose tiles can be changed.
+---Makes a map with no file.
 ---@param options rt.MapOptions
 ---@return rt.Map
 function rt.map.new(options) end

@@ -7,7 +7,24 @@
 
 #include "core/color.h"
 
-typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY } Blend;
+typedef enum Blend {
+    BLEND_ALPHA,
+    BLEND_ADD,
+    BLEND_MULTIPLY,
+
+    /* The rest are for the images of a map's layers, and need OpenGL. gl/quad.frag has this order.
+     */
+    BLEND_SCREEN,
+    BLEND_OVERLAY,
+    BLEND_DARKEN,
+    BLEND_LIGHTEN,
+    BLEND_COLOR_DODGE,
+    BLEND_COLOR_BURN,
+    BLEND_HARD_LIGHT,
+    BLEND_SOFT_LIGHT,
+    BLEND_DIFFERENCE,
+    BLEND_EXCLUSION
+} Blend;
 
 typedef enum DrawKind {
     DRAW_RECT,    /* Upright, from x, y to x2, y2. */

@@ -212,6 +212,7 @@ static void note_what_image_needs(DrawList *draw_list, const Picture *picture, V
                                   Vec2 down) {
     if (picture->flags & (DRAW_NEAREST | DRAW_LINEAR))
         draw_list_need_gl(draw_list, "images with their own smoothing");
+    if (draw_list->blend >= BLEND_SCREEN) draw_list_need_gl(draw_list, "these blend modes");
     if (picture->flash.a) draw_list_need_gl(draw_list, "flashes");
     if (!draw_list->upright && !(picture->flags & DRAW_SMOOTH_EDGES))
         draw_list_need_gl(draw_list, "turned cameras or tiles");

@@ -1,5 +1,8 @@
 #include "tilemap/grid.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 #define FARTHEST_CELL 500000000 /* Sums of two such numbers still fit in an int. */
 
 /* The measures of a staggered or hexagonal grid. A staggered one has hexagons with no sides. */
@@ -23,9 +26,20 @@ static Hexagon hexagon_of(const Map *map) {
     return hexagon;
 }
 
+/* The top-left corner of a cell of an oblique grid. An orthogonal one has no skew. */
+static Vec2 corner_of(const Map *map, double column, double row) {
+    return (Vec2){column * map->tile_width + row * map->skew_x,
+                  row * map->tile_height + column * map->skew_y};
+}
+
 MapBox map_cell_bounds(const Map *map, int column, int row) {
     double w = map->tile_width, h = map->tile_height;
     if (map->orientation == MAP_ORTHOGONAL) return (MapBox){column * w, row * h, w, .h = h};
+    if (map->orientation == MAP_OBLIQUE) {
+        Vec2 corner = corner_of(map, column, row);
+        return (MapBox){corner.x + fmin(map->skew_x, 0), corner.y + fmin(map->skew_y, 0),
+                        w + abs(map->skew_x), .h = h + abs(map->skew_y)};
+    }
     if (map->orientation == MAP_ISOMETRIC) {
         double x = map->isometric_origin + (column - row - 1) * w / 2;
         return (MapBox){x, (column + row) * h / 2, w, .h = h};
@@ -65,11 +79,11 @@ int map_cell_outline(const Map *map, int column, int row, Vec2 corners[CELL_MOST
     double left = box.x, top = box.y, right = left + box.w, bottom = top + box.h;
     double x = left + box.w / 2, y = top + box.h / 2, half = map->hex_side / 2.0;
     int count = 0;
-    if (map->orientation == MAP_ORTHOGONAL) {
-        corners[count++] = (Vec2){left, top};
-        corners[count++] = (Vec2){right, top};
-        corners[count++] = (Vec2){right, bottom};
-        corners[count++] = (Vec2){left, bottom};
+    if (map_has_plain_rows(map)) {
+        corners[count++] = corner_of(map, column, row);
+        corners[count++] = corner_of(map, column + 1, row);
+        corners[count++] = corner_of(map, column + 1, row + 1);
+        corners[count++] = corner_of(map, column, row + 1);
         return count;
     }
     double level = map->staggers_columns ? half : 0, upright = map->staggers_columns ? 0 : half;
@@ -118,23 +132,37 @@ CellPlace map_cell_at(const Map *map, Vec2 point) {
         CellPlace place = cell_in_line(map, line, point);
         return cell_holds(map, place, point) ? place : cell_in_line(map, line - 1, point);
     }
+    if (map->orientation == MAP_OBLIQUE) {
+        Vec2 right = corner_of(map, 1, 0), down = corner_of(map, 0, 1);
+        double area = vec2_cross(right, down);
+        return (CellPlace){whole(vec2_cross(point, down) / area),
+                           whole(vec2_cross(right, point) / area)};
+    }
     double x = (point.x - map->isometric_origin) / map->tile_width, y = point.y / map->tile_height;
     if (map->orientation == MAP_ISOMETRIC) return (CellPlace){whole(y + x), whole(y - x)};
     return (CellPlace){whole(x), whole(y)};
 }
 
 CellRange map_cells_within(const Map *map, Vec2 low, Vec2 high) {
-    CellPlace first = map_cell_at(map, low), last = map_cell_at(map, high);
-    if (map->orientation == MAP_ISOMETRIC) {
-        first.row = map_cell_at(map, (Vec2){high.x, low.y}).row;
-        last.row = map_cell_at(map, (Vec2){low.x, high.y}).row;
-    }
     int margin = map->orientation != MAP_ORTHOGONAL;
-    return (CellRange){first.column - margin, first.row - margin, last.column + 1 + margin,
-                       last.row + 1 + margin};
+    CellRange range = {INT_MAX, INT_MAX, INT_MIN, INT_MIN};
+    for (int i = 0; i < 4; i++) {
+        CellPlace place = map_cell_at(map, (Vec2){i & 1 ? high.x : low.x, i & 2 ? high.y : low.y});
+        if (place.column - margin < range.left) range.left = place.column - margin;
+        if (place.row - margin < range.top) range.top = place.row - margin;
+        if (place.column + margin >= range.right) range.right = place.column + margin + 1;
+        if (place.row + margin >= range.bottom) range.bottom = place.row + margin + 1;
+    }
+    return range;
+}
+
+bool map_is_slanted(const Map *map) {
+    return map->orientation == MAP_ISOMETRIC || map->skew_x || map->skew_y;
 }
 
 Vec2 map_project(const Map *map, Vec2 vector) {
+    if (map->orientation == MAP_OBLIQUE)
+        return corner_of(map, vector.x / map->tile_width, vector.y / map->tile_height);
     return (Vec2){(vector.x - vector.y) * map->tile_width / (2.0 * map->tile_height),
                   (vector.x + vector.y) / 2};
 }
@@ -152,8 +180,10 @@ MapBox map_cell_box(const Map *map, const MapTile *tile, uint32_t cell, int colu
     MapBox bounds = map_cell_bounds(map, column, row);
     box.w = lying ? h : w;
     box.h = lying ? w : h;
-    box.x = bounds.x + offset.x + shift.x;
-    box.y = bounds.y + bounds.h - box.h + offset.y + shift.y;
+    Vec2 foot = map->orientation == MAP_OBLIQUE ? corner_of(map, column, row + 1)
+                                                : (Vec2){bounds.x, bounds.y + bounds.h};
+    box.x = foot.x + offset.x + shift.x;
+    box.y = foot.y - box.h + offset.y + shift.y;
     return box;
 }
 

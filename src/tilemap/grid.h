@@ -12,7 +12,7 @@ MapBox map_cell_bounds(const Map *map, int column, int row);
 /* The box around all of the map's columns and rows. */
 MapBox map_bounds(const Map *map);
 
-/* Writes the corners of a cell, clockwise, and returns their number. Some may coincide. */
+/* Writes the corners of a cell, in turn, and returns their number. Some may coincide. */
 int map_cell_outline(const Map *map, int column, int row, Vec2 corners[CELL_MOST_CORNERS]);
 
 /* The cell that holds a point. It may be outside the map. */
@@ -21,8 +21,10 @@ CellPlace map_cell_at(const Map *map, Vec2 point);
 /* A range that has at least every cell that overlaps the rectangle from `low` to `high`. */
 CellRange map_cells_within(const Map *map, Vec2 low, Vec2 high);
 
-/* Tiled stores the objects of an isometric map in coordinates that run along the grid. This turns
- * such a vector into pixels. The map's `isometric_origin` is not added. */
+/* Whether Tiled stores the map's objects in coordinates that run along a slanted grid. */
+bool map_is_slanted(const Map *map);
+
+/* Turns a vector in such coordinates into pixels. The map's `isometric_origin` is not added. */
 Vec2 map_project(const Map *map, Vec2 vector);
 
 /* Where to draw `tile`, which is the tile of `cell`. `shift` is the layer's offset. */

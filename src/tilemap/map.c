@@ -5,7 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const map_orientations[] = {"orthogonal", "isometric", "staggered", "hexagonal", NULL};
+const char *const map_orientations[] = {"orthogonal", "isometric", "staggered",
+                                        "hexagonal",  "oblique",   NULL};
+
+const char *const map_blend_modes[] = {
+    "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
+    "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion", NULL};
 
 typedef struct MapBlock {
     struct MapBlock *next;

@@ -156,7 +156,8 @@ typedef struct TileStrip {
 
 typedef enum LayerKind { LAYER_TILES, LAYER_OBJECTS, LAYER_IMAGE, LAYER_GROUP } LayerKind;
 
-typedef enum LayerBlend { LAYER_NORMAL, LAYER_ADD, LAYER_MULTIPLY } LayerBlend;
+/* Tiled's names for the blend modes, in the order of render's Blend, followed by NULL. */
+extern const char *const map_blend_modes[];
 
 typedef struct MapLayer {
     LayerKind kind;
@@ -168,7 +169,7 @@ typedef struct MapLayer {
     Vec2 offset, parallax;
     double opacity;
     Color tint;
-    LayerBlend blend;
+    int blend; /* An index into map_blend_modes. */
 
     const TileStrip *strips; /* By row, then column. None overlap. An id may be unknown. */
     size_t strip_count;
@@ -186,7 +187,8 @@ typedef enum MapOrientation {
     MAP_ORTHOGONAL,
     MAP_ISOMETRIC,
     MAP_STAGGERED,
-    MAP_HEXAGONAL
+    MAP_HEXAGONAL,
+    MAP_OBLIQUE
 } MapOrientation;
 
 /* Tiled's names for the orientations, followed by NULL. */
@@ -213,8 +215,10 @@ typedef struct Map {
     MapOrientation orientation;
     bool staggers_columns, shifts_even; /* Otherwise it is the rows, and the odd ones. */
     int hex_side;                       /* 0 unless it is hexagonal. */
-    double isometric_origin;            /* The x of the top corner of cell 0, 0; otherwise 0. */
-    double overhang;                    /* The most that any tile could reach out of a cell. */
+    int skew_x,
+        skew_y; /* How far an oblique grid moves right for each row, and down for each column. */
+    double isometric_origin; /* The x of the top corner of cell 0, 0; otherwise 0. */
+    double overhang;         /* The most that any tile could reach out of a cell. */
     bool has_background;
     Color background;
     bool paints_leftward, paints_upward;
@@ -235,6 +239,11 @@ typedef struct Map {
 static inline bool map_has_cell(const Map *map, int column, int row) {
     return column >= map->column && column < map->column + map->columns && row >= map->row &&
            row < map->row + map->rows;
+}
+
+/* Whether its cells are in straight rows, which are painted in its render order. */
+static inline bool map_has_plain_rows(const Map *map) {
+    return map->orientation == MAP_ORTHOGONAL || map->orientation == MAP_OBLIQUE;
 }
 
 /* Whether this row or column of a staggered or hexagonal map is moved by half a cell. */

@@ -53,11 +53,11 @@ test("tilesets follow each other, and their tiles' properties reach the bodies",
   ]], { ["a.tsx"] = '<tileset tilewidth="8" tileheight="8"><image source="tiles.png"/></tileset>' }), "true lava true 1")
 end)
 
-for _, grid in ipairs { "orthogonal", "isometric", "staggered", "hexagonal" } do
+for _, grid in ipairs { "orthogonal", "isometric", "staggered", "hexagonal", "oblique" } do
   test("walls follow random changes of a map that is " .. grid, function()
     check.equal(run(([[
       math.randomseed(1)
-      local map, world, wrong = new(function() return math.random(0, 2) end, { orientation = %q }), rt.physics.world(), 0
+      local map, world, wrong = new(function() return math.random(0, 2) end, { orientation = %q, skew_x = -3 }), rt.physics.world(), 0
       map:add_to(world)
       for i = 1, 600 do
         map:set_tile("walls", math.random(0, 19), math.random(0, 11), math.random(0, 2))

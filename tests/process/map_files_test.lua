@@ -53,7 +53,7 @@ test("a file of the wrong kind is named for what it is", function()
     '{"name": "package"}', "it is not a Tiled map",
     shell.read(MAPS .. "tiles/a.tsx"), "it is a tileset, not a map",
     shell.read(MAPS .. "tiles/a.tsj"), "it is a tileset, not a map",
-    xml("orthogonal", "oblique"), "oblique maps cannot be used",
+    xml('orthogonal"', 'oblique" skewx="8" skewy="8"'), "its skew flattens the cells to lines",
     json("orthogonal", "round"), "unknown orientation 'round'",
     xml("</layer>", "</layers>"), "line 3 is not valid XML: mismatched tag",
     json('"layers":', '"layers"'), "line 3 is not valid JSON",

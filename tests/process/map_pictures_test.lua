@@ -6,6 +6,7 @@ local test = batch.test
 
 local MAPS = shell.project .. "/tests/lua/data/maps"
 local folder <close> = shell.folder {}
+folder.environment = "ASAN_OPTIONS=detect_leaks=0" -- The graphics driver does not free all that it takes.
 shell.must("cp -r " .. shell.quote(MAPS .. "/.", folder.path))
 
 local function read_picture(path, filter)
@@ -95,7 +96,7 @@ for _, ending in ipairs { ".tmx", ".tmj" } do
   end)
 end
 
-for _, name in ipairs { "isometric", "staggered_x", "staggered_y", "hexagonal_x", "hexagonal_y" } do
+for _, name in ipairs { "isometric", "staggered_x", "staggered_y", "hexagonal_x", "hexagonal_y", "oblique" } do
   test("the grid of " .. name .. ", whole, in part, and after a change", function()
     local file, picture = "grids/" .. name .. ".tmx", "grids/" .. name
     matches(file, picture, { draw = "map:draw() map:draw('props')" })
@@ -104,6 +105,17 @@ for _, name in ipairs { "isometric", "staggered_x", "staggered_y", "hexagonal_x"
     check.equal(differences(part, reference(picture), 21, 9, 0), 0)
   end)
 end
+
+-- A pixel whose middle is on the edge between two of the picture's may take either.
+test("tiles and objects that are turned by any angle, at fractions of a pixel", function()
+  local expected = reference("turned")
+  local picture = paint("turned.tmx", { w = expected.width, h = expected.height, draw = "map:draw() map:draw('props')" })
+  check.near(differences(picture, expected, 0, 0, 0), 0, 6)
+end)
+
+test("every blend mode, of opaque, translucent and faded tiles", function()
+  matches("blends.tmx", "blends", { slack = 3, ticks = "0", draw = "map:draw() map:draw('faint')" })
+end)
 
 test("a world of listed maps and of maps that fit a pattern", function()
   matches("grids/two.world", "grids/two")

@@ -101,14 +101,21 @@ test("the objects of an isometric map lie on its ground", function()
     "64 32 polygon 40.0 4.0 0.0 0.0 8.0 4.0 -8.0 12.0 -16.0 8.0")
 end)
 
+test("the objects of an oblique map are skewed with it", function()
+  local map = tmx.map(tmx.objects("o", '<object id="1" x="8" y="8" width="8" height="16"/>'))
+  map = shell.replace(map, 'orthogonal"', 'oblique" skewx="-2" skewy="1"')
+  check.equal(run(map, "local o = map:object(1) print(map.x, map.width, map.height, o.shape, o.x, o.y, table.unpack(o.points))"),
+    "-8 40 36 polygon 6.0 9.0 0.0 0.0 8.0 1.0 4.0 17.0 -4.0 16.0")
+end)
+
 test("cell_at gives the cell whose body holds the point, on every grid", function()
   check.equal(run(tmx.map(""), [[
     local wrong, inside = 0, 0
-    for _, orientation in ipairs { "isometric", "staggered", "hexagonal" } do
+    for _, orientation in ipairs { "isometric", "staggered", "hexagonal", "oblique" } do
       for i = 0, 3 do
         map, world = rt.map.new{ columns = 4, rows = 4, tile_width = 16, tile_height = 12, orientation = orientation,
           tileset = { image = "maps/tiles.png", tile_width = 8, tile_height = 8 },
-          stagger_axis = i < 2 and "x" or "y", stagger_index = i % 2 == 0 and "odd" or "even",
+          stagger_axis = i < 2 and "x" or "y", stagger_index = i % 2 == 0 and "odd" or "even", skew_x = 7 * i - 9, skew_y = 3 - i,
           layers = { { name = "a", solid = true, tiles = 1 } } }, rt.physics.world()
         map:add_to(world)
         for _ = 1, 300 do
@@ -127,7 +134,13 @@ test("layers add and multiply", function()
   local function layer(mode, art) return (tmx.layer(mode, art):gsub("<layer", '%0 mode="' .. mode .. '"')) end
   local pixel = paint(tmx.map(layer("normal", "111") .. layer("add", "3..") .. layer("multiply", ".3.")), "map:draw() rt.gfx.rect(16, 0, 8, 8, '#00f')")
   check.equal(pixel(4, 4) .. pixel(12, 4) .. pixel(20, 4), "#ff00ff#000000#0000ff")
-  check.contains(select(2, run(tmx.map(layer("overlay", "1")), "")), "its blend mode, overlay, is drawn as normal")
+  check.contains(select(2, run(tmx.map(layer("hue", "1")), "")), "its blend mode, hue, is unknown, and is drawn as normal")
+end)
+
+test("text does not take its layer's blend mode", function()
+  local object = '<object id="1" width="64" height="64"><text color="#ff0000" pixelsize="60">█</text></object>'
+  local pixel = paint(shell.replace(tmx.map(tmx.objects("o", object)), 'name="o"', 'name="o" mode="multiply"'), "map:draw('o')")
+  check.equal(pixel(15, 35), "#ff0000")
 end)
 
 test("text is painted in its colour, and aligned in its box", function()

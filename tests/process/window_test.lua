@@ -172,6 +172,17 @@ test("a graphics card shows images, polygons, blends and clips as a screenshot d
   assert(drawn > 3000 and unlike < drawn / 100, drawn .. " pixels drawn, " .. unlike .. " unlike")
 end)
 
+test("a map's layer blends with what is behind it in a window", function()
+  local tmx = require "tmx"
+  local game <close> = open({
+    ["tiles.png"] = tmx.IMAGE,
+    ["a.tmx"] = tmx.map(tmx.layer("ground", "1") .. tmx.layer("over", "33"):gsub("<layer", '%0 mode="difference"')),
+    ["main.lua"] = [[rt.config{ title = "Blend", width = 240, height = 120 }
+      function rt.draw() rt.gfx.clear("#00ffff") rt.map.load("a.tmx"):draw(nil, 20, 10) print("=" .. rt.tick, 0) end]],
+  }, "Blend", "opengl")
+  await_pixels(game, 24, 14, "#ff00ff", 32, 14, "#00ff00")
+end)
+
 test("typing reaches a game that asks for text, and the wheel turns", function()
   local game <close> = open(
     [[

@@ -19,6 +19,7 @@ typedef struct DrawContext {
     double time; /* rt.time, which chooses the frames of animated tiles. */
     Vec2 shift;  /* How far parallax moves the layer. */
     Color tint;
+    Blend outer_blend; /* That of rt.gfx.blend. */
 } DrawContext;
 
 static Color fade(Color color, double opacity) {
@@ -117,8 +118,8 @@ static void draw_diagonals(const DrawContext *context, const LayerCells *cells, 
 
 static void draw_rows(const DrawContext *context, const LayerCells *cells, CellRange range) {
     const Map *map = context->map;
-    bool leftward = map->orientation == MAP_ORTHOGONAL && map->paints_leftward;
-    bool upward = map->orientation == MAP_ORTHOGONAL && map->paints_upward;
+    bool leftward = map_has_plain_rows(map) && map->paints_leftward;
+    bool upward = map_has_plain_rows(map) && map->paints_upward;
     for (int down = 0; down < range.bottom - range.top; down++) {
         int row = upward ? range.bottom - 1 - down : range.top + down;
         /* Columns that are shifted down are in front of the others, so they take a second pass. */
@@ -201,8 +202,11 @@ static void draw_text(const DrawContext *context, const MapObject *object) {
 }
 
 static void draw_objects(const DrawContext *context, const MapLayer *layer) {
+    Blend blend = context->draw_list->blend;
     for (size_t i = 0; i < layer->object_count; i++) {
         const MapObject *object = layer->paint_order[i];
+        /* As in Tiled, text does not take its layer's blend mode. */
+        context->draw_list->blend = object->shape == MAP_TEXT ? context->outer_blend : blend;
         if (object->shape == MAP_TEXT && object->visible) draw_text(context, object);
         if (object->tile && object->visible)
             draw_tile(context, object->tile, object->box, fade(context->tint, object->opacity));
@@ -231,18 +235,18 @@ int l_map_draw(lua_State *L) {
     Vec2 centre =
         view_to_world(draw_list->view, (Vec2){draw_list->width / 2.0, draw_list->height / 2.0});
     Vec2 away = vec2_sub(centre, vec2_add(position, context.map->parallax_origin));
-    Blend blend = draw_list->blend;
+    context.outer_blend = draw_list->blend;
     for (const MapLayer *layer = context.map->layers; layer; layer = layer->next) {
         if (!is_drawn(layer, name)) continue;
         context.shift = (Vec2){away.x * (1 - layer->parallax.x), away.y * (1 - layer->parallax.y)};
         context.shift = vec2_add(context.shift, position);
-        if (layer->blend) draw_list->blend = layer->blend == LAYER_ADD ? BLEND_ADD : BLEND_MULTIPLY;
+        if (layer->blend) draw_list->blend = (Blend)layer->blend;
         context.tint = fade(layer->tint, layer->opacity);
         lua_settop(L, 2);
         if (layer->kind == LAYER_TILES) draw_cells(&context, layer);
         draw_objects(&context, layer);
         if (layer->image.id) draw_image(&context, layer);
-        draw_list->blend = blend;
+        draw_list->blend = context.outer_blend;
     }
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "render/gl/batch.h"
 
+#include "render/gl/backdrop.h"
+
 #include <stddef.h>
 #include <string.h>
 
@@ -84,6 +86,7 @@ void gl_batch_free(GlBatch *batch) {
     programs_free(&batch->programs);
     gl_textures_free(&batch->textures);
     texture_free(gl, &batch->white);
+    texture_free(gl, &batch->backdrop);
     gl->DeleteSamplers(2, batch->samplers);
     gl->DeleteVertexArrays(LAYOUT_COUNT, batch->layouts);
     gl->DeleteBuffers(1, &batch->buffer);
@@ -188,7 +191,7 @@ static void set_blend(const Gl *gl, Blend blend) {
 static const Program *choose_program(GlBatch *batch, unsigned features) {
     if (!batch->gl->emulated && features & (FEATURE_TEXTURE | FEATURE_PLAIN) &&
         !(features & (FEATURE_MESH | FEATURE_PARTICLES | FEATURE_LIGHT))) {
-        features = ALL_QUAD_FEATURES;
+        features |= ALL_QUAD_FEATURES;
     }
     if (batch->target.hard_edges && features & (FEATURE_ROUND | FEATURE_EDGES))
         features |= FEATURE_HARD;
@@ -208,18 +211,21 @@ static const Program *set_state(GlBatch *batch, unsigned features, const void *v
                                 size_t size) {
     const Gl *gl = batch->gl;
     const GlTarget *target = &batch->target;
+    if (batch->blend >= BLEND_SCREEN && gl_copy_backdrop(batch)) features |= FEATURE_BACKDROP;
     const Program *program = area_is_empty(target->clip) ? NULL : choose_program(batch, features);
     if (!program) return NULL;
     gl->UseProgram(program->name);
     if (program->shader) send_uniforms(batch, program);
     if (batch->gradient) send_gradient(batch, program);
     if (target->mask) bind_texture(batch, UNIT_MASK, target->mask, true);
+    if (features & FEATURE_BACKDROP) bind_texture(batch, UNIT_BACKDROP, batch->backdrop.name, true);
     const Texture *texture = features & FEATURE_TEXTURE ? &batch->texture : &batch->white;
     bind_texture(batch, UNIT_IMAGE, texture->name, batch->nearest);
     float up = target->bottom_up ? -1 : 1;
     gl->Uniform4f(program->view, 2 / (float)target->width, 2 * up / (float)target->height, -1, -up);
     gl->Uniform4f(program->texel, batch->texel[0], batch->texel[1], 0, 0);
-    gl->Uniform4f(program->target, 1 / target->scale, target->mask_inverted, 0, 0);
+    gl->Uniform4f(program->target, 1 / target->scale, target->mask_inverted,
+                  (float)batch->blend - BLEND_SCREEN, 0);
     gl_batch_bind_target(batch);
     set_blend(gl, batch->blend);
     gl->BindVertexArray(batch->layouts[features & FEATURE_MESH        ? LAYOUT_MESH

@@ -54,7 +54,7 @@ typedef struct GlBatch {
     Texture texture;
     float texel[2]; /* The size of one of its pixels, in texture coordinates. */
     bool nearest;
-    Texture white;
+    Texture white, backdrop;
     GLuint buffer, layouts[4], samplers[2];
     unsigned features; /* Of the quads that are waiting. */
     bool has_large;

@@ -34,6 +34,7 @@ static Defines defines_for(unsigned features, bool has_effect) {
                {"HARD", features & FEATURE_HARD},
                {"MASK", features & FEATURE_MASK},
                {"GRADIENT", features & FEATURE_GRADIENT},
+               {"BACKDROP", features & FEATURE_BACKDROP},
                {"EFFECT", has_effect},
                {"NEEDS_SHAPE", features & (FEATURE_EDGES | FEATURE_ROUND | FEATURE_WEDGES)},
                {"NEEDS_PIXEL", has_effect || features & (FEATURE_MASK | FEATURE_GRADIENT)}};
@@ -105,6 +106,7 @@ static void find_uniforms(const Gl *gl, Program *program, const Shader *shader) 
     gl->UseProgram(name);
     gl->Uniform1i(gl->GetUniformLocation(name, "rt_image"), UNIT_IMAGE);
     gl->Uniform1i(gl->GetUniformLocation(name, "rt_mask"), UNIT_MASK);
+    gl->Uniform1i(gl->GetUniformLocation(name, "rt_backdrop"), UNIT_BACKDROP);
     program->view = gl->GetUniformLocation(name, "rt_view");
     program->texel = gl->GetUniformLocation(name, "rt_texel");
     program->details = gl->GetUniformLocation(name, "rt_details");

@@ -25,11 +25,12 @@ typedef enum Feature {
     FEATURE_FLASH = 1 << 10,
     FEATURE_HARD = 1 << 11, /* Pixel art: no pixel is partly covered. */
     FEATURE_MASK = 1 << 12,
-    FEATURE_GRADIENT = 1 << 13
+    FEATURE_GRADIENT = 1 << 13,
+    FEATURE_BACKDROP = 1 << 14 /* As in backdrop.h. */
 } Feature;
 
 /* The texture units. Those of a game's sampler2D uniforms follow the first. */
-enum { UNIT_IMAGE, UNIT_MASK, UNIT_FIRST_UNIFORM };
+enum { UNIT_IMAGE, UNIT_MASK, UNIT_BACKDROP, UNIT_FIRST_UNIFORM };
 
 typedef struct Program {
     GLuint name; /* 0 if it did not compile. */

@@ -25,7 +25,8 @@ flat in vec4 rt_flash;
 #ifdef RT_MIXED
 flat in float rt_textured;
 #endif
-uniform vec4 rt_target; // x: 1 / the target's scale. y: 1 if the mask is inverted.
+// x: 1 / the target's scale. y: 1 if the mask is inverted. z: the blend, less BLEND_SCREEN.
+uniform vec4 rt_target;
 out vec4 rt_result;
 
 #ifdef RT_MASK
@@ -43,6 +44,34 @@ vec4 rt_gradient_color() {
     float along = clamp(rt_gradient[1].z > 0.0 ? length(point) : point.x, 0.0, 1.0) * last;
     float stop = min(floor(along), last - 1.0);
     return mix(rt_gradient[2 + int(stop)], rt_gradient[3 + int(stop)], along - stop);
+}
+#endif
+
+#ifdef RT_BACKDROP
+uniform sampler2D rt_backdrop;
+
+vec3 rt_hard_light(vec3 back, vec3 own) {
+    return mix(2.0 * back * own, 1.0 - 2.0 * (1.0 - back) * (1.0 - own), step(0.5, own));
+}
+
+vec3 rt_soft_light(vec3 back, vec3 own) {
+    vec3 lifted = mix(((16.0 * back - 12.0) * back + 4.0) * back, sqrt(back), step(0.25, back));
+    return back + (2.0 * own - 1.0) * mix(back * (1.0 - back), lifted - back, step(0.5, own));
+}
+
+// The blend functions of the W3C's "Compositing and Blending", for colours with straight alpha.
+vec3 rt_blend(vec3 back, vec3 own) {
+    int mode = int(rt_target.z);
+    if (mode == 0) return back + own - back * own;
+    if (mode == 1) return rt_hard_light(own, back);
+    if (mode == 2) return min(back, own);
+    if (mode == 3) return max(back, own);
+    if (mode == 4) return min(back / max(1.0 - own, 1e-4), 1.0);
+    if (mode == 5) return 1.0 - min((1.0 - back) / max(own, 1e-4), 1.0);
+    if (mode == 6) return rt_hard_light(back, own);
+    if (mode == 7) return rt_soft_light(back, own);
+    if (mode == 8) return abs(back - own);
+    return back + own - 2.0 * back * own;
 }
 #endif
 
@@ -81,6 +110,11 @@ void rt_finish(vec4 color) {
 #endif
 #ifdef RT_MASK
     color *= abs(texelFetch(rt_mask, ivec2(rt_pixel), 0).a - rt_target.y);
+#endif
+#ifdef RT_BACKDROP
+    vec4 back = texelFetch(rt_backdrop, ivec2(gl_FragCoord.xy), 0);
+    vec3 blended = rt_blend(min(back.rgb / max(back.a, 1e-4), 1.0), color.rgb / max(color.a, 1e-4));
+    color.rgb = mix(color.rgb, blended * color.a, back.a);
 #endif
     rt_result = color;
 }

@@ -11,6 +11,7 @@
 #include <zlib.h>
 
 #define TOO_MANY SIZE_MAX
+#define CHECKED_CELLS 4096
 
 typedef enum Compression {
     COMPRESSION_NONE,
@@ -77,20 +78,17 @@ static size_t unpack_zstd(Reader *reader, const Bytes *packed, void *bytes, size
     reader_fail(reader, "its compressed data is damaged");
 }
 
-static int base64_digit(char c) {
-    if (c >= 'A' && c <= 'Z') return c - 'A';
-    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-    if (c >= '0' && c <= '9') return c - '0' + 52;
-    return c == '+' ? 62 : c == '/' ? 63 : -1;
-}
-
 /* Decodes in place: the result points into `text`. */
 static Bytes decode_base64(Reader *reader, char *text) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    int8_t values[256];
+    memset(values, -1, sizeof values);
+    for (int8_t i = 0; digits[i]; i++) values[(uint8_t)digits[i]] = i;
     size_t size = 0;
     uint32_t bits = 0;
     int held = 0;
     for (const char *at = text; *(at = skip_space(at)) && *at != '='; at++) {
-        int digit = base64_digit(*at);
+        int8_t digit = values[(uint8_t)*at];
         if (digit < 0) reader_fail(reader, "its data is not valid base64");
         bits = bits << 6 | (uint32_t)digit;
         held += 6;
@@ -141,8 +139,14 @@ static uint32_t *parse_cells(Reader *reader, const cJSON *node, Encoding encodin
     return cells;
 }
 
+/* What trim_strip has found in a layer so far. */
+typedef struct Checked {
+    uint32_t cells[CHECKED_CELLS]; /* By a hash. Few are different, and checking one is slow. */
+    bool has_warned;
+} Checked;
+
 /* Drops the empty cells at each end of a strip, and checks that the others name real tiles. */
-static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer, bool *has_warned) {
+static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer, Checked *checked) {
     const Map *map = reader->map;
     while (strip->count > 0 && !(strip->cells[strip->count - 1] & TILE_ID_MASK)) strip->count--;
     for (; strip->count > 0 && !(strip->cells[0] & TILE_ID_MASK); strip->count--) {
@@ -151,12 +155,14 @@ static void trim_strip(Reader *reader, TileStrip *strip, MapLayer *layer, bool *
     }
     for (int i = 0; i < strip->count; i++) {
         uint32_t cell = strip->cells[i];
-        if (!(cell & TILE_ID_MASK) || (i > 0 && cell == strip->cells[i - 1])) continue;
+        uint32_t *known = &checked->cells[(cell + (cell >> 28) * 251) % CHECKED_CELLS];
+        if (*known == cell || !(cell & TILE_ID_MASK)) continue;
+        *known = cell;
         const MapTile *tile = map_tile(map, cell);
         if (tile) {
             layer->overhang = fmax(layer->overhang, map_cell_overhang(map, tile, cell));
-        } else if (!*has_warned) {
-            *has_warned = true;
+        } else if (!checked->has_warned) {
+            checked->has_warned = true;
             reader_warn(
                 reader,
                 "no tileset has tile %u, which is at column %d, row %d; such cells are left empty",
@@ -206,7 +212,7 @@ void read_cells(Reader *reader, const cJSON *node, MapLayer *layer) {
     if (!first && (has_data || needs_data)) first = node;
     TileStrip *strips = reader_allocate(reader, count_rows(reader, first, node), sizeof *strips);
     size_t count = 0;
-    bool has_warned = false;
+    Checked checked = {0};
     for (const cJSON *chunk = first; chunk; chunk = next_chunk(chunk, node)) {
         int column = field_whole(reader, chunk, "x", 0, -MAP_FARTHEST_CELL, MAP_FARTHEST_CELL);
         int row = field_whole(reader, chunk, "y", 0, -MAP_FARTHEST_CELL, MAP_FARTHEST_CELL);
@@ -214,7 +220,7 @@ void read_cells(Reader *reader, const cJSON *node, MapLayer *layer) {
         const uint32_t *cells = parse_cells(reader, chunk, encoding, columns, rows);
         for (int i = 0; i < rows; i++, cells += columns) {
             strips[count] = (TileStrip){column, row + i, columns, cells};
-            trim_strip(reader, &strips[count], layer, &has_warned);
+            trim_strip(reader, &strips[count], layer, &checked);
             count += strips[count].count > 0;
         }
     }

@@ -180,7 +180,7 @@ static void make_polygon(Reader *reader, MapObject *object) {
     object->point_count = (size_t)(point - object->points);
 }
 
-/* Lays an object on the ground of an isometric map. Tiles and text stay upright. */
+/* Lays an object on the ground of an isometric or oblique map. Tiles and text stay upright. */
 static void project(Reader *reader, MapObject *object) {
     const Map *map = reader->map;
     MapBox *box = &object->box;
@@ -195,7 +195,7 @@ static void project(Reader *reader, MapObject *object) {
     object->points = points;
 }
 
-const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, bool is_isometric,
+const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, bool is_slanted,
                               size_t *count) {
     const cJSON *node = field_list(reader, group, "objects", count);
     if (!node) return NULL;
@@ -212,7 +212,7 @@ const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, b
         read_tile(reader, node, NULL, 0, object);
         object->properties = with_class_defaults(reader, object->properties, object->class_name,
                                                  object->tile ? object->tile->properties : NULL);
-        if (is_isometric) project(reader, object);
+        if (is_slanted) project(reader, object);
         apply_anchor(object, offset);
         reader->place = outer;
     }

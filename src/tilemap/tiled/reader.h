@@ -113,9 +113,9 @@ const Tileset *reader_find_tileset(Reader *reader, const char *file);
 
 /* In objects.c */
 
-/* The objects of a layer, or the shapes of a tile, moved by `offset`. Those of an isometric
- * map's layer are projected. */
-const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, bool is_isometric,
+/* The objects of a layer, or the shapes of a tile, moved by `offset`. With `is_slanted`, they
+ * go through map_project. */
+const MapObject *read_objects(Reader *reader, const cJSON *group, Vec2 offset, bool is_slanted,
                               size_t *count);
 
 /* In cells.c */

@@ -22,6 +22,16 @@ static double read_parallax(Reader *reader, const cJSON *node, const char *key) 
     return field_number(reader, node, key, 1, -LARGEST_PARALLAX, LARGEST_PARALLAX);
 }
 
+/* A mode from a later Tiled is no reason to refuse the map. */
+static int read_blend_mode(Reader *reader, const cJSON *node) {
+    const char *mode = field_string(reader, node, "mode");
+    for (int i = 0; map_blend_modes[i]; i++) {
+        if (!mode[0] || strcmp(mode, map_blend_modes[i]) == 0) return i;
+    }
+    reader_warn(reader, "its blend mode, %.40s, is unknown, and is drawn as normal", mode);
+    return 0;
+}
+
 /* Reads what every kind of layer has, and applies its group's. */
 static void read_appearance(Reader *reader, const cJSON *node, MapLayer *layer) {
     const MapLayer *group = layer->group ? layer->group : &outermost;
@@ -31,12 +41,7 @@ static void read_appearance(Reader *reader, const cJSON *node, MapLayer *layer) 
     layer->parallax.x = group->parallax.x * read_parallax(reader, node, "parallaxx");
     layer->parallax.y = group->parallax.y * read_parallax(reader, node, "parallaxy");
     layer->opacity = group->opacity * field_number(reader, node, "opacity", 1, 0, 1);
-    const char *mode = field_string(reader, node, "mode");
-    if (strcmp(mode, "add") == 0) layer->blend = LAYER_ADD;
-    if (strcmp(mode, "multiply") == 0) layer->blend = LAYER_MULTIPLY;
-    if (mode[0] && strcmp(mode, "normal") != 0 && layer->blend == LAYER_NORMAL)
-        reader_warn(reader, "its blend mode, %.40s, is drawn as normal; add and multiply work",
-                    mode);
+    layer->blend = read_blend_mode(reader, node);
     Color own = outermost.tint, outer = group->tint;
     field_color(reader, node, "tintcolor", &own);
     layer->tint = (Color){multiply(own.r, outer.r), multiply(own.g, outer.g),
@@ -51,8 +56,8 @@ static int by_depth(const void *first, const void *second) {
 
 static void read_object_layer(Reader *reader, const cJSON *node, MapLayer *layer) {
     static const char *const orders[] = {"topdown", "index", NULL};
-    bool is_isometric = reader->map->orientation == MAP_ISOMETRIC;
-    layer->objects = read_objects(reader, node, layer->offset, is_isometric, &layer->object_count);
+    bool is_slanted = map_is_slanted(reader->map);
+    layer->objects = read_objects(reader, node, layer->offset, is_slanted, &layer->object_count);
     layer->paint_order = reader_allocate(reader, layer->object_count, sizeof(MapObject *));
     for (size_t i = 0; i < layer->object_count; i++) layer->paint_order[i] = &layer->objects[i];
     if (field_choice(reader, node, "draworder", orders) == 0)
@@ -126,6 +131,12 @@ static void read_grid(Reader *reader, const cJSON *node) {
         int rows = field_whole(reader, node, "height", 0, 0, MAP_LARGEST_SIDE);
         map->isometric_origin = floor((double)rows * map->tile_width / 2);
     }
+    if (map->orientation == MAP_OBLIQUE) {
+        map->skew_x = field_whole(reader, node, "skewx", 0, -LARGEST_CELL, LARGEST_CELL);
+        map->skew_y = field_whole(reader, node, "skewy", 0, -LARGEST_CELL, LARGEST_CELL);
+        if (map->skew_x * map->skew_y == map->tile_width * map->tile_height)
+            reader_fail(reader, "its skew flattens the cells to lines");
+    }
     if (map->orientation != MAP_STAGGERED && map->orientation != MAP_HEXAGONAL) return;
     if (map->tile_width < 2 || map->tile_height < 2)
         reader_fail(reader, "the cells of a staggered or hexagonal map must be at least 2 by 2");
@@ -163,9 +174,8 @@ static void read_map(Reader *reader, const char *description) {
     Map *map = reader->map;
     const cJSON *node = description ? parse_description(reader, description)
                                     : reader_open(reader, reader->asset->name, "map");
-    const char *orientation = field_string(reader, node, "orientation");
-    if (!orientation[0]) reader_fail(reader, "'orientation' is missing");
-    if (strcmp(orientation, "oblique") == 0) reader_fail(reader, "oblique maps cannot be used");
+    if (!field_string(reader, node, "orientation")[0])
+        reader_fail(reader, "'orientation' is missing");
     map->orientation = (MapOrientation)field_choice(reader, node, "orientation", map_orientations);
     reader->infinite = field_boolean(reader, node, "infinite", false);
     if (!reader->infinite) {

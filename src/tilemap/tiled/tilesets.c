@@ -63,8 +63,9 @@ static uint32_t read_id(Reader *reader, const cJSON *node, const char *key, cons
 }
 
 static int by_id(const void *a, const void *b) {
-    uint32_t first = ((const MapTile *)a)->id, second = ((const MapTile *)b)->id;
-    return (first > second) - (first < second);
+    const MapTile *first = a, *second = b;
+    if (first->id != second->id) return first->id < second->id ? -1 : 1;
+    return (first->ordinal > second->ordinal) - (first->ordinal < second->ordinal);
 }
 
 static void collect_tiles(Reader *reader, const cJSON *node, Tileset *tileset) {
