@@ -1,7 +1,7 @@
 /* `runtime pack`. The game's zip is written under a temporary name, and the game is loaded from it
  * as a check. Only if that works is the player added, and the result renamed to the output. */
 #include "app/commands.h"
-#include "app/missing_characters.h"
+#include "app/pack_fonts.h"
 #include "app/pack_windows.h"
 #include "assets/file.h"
 #include "assets/packer.h"
@@ -145,7 +145,7 @@ static bool try_to_load(Packing *packing, Error *error) {
     }
     watchdog_stop();
     if (good && packing->options->target != TARGET_HERE)
-        warn_of_missing_characters(&game->host.fonts, &packing->selection);
+        good = pack_check_fonts(&game->host.fonts, &packing->selection, error);
     good = good && make_head(packing, game, error);
     game_close(game);
     free(game);

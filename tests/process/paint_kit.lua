@@ -7,7 +7,7 @@ local kit = {}
 
 -- The bytes of an installed font, by the name of its file.
 function kit.installed(name)
-  local path = shell.must("find /usr/share/fonts -name " .. shell.quote(name) .. " | head -n 1")
+  local path = shell.must("find /usr/share/fonts* -name " .. shell.quote(name) .. " | head -n 1")
   assert(path ~= "", name .. " is not installed")
   return shell.read(path)
 end

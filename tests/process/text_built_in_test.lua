@@ -52,15 +52,21 @@ test("a character that it lacks comes from the system, or else is a box", functi
   check.equal(run(body, true), "2048.0\n")
 end)
 
--- Packs for a stand-in for the Linux player, and gives each warning's place and character.
-local function warnings(files)
+-- Packs for a stand-in for the Linux player, and gives what was said and the exit status.
+local function pack(files)
   local folder <close> = shell.folder(files)
   shell.must(
     ("cd %s && mkdir -p bin/players/linux && cp %s bin/runtime && ln -s ../../runtime bin/players/linux/ && "):format(
       shell.quote(folder.path), shell.quote(shell.runtime)
     ) .. "bin/runtime --notices >bin/players/linux/NOTICES.txt"
   )
-  local said = shell.must("cd " .. shell.quote(folder.path) .. " && bin/runtime pack game --for linux -o out 2>&1")
+  return shell.capture("cd " .. shell.quote(folder.path) .. " && bin/runtime pack game --for linux -o out 2>&1")
+end
+
+-- Each warning's place and character.
+local function warnings(files)
+  local said, status = pack(files)
+  check.equal(status, 0, said)
   local found = {}
   for place, code in said:gmatch("(%S+): warning: no font of the game has the character (%S+),") do
     found[#found + 1] = place .. " " .. code
@@ -80,6 +86,17 @@ test("pack --for warns of characters that neither it nor a font of the game has"
   check.equal(warnings(files), "a.lua:2 U+0915, b.lua:3 U+8A9E, c.lua:1 U+1F409, d.lua:1 U+2665, e.csv:1 U+0928")
   files["game/fonts/hindi.ttf"] = kit.installed("Lohit-Devanagari.ttf")
   check.equal(warnings(files), "a.lua:2 U+8A9E, b.lua:3 U+8A9E, c.lua:1 U+1F409, d.lua:1 U+2665")
+end)
+
+test("pack --for refuses a font that the players cannot read, or warns if it may go unused", function()
+  local files = { ["game/main.lua"] = "", ["game/a.woff2"] = kit.installed("fontawesome-webfont.woff2") }
+  local said, status = pack(files)
+  check.contains(said, "a.woff2: warning: the players cannot read this kind of font")
+  check.equal(status, 0)
+  files["game/main.lua"] = "rt.gfx.font('a.woff2')"
+  said, status = pack(files)
+  check.contains(said, "a.woff2: the players cannot read this kind of font; convert it")
+  check.equal(status, 1)
 end)
 
 check.done()

@@ -43,6 +43,7 @@ struct Face {
     int units_per_em;   /* Of what `shaper` gives; 0 if that is pixels of the strike. */
     bool emoji;         /* Some or all of its glyphs have colours of their own. */
     bool pixelated;     /* Its pixels are to stay square when it is enlarged. */
+    bool unportable;    /* Its file is of a kind that the players' FreeType does not read. */
 
     /* If the kind of font leaves this NULL, face_shaper makes one that asks `type`. */
     struct hb_font_t *shaper;

@@ -8,6 +8,7 @@
 #include FT_FREETYPE_H
 #include FT_ADVANCES_H
 #include FT_BITMAP_H
+#include FT_FONT_FORMATS_H
 #include FT_TRUETYPE_TABLES_H
 #include <hb-ft.h>
 #include <math.h>
@@ -152,6 +153,14 @@ static void describe(Face *face, FT_Face font) {
     hb_face_destroy(tables);
 }
 
+/* The players have no Brotli or bzip2, and only the modules in players/libraries/freetype2.cmake.
+ */
+static bool is_unportable(FT_Face font, const char *file) {
+    const char *format = FT_Get_Font_Format(font);
+    return strncmp(file, "wOF2", 4) == 0 || strncmp(file, "BZh", 3) == 0 ||
+           (format && (strstr(format, "Type ") || strcmp(format, "PFR") == 0));
+}
+
 /* Opens a font of the file in `data`, and takes `storage` over. */
 static Face *open_face(const void *data, size_t size, int index, Storage storage,
                        FT_Error *failure) {
@@ -176,6 +185,7 @@ static Face *open_face(const void *data, size_t size, int index, Storage storage
     if (!own->font->charmap && own->font->num_charmaps > 0)
         FT_Set_Charmap(own->font, own->font->charmaps[0]);
     describe(&own->face, own->font);
+    own->face.unportable = is_unportable(own->font, data);
     return &own->face;
 }
 

@@ -127,7 +127,8 @@ static void shape(Shaper *shaper, Run run, hb_font_t *font) {
     hb_buffer_set_script(buffer, (hb_script_t)shaper->scripts[run.start]);
     /* It is never taken from the locale, or a game would measure text differently elsewhere. */
     if (language[0]) hb_buffer_set_language(buffer, hb_language_from_string(language, -1));
-    hb_shape(font, buffer, NULL, 0);
+    /* Some builds of HarfBuzz would prefer a font's Graphite tables, which measure differently. */
+    hb_shape_full(font, buffer, NULL, 0, (const char *const[]){"ot", NULL});
 }
 
 /* Adds the run's glyphs at `*pen`, and moves that past them. */

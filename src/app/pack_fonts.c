@@ -1,12 +1,12 @@
-#include "app/missing_characters.h"
+#include "app/pack_fonts.h"
 
 #include "assets/file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const FONT_FILES[] = {".ttf", ".otf", ".ttc", ".woff", ".otb",
-                                         ".bdf", ".pcf", ".fnt", NULL};
+static const char *const FONT_FILES[] = {".ttf", ".otf", ".ttc", ".woff", ".woff2", ".pfb",
+                                         ".otb", ".bdf", ".pcf", ".fnt",  NULL};
 static const char *const TEXT_FILES[] = {".lua", ".tmx", ".tmj", ".tx", ".tj", ".json",
                                          ".csv", ".tsv", ".txt", ".po", NULL};
 
@@ -83,20 +83,35 @@ static void check_text(Fonts *fonts, const char *name, const Bytes *text) {
     }
 }
 
-void warn_of_missing_characters(Fonts *fonts, const Selection *selection) {
+#define UNPORTABLE "the players cannot read this kind of font; convert it to .ttf, .otf or .woff"
+
+static bool is_unportable(const Assets *assets, AssetId id) {
+    const Asset *asset = assets_at(assets, id);
+    return asset->type == &font_asset && asset->data && ((const Face *)asset->data)->unportable;
+}
+
+bool pack_check_fonts(Fonts *fonts, const Selection *selection, Error *error) {
+    Assets *assets = fonts->assets;
+    for (AssetId id = 1; id <= assets->count; id++) {
+        if (is_unportable(assets, id))
+            return error_set(error, "%s: " UNPORTABLE, assets_at(assets, id)->name);
+    }
     const SelectionEntry *entries = selection->entries;
     Error ignored; /* A file that is at fault is the game's to report, if it uses it. */
     for (size_t i = 0; i < selection->count; i++) {
-        if (is_packed_as(&entries[i], FONT_FILES))
-            assets_load(fonts->assets, &font_asset, entries[i].name, 0, &ignored);
+        if (!is_packed_as(&entries[i], FONT_FILES)) continue;
+        AssetId id = assets_load(assets, &font_asset, entries[i].name, 0, &ignored);
+        if (id && is_unportable(assets, id))
+            fprintf(stderr, "%s: warning: " UNPORTABLE "\n", entries[i].name);
     }
     for (size_t i = 0; i < selection->count; i++) {
         if (!is_packed_as(&entries[i], TEXT_FILES)) continue;
         Bytes text;
-        if (folder_read(fonts->assets->folder, entries[i].name, &text, &ignored) == READ_OK &&
+        if (folder_read(assets->folder, entries[i].name, &text, &ignored) == READ_OK &&
             text_decode(&text, &ignored)) {
             check_text(fonts, entries[i].name, &text);
         }
         bytes_free(&text);
     }
+    return true;
 }
