@@ -12,9 +12,8 @@ InstalledFonts *installed_fonts_open(int *count);
 /* Takes NULL too. */
 void installed_fonts_close(InstalledFonts *fonts);
 
-/* Whether a font has a character, without opening its file. With `colored`, the font must also have
- * glyphs with colours of their own. */
-bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code, bool colored);
+/* Whether a font has a character, without opening its file. */
+bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code);
 
 /* Writes where a font's file is, and which of that file's fonts it is. False if it has no file. */
 bool installed_font_locate(InstalledFonts *fonts, int font, char path[static PATH_SIZE],

@@ -9,8 +9,8 @@ void installed_fonts_close(InstalledFonts *fonts) {
     (void)fonts;
 }
 
-bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code, bool colored) {
-    (void)fonts, (void)font, (void)code, (void)colored;
+bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code) {
+    (void)fonts, (void)font, (void)code;
     return false;
 }
 

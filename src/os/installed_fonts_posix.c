@@ -82,12 +82,12 @@ static bool is(const InstalledFonts *fonts, const FcPattern *font, const char *p
     return value;
 }
 
-bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code, bool colored) {
+bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code) {
     const FcPattern *pattern = fonts->set->fonts[font];
     FcCharSet *characters;
     return fonts->FcPatternGetCharSet(pattern, "charset", 0, &characters) == FC_RESULT_MATCH &&
            fonts->FcCharSetHasChar(characters, code) &&
-           (is(fonts, pattern, "color") || (!colored && is(fonts, pattern, "outline")));
+           (is(fonts, pattern, "color") || is(fonts, pattern, "outline"));
 }
 
 bool installed_font_locate(InstalledFonts *fonts, int font, char path[static PATH_SIZE],

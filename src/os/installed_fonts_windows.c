@@ -9,7 +9,7 @@
 #include <initguid.h>
 
 #define COBJMACROS
-#include <dwrite_2.h>
+#include <dwrite.h>
 
 /* What Windows itself falls back on. The other families follow these, in the system's order. */
 static const wchar_t *const PREFERRED[] = {L"Segoe UI",      L"Segoe UI Symbol", L"Microsoft YaHei",
@@ -71,18 +71,10 @@ void installed_fonts_close(InstalledFonts *fonts) {
     free(fonts);
 }
 
-static bool is_colored(IDWriteFont *font) {
-    IDWriteFont2 *newer;
-    if (FAILED(IDWriteFont_QueryInterface(font, &IID_IDWriteFont2, (void **)&newer))) return false;
-    bool colored = IDWriteFont2_IsColorFont(newer);
-    IDWriteFont2_Release(newer);
-    return colored;
-}
-
-bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code, bool colored) {
+bool installed_font_has(InstalledFonts *fonts, int font, uint32_t code) {
     BOOL has = FALSE;
     IDWriteFont_HasCharacter(fonts->fonts[font], code, &has);
-    return has && (!colored || is_colored(fonts->fonts[font]));
+    return has;
 }
 
 static bool find_path(IDWriteFontFile *file, char path[static PATH_SIZE]) {

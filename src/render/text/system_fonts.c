@@ -48,9 +48,9 @@ static Face *open_candidate(SystemFonts *system, int font) {
 
 Face *system_fonts_find(SystemFonts *system, uint32_t code, bool emoji) {
     for (int font = 0; system && font < system->count; font++) {
-        if (!installed_font_has(system->installed, font, code, emoji)) continue;
+        if (!installed_font_has(system->installed, font, code)) continue;
         Face *face = open_candidate(system, font);
-        if (face) return face;
+        if (face && (face->emoji || !emoji)) return face;
     }
     return NULL;
 }
