@@ -49,19 +49,28 @@ static size_t make_header(char header[static HEADER_SIZE], const char *text, siz
                             crc32_z(0, (const Bytef *)text, size));
 }
 
-/* A save has no carriage returns of its own, but git or a file transfer may add them. */
-static void drop_carriage_returns(Bytes *file) {
-    if (!memchr(file->data, '\r', file->size)) return;
+/* Undoes what git, a file transfer or an editor does to a text. A save has no byte-order mark, no
+ * carriage return, no blank line and no space before a line's end, and its last line is ended. */
+static bool tidy_text(Bytes *file) {
+    char *text = realloc(file->data, file->size + 2);
+    if (!text) return false;
+    text[file->size] = '\n';
     size_t kept = 0;
-    for (size_t i = 0; i <= file->size; i++) {
-        if (file->data[i] != '\r') file->data[kept++] = file->data[i];
+    for (size_t i = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i <= file->size; i++) {
+        if (text[i] != '\n' && text[i] != '\r') {
+            text[kept++] = text[i];
+            continue;
+        }
+        while (kept > 0 && (text[kept - 1] == ' ' || text[kept - 1] == '\t')) kept--;
+        if (kept > 0 && text[kept - 1] != '\n') text[kept++] = '\n';
     }
-    file->size = kept - 1;
+    text[kept] = '\0';
+    *file = (Bytes){text, kept};
+    return true;
 }
 
 /* Checks a file's header line against its text, and removes the header. */
 static bool strip_header(Bytes *file, Error *error) {
-    drop_carriage_returns(file);
     const char *newline = memchr(file->data, '\n', file->size);
     if (!newline || strncmp(file->data, SIGNATURE, strlen(SIGNATURE)) != 0)
         return error_set(error, "it is damaged, or is not a save");
@@ -84,7 +93,10 @@ static bool load(const char *path, Bytes *text, Error *error) {
     *text = (Bytes){0};
     if (file_info(path).kind == FILE_NONE && file_error_is_missing()) return true;
     Error cause;
-    if (file_read(path, text, &cause) && strip_header(text, &cause)) return true;
+    if (file_read(path, text, &cause) &&
+        (strip_header(text, &cause) || (tidy_text(text) && strip_header(text, &cause)))) {
+        return true;
+    }
     bytes_free(text);
     return error_set(error, "%s: %s", path, cause.message);
 }

@@ -209,10 +209,15 @@ test("a grid of 1,500 by 1,500 is saved and read, and too large a value is refus
   check.equal(result.err .. result.out, "1\tfalse\trt.save.write: the value takes more than 64 MiB\n")
 end)
 
-test("a save whose line ends were changed to CRLF still reads", function()
+test("a save still reads after an editor or a transfer has changed the ends of its lines", function()
   local old = shell.read(shell.project .. "/tests/data/version1.save")
-  local folder <close> = shell.folder { ["saves/old.save"] = (old:gsub("\n", "\r\n")) }
-  check.equal(play(folder, SAMPLE .. "print(same(sample, rt.save.read('old')))").out, "true\n")
+  local forms = {
+    old:gsub("\n", "\r\n"), old:gsub("\n", "\r"), old:gsub("\n", " \t\n\n"), old:sub(1, -2), old .. "\n  \n", "\u{feff}" .. old,
+  }
+  local files = {}
+  for i, text in ipairs(forms) do files["saves/" .. i .. ".save"] = text end
+  local folder <close> = shell.folder(files)
+  check.equal(play(folder, SAMPLE .. "for i = 1, 6 do print(same(sample, rt.save.read(i .. ''))) end").out, ("true\n"):rep(6))
 end)
 
 local LIST = "function list() return table.concat(rt.save.list(), ',') end "
