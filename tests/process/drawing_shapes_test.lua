@@ -64,6 +64,7 @@ test_each_renderer("a size of zero or less draws nothing", function(paint)
     g.arc(50, 50, -20, 0, 1, K) g.arc(50, 50, 20, 1, 1, K) g.line(0, 0, 90, 90, K, -1)
     g.polyline({ 0, 0, 90, 90 }, K, -1) g.polyline({}, K) g.polygon({ 0, 0, 90, 0, 0, 90 }, K, -1)
     g.nine_slice(quarters, 50, 50, -20, 20)
+    quarters:draw(50, 50, { region = { 0, 0, -1, 2 } }) g.text("text", 50, 50, { color = K, width = -0.5 })
     g.push{ x = 50, y = 50, scale = 0 } g.circle(0, 0, 20, K) g.polyline({ 0, 0, 9, 9 }, K) quarters:draw(0, 0) g.pop()
     g.clip(50, 50, -1, 10) g.rect(0, 0, 100, 100, K)
   ]]

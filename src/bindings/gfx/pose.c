@@ -36,19 +36,21 @@ static const double RANGES[COLOR][2] = {[ANGLE] = {-NUMBER_LIMIT, NUMBER_LIMIT},
                                         [SCALE_Y] = {-LARGEST_SCALE, LARGEST_SCALE}};
 
 /* Reads the list of four on top of the stack. */
+/* Those from `first_size` on are sizes, which count as zero if they are less. */
 static void check_four(lua_State *L, const char *where, const char *name, const char *expected,
-                       int numbers[static 4]) {
+                       int first_size, int numbers[static 4]) {
     if (!lua_istable(L, -1) || lua_rawlen(L, -1) != 4) fail_value(L, -1, where, name, expected);
     for (int i = 0; i < 4; i++) {
         lua_rawgeti(L, -1, i + 1);
-        numbers[i] = check_whole(L, -1, where, name, 0, IMAGE_LARGEST_SIDE);
+        bool is_nothing = i >= first_size && check_number(L, -1, where, name) < 0;
+        numbers[i] = is_nothing ? 0 : check_whole(L, -1, where, name, 0, IMAGE_LARGEST_SIDE);
         lua_pop(L, 1);
     }
 }
 
 static Region check_region(lua_State *L, const char *where, Region whole) {
     int part[4];
-    check_four(L, where, "region", "{x, y, w, h}", part);
+    check_four(L, where, "region", "{x, y, w, h}", 2, part);
     if (part[0] + part[2] > whole.w || part[1] + part[3] > whole.h)
         fail(L, where, "'region' must lie within %d by %d pixels", whole.w, whole.h);
     return (Region){whole.x + part[0], whole.y + part[1], part[2], part[3]};
@@ -56,7 +58,7 @@ static Region check_region(lua_State *L, const char *where, Region whole) {
 
 static void check_border(lua_State *L, const char *where, int border[static 4]) {
     if (lua_type(L, -1) != LUA_TNUMBER) {
-        check_four(L, where, "border", "a number, or {left, top, right, bottom}", border);
+        check_four(L, where, "border", "a number, or {left, top, right, bottom}", 0, border);
         return;
     }
     for (int i = 0; i < 4; i++)

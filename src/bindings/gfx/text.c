@@ -81,7 +81,7 @@ static void check_option(lua_State *L, const char *where, int option, TextCall *
             (float)check_range(L, -1, where, name, -LARGEST_SIZE, LARGEST_SIZE);
         break;
     case WIDTH:
-        style->width = (float)check_size(L, -1, where, name);
+        style->width = (float)check_number(L, -1, where, name);
         break;
     case ALIGN:
         style->align = (Align)check_choice(L, -1, where, name, aligns);
@@ -123,6 +123,7 @@ static TextCall check_text_options(lua_State *L, int index, const char *where) {
         const Face *face = first ? assets_at(host_of(L)->assets, first)->data : NULL;
         style->size = face ? face->natural_size : DEFAULT_TEXT_SIZE;
     }
+    if (style->width < 0) style->size = style->width = 0;
     if (!(given & 1U << ALIGN) && style->width > 0) style->align = ALIGN_START;
     float stroke = style->size < 24 ? 1 : roundf(style->size / 16);
     if (!(given & 1U << OUTLINE_WIDTH)) text->outline_width = stroke;
