@@ -21,13 +21,33 @@ local maps = {}
 
 local game_placements ---@type table<rt.Map, Placement>
 local before ---@type table<rt.Map, MapBefore>
+local sorted ---@type table<rt.World, table> What `bodies_by_map` has found.
+
+---Sorts a world's bodies by their maps, once however many maps the world holds.
+---@param world rt.World
+---@return table<any, rt.Body[]>
+local function bodies_by_map(world)
+  if sorted[world] then return sorted[world] end
+  local lists = {}
+  for _, body in ipairs(world:bodies()) do
+    local map = type(body.data) == "table" and rawget(body.data, "map")
+    if host.stamp(map) > 0 then
+      lists[map] = lists[map] or {}
+      table.insert(lists[map], body)
+    end
+  end
+  sorted[world] = lists
+  return lists
+end
 
 ---@param map rt.Map
 ---@param placement Placement
 ---@param visit fun(body: rt.Body, identity: integer)
 local function for_each_body(map, placement, visit)
-  for _, body in ipairs(placement.world:bodies()) do
-    if walls.is_of(body, map, placement) then visit(body, walls.identity(body.shape, body)) end
+  for _, body in ipairs(bodies_by_map(placement.world)[map] or {}) do
+    if not body.removed and walls.is_of(body, map, placement) then
+      visit(body, walls.identity(body.shape, body))
+    end
   end
 end
 
@@ -37,13 +57,13 @@ local function is_from_play(placement) return host.stamp(placement) >= host.STAM
 
 ---A world that the game has dropped can be finalized, and yet be found here, until its map is
 ---collected too.
----@param world rt.World?
+---@param world rt.World
 ---@return boolean
 local function is_usable(world) return (pcall(host.physics.fields, world)) end
 
 ---Call it before the shadow load.
 function maps.begin()
-  game_placements, before = walls.placements, {}
+  game_placements, before, sorted = walls.placements, {}, {}
   walls.placements = setmetatable({}, { __mode = "k" })
 end
 
@@ -52,7 +72,7 @@ function maps.remember()
   for map, placement in pairs(game_placements) do
     local world, bodies = placement.world, {}
     -- The edit may have the load change a map that play has added.
-    if (changes.is_own(map) or is_from_play(placement)) and is_usable(world) then
+    if world and (changes.is_own(map) or is_from_play(placement)) and is_usable(world) then
       for_each_body(map, placement, function(body, identity)
         bodies[identity] = not body.w or { x = body.x, y = body.y, w = body.w, h = body.h }
       end)
@@ -160,6 +180,7 @@ end
 ---@param edited SourceChanges
 function maps.finish(seen, edited)
   adopt_placements(seen)
+  sorted = {}
   for map, was in pairs(before) do
     if (was.is_own or changes.is_own(map)) and seen[game_placements[map].world] then
       repair(map, was, edited)
@@ -170,6 +191,8 @@ function maps.finish(seen, edited)
 end
 
 ---Lets go of the game's objects, once the report is written.
-function maps.forget() before = {} end
+function maps.forget()
+  before, sorted = {}, {}
+end
 
 return maps

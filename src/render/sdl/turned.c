@@ -53,6 +53,7 @@ static void filter(const Sampler *sampler, Samples *samples, Color *tile) {
     float v_fade = picture->smooth_edges ? sampler->v_length : 1e20F;
     float middle = picture->smooth_edges ? 0.5F : 1;
     for (int i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): those below `count` are set.
         float u = samples->u[i], v = samples->v[i];
         cover[i] = between(least(u, width - u) * u_fade + middle, 1) *
                    between(least(v, height - v) * v_fade + middle, 1);
