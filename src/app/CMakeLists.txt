@@ -17,6 +17,9 @@ if(RUNTIME_PLAYER)
   # Some libraries are in C++, but use nothing of its standard library.
   set_target_properties(runtime PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${output} LINKER_LANGUAGE C)
 endif()
+if(EMSCRIPTEN)
+  include(${PROJECT_SOURCE_DIR}/players/web/link.cmake)
+endif()
 
 if(WIN32)
   enable_language(RC)

@@ -3,6 +3,7 @@
 #include "app/commands.h"
 #include "app/pack_fonts.h"
 #include "app/pack_windows.h"
+#include "app/web_pack.h"
 #include "assets/file.h"
 #include "assets/packer.h"
 #include "assets/pe.h"
@@ -110,6 +111,7 @@ static bool zip_game(Packing *packing, Error *error) {
  */
 static bool make_head(Packing *packing, Game *game, Error *error) {
     const Options *options = packing->options;
+    if (options->target == TARGET_WEB) return pack_for_web(game, &packing->zip, error);
     if (options->target == TARGET_HERE && file_has_extension(options->output, ".zip")) return true;
     return player_read_program(options->target, &packing->head, error) &&
            (!pe_is_executable(&packing->head) || pack_for_windows(&packing->head, game, error)) &&
@@ -166,7 +168,10 @@ static bool pack(Packing *packing, Error *error) {
     print_warnings(&packing->selection);
     if (!loads) return false;
     Bytes pieces[] = {packing->head, packing->zip};
-    if (packing->head.size && !write_draft(packing, pieces, 2, true, error)) return false;
+    bool is_program = packing->head.size > 0;
+    if ((is_program || packing->options->target == TARGET_WEB) &&
+        !write_draft(packing, pieces, 2, is_program, error))
+        return false;
     if (!file_rename(packing->draft, output))
         return error_set(error, "%s: %s", output, strerror(errno));
     print_summary(&packing->selection, output);

@@ -145,6 +145,11 @@ void pack_close(Pack *pack) {
     free(pack);
 }
 
+bool pack_is_for_web(Pack *pack) {
+    return zip_name_locate(pack->zip, WEB_PACK_PLAYER, 0) >= 0 &&
+           zip_name_locate(pack->zip, WEB_PACK_GAME, 0) >= 0;
+}
+
 static bool unpack(zip_file_t *file, Bytes *bytes) {
     char beyond;
     /* libzip checks the CRC only when a read reaches the end. */

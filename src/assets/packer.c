@@ -68,17 +68,38 @@ static bool read_back(zip_source_t *source, Bytes *zip) {
     return whole;
 }
 
-bool packer_zip(const Folder *folder, const Selection *selection, const Manifest *manifest,
-                Bytes *zip, Error *error) {
-    *zip = (Bytes){0};
-    error_set(error, "runtime: out of memory");
+/* Returns the memory that the zip is to be made in, for end_zip. On failure `packer` has no zip. */
+static zip_source_t *begin_zip(Packer *packer) {
+    error_set(packer->error, "runtime: out of memory");
     zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
-    Packer packer = {folder, .error = error};
-    packer.zip = memory ? zip_open_from_source(memory, ZIP_TRUNCATE, NULL) : NULL;
-    if (packer.zip) zip_source_keep(memory);
-    bool closed = packer.zip && add_all(&packer, selection, manifest) && zip_close(packer.zip) == 0;
-    if (packer.zip && !closed) zip_discard(packer.zip);
+    packer->zip = memory ? zip_open_from_source(memory, ZIP_TRUNCATE, NULL) : NULL;
+    if (packer->zip) zip_source_keep(memory);
+    return memory;
+}
+
+static bool end_zip(const Packer *packer, zip_source_t *memory, bool filled, Bytes *zip) {
+    *zip = (Bytes){0};
+    bool closed = filled && zip_close(packer->zip) == 0;
+    if (packer->zip && !closed) zip_discard(packer->zip);
     bool good = closed && read_back(memory, zip);
     zip_source_free(memory);
     return good;
+}
+
+bool packer_zip(const Folder *folder, const Selection *selection, const Manifest *manifest,
+                Bytes *zip, Error *error) {
+    Packer packer = {folder, .error = error};
+    zip_source_t *memory = begin_zip(&packer);
+    return end_zip(&packer, memory, packer.zip && add_all(&packer, selection, manifest), zip);
+}
+
+bool packer_zip_files(PackerFile *files, int count, Bytes *zip, Error *error) {
+    Packer packer = {.error = error};
+    zip_source_t *memory = begin_zip(&packer);
+    bool filled = packer.zip;
+    for (int i = 0; filled && i < count; i++) {
+        filled = add(&packer, files[i].name, files[i].content);
+        files[i].content = (Bytes){0};
+    }
+    return end_zip(&packer, memory, filled, zip);
 }

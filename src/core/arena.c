@@ -50,12 +50,20 @@ static bool take_pages(Arena *arena, uint32_t first, uint32_t from, uint32_t cou
     return true;
 }
 
+/* The first page from `from` on at which `count` pages would not cross a hole in the range. */
+static uint32_t skip_holes(const Arena *arena, uint32_t from, size_t count) {
+    if (from >= arena->page_count) return from;
+    const unsigned char *room = memory_next_room(page_memory(arena, from), count * PAGE_BYTES);
+    return (uint32_t)((size_t)(room - arena->memory) / PAGE_BYTES);
+}
+
 /* Takes the first `count` free pages in a row. Returns the first of them, or NO_PAGE. */
 static uint32_t take_run(Arena *arena, size_t count) {
     if (arena->used + count > arena->limit) return NO_PAGE;
     uint32_t end = arena->page_count;
     uint32_t first = arena->lowest_free = find_page(arena, arena->lowest_free, end, false);
-    while (first < end && !pages_are_free(arena, first, count)) {
+    while ((first = skip_holes(arena, first, count)) < end &&
+           !pages_are_free(arena, first, count)) {
         first = find_page(arena, find_page(arena, first, end, true), end, false);
     }
     return first < end && take_pages(arena, first, first, (uint32_t)count) ? first : NO_PAGE;
@@ -164,6 +172,7 @@ static bool resize_run(Arena *arena, uint32_t first, size_t size) {
     if (wanted > count) {
         if (arena->used + (wanted - count) > arena->limit) return false;
         if (!pages_are_free(arena, first + count, wanted - count)) return false;
+        if (skip_holes(arena, first, wanted) != first) return false;
         return take_pages(arena, first, first + count, (uint32_t)wanted - count);
     }
     if (wanted < count) {

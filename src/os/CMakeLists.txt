@@ -16,6 +16,10 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL "Windows")
   list(TRANSFORM optional APPEND _windows.c)
   # These options start the program in entry_windows.c, and send strerror to wide_windows.c.
   set(libraries dwrite shell32 -municode -Wl,--wrap=strerror)
+elseif(EMSCRIPTEN)
+  set(sources clock_web.c file_posix.c memory_web.c path_posix.c process_web.c system_web.c
+              thread_posix.c unicode_web.c)
+  set(optional ${fallbacks})
 elseif(UNIX) # The BSDs, macOS and the like, none of which has been tested.
   set(sources ${posix} process_path_posix.c)
   set(optional installed_fonts_posix.c interrupt_none.c watch_none.c)

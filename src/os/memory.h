@@ -14,6 +14,17 @@ size_t memory_page_size(void);
 /* Reserves `size` bytes, aligned to at least 4096. Returns NULL on failure. */
 void *memory_reserve(size_t size);
 
+/* The lowest address from `start` on at which a reserved range has `size` bytes in one piece. That
+ * is `start` itself, except in WebAssembly, where the range has holes that belong to malloc. */
+#ifdef __EMSCRIPTEN__
+void *memory_next_room(void *start, size_t size);
+#else
+static inline void *memory_next_room(void *start, size_t size) {
+    (void)size;
+    return start;
+}
+#endif
+
 /* Makes a part of a reserved range usable. Bytes that are committed for the first time are zero,
  * and those that were committed already keep their values. False if the system has no memory. */
 bool memory_commit(void *start, size_t size);

@@ -44,20 +44,31 @@ bool image_decode(const Bytes *file, const char *name, Bitmap *bitmap, Error *er
     return false;
 }
 
-bool image_write_png(const char *path, const Color *pixels, int width, int height, Error *error) {
-    size_t area = (size_t)width * (size_t)height;
-    uint8_t(*rgb)[3] = malloc(area * sizeof *rgb);
+static Bytes encode_png(const void *pixels, int width, int height, png_uint_32 format) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
-                       .format = PNG_FORMAT_RGB};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    char *file = rgb ? malloc(size) : NULL;
-    for (size_t i = 0; file && i < area; i++) memcpy(rgb[i], &pixels[i], sizeof *rgb);
+                       .format = format};
+    Bytes file = {.size = PNG_IMAGE_PNG_SIZE_MAX(image)};
+    file.data = malloc(file.size);
+    if (!file.data ||
+        !png_image_write_to_memory(&image, file.data, &file.size, false, pixels, 0, NULL))
+        bytes_free(&file);
+    return file;
+}
+
+Bytes image_encode_png(const Color *pixels, int width, int height) {
+    return encode_png(pixels, width, height, PNG_FORMAT_RGBA);
+}
+
+bool image_write_png(const char *path, const Color *pixels, int width, int height, Error *error) {
+    size_t area = (size_t)width * (size_t)height;
+    uint8_t(*rgb)[3] = malloc(area * sizeof *rgb);
+    for (size_t i = 0; rgb && i < area; i++) memcpy(rgb[i], &pixels[i], sizeof *rgb);
+    Bytes file = rgb ? encode_png(rgb, width, height, PNG_FORMAT_RGB) : (Bytes){0};
     Error cause = {"out of memory"};
-    bool written = file && png_image_write_to_memory(&image, file, &size, false, rgb, 0, NULL) &&
-                   file_replace(path, &(Bytes){file, size}, 1, false, &cause);
-    free(file);
+    bool written = file.data && file_replace(path, &file, 1, false, &cause);
+    bytes_free(&file);
     free(rgb);
     return written || error_set(error, "%s: %s", path, cause.message);
 }

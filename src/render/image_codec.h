@@ -12,5 +12,8 @@
  * if that is a lack of memory. */
 bool image_decode(const Bytes *file, const char *name, Bitmap *bitmap, Error *error);
 
+/* A PNG file with alpha, for the caller to free. Its `data` is NULL if malloc fails. */
+Bytes image_encode_png(const Color *pixels, int width, int height);
+
 /* Writes an opaque PNG, ignoring alpha. An error names the file. */
 bool image_write_png(const char *path, const Color *pixels, int width, int height, Error *error);

@@ -10,6 +10,9 @@ set(lua_root ${PROJECT_SOURCE_DIR}/lua)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS ${lua_root}/*)
 list(FILTER files INCLUDE REGEX "\\.(lua|json|replay|sh)$")
 list(FILTER files EXCLUDE REGEX "\\.meta\\.lua$")
+if(EMSCRIPTEN)
+  include(${PROJECT_SOURCE_DIR}/players/web/lua_files.cmake)
+endif()
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 add_custom_command(
   OUTPUT ${embedded}

@@ -5,6 +5,8 @@
 #include "os/clock.h"
 #include "os/interrupt.h"
 
+#include <math.h>
+
 #define BEAT_SECONDS 0.05
 /* A run that is shorter than this many beats is left alone. */
 #define BEATS_BEFORE_CHECKING 3
@@ -173,7 +175,9 @@ void watchdog_disarm(void) {
 /* Sets the hook that a thread has while the watchdog is not trying to get its attention. Setting a
  * hook starts its count again, so one that is already right is left alone. */
 static void rest(lua_State *thread) {
-    int events = watchdog.shared_events | (watchdog.polling ? LUA_MASKCOUNT : 0);
+    /* Counting instructions slows Lua down, and is of no use if nothing could end the run. */
+    bool counts = watchdog.polling && (watchdog.poll || !isinf(watchdog.limit));
+    int events = watchdog.shared_events | (counts ? LUA_MASKCOUNT : 0);
     int count = watchdog.shared_events & LUA_MASKCOUNT ? 1 : INSTRUCTIONS_PER_LOOK;
     if (lua_gethookmask(thread) != events || (events && lua_gethookcount(thread) != count))
         lua_sethook(thread, watchdog.hook, events, count);

@@ -6,7 +6,9 @@
 
 #include "core/error.h"
 
+#ifndef __EMSCRIPTEN__ /* There the table is filled with functions that are linked in. */
 #define GL_GLES_PROTOTYPES 0
+#endif
 #include <GLES3/gl3.h>
 
 // clang-format off
