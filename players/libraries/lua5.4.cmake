@@ -8,6 +8,9 @@ target_compile_definitions(lib_lua5.4 PRIVATE LUA_USER_H="${PROJECT_SOURCE_DIR}/
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_compile_definitions(lib_lua5.4 PRIVATE LUA_USE_POSIX)
 endif()
+if(WIN32)
+  target_compile_options(lib_lua5.4 PRIVATE -include ${PROJECT_SOURCE_DIR}/players/windows/lua_c99.h)
+endif()
 if(NOT EMSCRIPTEN)
   # The watchdog tells Lua's code from the rest by its section: see os/interrupt.h.
   target_compile_options(lib_lua5.4 PRIVATE -fno-function-sections -fno-reorder-functions

@@ -52,24 +52,27 @@ static bool explain_missing(const char *game, const char *main, bool is_folder, 
     return error_set(error, "%s: %s", game, cause.message);
 }
 
-static bool has_exact_main(const char *folder) {
-    char root[PATH_SIZE + 1];
-    snprintf(root, sizeof root, "%s/", folder);
-    return path_is_exact(root, "main.lua");
+static bool has_exact_name(const char *path) {
+    char root[PATH_SIZE];
+    int length = file_folder_length(path);
+    snprintf(root, sizeof root, "%.*s", length, path);
+    return path_is_exact(root, path + length);
 }
 
 bool folder_open(Folder *folder, const char *game, Error *error) {
     *folder = (Folder){0};
     char main[PATH_SIZE];
     bool is_folder = file_info(game).kind == FILE_DIRECTORY;
-    snprintf(main, sizeof main, is_folder ? "%s/main.lua" : "%s", game);
+    bool needs_slash = is_folder && game[file_folder_length(game)];
+    snprintf(main, sizeof main, "%s%s%s", game, needs_slash ? "/" : "",
+             is_folder ? "main.lua" : "");
     if (!file_resolve_path(main, folder->root)) {
         if (file_error_is_missing()) return explain_missing(game, main, is_folder, error);
         return error_set(error, "%s: %s", game, strerror(errno));
     }
     if (file_info(folder->root).kind != FILE_REGULAR)
         return error_set(error, "%s: it is not a file", main);
-    if (is_folder && !has_exact_main(game)) return explain_missing(game, main, true, error);
+    if (is_folder && !has_exact_name(main)) return explain_missing(game, main, true, error);
     char *name = strrchr(folder->root, '/') + 1;
     snprintf(folder->game.main, sizeof folder->game.main, "%s", name);
     name_game(&folder->game, name, true);

@@ -3,6 +3,7 @@
 #include "audio/device.h"
 
 #include <SDL_stdinc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

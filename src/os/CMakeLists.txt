@@ -10,12 +10,12 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT RUNTIME_OS_FALLBACKS)
   set(optional installed_fonts_posix.c interrupt_linux.c watch_linux.c)
   set(libraries rt ${CMAKE_DL_LIBS})
 elseif(CMAKE_SYSTEM_NAME STREQUAL "Windows")
-  set(sources clock console entry file memory path process system thread unicode wide)
+  set(sources clock console entry file memory path process strftime system thread unicode wide)
   set(optional installed_fonts interrupt watch)
   list(TRANSFORM sources APPEND _windows.c)
   list(TRANSFORM optional APPEND _windows.c)
-  # These options start the program in entry_windows.c, and send strerror to wide_windows.c.
-  set(libraries dwrite shell32 -municode -Wl,--wrap=strerror)
+  # These options start the program in entry_windows.c, and replace two calls of the C library.
+  set(libraries dwrite shell32 -municode -Wl,--wrap=strerror,--wrap=strftime)
 elseif(EMSCRIPTEN)
   set(sources clock_web.c file_posix.c memory_web.c path_posix.c process_web.c system_web.c
               thread_posix.c unicode_web.c)

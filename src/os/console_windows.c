@@ -61,9 +61,19 @@ static bool is_redirected(DWORD standard_handle) {
     return GetFileType(handle) != FILE_TYPE_UNKNOWN && !GetConsoleMode(handle, &mode);
 }
 
-/* This also gives a descriptor to a stream that had none. */
+/* The streams of a program that starts with no console have no descriptors. */
+static void connect_to(FILE *stream, int descriptor) {
+    if (_fileno(stream) < 0) {
+        stream->_file = _dup(descriptor);
+    } else {
+        _dup2(descriptor, _fileno(stream));
+    }
+}
+
 static void disconnect(FILE *stream) {
-    freopen("NUL", "wb", stream);
+    int nowhere = _open("NUL", _O_WRONLY | _O_BINARY);
+    connect_to(stream, nowhere);
+    _close(nowhere);
 }
 
 static void start_relay(void) {
@@ -71,8 +81,8 @@ static void start_relay(void) {
     if (_pipe(ends, CHUNK, _O_BINARY | _O_NOINHERIT) != 0) return;
     relay.input = ends[0];
     relay.thread = thread_start(run_relay, NULL);
-    if (relay.thread && relay.has_output) _dup2(ends[1], _fileno(stdout));
-    if (relay.thread && relay.has_errors) _dup2(ends[1], _fileno(stderr));
+    if (relay.thread && relay.has_output) connect_to(stdout, ends[1]);
+    if (relay.thread && relay.has_errors) connect_to(stderr, ends[1]);
     _close(ends[1]);
 }
 
