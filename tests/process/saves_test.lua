@@ -42,6 +42,18 @@ test("a save reads back exactly in another process, and so does the sample of ve
   check.equal(listing(folder, "saves"), "no.save old.save")
 end)
 
+test("a save that Windows had to give another file name is read, listed and replaced", function()
+  local folder <close> = shell.folder {}
+  play(folder, "rt.save.write('12:30', 'noon')")
+  local escaped = ("%%%08x-12%%3A30"):format(require("png").crc("12:30"))
+  assert(os.rename(folder.path .. "/saves/12:30.save", folder.path .. "/saves/" .. escaped .. ".save"))
+  local show = "for _, name in ipairs(rt.save.list()) do print(name, rt.save.read(name)) end"
+  check.equal(play(folder, show .. " rt.save.write('12:30', 'late')").out, "12:30\tnoon\n")
+  check.equal(listing(folder, "saves"), escaped .. ".save")
+  play(folder, ("rt.save.write(%q, 'other')"):format(escaped))
+  check.equal(play(folder, show).out, escaped .. "\tother\n12:30\tlate\n")
+end)
+
 test("what cannot be saved is an error that says where it is, and leaves the old save", function()
   local folder <close> = shell.folder {}
   play(folder, "rt.save.write('a', 1)")

@@ -1,6 +1,7 @@
 -- A real window on a virtual display, with real key presses, judged by what is on the screen.
 local check = require "check"
 local display = require "display"
+local png = require "png"
 local shell = require "shell"
 local test, open, xdotool, await_pixels =
   check.test, display.open, display.xdotool, display.await_pixels
@@ -207,6 +208,24 @@ test("a key that is held when focus goes is released", function()
     game:advance()
   end
   xdotool("keyup d")
+end)
+
+test("the window has the runtime's icon, or the game's, and follows its file", function()
+  local game <close> = open("rt.config{ title = 'Icon' }\n--> 0", "Icon")
+  -- The pixels at the middle of the top edge, near the left, and near the right, as 0xaarrggbb.
+  local function icon()
+    local command = "env %s xprop -id %s -notype 32x ' $34 $1802 $1848' _NET_WM_ICON"
+    return shell.must(command:format(display.variables, game.window)):match(" (.*)")
+  end
+  check.equal(icon(), "0x0 0xff38a0f0 0xff38a0f0")
+  game:write("icon.png", png.of("rb", 1))
+  game:edit("title = 'Icon'", "title = 'Icon', icon = 'icon.png'")
+  check.equal(icon(), "0x0 0xffff0000 0xff0000ff")
+  game:write("icon.png", png.of("gw gw", 50))
+  game:await_reload()
+  check.equal(icon(), "0xffffffff 0xff00ff00 0xffffffff")
+  game:change("icon.png", "none.png")
+  check.contains(game:await("rt.config"), "main.lua:1: rt.config: none.png: No such file")
 end)
 
 display.close()
