@@ -1,7 +1,7 @@
 /* Four floats in one vector register: the few operations that C's operators lack, for SSE2, NEON,
  * wasm's SIMD128 and any other processor. All give the same bits.
  *
- * `half_min` and `half_max` give `b` if the two are equal or unordered, as x86 does. NEON's own
+ * `f32x4_min` and `f32x4_max` give `b` if the two are equal or unordered, as x86 does. NEON's own
  * instructions, and wasm's plain ones, treat NaN and the sign of zero differently. */
 #pragma once
 
@@ -32,31 +32,31 @@ SIMD_INLINE void f32x4_store(float *to, F32x4 four) {
     memcpy(to, &four, sizeof four);
 }
 
-SIMD_INLINE F32x4 half_choose(I32x4 mask, F32x4 yes, F32x4 no) {
+SIMD_INLINE F32x4 f32x4_choose(I32x4 mask, F32x4 yes, F32x4 no) {
     return (F32x4)((mask & (I32x4)yes) | (~mask & (I32x4)no));
 }
 
-SIMD_INLINE F32x4 half_min(F32x4 a, F32x4 b) {
+SIMD_INLINE F32x4 f32x4_min(F32x4 a, F32x4 b) {
 #if defined(__SSE2__)
     return _mm_min_ps(a, b);
 #elif defined(__wasm_simd128__)
     return (F32x4)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
-    return half_choose(a < b, a, b);
+    return f32x4_choose(a < b, a, b);
 #endif
 }
 
-SIMD_INLINE F32x4 half_max(F32x4 a, F32x4 b) {
+SIMD_INLINE F32x4 f32x4_max(F32x4 a, F32x4 b) {
 #if defined(__SSE2__)
     return _mm_max_ps(a, b);
 #elif defined(__wasm_simd128__)
     return (F32x4)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
-    return half_choose(a > b, a, b);
+    return f32x4_choose(a > b, a, b);
 #endif
 }
 
-SIMD_INLINE F32x4 half_sqrt(F32x4 a) {
+SIMD_INLINE F32x4 f32x4_sqrt(F32x4 a) {
 #if defined(__SSE2__)
     return _mm_sqrt_ps(a);
 #elif defined(__aarch64__)
@@ -69,7 +69,7 @@ SIMD_INLINE F32x4 half_sqrt(F32x4 a) {
 }
 
 /* One bit for each lane of a mask. */
-SIMD_INLINE unsigned half_bits(I32x4 mask) {
+SIMD_INLINE unsigned f32x4_bits(I32x4 mask) {
 #if defined(__SSE2__)
     return (unsigned)_mm_movemask_ps((F32x4)mask);
 #elif defined(__aarch64__)

@@ -114,7 +114,7 @@ static inline bool f64x2_any_at_most(F64x2 a, F64x2 b) {
 #ifdef __SSE2__
     return _mm_movemask_pd(_mm_cmple_pd(a, b));
 #else
-    return half_bits((I32x4)(a <= b));
+    return f32x4_bits((I32x4)(a <= b));
 #endif
 }
 

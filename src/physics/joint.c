@@ -9,6 +9,8 @@
 
 /* A motor that is asked for less than this, in radians or pixels a second, is a brake. */
 #define SLOWEST_MOTOR 1e-6
+/* A limit that is not there. Its distance, as a speed, still fits in a float. */
+#define NO_LIMIT 1e20F
 
 static Pose pose_of(const World *world, BodyId id) {
     if (id == NO_BODY) return (Pose){{0, 0}, 0};
@@ -56,12 +58,49 @@ static double gear_sum(const World *world, const JointDef *def) {
            def->ratio * joint_coordinate(world, def->joint_b);
 }
 
+static uint32_t traits_of(const JointDef *def) {
+    enum { POINT = 1 << ROW_X | 1 << ROW_Y, SPRING = 1 << ROW_SPRING };
+    uint32_t limits = (def->min > -INFINITY) << ROW_LOWER | (def->max < INFINITY) << ROW_UPPER;
+    uint32_t freedom = limits | (def->hertz > 0) << ROW_SPRING | (def->max_force > 0) << ROW_MOTOR;
+    const uint32_t traits[JOINT_KIND_COUNT] = {
+        [JOINT_HINGE] = POINT | freedom,
+        [JOINT_SLIDER] = POINT | freedom | TRAIT_UNHURRIED,
+        [JOINT_ROD] = SPRING,
+        [JOINT_ROPE] = 1 << ROW_UPPER,
+        [JOINT_SPRING] = SPRING | TRAIT_UNHURRIED,
+        [JOINT_WELD] = POINT | SPRING,
+        [JOINT_WHEEL] = POINT | SPRING | limits | TRAIT_ROLLS | TRAIT_UNHURRIED,
+        [JOINT_GRAB] = POINT | TRAIT_GRABS | TRAIT_UNHURRIED};
+    return traits[def->kind];
+}
+
+static JointSettings settings_of(const Joint *joint) {
+    const JointDef *def = &joint->def;
+    JointSettings settings = {.axis = {(float)joint->axis.x, (float)joint->axis.y},
+                              .reference = (float)joint->reference,
+                              .reference_rest = (float)(joint->reference - (float)joint->reference),
+                              .lower = -NO_LIMIT,
+                              .upper = NO_LIMIT,
+                              .motor_speed = (float)def->motor_speed,
+                              .max_force = (float)def->max_force,
+                              .hertz = def->kind == JOINT_ROD ? 0 : (float)def->hertz,
+                              .damping = (float)def->damping,
+                              .traits = traits_of(def)};
+    for (int side = 0; side < 2; side++) {
+        settings.anchors[side][0] = (float)joint->anchors[side].x;
+        settings.anchors[side][1] = (float)joint->anchors[side].y;
+    }
+    if (settings.traits & 1 << ROW_LOWER) settings.lower = (float)def->min;
+    if (settings.traits & 1 << ROW_UPPER)
+        settings.upper = (float)(def->kind == JOINT_ROPE ? def->length : def->max);
+    if (!(settings.traits & 1 << ROW_X)) settings.lower = (float)def->length;
+    return settings;
+}
+
 /* Works out from the def where the joint is on each of its bodies. */
 static void place_joint(const World *world, Joint *joint, bool is_new_ratio) {
     const JointDef *def = &joint->def;
-    joint->settings = (JointSettings){
-        (float)def->length,    (float)def->min,   (float)def->max,     (float)def->motor_speed,
-        (float)def->max_force, (float)def->hertz, (float)def->damping, (float)def->break_force};
+    joint->break_force = (float)def->break_force;
     if (def->kind == JOINT_GEAR) {
         if (is_new_ratio) joint->reference = gear_sum(world, def);
         return;
@@ -78,6 +117,7 @@ static void place_joint(const World *world, Joint *joint, bool is_new_ratio) {
     Vec2 axis = largest > 0 ? (Vec2){def->axis.x / largest, def->axis.y / largest} : (Vec2){1, 0};
     joint->axis = unturned(vec2_scale(axis, 1 / vec2_length(axis)), poses[0].angle);
     joint->reference = poses[1].angle - poses[0].angle;
+    joint->settings = settings_of(joint);
 }
 
 int joint_bodies(const World *world, JointId id, BodyId bodies[4]) {

@@ -182,7 +182,7 @@ typedef struct ContactEvent {
 
 /* The instruction sets that a step can run on. All give the same bits. The baseline is what every
  * processor of the target has: SSE2, NEON or wasm's SIMD128. */
-typedef enum VectorPath { PATH_BASELINE, PATH_AVX2, PATH_COUNT } VectorPath;
+typedef enum VectorPath { PATH_BASELINE, PATH_AVX2, PATH_AVX512, PATH_COUNT } VectorPath;
 
 /* Never NULL. */
 static inline const BodyExtras *def_extras(const BodyDef *def) {

@@ -113,7 +113,9 @@ START_TEST(every_vector_path_gives_the_same_bits) {
         scatter_bodies(&scene, 150, 400, 400);
         bool available = world_use_path(scene.world, path);
 #ifdef __x86_64__
-        ck_assert(available || (path == PATH_AVX2 && !__builtin_cpu_supports("avx2")));
+        bool expected[PATH_COUNT] = {true, __builtin_cpu_supports("avx2"),
+                                     __builtin_cpu_supports("avx512dq")};
+        ck_assert(available == expected[path]);
 #endif
         digests[path] = play(scene.world);
         ck_assert(!available || digests[path] == digests[PATH_BASELINE]);

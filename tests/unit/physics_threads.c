@@ -91,10 +91,10 @@ static uint64_t play(int threads, VectorPath path) {
 }
 
 START_TEST(threads_and_instruction_sets_give_the_same_bits) {
-    uint64_t expected = play(1, PATH_AVX2);
+    uint64_t expected = play(1, PATH_AVX512);
     ck_assert_uint_eq(play(2, PATH_AVX2), expected);
     ck_assert_uint_eq(play(3, PATH_BASELINE), expected);
-    ck_assert_uint_eq(play(7, PATH_AVX2), expected);
+    ck_assert_uint_eq(play(7, PATH_AVX512), expected);
 }
 END_TEST
 

@@ -1,11 +1,10 @@
 #include "physics/collision/grid.h"
 
 #include "physics/prefetch.h"
-#include "physics/simd.h"
 
 #include <limits.h>
 
-#define BLOCK SIMD_WIDTH
+#define BLOCK 8
 /* A box with this many neighbours is put on a budget. */
 #define MANY 24
 #define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * BLOCK)
@@ -116,7 +115,7 @@ bool grid_build(Grid *grid, Pool *pool) {
 
 /* The search for one box's neighbours, and the pairs that wait to be reported. */
 typedef struct Scan {
-    SimdRecords box; /* Its left, top, right and bottom, in every lane. */
+    F32x4 box; /* Its left, top, right and bottom. */
     const Grid *grid;
     GridSearch *search;
     uint32_t id;
@@ -147,20 +146,16 @@ static inline void end_scan(Scan *scan) {
 
 static const uint8_t first_bits[BLOCK + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
 
-/* A bit for each of the BLOCK boxes from `from` that meets `box`. */
-SIMD_INLINE unsigned test_block(float *const *sides, const SimdRecords *box, uint32_t from) {
-    return 0xff ^ simd_bits(simd_less(box->z, simd_load(sides[0] + from)) |
-                            simd_less(box->w, simd_load(sides[1] + from)) |
-                            simd_less(simd_load(sides[2] + from), box->x) |
-                            simd_less(simd_load(sides[3] + from), box->y));
+/* A bit for each of the four boxes from `from` that meets `box`. */
+SIMD_INLINE unsigned test_four(float *const *sides, F32x4 box, uint32_t from) {
+    return f32x4_bits(
+        (f32x4_load(sides[0] + from) <= box[2]) & (f32x4_load(sides[1] + from) <= box[3]) &
+        (f32x4_load(sides[2] + from) >= box[0]) & (f32x4_load(sides[3] + from) >= box[1]));
 }
 
-/* A bit for each of the four boxes from `from` that meets the box `at`. */
-SIMD_INLINE unsigned test_four(float *const *sides, uint32_t at, uint32_t from) {
-    return half_bits((f32x4_load(sides[0] + from) <= sides[2][at]) &
-                     (f32x4_load(sides[1] + from) <= sides[3][at]) &
-                     (f32x4_load(sides[2] + from) >= sides[0][at]) &
-                     (f32x4_load(sides[3] + from) >= sides[1][at]));
+/* The same for a block. */
+SIMD_INLINE unsigned test_block(float *const *sides, F32x4 box, uint32_t from) {
+    return test_four(sides, box, from) | test_four(sides, box, from + 4) << 4;
 }
 
 typedef uint32_t U32x4 __attribute__((vector_size(16)));
@@ -202,7 +197,7 @@ static void scan_run(Scan *scan, uint32_t from, uint32_t to) {
                       grid->sides[3].items};
     for (; from < to && scan->budget > 0; from += BLOCK) {
         unsigned bits =
-            test_block(sides, &scan->box, from) & first_bits[to - from < BLOCK ? to - from : BLOCK];
+            test_block(sides, scan->box, from) & first_bits[to - from < BLOCK ? to - from : BLOCK];
         GridPair *end = write_pairs(scan->pairs + scan->count, scan->id, from, bits);
         scan->count = (uint32_t)(end - scan->pairs);
         if (scan->count - scan->first_own >= MANY) flush(scan);
@@ -238,14 +233,10 @@ static void scan_box(Scan *scan, const GridLevel *level, Aabb box) {
     }
 }
 
-SIMD_INLINE SimdRecords spread(float left, float top, float right, float bottom) {
-    return (SimdRecords){simd_all(left), simd_all(top), simd_all(right), simd_all(bottom)};
-}
-
 static void aim(Scan *scan, uint32_t at, double budget) {
     const Grid *grid = scan->grid;
-    scan->box = spread(grid->sides[0].items[at], grid->sides[1].items[at], grid->sides[2].items[at],
-                       grid->sides[3].items[at]);
+    scan->box = (F32x4){grid->sides[0].items[at], grid->sides[1].items[at],
+                        grid->sides[2].items[at], grid->sides[3].items[at]};
     scan->id = grid->ids.items[at];
     scan->budget = (int)lesser(budget, INT_MAX);
 }
@@ -274,21 +265,21 @@ static uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, uint32_t 
         uint32_t beside = starts[cell + 2] - at - 1, from = below[cell],
                  under = below[cell + 3] - from;
         if ((beside > 2 * BLOCK) | (under > 2 * BLOCK)) break;
-        SimdRecords box = spread(sides[0][at], sides[1][at], sides[2][at], sides[3][at]);
+        F32x4 box = (F32x4){sides[0][at], sides[1][at], sides[2][at], sides[3][at]};
         unsigned near = (1U << beside) - 1, lower = (1U << under) - 1;
         if ((near | lower) < 16) {
-            pair = write_four(pair, ids[at], at + 1, test_four(sides, at, at + 1) & near);
-            pair = write_four(pair, ids[at], from, test_four(sides, at, from) & lower);
+            pair = write_four(pair, ids[at], at + 1, test_four(sides, box, at + 1) & near);
+            pair = write_four(pair, ids[at], from, test_four(sides, box, from) & lower);
         } else {
-            pair = write_pairs(pair, ids[at], at + 1, test_block(sides, &box, at + 1) & near);
-            pair = write_pairs(pair, ids[at], from, test_block(sides, &box, from) & lower);
+            pair = write_pairs(pair, ids[at], at + 1, test_block(sides, box, at + 1) & near);
+            pair = write_pairs(pair, ids[at], from, test_block(sides, box, from) & lower);
         }
         if (beside > BLOCK)
             pair = write_pairs(pair, ids[at], at + 1 + BLOCK,
-                               test_block(sides, &box, at + 1 + BLOCK) & near >> BLOCK);
+                               test_block(sides, box, at + 1 + BLOCK) & near >> BLOCK);
         if (under > BLOCK)
             pair = write_pairs(pair, ids[at], from + BLOCK,
-                               test_block(sides, &box, from + BLOCK) & lower >> BLOCK);
+                               test_block(sides, box, from + BLOCK) & lower >> BLOCK);
         if (pair <= scan->pairs + FLUSH_AT) continue;
         scan->count = (uint32_t)(pair - scan->pairs);
         end_scan(scan);
@@ -337,7 +328,7 @@ void grid_find_pairs(const Grid *grid, uint32_t from, uint32_t to, GridSearch *s
 void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search) {
     Scan scan;
     begin_scan(&scan, grid, search, budget);
-    scan.box = spread((float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y);
+    scan.box = (F32x4){(float)box.min.x, (float)box.min.y, (float)box.max.x, (float)box.max.y};
     for (uint32_t i = 0; i < grid->level_count; i++) scan_box(&scan, &grid->levels[i], box);
     flush(&scan);
 }

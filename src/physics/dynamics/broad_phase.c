@@ -49,8 +49,8 @@ static inline uint32_t find_doubted(const Step *step, ShapeId a, ShapeId b) {
     memcpy(&low, partners->shapes, sizeof low);
     memcpy(&high, partners->shapes + 4, sizeof high);
     unsigned bits =
-        (half_bits(low == (int32_t)b) | half_bits(high == (int32_t)b) << 4) & ((1U << count) - 1);
-    if (__builtin_expect(count == SIMD_WIDTH, 0) && !bits) return *place_in_set(step, a, b);
+        (f32x4_bits(low == (int32_t)b) | f32x4_bits(high == (int32_t)b) << 4) & ((1U << count) - 1);
+    if (__builtin_expect(count == PARTNER_LIMIT, 0) && !bits) return *place_in_set(step, a, b);
     return partners->contacts[__builtin_ctz(bits | 0x80)] | -(uint32_t)!bits;
 }
 
@@ -85,7 +85,7 @@ static bool doubt_contacts(Step *step) {
     Partners *partners = step->partners.items;
     for (uint32_t i = 0; i < count; i++) {
         ShapeId a = contacts[doubted[i]].a;
-        if (counts[a] == SIMD_WIDTH) {
+        if (counts[a] == PARTNER_LIMIT) {
             step->members.items[spilled++] = doubted[i];
             continue;
         }

@@ -75,35 +75,44 @@ __attribute__((always_inline)) static inline void add(Coloring *coloring, uint32
     coloring->counts[color]++;
 }
 
-static inline bool is_overflow(unsigned color) {
-    return color % CLASS_COLORS == CLASS_COLORS - 1;
-}
-
-/* Sorts the constraints by colour into batches. An unused lane repeats the first one's item. */
+/* Sorts the constraints by colour into batches. An unused lane repeats the item before it. */
 static bool fill_batches(Coloring coloring, ConstraintGraph *graph) {
-    uint32_t next[COLOR_COUNT], stride[COLOR_COUNT], sum = 0; /* `next` counts lanes. */
-    for (unsigned color = 0; color < COLOR_COUNT; color++) {
-        if (color % CLASS_COLORS == 0) graph->firsts[color / CLASS_COLORS] = sum;
-        next[color] = sum * SIMD_WIDTH;
-        stride[color] = is_overflow(color) ? SIMD_WIDTH : 1;
-        sum += chunk_count(coloring.counts[color] * stride[color], SIMD_WIDTH);
+    uint32_t width = coloring.region->kernels->width, still = 4 * coloring.region->still_slot;
+    uint32_t next[COLOR_COUNT], stride[COLOR_COUNT], sum = 0;
+    uint8_t used[COLOR_COUNT], used_count = 0;
+    for (unsigned group = 0; group < CONTACT_CLASS_COUNT; group++) {
+        graph->firsts[group] = sum / width;
+        unsigned color = group * CLASS_COLORS, overflow = color + CLASS_COLORS - 1;
+        /* A colour is taken only after all those before it. */
+        for (; color <= overflow && coloring.counts[color]; color++) {
+            used[used_count++] = (uint8_t)color;
+            next[color] = sum;
+            stride[color] = color == overflow ? width : 1;
+            sum += (coloring.counts[color] * stride[color] + width - 1) & -width;
+        }
     }
-    graph->firsts[CONTACT_CLASS_COUNT] = graph->batches.count = sum;
-    if (!array_reserve(&coloring.region->constraints->pool, &graph->batches, sum)) return false;
-    BatchItems *batches = graph->batches.items;
+    graph->firsts[CONTACT_CLASS_COUNT] = sum / width;
+    Pool *pool = &coloring.region->constraints->pool;
+    if (!array_reserve(pool, &graph->items, sum) || !array_reserve(pool, &graph->a, sum) ||
+        !array_reserve(pool, &graph->b, sum)) {
+        return false;
+    }
+    uint32_t *items = graph->items.items, *a = graph->a.items, *b = graph->b.items;
     for (const ColoredItem *item = coloring.items; item < coloring.end; item++) {
-        uint32_t at = next[item->color], lane = at % SIMD_WIDTH;
+        uint32_t at = next[item->color];
         next[item->color] = at + stride[item->color];
-        BatchItems *batch = &batches[at / SIMD_WIDTH];
-        batch->items[lane] = item->item;
-        batch->a[lane] = item->a;
-        batch->b[lane] = item->b;
-        batch->count = lane + 1;
+        items[at] = item->item;
+        a[at] = item->a;
+        b[at] = item->b;
     }
-    for (BatchItems *batch = batches; batch < batches + sum; batch++) {
-        for (uint32_t lane = batch->count; lane < SIMD_WIDTH; lane++) {
-            batch->items[lane] = batch->items[0];
-            batch->a[lane] = batch->b[lane] = 4 * coloring.region->still_slot;
+    for (unsigned i = 0; i < used_count; i++) {
+        uint32_t step = stride[used[i]], last = next[used[i]] - step;
+        for (uint32_t left = step > 1 ? coloring.counts[used[i]] : 1; left > 0; left--) {
+            for (uint32_t at = last + 1; at & (width - 1); at++) {
+                items[at] = items[last];
+                a[at] = b[at] = still;
+            }
+            last -= step;
         }
     }
     return true;
@@ -111,7 +120,7 @@ static bool fill_batches(Coloring coloring, ConstraintGraph *graph) {
 
 bool graph_color_contacts(const Step *step, const Region *region) {
     ConstraintGraph *graph = &region->constraints->contact_graph;
-    *graph = (ConstraintGraph){.batches = {graph->batches.items, 0, graph->batches.capacity}};
+    memset(graph->firsts, 0, sizeof graph->firsts);
     if (!region->contact_count) return true;
     if (!reserve(region, region->contact_count)) return false;
     uint32_t counts[COLOR_COUNT] = {0};
@@ -136,7 +145,8 @@ bool graph_color_joints(const Step *step, const Region *region) {
         [JOINT_SPRING] = FAMILY_DISTANCE, [JOINT_GEAR] = FAMILY_COUNT,
         [JOINT_PULLEY] = FAMILY_COUNT};
     ConstraintGraph *graph = &region->constraints->joint_graph;
-    region->constraints->linkages.count = graph->batches.count = 0;
+    memset(graph->firsts, 0, sizeof graph->firsts);
+    region->constraints->linkages.count = 0;
     if (!region->joint_count) return true;
     if (!reserve(region, region->joint_count)) return false;
     uint32_t counts[COLOR_COUNT] = {0};

@@ -245,7 +245,7 @@ static void cut_island(Step *step, uint32_t index) {
         uint32_t i = step->tasks.items[k];
         if (step->roots.items[i] != index) continue;
         const float *centre = step->centres.items[i].xy;
-        least = half_min(least, (F32x4){centre[0], centre[1], -centre[0], -centre[1]});
+        least = f32x4_min(least, (F32x4){centre[0], centre[1], -centre[0], -centre[1]});
         places[count] = (Motion){.x = centre[0], .y = centre[1]};
         members[count++] = i;
     }

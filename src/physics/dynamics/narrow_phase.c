@@ -24,7 +24,7 @@ static void collide_chunk(void *context, uint32_t chunk, int worker) {
     const Contact *all = contacts->items;
     Link *links = step->links.items;
     uint32_t first = chunk * CONTACT_CHUNK, end = chunk_end(chunk, contacts->count, CONTACT_CHUNK);
-    uint32_t buckets[BUCKET_COUNT][CONTACT_CHUNK + SIMD_WIDTH], counts[BUCKET_COUNT] = {0};
+    uint32_t buckets[BUCKET_COUNT][CONTACT_CHUNK + WIDEST_VECTOR], counts[BUCKET_COUNT] = {0};
     uint32_t *walls = step->members.items + first, wall_count = 0;
     memset(step->states.items + first, 0, end - first);
     for (uint32_t i = first; i < end; i++) {
@@ -45,8 +45,9 @@ static void collide_chunk(void *context, uint32_t chunk, int worker) {
         for (ShapeClass a = 0; a <= b; a++) {
             uint32_t *list = buckets[BUCKET_OF(a, b)], count = counts[BUCKET_OF(a, b)];
             if (!count) continue;
-            count = b == CLASS_CIRCLE ? step->kernels->collide_circles(step, list, count)
-                                      : step->kernels->collide_hulls(step, list, count, a, b);
+            const Kernels *kernels = kernels_for_count(step, count, 2 * WIDEST_VECTOR);
+            count = b == CLASS_CIRCLE ? kernels->collide_circles(step, list, count)
+                                      : kernels->collide_hulls(step, list, count, a, b);
             for (uint32_t i = 0; i < count; i++) collide_pair(step, list[i]);
         }
     }

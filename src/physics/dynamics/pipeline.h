@@ -53,10 +53,11 @@ typedef struct RoughCentre {
     float xy[2];
 } RoughCentre;
 
-/* What joints need of an awake body, in one cache line. */
+/* What joints need of an awake body. A `rest` is what the nearest float lacks. */
 typedef struct JointPose {
-    Vec2 centre, rotation, centroid;
-    double angle, padding;
+    float centre[2], centre_rest[2];
+    float rotation[2], angle, angle_rest;
+    float centroid[2], unused[2];
 } JointPose;
 
 /* What the narrow phase needs of an awake shape, in one cache line. */
@@ -103,8 +104,9 @@ enum {
 };
 
 /* The contacts of a shape that the broad phase is to confirm, of which it is the `a`. */
+#define PARTNER_LIMIT 8
 typedef struct Partners {
-    uint32_t shapes[SIMD_WIDTH], contacts[SIMD_WIDTH];
+    uint32_t shapes[PARTNER_LIMIT], contacts[PARTNER_LIMIT];
 } Partners;
 
 /* The contacts that one task of the broad phase has confirmed or made. */
@@ -180,6 +182,8 @@ typedef struct Island {
     bool hangs; /* A joint holds it to something that is not dynamic. */
 } Island;
 
+typedef struct Kernels Kernels;
+
 /* What one task solves: several small islands, or one strip of a large island, or the seams between
  * its strips. */
 typedef struct Region {
@@ -197,23 +201,25 @@ typedef struct Region {
     float substep; /* Seconds. */
     Softness soft;
     Constraints *constraints;
+    const Kernels *kernels;
 } Region;
 
 typedef struct Step Step;
 
 /* The vectorised code, compiled for one instruction set. */
-typedef struct Kernels {
-    /* These write the manifolds of a list of contacts, which has room for SIMD_WIDTH more. They
+struct Kernels {
+    uint32_t width; /* The lanes of a vector. */
+    /* These write the manifolds of a list of contacts, which has room for `width` more. They
      * return how many they leave, at its start, for the scalar code. */
     uint32_t (*collide_circles)(const Step *step, uint32_t *contacts, uint32_t count);
     uint32_t (*collide_hulls)(const Step *step, uint32_t *contacts, uint32_t count, ShapeClass a,
                               ShapeClass b);
-    void (*prepare)(const Step *step, const Region *region);
-    /* `prepare` fills the batches and `finish` takes back their results. See kernels/substep.h. */
-    void (*warm_start)(const Step *step, const Region *region);
+    /* `begin` fills the batches, or returns false if there is no memory, and `finish` takes back
+     * their results. See kernels/substep.h. */
+    bool (*begin)(const Step *step, const Region *region);
     void (*substep)(const Step *step, const Region *region, int index);
-    void (*finish)(const Step *step, const Region *region);
-} Kernels;
+    void (*finish)(const Step *step, Region *region);
+};
 
 /* The most bodies, and the most contacts, in one task. */
 #define BODY_CHUNK 256
@@ -233,7 +239,7 @@ typedef struct Goal {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered for reading */
 struct Step {
     World *world;
-    const Kernels *kernels;
+    const Kernels *kernels, *narrow_kernels; /* See `kernels_for_count`. */
     Pool pool;
     double dt, rate;      /* `rate` is one over dt. */
     int parts_left;       /* A long step is taken in parts, each of `dt`. */
@@ -290,12 +296,25 @@ struct Step {
     Constraints by_strip[STRIP_LIMIT + 1];
 };
 
+/* The widest vectors cost more than narrower ones unless there is enough work to fill them. */
+static inline const Kernels *kernels_for_count(const Step *step, uint32_t count, uint32_t enough) {
+    return count < enough ? step->narrow_kernels : step->kernels;
+}
+
 static inline Vec2 vec2_of(const float *pair) {
     return (Vec2){pair[0], pair[1]};
 }
 
 static inline Vec2 proxy_centre(const Proxy *proxy) {
     return vec2_add(vec2_of(proxy->centre), vec2_of(proxy->centre_rest));
+}
+
+static inline void joint_pose_set(JointPose *pose, F64x2 centre, F64x2 rotation, double angle) {
+    f64x2_narrow(pose->centre, centre);
+    f64x2_narrow(pose->centre_rest, centre - f64x2_rounded(centre));
+    f64x2_narrow(pose->rotation, rotation);
+    pose->angle = (float)angle;
+    pose->angle_rest = (float)(angle - (float)angle);
 }
 
 static inline float larger(float a, float b) {

@@ -31,7 +31,7 @@ static inline F32x4 core_bounds(const Geometry *geometry, float cosine, float si
     F32x4 along_x = {cosine, sine, -cosine, -sine}, along_y = {-sine, cosine, sine, -cosine};
     F32x4 least = along_x * geometry->edges[0].x + along_y * geometry->edges[0].y;
     for (int i = 1; i < geometry->local.count; i++)
-        least = half_min(least, along_x * geometry->edges[i].x + along_y * geometry->edges[i].y);
+        least = f32x4_min(least, along_x * geometry->edges[i].x + along_y * geometry->edges[i].y);
     return least;
 }
 
@@ -92,7 +92,7 @@ predict_shape(const Step *step, const Body *body, const BodySim *sim, ShapeId id
                                            : CLASS_POLYGON;
         }
         float swing = reach * (fabsf(sim->turn) + 0x1p-20F), outer = -reach * (1 + 0x1p-20F);
-        box = half_max(box - swing, (F32x4){outer, outer, outer, outer});
+        box = f32x4_max(box - swing, (F32x4){outer, outer, outer, outer});
         low += (F64x2){box[0], box[1]};
         high -= (F64x2){box[2], box[3]};
     } else {
@@ -149,10 +149,8 @@ __attribute__((always_inline)) static inline uint32_t predict_body(const Step *s
     f64x2_narrow(step->centres.items[index].xy, centre);
     if (sim->is_jointed) {
         JointPose *pose = &step->poses.items[index];
-        f64x2_store(&pose->centre, centre);
-        pose->rotation = body->rotation;
-        pose->centroid = body->centroid;
-        pose->angle = body->def.angle;
+        joint_pose_set(pose, centre, f64x2_load(&body->rotation), body->def.angle);
+        f64x2_narrow(pose->centroid, f64x2_load(&body->centroid));
     }
     uint32_t moved = 0;
     for (ShapeId shape = body->first_shape; shape != NO_SHAPE; shape = shape_at(world, shape)->next)

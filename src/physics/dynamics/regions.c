@@ -1,7 +1,9 @@
 #include "physics/dynamics/regions.h"
 
 #include "physics/dynamics/constraint_graph.h"
-#include "physics/dynamics/joints/batches.h"
+
+/* The fewest constraints in a region for which the widest vectors pay. */
+#define WIDE_CONSTRAINTS 128
 
 static void load_slots(const Step *step, const Region *region) {
     float substep = region->substep;
@@ -30,29 +32,13 @@ static void load_slots(const Step *step, const Region *region) {
     }
 }
 
-static bool reserve_batches(const Region *region) {
-    Constraints *constraints = region->constraints;
-    const ConstraintGraph *graph = &constraints->contact_graph;
-    uint32_t count = graph->batches.count;
-    return array_reserve(&constraints->pool, &constraints->contacts, count) &&
-           array_reserve(&constraints->pool, &constraints->arms, region->turns ? count : 0) &&
-           array_reserve(&constraints->pool, &constraints->impacts,
-                         count - graph->firsts[CONTACT_LIVELY]);
-}
-
 static void begin_region(const Step *step, Region *region, Constraints *constraints) {
     region->constraints = constraints;
+    region->kernels =
+        kernels_for_count(step, region->contact_count + region->joint_count, WIDE_CONSTRAINTS);
     load_slots(step, region);
-    region->is_starved = !graph_color_contacts(step, region) || !reserve_batches(region) ||
-                         !graph_color_joints(step, region) || !joints_prepare(step, region);
-    if (region->is_starved) return;
-    step->kernels->prepare(step, region);
-    step->kernels->warm_start(step, region);
-}
-
-static void store_region(const Step *step, Region *region) {
-    step->kernels->finish(step, region);
-    joints_store(step, region);
+    region->is_starved = !graph_color_contacts(step, region) || !graph_color_joints(step, region) ||
+                         !region->kernels->begin(step, region);
 }
 
 static void solve_whole_region(void *context, uint32_t task, int worker) {
@@ -60,8 +46,8 @@ static void solve_whole_region(void *context, uint32_t task, int worker) {
     Region *region = &step->regions.items[step->tasks.items[task]];
     begin_region(step, region, &step->by_worker[worker]);
     if (region->is_starved) return;
-    for (int i = 0; i < region->substeps; i++) step->kernels->substep(step, region, i);
-    store_region(step, region);
+    for (int i = 0; i < region->substeps; i++) region->kernels->substep(step, region, i);
+    region->kernels->finish(step, region);
     for (uint32_t i = region->first_island; i != NO_INDEX; i = step->islands.items[i].next)
         island_conserve(step, &step->islands.items[i], region->substep);
 }
@@ -76,8 +62,8 @@ static void advance_strip(void *context, uint32_t strip, int worker) {
     (void)worker;
     const Step *step = context;
     Region *region = &step->regions.items[step->current + strip];
-    step->kernels->substep(step, region, step->current_substep);
-    if (step->current_substep + 1 == region->substeps) store_region(step, region);
+    region->kernels->substep(step, region, step->current_substep);
+    if (step->current_substep + 1 == region->substeps) region->kernels->finish(step, region);
 }
 
 static bool is_any_starved(const Step *step) {
@@ -95,10 +81,10 @@ static bool solve_strips(Step *step, uint32_t first) {
     if (is_any_starved(step)) return false;
     for (step->current_substep = 0; step->current_substep < seam->substeps;
          step->current_substep++) {
-        step->kernels->substep(step, seam, step->current_substep);
+        seam->kernels->substep(step, seam, step->current_substep);
         workers_run(advance_strip, step, count, step->is_shared);
     }
-    store_region(step, seam);
+    seam->kernels->finish(step, seam);
     island_conserve(step, &step->islands.items[seam->first_island], seam->substep);
     return true;
 }

@@ -67,7 +67,7 @@ bool report_broken_joints(Step *step) {
     for (uint32_t i = 0; any && i < world->dynamics.awake_joints.count; i++) {
         JointId id = world->dynamics.awake_joints.items[i].id;
         const Joint *joint = joint_at(world, id);
-        if (joint->removed || joint->force <= joint->settings.break_force) continue;
+        if (joint->removed || joint->force <= joint->break_force) continue;
         Vec2 anchors[2];
         joint_anchors(world, id, 1, anchors);
         bool is_alone = joint->bodies[0] == NO_BODY;

@@ -47,21 +47,33 @@ typedef enum JointRow {
     ROW_COUNT
 } JointRow;
 
-/* The numbers of a JointDef that the solver reads. */
+/* What tells one kind of joint from another in the solver, besides a bit for each row in use. */
+enum {
+    TRAIT_GRABS = 1 << ROW_COUNT,     /* Its point is a spring, with a greatest force. */
+    TRAIT_ROLLS = 2 << ROW_COUNT,     /* ROW_Y is a motor. */
+    TRAIT_UNHURRIED = 4 << ROW_COUNT, /* Its spring may pull at any speed. */
+};
+
+/* What the vectorised solver reads of a joint, as four records of four floats. */
 typedef struct JointSettings {
-    float length, min, max, motor_speed, max_force, hertz, damping, break_force;
+    float anchors[2][2];
+    float axis[2], reference, reference_rest;
+    float lower, upper, motor_speed, max_force; /* `lower` is also a spring's length at rest. */
+    float hertz, damping, unused;
+    uint32_t traits;
 } JointSettings;
 
-/* A step reads only what comes before `def`. */
+/* For a joint between dynamic bodies, a step reads only what comes before `bodies`. */
 typedef struct Joint {
+    float forces[ROW_COUNT]; /* At the end of the last step. */
+    float force;             /* The size of the force between the two bodies. */
+    float break_force;
+    JointSettings settings;
     /* The solver's two bodies. The first is NO_BODY when `def.a` is joined to the world, and then
      * the second is `def.a`. For a gear, they are the second bodies of its two joints. */
     BodyId bodies[2];
-    float forces[ROW_COUNT]; /* At the end of the last step. */
-    float force;             /* The size of the force between the two bodies. */
     uint8_t kind;
     bool removed;
-    JointSettings settings;
     Vec2 anchors[2]; /* From each body's pivot, unturned; or from the world's origin. */
     Vec2 axis;       /* Of unit length, on the first body when that is unturned. */
     /* The relative angle that counts as zero; for a gear, the sum that it keeps constant. */

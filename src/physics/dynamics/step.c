@@ -23,20 +23,23 @@
 
 _Static_assert(THREAD_LIMIT <= WORKER_LIMIT, "each thread is a worker");
 
-/* Defined in kernels/. The last exists only on x86-64. */
-extern const Kernels kernels_baseline, kernels_avx2;
+/* Defined in kernels/. The last two exist only on x86-64. */
+extern const Kernels kernels_baseline, kernels_avx2, kernels_avx512;
 
 static Step scratch;
 
 static const Kernels *kernels_for(VectorPath path) {
 #ifdef __x86_64__
+    if (path == PATH_AVX512 && __builtin_cpu_supports("avx512dq")) return &kernels_avx512;
     if (path == PATH_AVX2 && __builtin_cpu_supports("avx2")) return &kernels_avx2;
 #endif
     return path == PATH_BASELINE ? &kernels_baseline : NULL;
 }
 
-static const Kernels *kernels_of(const World *world) {
-    uint32_t path = world->dynamics.path_choice ? world->dynamics.path_choice : PATH_COUNT;
+/* The fastest that the world may use, among the paths before `end`. */
+static const Kernels *kernels_of(const World *world, VectorPath end) {
+    uint32_t path = world->dynamics.path_choice;
+    if (!path || path > end) path = end;
     while (!kernels_for(--path)) continue;
     return kernels_for(path);
 }
@@ -163,7 +166,8 @@ void world_step(World *world, double dt) {
         int parts = (int)greater(ceil(dt / LONGEST_PART), review_motion(world));
         world_file_movers(world);
         step->world = world;
-        step->kernels = kernels_of(world);
+        step->kernels = kernels_of(world, PATH_COUNT);
+        step->narrow_kernels = kernels_of(world, PATH_AVX512);
         step->dt = dt / parts;
         step->rate = 1 / step->dt;
         step->parts_left = 0;

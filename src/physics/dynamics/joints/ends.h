@@ -34,11 +34,23 @@ static inline JointEnd joint_end(const World *world, const Joint *joint, int sid
     return end;
 }
 
+/* The pose that puts the anchor where it is, for an end that is not on an awake body. */
+static inline JointPose joint_wall_pose(const World *world, const Joint *joint, int side) {
+    JointEnd end = joint_end(world, joint, side);
+    Vec2 centre = vec2_sub(end.point, end.arm);
+    JointPose pose = {0};
+    joint_pose_set(&pose, f64x2_of(centre), f64x2_of(end.rotation), end.angle);
+    /* What does not move has no arm. */
+    if (end.sim == NO_SIM)
+        memcpy(pose.centroid, joint->settings.anchors[side], sizeof pose.centroid);
+    return pose;
+}
+
 /* Records a joint's force in the step, and returns whether that breaks it. */
 static inline bool joint_set_force(Joint *joint, double force) {
     joint->force = isfinite(force) ? (float)force : 0;
     if (!isfinite(force)) memset(joint->forces, 0, sizeof joint->forces);
-    return joint->force > joint->settings.break_force;
+    return joint->force > joint->break_force;
 }
 
 static inline void note_joint_on(SlotNotes *notes, float load) {

@@ -1,4 +1,4 @@
-/* The narrow phase for eight pairs of awake shapes at once. It follows sweep.c, in floats and
+/* The narrow phase for a vector of pairs of awake shapes at once. It follows sweep.c, in floats and
  * relative to the first shape's centre of mass. */
 #pragma once
 
@@ -98,7 +98,7 @@ SIMD_INLINE void pad_list(uint32_t *list, uint32_t count) {
 }
 
 SIMD_INLINE unsigned used_lanes(uint32_t first, uint32_t count) {
-    return count - first < SIMD_WIDTH ? (1U << (count - first)) - 1 : 0xff;
+    return count - first < SIMD_WIDTH ? (1U << (count - first)) - 1 : ~0U;
 }
 
 /* Two circles meet where a ray meets one circle. */

@@ -5,7 +5,7 @@
  * box that lands flat stays flat. */
 #pragma once
 
-#include "physics/dynamics/pipeline.h"
+#include "physics/dynamics/kernels/batches.h"
 
 /* A bounce looks this many substeps ahead. With just one, rounding could leave a contact that
  * closes at the very end of a substep to the springs, which would not bounce it. */
@@ -22,6 +22,7 @@ typedef struct Contacts {
     ArmBatch *arms;
     ImpactBatch *impact;
     bool turns;
+    bool is_rigid; /* Then `b` never moves, and is neither read nor written. */
 } Contacts;
 
 /* A number for each of a contact's two points. */
@@ -31,22 +32,32 @@ typedef struct Points {
 
 SIMD_INLINE Contacts contacts_at(const Constraints *constraints, uint32_t index, bool turns,
                                  bool is_steady) {
-    uint32_t first_lively = constraints->contact_graph.firsts[CONTACT_LIVELY];
-    return (Contacts){&constraints->contacts.items[index],
-                      turns ? &constraints->arms.items[index] : NULL,
-                      is_steady ? NULL : &constraints->impacts.items[index - first_lively], turns};
+    const uint32_t *firsts = constraints->contact_graph.firsts;
+    ImpactBatch *impacts = (ImpactBatch *)constraints->impacts.items;
+    return (Contacts){(ContactBatch *)constraints->contacts.items + index,
+                      turns ? (ArmBatch *)constraints->arms.items + index : NULL,
+                      is_steady ? NULL : impacts + (index - firsts[CONTACT_LIVELY]), turns,
+                      !is_steady && index >= firsts[CONTACT_RIGID]};
 }
 
-SIMD_INLINE BodyPair gather_pair(const Motion *motions, const uint32_t *a, const uint32_t *b) {
-    return (BodyPair){simd_gather((const float *)motions, a),
-                      simd_gather((const float *)motions, b)};
+SIMD_INLINE SimdRecords gather_motions(const Motion *motions, const uint32_t *slots) {
+    return simd_gather((const float *)motions, slots);
 }
 
 /* The fourth float of a Motion means nothing, and repeating the third saves a register. */
-SIMD_INLINE void scatter_pair(Motion *motions, const uint32_t *a, const uint32_t *b,
-                              BodyPair pair) {
-    simd_scatter((float *)motions, a, (SimdRecords){pair.a.x, pair.a.y, pair.a.z, pair.a.z});
-    simd_scatter((float *)motions, b, (SimdRecords){pair.b.x, pair.b.y, pair.b.z, pair.b.z});
+SIMD_INLINE void scatter_motions(Motion *motions, const uint32_t *slots, SimdRecords fields) {
+    simd_scatter((float *)motions, slots, (SimdRecords){fields.x, fields.y, fields.z, fields.z});
+}
+
+SIMD_INLINE BodyPair gather_pair(const Motion *motions, Contacts c) {
+    return (BodyPair){gather_motions(motions, c.batch->a),
+                      c.is_rigid ? (SimdRecords){.x = SIMD_ZERO}
+                                 : gather_motions(motions, c.batch->b)};
+}
+
+SIMD_INLINE void scatter_pair(Motion *motions, Contacts c, BodyPair pair) {
+    scatter_motions(motions, c.batch->a, pair.a);
+    if (!c.is_rigid) scatter_motions(motions, c.batch->b, pair.b);
 }
 
 /* How far, or how fast, the points move apart along the normal. */
@@ -61,7 +72,7 @@ SIMD_INLINE Points along_normal(Contacts c, const BodyPair *pair) {
 }
 
 SIMD_INLINE Points gaps_now(const Step *step, Contacts c) {
-    BodyPair moved = gather_pair(step->positions.items, c.batch->a, c.batch->b);
+    BodyPair moved = gather_pair(step->positions.items, c);
     Points change = along_normal(c, &moved);
     return (Points){simd_load(c.batch->gap) + change.first,
                     c.turns ? simd_load(c.arms->second_gap) + change.second : SIMD_ZERO};
@@ -157,12 +168,12 @@ SIMD_INLINE void set_impulses(Contacts c, BodyPair *v, Points old, Points now) {
 SIMD_INLINE void warm_start_contacts(const Step *step, Contacts c) {
     Points impulses = impulses_of(c);
     if (!simd_bits(simd_positive(sum_of(c, impulses)))) return;
-    BodyPair v = gather_pair(step->velocities.items, c.batch->a, c.batch->b);
+    BodyPair v = gather_pair(step->velocities.items, c);
     apply_torques(c, &v, impulses);
     if (c.turns && c.impact && c.impact->rolls)
         apply_rolling(c, &v, simd_load(c.impact->rolling_impulse));
     apply_linear(c, &v, sum_of(c, impulses), simd_load(c.batch->tangent_impulse));
-    scatter_pair(step->velocities.items, c.batch->a, c.batch->b, v);
+    scatter_pair(step->velocities.items, c, v);
 }
 
 /* What a pass needs of its region, in every lane. */
@@ -178,7 +189,7 @@ SIMD_INLINE SimdFloat bias_for(SimdFloat gap, const Pass *pass) {
 
 SIMD_INLINE void solve_contacts(const Step *step, Contacts c, const Pass *pass) {
     Points gaps = gaps_now(step, c), old = impulses_of(c);
-    BodyPair v = gather_pair(step->velocities.items, c.batch->a, c.batch->b);
+    BodyPair v = gather_pair(step->velocities.items, c);
     Points speeds = along_normal(c, &v);
     Points now = solve_points(c, old,
                               (Points){speeds.first + bias_for(gaps.first, pass),
@@ -194,20 +205,20 @@ SIMD_INLINE void solve_contacts(const Step *step, Contacts c, const Pass *pass) 
         simd_store(c.impact->total, simd_load(c.impact->total) + load * scale);
     }
     set_impulses(c, &v, old, (Points){now.first * scale, now.second * scale});
-    scatter_pair(step->velocities.items, c.batch->a, c.batch->b, v);
+    scatter_pair(step->velocities.items, c, v);
 }
 
 /* Adds `times` the change from `before` to `after` to the motions of a batch's bodies. */
 SIMD_INLINE void add_change(Motion *motions, Contacts c, const BodyPair *before,
                             const BodyPair *after, SimdFloat times) {
-    BodyPair v = gather_pair(motions, c.batch->a, c.batch->b);
+    BodyPair v = gather_pair(motions, c);
     v.a.x += (after->a.x - before->a.x) * times;
     v.a.y += (after->a.y - before->a.y) * times;
     v.a.z += (after->a.z - before->a.z) * times;
     v.b.x += (after->b.x - before->b.x) * times;
     v.b.y += (after->b.y - before->b.y) * times;
     v.b.z += (after->b.z - before->b.z) * times;
-    scatter_pair(motions, c.batch->a, c.batch->b, v);
+    scatter_pair(motions, c, v);
 }
 
 /* Solves again without the springs, which takes back the speed that they added. It leaves alone the
@@ -219,7 +230,7 @@ SIMD_INLINE void relax_contacts(const Step *step, Contacts c, const Pass *pass, 
     if (!simd_bits(is_loaded)) return;
     Motion *motions = is_late ? step->previous.items : step->velocities.items;
     Points gaps = gaps_now(step, c);
-    BodyPair before = gather_pair(motions, c.batch->a, c.batch->b), v = before;
+    BodyPair before = gather_pair(motions, c), v = before;
     Points speeds = along_normal(c, &v);
     Points now = solve_points(
         c, old,
@@ -228,7 +239,7 @@ SIMD_INLINE void relax_contacts(const Step *step, Contacts c, const Pass *pass, 
     now = (Points){simd_keep(is_loaded, now.first), simd_keep(is_loaded, now.second)};
     simd_store(c.impact->total, simd_load(c.impact->total) + (sum_of(c, now) - sum_of(c, old)));
     set_impulses(c, &v, old, now);
-    scatter_pair(motions, c.batch->a, c.batch->b, v);
+    scatter_pair(motions, c, v);
     if (is_late) add_change(step->velocities.items, c, &before, &v, simd_all(2));
 }
 
@@ -238,7 +249,7 @@ SIMD_INLINE void relax_contacts(const Step *step, Contacts c, const Pass *pass, 
 SIMD_INLINE bool bounce_contacts(const Step *step, Contacts c, float substep) {
     ImpactBatch *impact = c.impact;
     if (!impact->bounces) return false;
-    BodyPair before = gather_pair(step->previous.items, c.batch->a, c.batch->b);
+    BodyPair before = gather_pair(step->previous.items, c);
     Points speeds = along_normal(c, &before);
     SimdFloat lean = simd_load(impact->lean), ahead = simd_all(substep * FORESIGHT);
     SimdFloat threshold = simd_load(impact->threshold) +
@@ -265,7 +276,7 @@ SIMD_INLINE bool bounce_contacts(const Step *step, Contacts c, float substep) {
     apply_torques(c, &v, impulses);
     apply_linear(c, &v, load,
                  simd_within(-sliding_impulse(c, &v), load * simd_load(c.batch->friction)));
-    scatter_pair(step->previous.items, c.batch->a, c.batch->b, v);
+    scatter_pair(step->previous.items, c, v);
     add_change(step->velocities.items, c, &before, &v, simd_all(1));
     return true;
 }

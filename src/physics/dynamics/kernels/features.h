@@ -1,5 +1,6 @@
-/* The nearest features of eight pairs of convex shapes at once, by the separating axis theorem and
- * clipping. It follows collision/manifold.c, in floats and in the frame of the first shape. */
+/* The nearest features of a vector of pairs of convex shapes at once, by the separating axis
+ * theorem and clipping. It follows collision/manifold.c, in floats and in the frame of the first
+ * shape. */
 #pragma once
 
 #include "physics/dynamics/kernels/vectors.h"

@@ -54,11 +54,13 @@ SIMD_INLINE SimdVec rotation_by(SimdFloat angle) {
 
 SIMD_INLINE Joints load_joints(const Step *step, JointBatch *batch, const Pass *pass,
                                JointPass kind) {
-    BodyPair moved = gather_pair(step->positions.items, batch->a, batch->b);
+    BodyPair moved = {gather_motions(step->positions.items, batch->a),
+                      gather_motions(step->positions.items, batch->b)};
     Joints j = {.batch = batch,
                 .pass = pass,
                 .kind = kind,
-                .v = gather_pair(step->velocities.items, batch->a, batch->b),
+                .v = {gather_motions(step->velocities.items, batch->a),
+                      gather_motions(step->velocities.items, batch->b)},
                 .mass = simd_load(batch->inverse_mass_a) + simd_load(batch->inverse_mass_b),
                 .inertia_a = simd_load(batch->inverse_inertia_a),
                 .inertia_b = simd_load(batch->inverse_inertia_b),
@@ -128,7 +130,7 @@ SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, Si
         /* It has just been struck, or is pushing the body out from beyond it. */
         SimdFloat most =
             simd_max(impulse, simd_keep(simd_positive(impulse), freedom->mass * push * (1 / LEAK)));
-        j->batch->needs_relaxing |= simd_bits(simd_less(old * EXPLAINED_LOADS, most)) != 0;
+        j->batch->to_relax |= simd_less(old * EXPLAINED_LOADS, most);
     }
     if (j->kind == JOINTS_RELAX) impulse = simd_keep(simd_positive(old), impulse);
     set_row(j->batch, row, freedom, impulse * sign);
@@ -292,28 +294,58 @@ SIMD_INLINE void solve_distances(Joints *j) {
     apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
 }
 
+/* What a pass changes in a batch, besides the velocities. */
+typedef struct JointImpulses {
+    Lanes applied[4], impulses[ROW_COUNT];
+} JointImpulses;
+
+SIMD_INLINE void restore_lanes(Lanes *to, Lanes *from, int count, SimdMask kept) {
+    for (int i = 0; i < count; i++)
+        simd_store(to[i], simd_choose(kept, simd_load(to[i]), simd_load(from[i])));
+}
+
+SIMD_INLINE SimdRecords choose_motions(SimdMask mask, SimdRecords yes, SimdRecords no) {
+    return (SimdRecords){simd_choose(mask, yes.x, no.x), simd_choose(mask, yes.y, no.y),
+                         simd_choose(mask, yes.z, no.z), SIMD_ZERO};
+}
+
+SIMD_INLINE void pass_over_batch(const Step *step, JointBatch *batch, const Pass *pass,
+                                 JointPass kind) {
+    JointImpulses old;
+    memcpy(old.applied, batch->applied, sizeof old.applied);
+    memcpy(old.impulses, batch->impulses, sizeof old.impulses);
+    if (kind == JOINTS_SOLVE) batch->to_relax = (SimdMask){0};
+    Joints j = load_joints(step, batch, pass, kind);
+    BodyPair before = j.v;
+    if (batch->family == FAMILY_PIVOT) {
+        solve_pivots(&j);
+    } else if (batch->family == FAMILY_LINE) {
+        solve_lines(&j);
+    } else {
+        solve_distances(&j);
+    }
+    if (kind == JOINTS_RELAX) {
+        restore_lanes(batch->applied, old.applied, 4, batch->to_relax);
+        restore_lanes(batch->impulses, old.impulses, ROW_COUNT, batch->to_relax);
+        j.v = (BodyPair){choose_motions(batch->to_relax, j.v.a, before.a),
+                         choose_motions(batch->to_relax, j.v.b, before.b)};
+    }
+    scatter_motions(step->velocities.items, batch->a, j.v.a);
+    scatter_motions(step->velocities.items, batch->b, j.v.b);
+    if (kind == JOINTS_WARM_START) return;
+    SimdVec added = load_vec(batch->applied);
+    if (kind == JOINTS_RELAX) added = minus(added, load_vec(old.applied));
+    simd_store(batch->total[0], simd_load(batch->total[0]) + added.x);
+    simd_store(batch->total[1], simd_load(batch->total[1]) + added.y);
+}
+
 SIMD_INLINE void pass_over_joints(const Step *step, const Region *region, const Pass *pass,
                                   JointPass kind) {
     const Constraints *constraints = region->constraints;
-    for (uint32_t i = 0; i < constraints->joint_graph.batches.count; i++) {
-        JointBatch *batch = &constraints->joints.items[i];
-        if (kind == JOINTS_RELAX && !batch->needs_relaxing) continue;
-        batch->needs_relaxing = false;
-        SimdVec applied = load_vec(batch->applied);
-        Joints j = load_joints(step, batch, pass, kind);
-        if (batch->family == FAMILY_PIVOT) {
-            solve_pivots(&j);
-        } else if (batch->family == FAMILY_LINE) {
-            solve_lines(&j);
-        } else {
-            solve_distances(&j);
-        }
-        scatter_pair(step->velocities.items, batch->a, batch->b, j.v);
-        if (kind == JOINTS_WARM_START) continue;
-        SimdVec added = load_vec(batch->applied);
-        if (kind == JOINTS_RELAX) added = minus(added, applied);
-        simd_store(batch->total[0], simd_load(batch->total[0]) + added.x);
-        simd_store(batch->total[1], simd_load(batch->total[1]) + added.y);
+    JointBatch *batches = (JointBatch *)constraints->joints.items;
+    for (uint32_t i = 0; i < constraints->joint_graph.firsts[FAMILY_COUNT]; i++) {
+        if (kind != JOINTS_RELAX || simd_bits(batches[i].to_relax))
+            pass_over_batch(step, &batches[i], pass, kind);
     }
     if (constraints->linkages.count && kind != JOINTS_RELAX)
         linkages_solve(step, region, kind == JOINTS_WARM_START);

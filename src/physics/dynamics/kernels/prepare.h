@@ -11,6 +11,8 @@
 #define LEAST_DETERMINANT 1e-3F
 /* With no gravity, the slowest impact that bounces, in pixels a second. */
 #define SLOWEST_BOUNCE 0.01F
+/* How many contacts ahead the cache is asked for. */
+#define PREPARE_LOOKAHEAD WIDEST_VECTOR
 
 /* What the batch's three parts are made from. */
 typedef struct Ingredients {
@@ -85,17 +87,19 @@ SIMD_INLINE void prepare_impact(const Step *step, const Region *region, ImpactBa
 SIMD_INLINE void prepare_contacts(const Step *step, const Region *region, Contacts c,
                                   const BatchItems *items) {
     const ConstraintGraph *graph = &region->constraints->contact_graph;
-    for (int i = 0; items + 2 < graph->batches.items + graph->batches.count && i < SIMD_WIDTH;
-         i++) {
-        prefetch(&step->manifolds.items[items[2].items[i]]);
-        prefetch(&step->world->dynamics.contacts.items[items[2].items[i]]);
+    const uint32_t *ahead = items->items + PREPARE_LOOKAHEAD;
+    if (ahead < graph->items.items + (size_t)graph->firsts[CONTACT_CLASS_COUNT] * SIMD_WIDTH) {
+        for (int i = 0; i < SIMD_WIDTH; i++) {
+            prefetch(&step->manifolds.items[ahead[i]]);
+            prefetch(&step->world->dynamics.contacts.items[ahead[i]]);
+        }
     }
     Ingredients in;
     uint32_t contacts[SIMD_WIDTH];
     SimdMask index = simd_load_indices(items->items);
     simd_store_indices(in.at, index * (int)FLOATS_IN(ContactSim));
     simd_store_indices(contacts, index * (int)FLOATS_IN(Contact));
-    in.used = simd_less((SimdFloat){0, 1, 2, 3, 4, 5, 6, 7}, simd_all((float)items->count));
+    in.used = items->used;
     in.plane = simd_gather(step->manifolds.items->normal, in.at);
     in.levers = simd_gather(&step->manifolds.items->lever_a, in.at);
     in.a = simd_gather(&step->masses.items->inverse_mass, items->a);

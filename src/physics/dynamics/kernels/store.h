@@ -44,7 +44,7 @@ SIMD_INLINE void note_bodies(const Step *step, Contacts c, SimdMask flags, SimdF
 }
 
 SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts c,
-                                const BatchItems *items, bool is_rigid) {
+                                const BatchItems *items) {
     Points impulses = impulses_of(c), gaps = gaps_now(step, c);
     SimdFloat gap = c.turns ? simd_min(gaps.first, gaps.second) : gaps.first;
     SimdFloat per_substep = simd_all(1 / region->substep),
@@ -66,18 +66,18 @@ SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts
         note_bodies(step, c,
                     (is_pressed & SLOT_PRESSED) | (is_pushed & SLOT_PUSHED) |
                         (bears & supports & SLOT_SUPPORTED),
-                    is_rigid ? SIMD_ZERO : load, force * simd_max(-gap, SIMD_ZERO));
+                    c.is_rigid ? SIMD_ZERO : load, force * simd_max(-gap, SIMD_ZERO));
     }
 
-    SimdRecords forces = transpose((SimdRecords){
-        impulses.first * per_substep, impulses.second * per_substep, tangent * per_substep,
-        c.impact ? simd_load(c.impact->rolling_impulse) * per_substep : SIMD_ZERO});
-    Lanes rows[4], depths, end_gaps;
+    /* Adding zero turns -0 into 0, whether or not the solver has skipped this batch. */
+    SimdRows forces;
+    simd_store_rows(&forces,
+                    (SimdRecords){impulses.first * per_substep + 0,
+                                  impulses.second * per_substep + 0, tangent * per_substep + 0,
+                                  c.impact ? simd_load(c.impact->rolling_impulse) * per_substep + 0
+                                           : SIMD_ZERO});
+    Lanes depths, end_gaps;
     uint32_t added[SIMD_WIDTH];
-    simd_store(rows[0], forces.x);
-    simd_store(rows[1], forces.y);
-    simd_store(rows[2], forces.z);
-    simd_store(rows[3], forces.w);
     float explained = EXPLAINED_DEPTHS * region->substep * region->substep / STIFFNESS;
     simd_store(depths, simd_keep(bears, load * explained + UNEXPLAINED_DEPTH));
     simd_store(end_gaps, gap);
@@ -86,17 +86,17 @@ SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts
     Contact *contacts = step->world->dynamics.contacts.items;
     uint8_t *states = step->states.items;
     unsigned rare = 0;
-    for (unsigned lane = 0, count = items->count; lane < count; lane++) {
+    for (unsigned lane = 0, count = used_count(items); lane < count; lane++) {
         uint32_t index = items->items[lane];
         Contact *contact = &contacts[index];
-        memcpy((char *)contact + offsetof(Contact, normal_force), rows[lane % 4] + (lane & 4),
-               sizeof(F32x4));
+        f32x4_store((float *)((char *)contact + offsetof(Contact, normal_force)),
+                    simd_record(&forces, lane));
         contact->steady_depth = depths[lane];
         states[index] |= (uint8_t)added[lane];
         rare |= (unsigned)(contact->with_wall | !contact->touching) << lane;
     }
     if (c.impact) rare |= simd_bits(simd_positive(simd_abs(simd_load(c.impact->surface_speed))));
-    for (rare &= simd_bits(is_pressed); rare; rare &= rare - 1) {
+    for (rare &= simd_bits(is_pressed & items->used); rare; rare &= rare - 1) {
         unsigned lane = (unsigned)__builtin_ctz(rare);
         store_lane(step, c.batch, c.impact, lane, items->items[lane], end_gaps[lane]);
     }

@@ -15,7 +15,7 @@
 #pragma once
 
 #include "physics/dynamics/kernels/collide.h"
-#include "physics/dynamics/kernels/joints.h"
+#include "physics/dynamics/kernels/joint_batches.h"
 #include "physics/dynamics/kernels/prepare.h"
 #include "physics/dynamics/kernels/store.h"
 
@@ -32,33 +32,32 @@ SIMD_INLINE void prepare_all(const Step *step, const Region *region, bool turns)
     const ConstraintGraph *graph = &constraints->contact_graph;
     uint32_t i = 0;
     for (; i < graph->firsts[CONTACT_LIVELY]; i++) {
-        prepare_contacts(step, region, contacts_at(constraints, i, turns, true),
-                         &graph->batches.items[i]);
-    }
-    for (; i < graph->batches.count; i++) {
-        prepare_contacts(step, region, contacts_at(constraints, i, turns, false),
-                         &graph->batches.items[i]);
-    }
-}
-
-static void prepare(const Step *step, const Region *region) {
-    region->turns ? prepare_all(step, region, true) : prepare_all(step, region, false);
-}
-
-SIMD_INLINE void warm_start_all(const Step *step, const Constraints *constraints, bool turns) {
-    const ConstraintGraph *graph = &constraints->contact_graph;
-    uint32_t i = 0;
-    for (; i < graph->firsts[CONTACT_LIVELY]; i++)
+        BatchItems items = batch_items(region, graph, i);
+        prepare_contacts(step, region, contacts_at(constraints, i, turns, true), &items);
         warm_start_contacts(step, contacts_at(constraints, i, turns, true));
-    for (; i < graph->batches.count; i++)
+    }
+    for (; i < graph->firsts[CONTACT_CLASS_COUNT]; i++) {
+        BatchItems items = batch_items(region, graph, i);
+        prepare_contacts(step, region, contacts_at(constraints, i, turns, false), &items);
         warm_start_contacts(step, contacts_at(constraints, i, turns, false));
+    }
 }
 
-static void warm_start(const Step *step, const Region *region) {
+static bool begin(const Step *step, const Region *region) {
+    Constraints *all = region->constraints;
+    const uint32_t *firsts = all->contact_graph.firsts, count = firsts[CONTACT_CLASS_COUNT];
+    if (!reserve_batches(all, &all->contacts, count, sizeof(ContactBatch)) ||
+        !reserve_batches(all, &all->arms, region->turns ? count : 0, sizeof(ArmBatch)) ||
+        !reserve_batches(all, &all->impacts, count - firsts[CONTACT_LIVELY], sizeof(ImpactBatch)) ||
+        !reserve_batches(all, &all->joints, all->joint_graph.firsts[FAMILY_COUNT],
+                         sizeof(JointBatch))) {
+        return false;
+    }
     Pass pass = soft_pass(region);
+    prepare_joints(step, region);
     pass_over_joints(step, region, &pass, JOINTS_WARM_START);
-    region->turns ? warm_start_all(step, region->constraints, true)
-                  : warm_start_all(step, region->constraints, false);
+    region->turns ? prepare_all(step, region, true) : prepare_all(step, region, false);
+    return true;
 }
 
 SIMD_INLINE void bounce_all(const Step *step, const Region *region, bool turns) {
@@ -67,7 +66,8 @@ SIMD_INLINE void bounce_all(const Step *step, const Region *region, bool turns) 
     bool any = true;
     for (int pass = 0; any && pass < region->bounce_passes; pass++) {
         any = false;
-        for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->batches.count; i++)
+        for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->firsts[CONTACT_CLASS_COUNT];
+             i++)
             any |=
                 bounce_contacts(step, contacts_at(constraints, i, turns, false), region->substep);
     }
@@ -80,7 +80,7 @@ SIMD_INLINE void solve_all(const Step *step, const Region *region, bool turns) {
     uint32_t i = 0;
     for (; i < graph->firsts[CONTACT_LIVELY]; i++)
         solve_contacts(step, contacts_at(constraints, i, turns, true), &pass);
-    for (; i < graph->batches.count; i++) {
+    for (; i < graph->firsts[CONTACT_CLASS_COUNT]; i++) {
         if (i == graph->firsts[CONTACT_RIGID]) {
             pass.rate *= RIGID_CORRECTION * (1 - LEAK) / (STIFFNESS * LEAK);
             pass.scale = simd_all(1);
@@ -93,7 +93,7 @@ SIMD_INLINE void relax_all(const Step *step, const Region *region, bool turns, b
     const Constraints *constraints = region->constraints;
     const ConstraintGraph *graph = &constraints->contact_graph;
     Pass pass = soft_pass(region);
-    for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->batches.count; i++)
+    for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->firsts[CONTACT_CLASS_COUNT]; i++)
         relax_contacts(step, contacts_at(constraints, i, turns, false), &pass, is_late);
 }
 
@@ -103,7 +103,7 @@ SIMD_INLINE void move_slots(const Step *step, uint32_t first, uint32_t count, fl
     size_t i = 0, end = 4 * (size_t)count;
     for (; i + SIMD_WIDTH <= end; i += SIMD_WIDTH)
         simd_store(positions + i, simd_load(positions + i) + simd_load(velocities + i) * substep);
-    if (i < end)
+    for (; i < end; i += 4)
         f32x4_store(positions + i,
                     f32x4_load(positions + i) + f32x4_load(velocities + i) * substep);
 }
@@ -118,10 +118,11 @@ SIMD_INLINE void repeat_forces(const Step *step, uint32_t first, uint32_t count)
         simd_store(velocities + i, now + (now - simd_load(previous + i)));
         simd_store(previous + i, now);
     }
-    if (i == end) return;
-    F32x4 now = f32x4_load(velocities + i);
-    f32x4_store(velocities + i, now + (now - f32x4_load(previous + i)));
-    f32x4_store(previous + i, now);
+    for (; i < end; i += 4) {
+        F32x4 now = f32x4_load(velocities + i);
+        f32x4_store(velocities + i, now + (now - f32x4_load(previous + i)));
+        f32x4_store(previous + i, now);
+    }
 }
 
 /* The seams of an island are solved before its strips in each substep. The strips then move all the
@@ -150,18 +151,20 @@ SIMD_INLINE void finish_all(const Step *step, const Region *region, bool turns) 
     const ConstraintGraph *graph = &constraints->contact_graph;
     if (region->is_seam) relax_all(step, region, turns, false);
     uint32_t i = 0;
-    for (; i < graph->firsts[CONTACT_LIVELY]; i++)
-        store_contacts(step, region, contacts_at(constraints, i, turns, true),
-                       &graph->batches.items[i], false);
-    for (; i < graph->batches.count; i++) {
-        store_contacts(step, region, contacts_at(constraints, i, turns, false),
-                       &graph->batches.items[i], i >= graph->firsts[CONTACT_RIGID]);
+    for (; i < graph->firsts[CONTACT_LIVELY]; i++) {
+        BatchItems items = batch_items(region, graph, i);
+        store_contacts(step, region, contacts_at(constraints, i, turns, true), &items);
+    }
+    for (; i < graph->firsts[CONTACT_CLASS_COUNT]; i++) {
+        BatchItems items = batch_items(region, graph, i);
+        store_contacts(step, region, contacts_at(constraints, i, turns, false), &items);
     }
 }
 
-static void finish(const Step *step, const Region *region) {
+static void finish(const Step *step, Region *region) {
     region->turns ? finish_all(step, region, true) : finish_all(step, region, false);
+    store_joints(step, region);
 }
 
 #define KERNELS                                                                                    \
-    { collide_circles, collide_hulls, prepare, warm_start, substep, finish }
+    { SIMD_WIDTH, collide_circles, collide_hulls, begin, substep, finish }

@@ -1,4 +1,4 @@
-/* Eight two-dimensional vectors at once. */
+/* A two-dimensional vector in each lane. */
 #pragma once
 
 #include "physics/simd.h"
