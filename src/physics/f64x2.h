@@ -55,11 +55,6 @@ static inline F64x2 f64x2_blend(F64x2Mask mask, F64x2 yes, F64x2 no) {
     return (F64x2)((mask & (F64x2Mask)yes) | (~mask & (F64x2Mask)no));
 }
 
-/* Without a branch, for a choice that chance decides. */
-static inline F64x2 f64x2_choose(bool condition, F64x2 yes, F64x2 no) {
-    return f64x2_blend((F64x2Mask){-(int64_t)condition, -(int64_t)condition}, yes, no);
-}
-
 /* For a vector that has just been worked out. To store its halves and load them as one would stall.
  */
 static inline F64x2 f64x2_of(Vec2 vector) {
@@ -106,15 +101,6 @@ static inline F64x2 f64x2_max(F64x2 a, F64x2 b) {
     return (F64x2)wasm_f64x2_pmax((v128_t)b, (v128_t)a);
 #else
     return f64x2_blend((F64x2Mask)(a > b), a, b);
-#endif
-}
-
-/* Whether either half of `a` is at most that of `b`. */
-static inline bool f64x2_any_at_most(F64x2 a, F64x2 b) {
-#ifdef __SSE2__
-    return _mm_movemask_pd(_mm_cmple_pd(a, b));
-#else
-    return f32x4_bits((I32x4)(a <= b));
 #endif
 }
 

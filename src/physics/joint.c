@@ -285,6 +285,7 @@ void joint_set(World *world, JointId id, const JointDef *def) {
     joint->def = *def;
     if (old.collide == def->collide && !numbers_differ(&old, def)) return;
     place_joint(world, joint, old.ratio != def->ratio);
+    world->dynamics.awake_joints_are_listed &= old.collide == def->collide;
     disturb(world, id, old.collide != def->collide);
 }
 
@@ -328,10 +329,29 @@ bool joint_is_driving(const World *world, JointId id) {
     return fabs(def->motor_speed) > SLOWEST_MOTOR && fabsf(force) < 0.999 * def->max_force;
 }
 
+static void note_mates(World *world, const Joint *joint) {
+    if (joint->def.collide || joint->bodies[0] == NO_BODY) return;
+    const Body *a = body_at(world, joint->bodies[0]), *b = body_at(world, joint->bodies[1]);
+    if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return;
+    uint32_t *mates = world->dynamics.mates.items, first = a->list_index, second = b->list_index;
+    if (mates[second] == NO_INDEX) {
+        mates[second] = first;
+    } else if (mates[first] == NO_INDEX) {
+        mates[first] = second;
+    } else {
+        mates[second] = MANY_MATES;
+    }
+}
+
 bool joints_list_awake(World *world) {
     Dynamics *dynamics = &world->dynamics;
     if (dynamics->awake_joints_are_listed) return true;
-    if (!array_reserve(&world->pool, &dynamics->awake_joints, dynamics->joint_count)) return false;
+    uint32_t mate_count = dynamics->joint_count ? world->awake.count : 0;
+    if (!array_reserve(&world->pool, &dynamics->awake_joints, dynamics->joint_count) ||
+        !array_reserve(&world->pool, &dynamics->mates, mate_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < mate_count; i++) dynamics->mates.items[i] = NO_INDEX;
     dynamics->awake_joints.count = 0;
     for (JointId id = 0; id < dynamics->joints.count; id++) {
         BodyId bodies[4];
@@ -343,6 +363,7 @@ bool joints_list_awake(World *world) {
         }
         if (!is_awake) continue;
         const Joint *joint = joint_at(world, id);
+        note_mates(world, joint);
         AwakeJoint awake = {id, joint->kind, {NO_INDEX, NO_INDEX}};
         if (joint->kind != JOINT_GEAR && joint->bodies[0] != NO_BODY) {
             const Body *a = body_at(world, joint->bodies[0]), *b = body_at(world, joint->bodies[1]);

@@ -177,8 +177,16 @@ SIMD_INLINE SimdFloat simd_inverse(SimdFloat value) {
 #define AT_INDEX(lane) (records + index[lane])
 #define AT_POINTER(lane) (from[lane] + at)
 
+/* Has the compiler read the indices afresh. It would otherwise keep them from an earlier gather, in
+ * more registers than there are. */
+SIMD_INLINE const uint32_t *unremembered(const uint32_t *index) {
+    __asm__ volatile("" : "+r"(index));
+    return index;
+}
+
 /* Reads the records that start at `records + index[lane]`. */
 SIMD_INLINE SimdRecords simd_gather(const float *records, const uint32_t *index) {
+    index = unremembered(index);
     return LOAD_RECORDS(AT_INDEX);
 }
 
@@ -189,6 +197,7 @@ SIMD_INLINE SimdRecords simd_gather_from(const float *const *from, size_t at) {
 
 SIMD_INLINE void simd_scatter(float *records, const uint32_t *index, SimdRecords fields) {
     SimdRecords rows = transpose(fields);
+    index = unremembered(index);
     STORE_ROW(AT_INDEX, 0, rows.x);
     STORE_ROW(AT_INDEX, 1, rows.y);
     STORE_ROW(AT_INDEX, 2, rows.z);

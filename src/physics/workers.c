@@ -96,10 +96,13 @@ void workers_set_count(int count) {
     crew.count = 0;
 }
 
-void workers_run(WorkerTask *task, void *context, uint32_t count, bool shared) {
-    shared = shared && count > 1;
+int workers_count(bool shared) {
     if (shared && !crew.count) start_threads();
-    if (!shared || crew.count == 1) {
+    return shared ? crew.count : 1;
+}
+
+void workers_run(WorkerTask *task, void *context, uint32_t count, bool shared) {
+    if (workers_count(shared && count > 1) == 1) {
         for (uint32_t i = 0; i < count; i++) task(context, i, 0);
         return;
     }

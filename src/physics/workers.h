@@ -19,3 +19,6 @@ void workers_set_count(int count);
  * caller runs them all. Each thread begins with the same range of indices in every call, so data
  * that the tasks keep tends to stay in that core's cache. */
 void workers_run(WorkerTask *task, void *context, uint32_t count, bool shared);
+
+/* How many threads `workers_run` uses. Each begins with an equal run of the tasks. */
+int workers_count(bool shared);

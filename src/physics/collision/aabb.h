@@ -34,6 +34,25 @@ static inline double greater(double a, double b) {
 #endif
 }
 
+/* The same for floats. */
+static inline float smaller(float a, float b) {
+#if defined(__SSE2__) && !defined(__AVX__)
+    __asm__("minss %1, %0" : "+x"(a) : "x"(b));
+    return a;
+#else
+    return a < b ? a : b;
+#endif
+}
+
+static inline float larger(float a, float b) {
+#if defined(__SSE2__) && !defined(__AVX__)
+    __asm__("maxss %1, %0" : "+x"(a) : "x"(b));
+    return a;
+#else
+    return a > b ? a : b;
+#endif
+}
+
 static inline double clamp(double value, double least, double most) {
     return lesser(greater(value, least), most);
 }

@@ -76,6 +76,10 @@ static void pass_edge(EdgeCursor *cursor) {
 
 /* Merges the edges of both (de Berg et al., Computational Geometry, 13.3). */
 void difference_trace(Difference *difference, const Convex *mover, const Convex *obstacle) {
+    if (!mover->hull && !vec2_differ(mover->core.min, mover->core.max)) {
+        difference->count = convex_edges(obstacle, mover->core.min, difference->edges);
+        return;
+    }
     EdgeCursor a, b;
     start_cursor(&a, mover, mover->core.min, -1);
     start_cursor(&b, obstacle, mover->core.min, 1);

@@ -96,17 +96,18 @@ bool grid_build(Grid *grid, Pool *pool) {
     uint32_t *starts = grid->starts.items;
     memset(starts, 0, (cells + 2) * sizeof *starts);
     GridEntry *entries = grid->entries.items;
+    uint32_t *ranks = grid->cells.items; /* Of each entry within its cell. */
     F64x2 origin = f64x2_load(&grid->corners.min);
     for (uint32_t i = 0; i < count; i++) {
         const GridLevel *level = &grid->levels[level_of[entries[i].cell]];
         F64x2 place = (f64x2_load(&entries[i].corner) - origin) * level->inverse;
         uint64_t cell = (uint64_t)(int64_t)place[1] * level->stride + (uint64_t)(int64_t)place[0];
         entries[i].cell = level->first_cell + (uint32_t)(cell & level->mask);
-        starts[entries[i].cell + 2]++;
+        ranks[i] = starts[entries[i].cell + 1]++;
     }
     for (uint32_t i = 0, sum = 0; i < cells + 2; i++) starts[i] = sum += starts[i];
     uint32_t *sources = grid->sources.items;
-    for (uint32_t i = 0; i < count; i++) sources[starts[entries[i].cell + 1]++] = i;
+    for (uint32_t i = 0; i < count; i++) sources[starts[entries[i].cell] + ranks[i]] = i;
     copy_sorted(grid);
     memset(grid->ids.items + count, 0, (BLOCK + 1) * sizeof(uint32_t));
     for (int i = 0; i < 4; i++) memset(grid->sides[i].items + count, 0, BLOCK * sizeof(float));

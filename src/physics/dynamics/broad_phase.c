@@ -16,6 +16,8 @@
  * the cost of a heap on one spot in proportion to its size. */
 #define CROWDED_COST (GRID_BUDGET / 8)
 
+#define LOOKAHEAD 16
+
 /* The fewest boxes of the grid in one task. */
 #define GRID_CHUNK 512
 
@@ -54,28 +56,31 @@ static inline uint32_t find_doubted(const Step *step, ShapeId a, ShapeId b) {
     return partners->contacts[__builtin_ctz(bits | 0x80)] | -(uint32_t)!bits;
 }
 
+static bool reserve_doubts(Step *step) {
+    const World *world = step->world;
+    uint32_t contact_count = world->dynamics.contacts.count;
+    Pool *pool = &step->pool;
+    return array_reserve(&step->world->pool, &step->world->dynamics.contacts, 1) &&
+           array_reserve(pool, &step->active, contact_count + 1) &&
+           array_reserve(pool, &step->members, contact_count + 1) &&
+           array_reserve(pool, &step->states, contact_count + 1) &&
+           array_reserve(pool, &step->partners, world->shapes.count) &&
+           array_reserve(pool, &step->partner_counts, world->shapes.count);
+}
+
 /* Lists the doubted contacts in `Step.active`, and files each under its first shape. */
-static bool doubt_contacts(Step *step) {
+static bool doubt_contacts(Step *step, Pool *pool) {
     const World *world = step->world;
     uint32_t contact_count = world->dynamics.contacts.count, count = 0, spilled = 0;
-    Pool *pool = &step->pool;
-    if (!array_reserve(&step->world->pool, &step->world->dynamics.contacts, 1) ||
-        !array_reserve(pool, &step->active, contact_count + 1) ||
-        !array_reserve(pool, &step->members, contact_count + 1) ||
-        !array_reserve(pool, &step->states, contact_count + 1) ||
-        !array_reserve(pool, &step->partners, world->shapes.count) ||
-        !array_reserve(pool, &step->partner_counts, world->shapes.count)) {
-        return false;
-    }
     const Contact *contacts = world->dynamics.contacts.items;
     const ShapeTag *tags = step->tags.items;
     uint32_t *doubted = step->active.items;
     uint8_t *states = step->states.items;
     for (uint32_t i = 0; i < contact_count; i++) {
         const Contact *contact = &contacts[i];
-        unsigned state =
-            tags[contact->a].moved |
-            (contact->with_wall ? shape_at(world, contact->b)->changed : tags[contact->b].moved);
+        unsigned state = TAG_MOVED & (tags[contact->a].flags |
+                                      (contact->with_wall ? shape_at(world, contact->b)->changed
+                                                          : tags[contact->b].flags));
         states[i] = (uint8_t)state;
         doubted[count] = i;
         count += state;
@@ -84,6 +89,7 @@ static bool doubt_contacts(Step *step) {
     uint8_t *counts = memset(step->partner_counts.items, 0, world->shapes.count);
     Partners *partners = step->partners.items;
     for (uint32_t i = 0; i < count; i++) {
+        if (i + LOOKAHEAD < count) prefetch(&partners[contacts[doubted[i + LOOKAHEAD]].a]);
         ShapeId a = contacts[doubted[i]].a;
         if (counts[a] == PARTNER_LIMIT) {
             step->members.items[spilled++] = doubted[i];
@@ -170,6 +176,19 @@ static void confirm_wall(const PairFinder *finder, ShapeId id, ShapeId wall) {
                      confirm_any(finder->step, id, wall, true));
 }
 
+/* As `may_collide` for two awake shapes, but seldom needing more than their tags. */
+static inline bool awake_may_collide(const Step *step, ShapeId a, ShapeId b) {
+    ShapeTag first = step->tags.items[a], second = step->tags.items[b];
+    uint64_t of_a = step->ignored.items[a] & -(uint64_t)((first.flags & TAG_IGNORES) != 0);
+    uint64_t of_b = step->ignored.items[b] & -(uint64_t)((second.flags & TAG_IGNORES) != 0);
+    bool is_barred = (of_a >> second.layer | of_b >> first.layer) & 1;
+    if (!(first.flags & second.flags & TAG_JOINTED)) return !is_barred;
+    const uint32_t *mates = step->world->dynamics.mates.items;
+    uint32_t mate_a = mates[first.sim], mate_b = mates[second.sim];
+    if ((mate_a == MANY_MATES) | (mate_b == MANY_MATES)) return may_collide(step->world, a, b);
+    return !(is_barred | (mate_a == second.sim) | (mate_b == first.sim));
+}
+
 static bool are_crowded(const Step *step, ShapeId a, ShapeId b) {
     const Proxy *first = &step->proxies.items[a], *second = &step->proxies.items[b];
     double apart = vec2_extent(vec2_sub(proxy_centre(first), proxy_centre(second)));
@@ -179,15 +198,15 @@ static bool are_crowded(const Step *step, ShapeId a, ShapeId b) {
 /* Keeps the pairs that may collide, for as long as the search's budget lasts. */
 static uint32_t admit_pairs(const PairFinder *finder, GridSearch *search, GridPair *pairs,
                             uint32_t count) {
-    const ShapeTag *tags = finder->step->tags.items;
     bool on_budget = search->budget != INT_MAX;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count && search->budget > 0; i++) {
         ShapeId a = pairs[i].a, b = pairs[i].b;
-        if ((tags[a].flags | tags[b].flags) & TAG_FILTERS && !may_collide(finder->world, a, b))
-            continue;
-        pairs[kept++] = pairs[i];
-        if (on_budget) search->budget -= are_crowded(finder->step, a, b) ? CROWDED_COST : 1;
+        bool collides = awake_may_collide(finder->step, a, b);
+        pairs[kept] = pairs[i];
+        kept += collides;
+        if (on_budget && collides)
+            search->budget -= are_crowded(finder->step, a, b) ? CROWDED_COST : 1;
     }
     return kept;
 }
@@ -205,10 +224,10 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
                                               ((uint64_t)second.class << 32 | b));
         pairs[kept] = (GridPair){a ^ swap, b ^ swap};
         prefetch(&step->partners.items[a ^ swap]);
-        kept += (first.moved | second.moved) & (first.sim != second.sim);
+        kept += (first.flags | second.flags) & TAG_MOVED & (first.sim != second.sim);
         flags |= first.flags | second.flags;
     }
-    if (flags & TAG_FILTERS || search->budget != INT_MAX)
+    if (flags & (TAG_IGNORES | TAG_JOINTED) || search->budget != INT_MAX)
         kept = admit_pairs(finder, search, pairs, kept);
     if (!array_reserve(&found->pool, &found->contacts, found->contacts.count + kept)) return;
     Contact *to = found->contacts.items + found->contacts.count;
@@ -222,8 +241,10 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
     static const Contact fresh = {0};
     const Contact *contacts = step->world->dynamics.contacts.items;
     uint8_t *states = step->states.items, unused;
+    uint32_t indices[GRID_PAIR_LIMIT];
+    for (uint32_t i = 0; i < kept; i++) indices[i] = find_doubted(step, pairs[i].a, pairs[i].b);
     for (uint32_t i = 0; i < kept; i++) {
-        uint32_t index = find_doubted(step, pairs[i].a, pairs[i].b);
+        uint32_t index = indices[i];
         bool is_new = index == NO_INDEX;
         index &= is_new - 1U;
         uint8_t *state[] = {states + index, &unused};
@@ -235,27 +256,10 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
     }
 }
 
-static uint32_t grid_task_count(const Step *step) {
-    uint32_t count = chunk_count(step->grid.entries.count, GRID_CHUNK);
-    return count < PAIR_TASK_LIMIT ? count : PAIR_TASK_LIMIT;
-}
-
-static void search_grid(void *context, uint32_t task, int worker) {
-    (void)worker;
-    Step *step = context;
-    uint64_t count = step->grid.entries.count, tasks = grid_task_count(step);
-    PairFinder finder = {.search.found = found_awake_pairs,
-                         .step = step,
-                         .world = step->world,
-                         .found = &step->found[task]};
-    grid_find_pairs(&step->grid, (uint32_t)(count * task / tasks),
-                    (uint32_t)(count * (task + 1) / tasks), &finder.search);
-}
-
 static void found_at_wall(GridSearch *search, GridPair *pairs, uint32_t count) {
     const PairFinder *finder = (PairFinder *)search;
     for (uint32_t i = 0; i < count; i++) {
-        if (finder->all_partners || finder->step->tags.items[pairs[i].b].moved)
+        if (finder->all_partners || finder->step->tags.items[pairs[i].b].flags & TAG_MOVED)
             confirm_wall(finder, pairs[i].b, finder->shape);
     }
 }
@@ -294,34 +298,59 @@ static uint32_t count_walls(const Hash *hash) {
     return count;
 }
 
-/* Pairs the awake shapes that have moved with the walls that have not. Whichever are fewer do the
- * searching. */
-static void find_still_walls(PairFinder *finder) {
-    const Step *step = finder->step;
-    const World *world = finder->world;
-    for (ShapeId id = 0; world->def.bounded && id < BOUND_COUNT; id++)
-        visit_wall_to_search_from(&finder->probe, id);
-    finder->probe = (Probe){.limit = 1, .kinds = KIND_STATIC | KIND_KINEMATIC};
-    if (count_walls(&world->hash) < step->moved_count) {
-        finder->probe.box = grid_bounds(&step->grid);
-        finder->probe.visit = visit_wall_to_search_from;
-        hash_search(&world->hash, &finder->probe);
-        return;
-    }
-    finder->probe.visit = visit_wall_near_shape;
-    for (uint32_t i = 0; i < step->grid.entries.count; i++) {
-        finder->shape = step->grid.entries.items[i].id;
-        if (!step->tags.items[finder->shape].moved) continue;
-        finder->probe.box = shape_at(world, finder->shape)->fat;
-        hash_search(&world->hash, &finder->probe);
-    }
-}
-
 static bool is_wall(const World *world, ShapeId id) {
     const Shape *shape = shape_at(world, id);
     if (shape->removed || shape->sensor) return false;
     if (id < BOUND_COUNT) return world->def.bounded;
     return body_at(world, shape->body)->def.type != BODY_DYNAMIC;
+}
+
+/* The searches that walls make: for every shape if the wall has changed, and otherwise for those
+ * that have moved. */
+static void search_from_walls(PairFinder *finder) {
+    const Step *step = finder->step;
+    const World *world = finder->world;
+    for (ShapeId id = 0; step->moved_count && world->def.bounded && id < BOUND_COUNT; id++)
+        visit_wall_to_search_from(&finder->probe, id);
+    if (step->walls_search) {
+        finder->probe.box = grid_bounds(&step->grid);
+        finder->probe.visit = visit_wall_to_search_from;
+        hash_search(&world->hash, &finder->probe);
+    }
+    for (uint32_t i = 0; i < world->dynamics.changed.count; i++) {
+        ShapeId id = world->dynamics.changed.items[i];
+        if (is_wall(world, id)) search_from_wall(finder, id);
+    }
+}
+
+static uint32_t grid_task_count(const Step *step) {
+    uint32_t count = step->moved_count ? chunk_count(step->grid.entries.count, GRID_CHUNK) : 0;
+    return count < PAIR_TASK_LIMIT ? count : PAIR_TASK_LIMIT;
+}
+
+/* The first task is that of the walls, and each of the others has a run of the grid's boxes. */
+static void find_pairs(void *context, uint32_t task, int worker) {
+    (void)worker;
+    Step *step = context;
+    PairFinder finder = {.search.found = found_awake_pairs,
+                         .probe = {.limit = 1, .kinds = KIND_STATIC | KIND_KINEMATIC},
+                         .step = step,
+                         .world = step->world,
+                         .found = &step->found[task]};
+    if (task == 0) {
+        search_from_walls(&finder);
+        return;
+    }
+    uint64_t count = step->grid.entries.count, tasks = grid_task_count(step);
+    uint32_t from = (uint32_t)(count * (task - 1) / tasks), to = (uint32_t)(count * task / tasks);
+    grid_find_pairs(&step->grid, from, to, &finder.search);
+    finder.probe.visit = visit_wall_near_shape;
+    for (uint32_t i = from; i < to && !step->walls_search; i++) {
+        finder.shape = step->grid.ids.items[i];
+        if (!(step->tags.items[finder.shape].flags & TAG_MOVED)) continue;
+        finder.probe.box = shape_at(step->world, finder.shape)->fat;
+        hash_search(&step->world->hash, &finder.probe);
+    }
 }
 
 bool broad_phase_build_grid(Step *step) {
@@ -342,6 +371,14 @@ bool broad_phase_build_grid(Step *step) {
     return step->has_grid = grid_build(&step->grid, &step->pool);
 }
 
+/* Two tasks that need nothing from each other. */
+static void get_ready(void *context, uint32_t task, int worker) {
+    (void)worker;
+    Step *step = context;
+    Pool *pool = &step->found[task].pool;
+    pool->starved = task ? !doubt_contacts(step, pool) : !broad_phase_build_grid(step);
+}
+
 bool broad_phase_update(Step *step) {
     World *world = step->world;
     IndexList *changed = &world->dynamics.changed;
@@ -350,23 +387,17 @@ bool broad_phase_update(Step *step) {
     /* A shape that has just stopped being awake still has contacts that will look at its tag. */
     for (uint32_t i = 0; i < (renews_all ? world->shapes.count : changed->count); i++) {
         ShapeTag *tag = &step->tags.items[renews_all ? i : changed->items[i]];
-        tag->moved = true;
-        tag->flags |= TAG_CHANGED;
+        tag->flags |= TAG_MOVED | TAG_CHANGED;
     }
     for (int i = 0; i <= PAIR_TASK_LIMIT; i++) {
         step->found[i].pool.starved = false;
         step->found[i].contacts.count = 0;
     }
-    PairFinder finder = {.step = step, .world = world, .found = &step->found[PAIR_TASK_LIMIT]};
-    if (!broad_phase_build_grid(step) || !doubt_contacts(step)) return false;
-    if (step->moved_count) {
-        workers_run(search_grid, step, grid_task_count(step), step->is_shared);
-        find_still_walls(&finder);
-    }
-    for (uint32_t i = 0; i < changed->count; i++) {
-        ShapeId id = changed->items[i];
-        if (is_wall(world, id)) search_from_wall(&finder, id);
-    }
+    if (!reserve_doubts(step)) return false;
+    workers_run(get_ready, step, 2, step->is_shared);
+    if (step->found[0].pool.starved || step->found[1].pool.starved) return false;
+    step->walls_search = count_walls(&world->hash) < step->moved_count;
+    workers_run(find_pairs, step, grid_task_count(step) + 1, step->is_shared);
     while (changed->count) shape_at(world, changed->items[--changed->count])->changed = false;
     world->dynamics.renews_all = false;
     return replace_doubted(step);

@@ -184,11 +184,13 @@ static void finalize_chunk(void *context, uint32_t chunk, int worker) {
     uint32_t all = 0, end = chunk_end(chunk, world->awake.count, BODY_CHUNK);
     for (uint32_t first = chunk * BODY_CHUNK; first < end; first += RUN) {
         uint32_t count = end - first < RUN ? end - first : RUN, front = 0, back = count;
-        uint32_t sorted[RUN] = {0};
+        uint32_t sorted[RUN];
         for (uint32_t i = first; i < first + count; i++) {
             uint32_t slot = step->slots_of.items[i], has_slot = slot != NO_INDEX;
             uint32_t is_pressed =
                 step->notes.items[slot & -has_slot].flags & has_slot & SLOT_PRESSED;
+            prefetch(&step->velocities.items[slot & -is_pressed]);
+            prefetch(&step->positions.items[slot & -is_pressed]);
             sorted[front] = sorted[back - 1] = i;
             front += !is_pressed;
             back -= is_pressed;

@@ -12,6 +12,7 @@
  */
 #include "physics/dynamics/pipeline.h"
 #include "physics/joint.h"
+#include "physics/prefetch.h"
 
 /* Pixels by which an island's greatest load may compress or stretch a constraint. */
 #define SAG 0.03F
@@ -25,9 +26,12 @@
 #define SWINGING_WEIGHTS 3
 #define REGION_BODIES 512
 #define STRIP_BODIES 768
+#define SIM_LOOKAHEAD 16
 #define BIN_COUNT 1024
 /* An island that is this many times as wide as it is high is cut into upright strips. */
 #define WIDE_ISLAND 4
+/* Contacts are linked from this many places in their list by turns. */
+#define LINKING_RUNS 4
 #define BOUNCE_PASSES 8
 /* An island is top-heavy if it has at most this many bodies, and a mass ratio of at least this. */
 #define TOP_HEAVY_BODIES 32
@@ -102,31 +106,61 @@ static void link_joints(Step *step) {
     }
 }
 
+/* Makes active the idle contacts that could pass on a blow from some other constraint. The rest
+ * need no solving. */
+static void link_idle(Step *step) {
+    uint32_t *roots = step->roots.items, *slots_of = step->slots_of.items;
+    uint32_t *active = step->active.items, count = step->active.count;
+    const uint32_t *idle = step->idle.items, idle_count = step->idle.count;
+    const Link *links = step->links.items;
+    for (uint32_t i = 0; i < idle_count; i++) unite(roots, links[idle[i]].a, links[idle[i]].b);
+    for (uint32_t i = 0; i < idle_count; i++) {
+        Link link = links[idle[i]];
+        uint32_t root = roots[link.a] = find_root(roots, roots[link.a]);
+        slots_of[root] &= (slots_of[link.a] & slots_of[link.b]) | IS_LINKED;
+    }
+    for (uint32_t i = 0; i < idle_count; i++) {
+        active[count] = idle[i];
+        count += slots_of[roots[links[idle[i]].a]] != NO_INDEX;
+    }
+    for (uint32_t i = step->active.count; i < count; i++) {
+        Link link = links[active[i]];
+        slots_of[link.a] &= IS_LINKED;
+        slots_of[link.b] &= IS_LINKED;
+        step->regions_of.items[link.a]++;
+    }
+    step->active.count = count;
+}
+
+static inline void link_contact(Step *step, Link link, uint32_t awake_count) {
+    step->slots_of.items[link.a] = IS_LINKED;
+    step->regions_of.items[link.a]++;
+    if (link.b < awake_count) {
+        step->slots_of.items[link.b] = IS_LINKED;
+        unite(step->roots.items, link.a, link.b);
+    } else if (link.b != NO_SIM && step->sims.items[link.b].turn != 0) {
+        step->sims.items[link.a].meets_turning_wall = true;
+    }
+}
+
 /* Leaves in `slots_of` whether each body has a constraint, and in `regions_of` the number of
  * contacts of which it is the `a`. */
 static void link_bodies(Step *step) {
     uint32_t count = step->world->awake.count;
-    uint32_t *roots = step->roots.items, *slots_of = step->slots_of.items;
-    uint32_t *contact_counts = memset(step->regions_of.items, 0, count * sizeof(uint32_t));
-    for (uint32_t i = 0; i < count; i++) {
-        roots[i] = i;
-        slots_of[i] = NO_INDEX;
-    }
+    uint32_t *roots = step->roots.items;
+    memset(step->regions_of.items, 0, count * sizeof(uint32_t));
+    memset(step->slots_of.items, 0xff, count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++) roots[i] = i;
     const Link *links = step->links.items;
-    for (const uint32_t *active = step->active.items, *end = active + step->active.count;
-         active < end; active++) {
-        Link link = links[*active];
-        slots_of[link.a] = IS_LINKED;
-        contact_counts[link.a]++;
-        if (link.b >= count) {
-            if (link.b != NO_SIM && step->sims.items[link.b].turn != 0)
-                step->sims.items[link.a].meets_turning_wall = true;
-            continue;
-        }
-        slots_of[link.b] = IS_LINKED;
-        unite(roots, link.a, link.b);
+    const uint32_t *active = step->active.items;
+    /* Each contact would wait for the one before it, which is its neighbour. */
+    uint32_t active_count = step->active.count, run = chunk_count(active_count, LINKING_RUNS);
+    for (uint32_t first = 0; first < run; first++) {
+        for (uint32_t i = first; i < active_count; i += run)
+            link_contact(step, links[active[i]], count);
     }
     link_joints(step);
+    link_idle(step);
 }
 
 /* Lists the bodies that have constraints in `tasks`, and leaves their islands in `roots`. */
@@ -141,6 +175,7 @@ static void gather_islands(Step *step) {
     for (uint32_t k = 0; k < count; k++) {
         uint32_t i = linked[k];
         const BodySim *sim = &step->sims.items[i];
+        if (k + SIM_LOOKAHEAD < count) prefetch(&step->sims.items[linked[k + SIM_LOOKAHEAD]]);
         /* A body is only ever joined to an earlier one, which by now holds its island. */
         bool is_first = roots[i] == i;
         step->islands.items[step->islands.count] = (Island){.heaviest = INFINITY};
@@ -363,7 +398,6 @@ static uint32_t sort_members(Step *step) {
 bool islands_build(Step *step) {
     World *world = step->world;
     Pool *pool = &step->pool;
-    if (!joints_list_awake(world)) return false;
     uint32_t count = world->awake.count + 1, joint_count = world->dynamics.awake_joints.count;
     if (!array_reserve(pool, &step->roots, count) || !array_reserve(pool, &step->slots_of, count) ||
         !array_reserve(pool, &step->regions_of, count) ||
@@ -371,7 +405,8 @@ bool islands_build(Step *step) {
         !array_reserve(pool, &step->sims_of, count) ||
         !array_reserve(pool, &step->positions, count) ||
         !array_reserve(pool, &step->joint_links, joint_count) ||
-        !array_reserve(pool, &step->members, 2 * (size_t)step->active.count + joint_count)) {
+        !array_reserve(pool, &step->members,
+                       2 * ((size_t)step->active.count + step->idle.count) + joint_count)) {
         return false;
     }
     link_bodies(step);

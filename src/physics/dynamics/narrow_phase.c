@@ -3,7 +3,11 @@
 #include "physics/dynamics/pipeline.h"
 #include "physics/prefetch.h"
 
-#define WALL_CHUNK 32
+#define WALL_CHUNK 16
+/* The bytes of a shape's geometry that are worth fetching before they are known to be there. */
+#define USUAL_GEOMETRY (sizeof(Geometry) + 5 * sizeof(FloatEdge) + 4 * sizeof(Edge))
+/* A world with no more awake bodies than this stays in the cache anyway. */
+#define CACHED_BODIES 256
 
 /* There is a bucket for each pair of classes, and one for the contacts of the scalar code. */
 #define BUCKET_OF(a, b) ((b) * ((b) + 1) / 2 + (a))
@@ -83,10 +87,37 @@ static void note_near_wall(Step *step, uint32_t index) {
         step->sims.items[step->links.items[index].a].near_wall = true;
 }
 
+/* Asks the cache for what the shapes of a chunk will need. Each round follows the last one's
+ * pointers. */
+static void foresee_walls(const Step *step, const ShapeId *first, const ShapeId *end) {
+    const World *world = step->world;
+    const Contact *contacts = world->dynamics.contacts.items;
+    const uint32_t *firsts = step->walls_of.items, *nexts = step->active.items;
+    for (const ShapeId *id = first; id < end; id++) {
+        prefetch_bytes(shape_at(world, *id), sizeof(Shape));
+        prefetch(&step->proxies.items[*id]);
+        for (uint32_t i = firsts[*id]; i != NO_INDEX; i = nexts[i])
+            prefetch_bytes(shape_at(world, contacts[i].b), sizeof(Shape));
+    }
+    for (const ShapeId *id = first; id < end; id++) {
+        const Shape *shape = shape_at(world, *id);
+        prefetch_bytes(body_at(world, shape->body), sizeof(Body));
+        if (shape->geometry) prefetch_bytes(shape->geometry, USUAL_GEOMETRY);
+        for (uint32_t i = firsts[*id]; i != NO_INDEX; i = nexts[i]) {
+            const Shape *wall = shape_at(world, contacts[i].b);
+            prefetch_bytes(body_at(world, wall->body), sizeof(Body));
+            if (wall->convex.hull) prefetch_bytes(wall->geometry, USUAL_GEOMETRY);
+        }
+    }
+}
+
 static void collide_wall_chunk(void *context, uint32_t chunk, int worker) {
     (void)worker;
     const Step *step = context;
     uint32_t end = chunk_end(chunk, step->wall_shapes.count, WALL_CHUNK);
+    const ShapeId *shapes = step->wall_shapes.items;
+    if (step->world->awake.count > CACHED_BODIES)
+        foresee_walls(step, shapes + (size_t)chunk * WALL_CHUNK, shapes + end);
     for (uint32_t i = chunk * WALL_CHUNK; i < end; i++) {
         ShapeId id = step->wall_shapes.items[i];
         collide_walls(step, id, step->walls_of.items[id]);
@@ -100,7 +131,7 @@ bool narrow_phase_run(Step *step) {
         !array_reserve(pool, &step->links, count) || !array_reserve(pool, &step->states, count) ||
         !array_reserve(pool, &step->members, count) ||
         !array_reserve(pool, &step->active, count + 1) ||
-        !array_reserve(pool, &step->walls_of, shapes) ||
+        !array_reserve(pool, &step->idle, count) || !array_reserve(pool, &step->walls_of, shapes) ||
         !array_reserve(pool, &step->wall_shapes, shapes)) {
         return false;
     }
@@ -112,12 +143,16 @@ bool narrow_phase_run(Step *step) {
                 step->is_shared);
     each_wall_contact(step, note_near_wall);
 
-    uint32_t *active = step->active.items, active_count = 0;
+    uint32_t *active = step->active.items, *idle = step->idle.items;
+    uint32_t active_count = 0, idle_count = 0;
     const uint8_t *states = step->states.items;
     for (uint32_t i = 0; i < count; i++) {
-        active[active_count] = i;
-        active_count += states[i] & LINK_ACTIVE;
+        unsigned state = states[i], is_idle = state / LINK_IDLE;
+        active[active_count] = idle[idle_count] = i;
+        active_count += (state & LINK_ACTIVE) - is_idle;
+        idle_count += is_idle;
     }
     step->active.count = active_count;
+    step->idle.count = idle_count;
     return true;
 }

@@ -42,8 +42,8 @@ typedef struct BodySim {
     ShapeId shape; /* Its first. */
     /* The solver keeps its velocity as that of half a substep ago, which makes free fall exact.
      * That would be wrong for a body that a contact or a joint holds. */
-    bool lags : 1;
-    bool is_jointed : 1;
+    bool lags;
+    bool is_jointed;
     bool is_compound, meets_turning_wall;
     bool near_wall; /* It has a pair with a static or kinematic shape that does not move. */
 } BodySim;
@@ -92,15 +92,17 @@ typedef struct ShapeTag {
     uint32_t sim;
     uint8_t class; /* ShapeClass */
     uint8_t corners;
-    uint8_t moved; /* 1 if it has a new fat box, so that its pairs are being found again. */
+    uint8_t layer;
     uint8_t flags;
 } ShapeTag;
 
 enum {
-    TAG_FILTERS = 1, /* It ignores a layer, or its body has joints. */
+    TAG_MOVED = 1,   /* It has a new fat box, so its pairs are being found again. */
     TAG_SPECIAL = 2, /* It is one-way, a conveyor, or resists rolling: see sweep.h. */
     TAG_CHANGED = 4, /* It is in `Dynamics.changed`. */
     TAG_SENSOR = 8,
+    TAG_IGNORES = 16, /* It ignores some layer, and has its place in `Step.ignored`. */
+    TAG_JOINTED = 32,
 };
 
 /* The contacts of a shape that the broad phase is to confirm, of which it is the `a`. */
@@ -131,7 +133,7 @@ typedef struct ContactSim {
     float surface_speed;
 } ContactSim;
 
-/* What a contact is in this step. The solver adds the last two. */
+/* What a contact is in this step. The solver adds LINK_HOLDS and LINK_PRESSED. */
 enum {
     LINK_ACTIVE = 1,      /* It has a manifold. */
     LINK_STEADY = 2,      /* See ContactClass. */
@@ -140,6 +142,7 @@ enum {
     LINK_NEAR_STILL = 16, /* Near one of those that does not move. */
     LINK_HOLDS = 32,      /* It is close enough at the end of the step to go on touching. */
     LINK_PRESSED = 64,
+    LINK_IDLE = 128, /* Its bodies will stay apart, unless something else disturbs one of them. */
 };
 
 /* What the end of a step finds of a body: that it needs continuous collision against walls, and
@@ -262,12 +265,14 @@ struct Step {
     /* By shape. */
     ARRAY(Proxy) proxies;
     ARRAY(ShapeTag) tags;
+    ARRAY(uint64_t) ignored;
     IndexList by_chunk;   /* What each task of predict.c or finalize.c found. */
     uint32_t moved_count; /* How many awake shapes have new fat boxes. */
     Grid grid;
     ARRAY(uint8_t) partner_counts;
     IndexList pair_set; /* The contacts that do not fit among the partners of their shapes. */
-    FoundContacts found[PAIR_TASK_LIMIT + 1]; /* The last has those with walls. */
+    FoundContacts found[PAIR_TASK_LIMIT + 1]; /* The first has those that walls found. */
+    bool walls_search; /* Walls look for the shapes that have moved, and not the reverse. */
 
     /* By contact. */
     union { /* The broad phase borrows this memory, and uses it by shape. */
@@ -276,7 +281,7 @@ struct Step {
     };
     ARRAY(Link) links;
     ARRAY(uint8_t) states;
-    IndexList active, wall_shapes;
+    IndexList active, idle, wall_shapes;
 
     ARRAY(Link) joint_links; /* By awake joint. */
     ARRAY(Island) islands;
@@ -284,6 +289,7 @@ struct Step {
     IndexList members, tasks;
     uint32_t current; /* The first region of the strips that are being solved. */
     int current_substep;
+    uint32_t strip_flip; /* Reverses the order of the strips, by exclusive or. */
 
     /* By slot. `velocities` are those that the solver is working towards, and `previous` those at
      * the end of the last substep. */
@@ -317,19 +323,14 @@ static inline void joint_pose_set(JointPose *pose, F64x2 centre, F64x2 rotation,
     pose->angle_rest = (float)(angle - (float)angle);
 }
 
-static inline float larger(float a, float b) {
-    return a > b ? a : b;
-}
-
-static inline float smaller(float a, float b) {
-    return a < b ? a : b;
-}
-
 /* How far from its predicted path a shape looks for contacts. The faster it goes, the farther off
  * that path a neighbour's collision can leave it. */
-static inline float margin_for(float min_extent, const float *path) {
-    float travel = larger(fabsf(path[0]), fabsf(path[1]));
+static inline float margin_at(float min_extent, float travel) {
     return smaller(0.5F, min_extent / 32) + smaller(travel, min_extent) / 4;
+}
+
+static inline float margin_for(float min_extent, const float *path) {
+    return margin_at(min_extent, larger(fabsf(path[0]), fabsf(path[1])));
 }
 
 /* The part of its turn that a shape has made when the vectorised narrow phase looks at it. */

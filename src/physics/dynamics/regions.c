@@ -61,7 +61,7 @@ static void begin_strip(void *context, uint32_t strip, int worker) {
 static void advance_strip(void *context, uint32_t strip, int worker) {
     (void)worker;
     const Step *step = context;
-    Region *region = &step->regions.items[step->current + strip];
+    Region *region = &step->regions.items[step->current + (strip ^ step->strip_flip)];
     region->kernels->substep(step, region, step->current_substep);
     if (step->current_substep + 1 == region->substeps) region->kernels->finish(step, region);
 }
@@ -75,6 +75,10 @@ static bool is_any_starved(const Step *step) {
 static bool solve_strips(Step *step, uint32_t first) {
     Region *seam = &step->regions.items[step->regions.items[first].seam];
     uint32_t count = seam->seam - first;
+    /* Each thread goes to and fro over its share, so that it begins with what is still in its
+     * cache. */
+    uint32_t threads = (uint32_t)workers_count(step->is_shared);
+    uint32_t flip = count % threads == 0 ? count / threads - 1 : 0;
     step->current = first;
     workers_run(begin_strip, step, count, step->is_shared);
     begin_region(step, seam, &step->by_strip[STRIP_LIMIT]);
@@ -82,6 +86,7 @@ static bool solve_strips(Step *step, uint32_t first) {
     for (step->current_substep = 0; step->current_substep < seam->substeps;
          step->current_substep++) {
         seam->kernels->substep(step, seam, step->current_substep);
+        step->strip_flip = step->current_substep % 2 ? 0 : flip;
         workers_run(advance_strip, step, count, step->is_shared);
     }
     seam->kernels->finish(step, seam);

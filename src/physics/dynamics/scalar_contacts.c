@@ -14,6 +14,7 @@ typedef struct AwakeSweep {
     Sweep sweep;
     const Body *body;
     const Shape *shape;
+    bool is_swept; /* Until then it has only its body and shape. */
     double margin;
     Hull hull;
     Edge room[POINT_LIMIT];
@@ -30,10 +31,18 @@ typedef struct Nearby {
     bool is_decided;
 } Nearby;
 
+static void name_awake(const Step *step, ShapeId id, AwakeSweep *awake) {
+    awake->shape = shape_at(step->world, id);
+    awake->body = body_at(step->world, awake->shape->body);
+    awake->is_swept = false;
+}
+
 static void sweep_awake(const Step *step, ShapeId id, AwakeSweep *awake) {
+    name_awake(step, id, awake);
     const Proxy *proxy = &step->proxies.items[id];
-    const Shape *shape = awake->shape = shape_at(step->world, id);
-    const Body *body = awake->body = body_at(step->world, shape->body);
+    const Shape *shape = awake->shape;
+    const Body *body = awake->body;
+    awake->is_swept = true;
     double reach = body->def.rotates ? proxy->reach : 0;
     awake->margin = margin_for(proxy->min_extent, proxy->path);
     awake->sweep = (Sweep){.shape = shape_pose(shape, body, &awake->hull, awake->room),
@@ -228,7 +237,7 @@ static bool is_inner_corner(const AwakeSweep *awake, const Nearby *nearby, const
 static void write_nearby(const Step *step, const AwakeSweep *awake, Nearby *all, int count) {
     if (count > 1) hide_seams(awake, all, count);
     for (Nearby *next = all; next < all + count; next++) {
-        if (!next->is_flat && !next->is_decided && next->wall.reach == 0 &&
+        if (!next->is_flat && !next->is_decided && next->wall.reach == 0 && count > 1 &&
             is_inner_corner(awake, next, all, count))
             take_own_face(awake, next, all, count);
         bool is_hidden = vec2_differ(next->normal, next->meeting.manifold.normal);
@@ -241,7 +250,7 @@ static void write_nearby(const Step *step, const AwakeSweep *awake, Nearby *all,
 }
 
 /* Returns false if the shape does not come near the wall. */
-static bool meet_wall(const Step *step, const AwakeSweep *awake, uint32_t index, Nearby *nearby) {
+static bool meet_wall(const Step *step, AwakeSweep *awake, uint32_t index, Nearby *nearby) {
     const World *world = step->world;
     const Contact *contact = &world->dynamics.contacts.items[index];
     const Shape *wall = shape_at(world, contact->b);
@@ -257,6 +266,7 @@ static bool meet_wall(const Step *step, const AwakeSweep *awake, uint32_t index,
             return false;
     }
     if (sim == NO_SIM) step->states.items[index] |= LINK_NEAR_STILL;
+    if (!awake->is_swept) sweep_awake(step, contact->a, awake);
     if (!sweeps_meet(&awake->sweep, &nearby->wall, awake->margin, &nearby->meeting)) return false;
     nearby->contact = index;
     nearby->normal = nearby->meeting.manifold.normal;
@@ -271,7 +281,7 @@ void collide_walls(const Step *step, ShapeId id, uint32_t first) {
     AwakeSweep awake;
     Nearby nearby[NEARBY_LIMIT];
     int count = 0;
-    sweep_awake(step, id, &awake);
+    name_awake(step, id, &awake);
     for (uint32_t index = first; index != NO_INDEX; index = step->active.items[index]) {
         count += meet_wall(step, &awake, index, &nearby[count]);
         if (count < NEARBY_LIMIT) continue;

@@ -94,6 +94,8 @@ typedef struct AwakeJoint {
     uint32_t sims[2];
 } AwakeJoint;
 
+#define MANY_MATES (UINT32_MAX - 1)
+
 typedef struct Dynamics {
     ContactList contacts;    /* Those of awake bodies. */
     ContactList sleeping;    /* Those of sleeping bodies that touch, with gaps. */
@@ -111,6 +113,9 @@ typedef struct Dynamics {
     ARRAY(AwakeJoint)
     awake_joints; /* Those that have an awake body, if `awake_joints_are_listed`. */
     bool awake_joints_are_listed;
+    /* Listed with them, by place in `World.awake`. Of two awake bodies that a joint keeps from
+     * colliding, one has the place of the other here, or else MANY_MATES. */
+    IndexList mates;
 
     uint32_t moves;       /* Of fat boxes, since every pair was last found again. */
     uint32_t serial;      /* Counts the steps. */

@@ -6,6 +6,7 @@
 #include "physics/dynamics/regions.h"
 #include "physics/dynamics/sleep.h"
 #include "physics/dynamics/validate.h"
+#include "physics/joint.h"
 #include "physics/search.h"
 #include "physics/sensors.h"
 #include "physics/shape.h"
@@ -60,6 +61,7 @@ void dynamics_free(World *world) {
     array_free(&world->pool, &dynamics->changed);
     array_free(&world->pool, &dynamics->joints);
     array_free(&world->pool, &dynamics->awake_joints);
+    array_free(&world->pool, &dynamics->mates);
     for (int i = 0; i < 2; i++) {
         array_free(&world->pool, &dynamics->indexes[i].firsts);
         array_free(&world->pool, &dynamics->indexes[i].nexts);
@@ -94,8 +96,8 @@ static bool step_part(Step *step) {
     if (dynamics->renews_all) forget_fat_boxes(world);
     dynamics->indexes[0].is_current = step->has_grid = false;
     step->is_shared = world->awake.count >= SHARED_BODIES;
-    if (!predict_bodies(step) || !broad_phase_update(step) || !narrow_phase_run(step) ||
-        !islands_build(step) || !regions_solve(step)) {
+    if (!predict_bodies(step) || !joints_list_awake(world) || !broad_phase_update(step) ||
+        !narrow_phase_run(step) || !islands_build(step) || !regions_solve(step)) {
         world->pool.starved = dynamics->renews_all = true;
         return false;
     }

@@ -25,10 +25,12 @@ typedef struct ArmBatch {
     Lanes coupling[2], gain;
     Lanes inverse_inertia_a, inverse_inertia_b;
     Lanes lever_a, lever_b, tangent_mass;
+    Lanes drag[2]; /* The tangent impulse that is lost for each unit that a point gains. */
 } ArmBatch;
 
 /* What a contact also needs unless it is steady. */
 typedef struct ImpactBatch {
+    Lanes gaps[2];     /* As they are now. */
     Lanes peak, total; /* The largest normal impulse of any substep, and the sum of all. */
     Lanes restitution;
     Lanes threshold;    /* A slower impact does not bounce. Infinite if none does. */
@@ -42,9 +44,15 @@ typedef struct ImpactBatch {
 typedef struct JointBatch {
     uint32_t a[SIMD_WIDTH], b[SIMD_WIDTH];
     Lanes inverse_mass_a, inverse_mass_b, inverse_inertia_a, inverse_inertia_b;
+    Lanes mass; /* One over the sum of the inverse masses. */
     /* At the start of the step: from each centre of mass to its anchor, from a's anchor to b's, and
      * the angle between the bodies. */
     Lanes anchor_a[2], anchor_b[2], apart[2], angle;
+    /* The same as they are now. */
+    Lanes now_a[2], now_b[2], now_apart[2], now_angle;
+    /* For a pivot, the impulse for each unit of velocity at the anchors: xx, xy and yy. For the
+     * others, the direction of the axis, and then the length of a distance. */
+    Lanes frame[3];
     Lanes applied[4]; /* By the last substep: the linear impulse on b, and both angular ones. */
     Lanes total[2];   /* The sum of the linear impulses of all substeps. */
     Lanes impulses[ROW_COUNT];

@@ -71,6 +71,7 @@ SIMD_INLINE void load_pairs(const Step *step, const uint32_t *indices, Pairs *pa
 typedef struct Manifolds {
     SimdVec normal;
     SimdFloat gaps[2], arms_a[2], arms_b[2], lever_a, lever_b, time, closing;
+    SimdFloat least_gap; /* On the predicted paths. */
 } Manifolds;
 
 SIMD_INLINE void store_manifolds(const Step *step, const uint32_t *indices, const Pairs *pairs,
@@ -86,8 +87,11 @@ SIMD_INLINE void store_manifolds(const Step *step, const uint32_t *indices, cons
     SimdFloat depth = simd_max(-simd_min(m->gaps[0], m->gaps[1]), SIMD_ZERO);
     SimdMask is_steady = simd_less(depth, pairs->steady_depth) &
                          simd_less(simd_abs(m->closing), simd_all(step->steady_closing));
+    SimdMask is_idle =
+        simd_less(simd_all(PARTED_GAP), m->least_gap) & ~simd_positive(pairs->steady_depth);
     uint32_t state[SIMD_WIDTH];
-    simd_store_indices(state, active & ((is_steady & LINK_STEADY) | LINK_ACTIVE));
+    simd_store_indices(state,
+                       active & ((is_steady & LINK_STEADY) | (is_idle & LINK_IDLE) | LINK_ACTIVE));
     uint8_t *states = step->states.items;
     for (int i = 0; i < SIMD_WIDTH; i++) states[indices[i]] = (uint8_t)state[i];
 }
@@ -122,6 +126,7 @@ static uint32_t collide_circles(const Step *step, uint32_t *contacts, uint32_t c
         m.normal = (SimdVec){apart.x / (distance + TINY), apart.y / (distance + TINY)};
         m.gaps[0] = m.gaps[1] = dot(pairs.apart, m.normal) - radius;
         m.closing = -dot(pairs.path, m.normal);
+        m.least_gap = m.gaps[0] - simd_max(m.closing, SIMD_ZERO);
         SimdMask on_one_spot = simd_less(distance, simd_all(1e-15F));
         store_manifolds(step, contacts + first, &pairs, &m,
                         simd_less(distance, radius + pairs.margin) & ~on_one_spot);
@@ -224,6 +229,7 @@ SIMD_INLINE Undecided look_at_hulls(const Step *step, const uint32_t *indices, f
     SimdFloat distance = simd_min(found.distances[0], found.distances[1]);
     m.lever_a = level + simd_keep(found.on_b, distance) - a->radius;
     m.lever_b = level - simd_keep(~found.on_b, distance) + b->radius + dot(behind, found.normal);
+    m.least_gap = least;
     m.closing = -simd_choose(second, changes[1], changes[0]);
 
     SimdFloat room = found.separation - radius, way = simd_max(room, SIMD_ZERO) + slop * 2;

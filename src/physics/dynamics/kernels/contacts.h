@@ -71,11 +71,22 @@ SIMD_INLINE Points along_normal(Contacts c, const BodyPair *pair) {
             (simd_load(c.arms->arm_a[1]) * pair->a.z - simd_load(c.arms->arm_b[1]) * pair->b.z)};
 }
 
-SIMD_INLINE Points gaps_now(const Step *step, Contacts c) {
+SIMD_INLINE Points measure_gaps(const Step *step, Contacts c) {
     BodyPair moved = gather_pair(step->positions.items, c);
     Points change = along_normal(c, &moved);
     return (Points){simd_load(c.batch->gap) + change.first,
                     c.turns ? simd_load(c.arms->second_gap) + change.second : SIMD_ZERO};
+}
+
+/* For contacts that are not steady, several passes use each measurement. */
+SIMD_INLINE void keep_gaps(Contacts c, Points gaps) {
+    simd_store(c.impact->gaps[0], gaps.first);
+    if (c.turns) simd_store(c.impact->gaps[1], gaps.second);
+}
+
+SIMD_INLINE Points kept_gaps(Contacts c) {
+    return (Points){simd_load(c.impact->gaps[0]),
+                    c.turns ? simd_load(c.impact->gaps[1]) : SIMD_ZERO};
 }
 
 SIMD_INLINE Points impulses_of(Contacts c) {
@@ -141,7 +152,8 @@ SIMD_INLINE SimdFloat sliding_impulse(Contacts c, const BodyPair *v) {
     return speed * simd_load(c.arms->tangent_mass);
 }
 
-SIMD_INLINE void resist_rolling(Contacts c, BodyPair *v, SimdFloat load) {
+/* Returns what that adds to `sliding_impulse`. */
+SIMD_INLINE SimdFloat resist_rolling(Contacts c, BodyPair *v, SimdFloat load) {
     SimdFloat inertia =
         simd_inverse(simd_load(c.arms->inverse_inertia_a) + simd_load(c.arms->inverse_inertia_b));
     SimdFloat old = simd_load(c.impact->rolling_impulse);
@@ -149,16 +161,24 @@ SIMD_INLINE void resist_rolling(Contacts c, BodyPair *v, SimdFloat load) {
         simd_within(old - (v->a.z - v->b.z) * inertia, simd_load(c.impact->rolling_limit) * load);
     simd_store(c.impact->rolling_impulse, impulse);
     apply_rolling(c, v, impulse - old);
+    return (simd_load(c.arms->lever_a) * simd_load(c.arms->inverse_inertia_a) +
+            simd_load(c.arms->lever_b) * simd_load(c.arms->inverse_inertia_b)) *
+           simd_load(c.arms->tangent_mass) * (impulse - old);
 }
 
 /* Changes the normal impulses from `old` to `now`, with all the friction that they allow. */
 SIMD_INLINE void set_impulses(Contacts c, BodyPair *v, Points old, Points now) {
     Points change = {now.first - old.first, now.second - old.second};
     SimdFloat load = sum_of(c, now), old_tangent = simd_load(c.batch->tangent_impulse);
+    /* The sliding is found from the old spins, so that it need not wait for the normal impulses. */
+    SimdFloat tangent = old_tangent - sliding_impulse(c, v);
     apply_torques(c, v, change);
-    if (c.turns && c.impact && c.impact->rolls) resist_rolling(c, v, load);
-    SimdFloat tangent =
-        simd_within(old_tangent - sliding_impulse(c, v), load * simd_load(c.batch->friction));
+    if (c.turns) {
+        tangent = (tangent - simd_load(c.arms->drag[1]) * change.second) -
+                  simd_load(c.arms->drag[0]) * change.first;
+        if (c.impact && c.impact->rolls) tangent -= resist_rolling(c, v, load);
+    }
+    tangent = simd_within(tangent, load * simd_load(c.batch->friction));
     simd_store(c.batch->normal_impulse, now.first);
     if (c.turns) simd_store(c.arms->second_impulse, now.second);
     simd_store(c.batch->tangent_impulse, tangent);
@@ -187,25 +207,27 @@ SIMD_INLINE SimdFloat bias_for(SimdFloat gap, const Pass *pass) {
                     simd_all(-CORRECTION_SPEED));
 }
 
-SIMD_INLINE void solve_contacts(const Step *step, Contacts c, const Pass *pass) {
-    Points gaps = gaps_now(step, c), old = impulses_of(c);
-    BodyPair v = gather_pair(step->velocities.items, c);
-    Points speeds = along_normal(c, &v);
+/* Leaves the new velocities in `v`, for the caller to store. Returns false if nothing changed. */
+SIMD_INLINE bool solve_contacts(const Step *step, Contacts c, const Pass *pass, Points gaps,
+                                BodyPair *v) {
+    Points old = impulses_of(c);
+    *v = gather_pair(step->velocities.items, c);
+    Points speeds = along_normal(c, v);
     Points now = solve_points(c, old,
                               (Points){speeds.first + bias_for(gaps.first, pass),
                                        speeds.second + bias_for(gaps.second, pass)});
     SimdFloat scale = pass->scale;
     if (c.impact) {
         SimdFloat load = sum_of(c, now);
-        if (!simd_bits(simd_positive(load + sum_of(c, old)))) return;
+        if (!simd_bits(simd_positive(load + sum_of(c, old)))) return false;
         /* Across a gap there is no spring: the two stop exactly as they meet. */
         SimdFloat gap = c.turns ? simd_min(gaps.first, gaps.second) : gaps.first;
         scale = simd_choose(simd_positive(gap), simd_all(1), scale);
         simd_store(c.impact->peak, simd_max(simd_load(c.impact->peak), load));
         simd_store(c.impact->total, simd_load(c.impact->total) + load * scale);
     }
-    set_impulses(c, &v, old, (Points){now.first * scale, now.second * scale});
-    scatter_pair(step->velocities.items, c, v);
+    set_impulses(c, v, old, (Points){now.first * scale, now.second * scale});
+    return true;
 }
 
 /* Adds `times` the change from `before` to `after` to the motions of a batch's bodies. */
@@ -229,7 +251,7 @@ SIMD_INLINE void relax_contacts(const Step *step, Contacts c, const Pass *pass, 
     SimdMask is_loaded = simd_positive(sum_of(c, old));
     if (!simd_bits(is_loaded)) return;
     Motion *motions = is_late ? step->previous.items : step->velocities.items;
-    Points gaps = gaps_now(step, c);
+    Points gaps = kept_gaps(c);
     BodyPair before = gather_pair(motions, c), v = before;
     Points speeds = along_normal(c, &v);
     Points now = solve_points(
@@ -258,8 +280,7 @@ SIMD_INLINE bool bounce_contacts(const Step *step, Contacts c, float substep) {
     speeds = (Points){speeds.first + lean, speeds.second + lean};
     SimdMask first = simd_less(speeds.first, -threshold);
     SimdMask second = c.turns ? simd_less(speeds.second, -threshold) : (SimdMask){0};
-    if (!simd_bits(first | second)) return false;
-    Points gaps = gaps_now(step, c);
+    Points gaps = kept_gaps(c);
     first &= simd_less(gaps.first + (speeds.first + lean) * ahead, SIMD_ZERO);
     second &= simd_less(gaps.second + (speeds.second + lean) * ahead, SIMD_ZERO);
     if (!simd_bits(first | second)) return false;

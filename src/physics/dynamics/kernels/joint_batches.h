@@ -52,11 +52,6 @@ SIMD_INLINE void find_sources(const Step *step, const BatchItems *items, JointSo
     }
 }
 
-SIMD_INLINE void store_vec(Lanes *pair, SimdVec value) {
-    simd_store(pair[0], value.x);
-    simd_store(pair[1], value.y);
-}
-
 /* The graph gives a dynamic body first, whichever end of the joint that is. */
 SIMD_INLINE void prepare_bodies(const Step *step, JointBatch *batch, const BatchItems *items,
                                 const JointSources *sources) {
@@ -68,6 +63,7 @@ SIMD_INLINE void prepare_bodies(const Step *step, JointBatch *batch, const Batch
     SimdRecords second = simd_gather(&step->masses.items->inverse_mass, batch->b);
     simd_store(batch->inverse_mass_a, first.x);
     simd_store(batch->inverse_mass_b, second.x);
+    simd_store(batch->mass, simd_inverse(first.x + second.x));
     simd_store(batch->inverse_inertia_a, first.y);
     simd_store(batch->inverse_inertia_b, second.y);
 }

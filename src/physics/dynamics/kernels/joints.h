@@ -7,8 +7,7 @@
 #pragma once
 
 #include "physics/dynamics/joints/linkages.h"
-#include "physics/dynamics/kernels/contacts.h"
-#include "physics/dynamics/kernels/vectors.h"
+#include "physics/dynamics/kernels/joint_poses.h"
 
 /* How much harder to turn a pinned body can be than a free one. It bounds a rounding error. */
 #define LEAST_PINNED_SHARE 1e-4F
@@ -29,50 +28,24 @@ typedef struct Joints {
     JointPass kind;
     BodyPair v;
     SimdFloat mass, inertia_a, inertia_b; /* Inverses; `mass` is that of both. */
-    SimdVec rotation_a;                   /* Since the step began. */
     SimdVec anchor_a, anchor_b, apart;
     SimdFloat angle;
 } Joints;
 
-SIMD_INLINE SimdVec load_vec(Lanes *pair) {
-    return (SimdVec){simd_load(pair[0]), simd_load(pair[1])};
-}
-
-/* The cosine and sine: Taylor's series for an eighth of the angle, doubled three times. */
-SIMD_INLINE SimdVec rotation_by(SimdFloat angle) {
-    SimdFloat x = simd_within(angle * 0.125F, simd_all(1)), squared = x * x;
-    SimdFloat sine = x + x * squared * (squared * (1.0F / 120) - 1.0F / 6);
-    /* The cosine less one, which keeps its precision when the angle is small. */
-    SimdFloat cosine = squared * (squared * (1.0F / 24 - squared * (1.0F / 720)) - 0.5F);
-    for (int i = 0; i < 3; i++) {
-        SimdFloat twice = sine + sine, doubled = (cosine + 1) * twice;
-        cosine = -(twice * sine);
-        sine = doubled;
-    }
-    return (SimdVec){cosine + 1, sine};
-}
-
 SIMD_INLINE Joints load_joints(const Step *step, JointBatch *batch, const Pass *pass,
                                JointPass kind) {
-    BodyPair moved = {gather_motions(step->positions.items, batch->a),
-                      gather_motions(step->positions.items, batch->b)};
-    Joints j = {.batch = batch,
-                .pass = pass,
-                .kind = kind,
-                .v = {gather_motions(step->velocities.items, batch->a),
-                      gather_motions(step->velocities.items, batch->b)},
-                .mass = simd_load(batch->inverse_mass_a) + simd_load(batch->inverse_mass_b),
-                .inertia_a = simd_load(batch->inverse_inertia_a),
-                .inertia_b = simd_load(batch->inverse_inertia_b),
-                .rotation_a = rotation_by(moved.a.z),
-                .angle = simd_load(batch->angle) + (moved.b.z - moved.a.z)};
-    SimdVec start_a = load_vec(batch->anchor_a), start_b = load_vec(batch->anchor_b);
-    j.anchor_a = rotate(start_a, j.rotation_a);
-    j.anchor_b = rotate(start_b, rotation_by(moved.b.z));
-    SimdVec swung = minus(minus(j.anchor_b, start_b), minus(j.anchor_a, start_a));
-    j.apart = (SimdVec){simd_load(batch->apart[0]) + ((moved.b.x - moved.a.x) + swung.x),
-                        simd_load(batch->apart[1]) + ((moved.b.y - moved.a.y) + swung.y)};
-    return j;
+    return (Joints){.batch = batch,
+                    .pass = pass,
+                    .kind = kind,
+                    .v = {gather_motions(step->velocities.items, batch->a),
+                          gather_motions(step->velocities.items, batch->b)},
+                    .mass = simd_load(batch->inverse_mass_a) + simd_load(batch->inverse_mass_b),
+                    .inertia_a = simd_load(batch->inverse_inertia_a),
+                    .inertia_b = simd_load(batch->inverse_inertia_b),
+                    .anchor_a = load_vec(batch->now_a),
+                    .anchor_b = load_vec(batch->now_b),
+                    .apart = load_vec(batch->now_apart),
+                    .angle = simd_load(batch->now_angle)};
 }
 
 /* Makes the joint's whole effect in this substep that of an impulse on b, at `anchor_a` and
@@ -155,7 +128,7 @@ SIMD_INLINE void solve_freedom(const Joints *j, Freedom freedom, SimdFloat rest)
         if (batch->family != FAMILY_PIVOT) {
             SimdFloat most =
                 j->pass->per_substep * STIFFNESS * simd_inverse(simd_load(batch->spring_rate));
-            gain = simd_max(gain, simd_min(gain * freedom.response * simd_inverse(j->mass), most));
+            gain = simd_max(gain, simd_min(gain * freedom.response * simd_load(batch->mass), most));
         }
         set_row(batch, ROW_SPRING, &freedom, impulse * (gain / (gain + 1)));
     }
@@ -171,27 +144,6 @@ SIMD_INLINE void solve_freedom(const Joints *j, Freedom freedom, SimdFloat rest)
         solve_limit(j, ROW_UPPER, &freedom, simd_load(batch->upper) - freedom.coordinate, -1);
 }
 
-/* A symmetric 2 x 2 matrix. */
-typedef struct Symmetric {
-    SimdFloat xx, xy, yy;
-} Symmetric;
-
-SIMD_INLINE SimdVec times(Symmetric m, SimdVec v) {
-    return (SimdVec){m.xx * v.x + m.xy * v.y, m.xy * v.x + m.yy * v.y};
-}
-
-/* The impulse for each unit of velocity at the anchors. The masses are divided out first, so that
- * the determinant stays within the range of a float. */
-SIMD_INLINE Symmetric point_mass(const Joints *j) {
-    SimdFloat mass = simd_inverse(j->mass), a = j->inertia_a * mass, b = j->inertia_b * mass;
-    SimdVec ra = j->anchor_a, rb = j->anchor_b;
-    SimdFloat xx = a * ra.y * ra.y + b * rb.y * rb.y, yy = a * ra.x * ra.x + b * rb.x * rb.x;
-    SimdFloat skew = cross(ra, rb);
-    SimdFloat scale = mass / ((xx + yy) + (a * skew * b * skew + 1));
-    return (Symmetric){(yy + 1) * scale, (a * ra.x * ra.y + b * rb.x * rb.y) * scale,
-                       (xx + 1) * scale};
-}
-
 /* The rows of the angle see the bodies as pinned together: each of their impulses comes with the
  * one at the anchors that keeps those still (a Schur complement). So a motor, a limit or a spring
  * on a long arm acts on the arm's true inertia. */
@@ -202,7 +154,8 @@ SIMD_INLINE void solve_pivots(Joints *j) {
     apply_joints(j, old, torque);
     if (j->kind == JOINTS_WARM_START) return;
 
-    Symmetric mass = point_mass(j);
+    Symmetric mass = {simd_load(batch->frame[0]), simd_load(batch->frame[1]),
+                      simd_load(batch->frame[2])};
     SimdFloat rate = simd_load(batch->rate), max_bias = simd_load(batch->max_bias),
               scale = simd_all(1);
     SimdVec impulse = old, velocity = anchor_velocity(j), reaction = {SIMD_ZERO, SIMD_ZERO};
@@ -245,9 +198,7 @@ SIMD_INLINE void apply_lines(Joints *j, SimdVec axis) {
 /* ROW_X keeps b on the line. ROW_Y holds a slider's angle, or is a wheel's motor. */
 SIMD_INLINE void solve_lines(Joints *j) {
     JointBatch *batch = j->batch;
-    SimdVec axis = rotate(load_vec(batch->axis), j->rotation_a), across = {-axis.y, axis.x};
-    /* The line pushes back on a at the place where b's anchor is. */
-    j->anchor_a = (SimdVec){j->anchor_a.x + j->apart.x, j->anchor_a.y + j->apart.y};
+    SimdVec axis = load_vec(batch->frame), across = {-axis.y, axis.x};
     apply_lines(j, axis);
     if (j->kind == JOINTS_WARM_START) return;
 
@@ -281,8 +232,8 @@ SIMD_INLINE void solve_lines(Joints *j) {
 }
 
 SIMD_INLINE void solve_distances(Joints *j) {
-    SimdFloat length = simd_sqrt(dot(j->apart, j->apart)), inverse = simd_inverse(length);
-    SimdVec axis = {j->apart.x * inverse, j->apart.y * inverse};
+    SimdFloat length = simd_load(j->batch->frame[2]);
+    SimdVec axis = load_vec(j->batch->frame);
     SimdFloat impulse = freedom_impulse(j->batch);
     apply_joints(j, (SimdVec){axis.x * impulse, axis.y * impulse}, SIMD_ZERO);
     if (j->kind == JOINTS_WARM_START) return;

@@ -60,8 +60,13 @@ SIMD_INLINE void prepare_arms(const Step *step, Contacts c, const Ingredients *i
     simd_store(to->inverse_inertia_b, in->b.y);
     simd_store(to->lever_a, in->levers.x);
     simd_store(to->lever_b, in->levers.y);
-    simd_store(to->tangent_mass, simd_inverse(linear + (in->a.y * in->levers.x * in->levers.x +
-                                                        in->b.y * in->levers.y * in->levers.y)));
+    SimdFloat swing_a = in->a.y * in->levers.x, swing_b = in->b.y * in->levers.y;
+    SimdFloat mass = simd_inverse(linear + (swing_a * in->levers.x + swing_b * in->levers.y));
+    simd_store(to->tangent_mass, mass);
+    for (int i = 0; i < 2; i++) {
+        simd_store(to->drag[i], (swing_a * mass) * simd_load(to->arm_a[i]) +
+                                    (swing_b * mass) * simd_load(to->arm_b[i]));
+    }
 }
 
 SIMD_INLINE void prepare_impact(const Step *step, const Region *region, ImpactBatch *to,
@@ -125,5 +130,7 @@ SIMD_INLINE void prepare_contacts(const Step *step, const Region *region, Contac
         simd_store(to->normal_mass, simd_inverse(in.a.x + in.b.x));
         simd_store(to->normal_impulse, in.impulses.x + in.impulses.y);
     }
-    if (c.impact) prepare_impact(step, region, c.impact, &in);
+    if (!c.impact) return;
+    keep_gaps(c, (Points){simd_load(to->gap), c.turns ? simd_load(c.arms->second_gap) : SIMD_ZERO});
+    prepare_impact(step, region, c.impact, &in);
 }

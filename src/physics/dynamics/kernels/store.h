@@ -45,7 +45,7 @@ SIMD_INLINE void note_bodies(const Step *step, Contacts c, SimdMask flags, SimdF
 
 SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts c,
                                 const BatchItems *items) {
-    Points impulses = impulses_of(c), gaps = gaps_now(step, c);
+    Points impulses = impulses_of(c), gaps = c.impact ? kept_gaps(c) : measure_gaps(step, c);
     SimdFloat gap = c.turns ? simd_min(gaps.first, gaps.second) : gaps.first;
     SimdFloat per_substep = simd_all(1 / region->substep),
               force = sum_of(c, impulses) * per_substep;

@@ -55,6 +55,7 @@ static bool begin(const Step *step, const Region *region) {
     }
     Pass pass = soft_pass(region);
     prepare_joints(step, region);
+    pose_joints(step, region);
     pass_over_joints(step, region, &pass, JOINTS_WARM_START);
     region->turns ? prepare_all(step, region, true) : prepare_all(step, region, false);
     return true;
@@ -73,28 +74,58 @@ SIMD_INLINE void bounce_all(const Step *step, const Region *region, bool turns) 
     }
 }
 
+/* A batch's arithmetic is one long chain. Measuring the next batch before this one is stored gives
+ * the processor something to do meanwhile. */
+SIMD_INLINE void solve_steady(const Step *step, const Region *region, bool turns) {
+    const Constraints *constraints = region->constraints;
+    uint32_t count = constraints->contact_graph.firsts[CONTACT_LIVELY];
+    if (!count) return;
+    Pass pass = soft_pass(region);
+    Points gaps = measure_gaps(step, contacts_at(constraints, 0, turns, true));
+    for (uint32_t i = 0; i < count; i++) {
+        Contacts c = contacts_at(constraints, i, turns, true);
+        BodyPair v;
+        solve_contacts(step, c, &pass, gaps, &v);
+        if (i + 1 < count) gaps = measure_gaps(step, contacts_at(constraints, i + 1, turns, true));
+        scatter_pair(step->velocities.items, c, v);
+    }
+}
+
 SIMD_INLINE void solve_all(const Step *step, const Region *region, bool turns) {
     const Constraints *constraints = region->constraints;
     const ConstraintGraph *graph = &constraints->contact_graph;
     Pass pass = soft_pass(region);
-    uint32_t i = 0;
-    for (; i < graph->firsts[CONTACT_LIVELY]; i++)
-        solve_contacts(step, contacts_at(constraints, i, turns, true), &pass);
-    for (; i < graph->firsts[CONTACT_CLASS_COUNT]; i++) {
+    solve_steady(step, region, turns);
+    for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->firsts[CONTACT_CLASS_COUNT]; i++) {
         if (i == graph->firsts[CONTACT_RIGID]) {
             pass.rate *= RIGID_CORRECTION * (1 - LEAK) / (STIFFNESS * LEAK);
             pass.scale = simd_all(1);
         }
-        solve_contacts(step, contacts_at(constraints, i, turns, false), &pass);
+        Contacts c = contacts_at(constraints, i, turns, false);
+        BodyPair v;
+        if (solve_contacts(step, c, &pass, kept_gaps(c), &v))
+            scatter_pair(step->velocities.items, c, v);
     }
 }
 
+/* Follows each move of the bodies. The measuring keeps one batch ahead, as in `solve_steady`. */
 SIMD_INLINE void relax_all(const Step *step, const Region *region, bool turns, bool is_late) {
     const Constraints *constraints = region->constraints;
-    const ConstraintGraph *graph = &constraints->contact_graph;
+    const uint32_t *firsts = constraints->contact_graph.firsts, end = firsts[CONTACT_CLASS_COUNT];
     Pass pass = soft_pass(region);
-    for (uint32_t i = graph->firsts[CONTACT_LIVELY]; i < graph->firsts[CONTACT_CLASS_COUNT]; i++)
-        relax_contacts(step, contacts_at(constraints, i, turns, false), &pass, is_late);
+    for (uint32_t i = firsts[CONTACT_LIVELY]; i <= end; i++) {
+        if (i < end) {
+            Contacts next = contacts_at(constraints, i, turns, false);
+            keep_gaps(next, measure_gaps(step, next));
+        }
+        if (i > firsts[CONTACT_LIVELY])
+            relax_contacts(step, contacts_at(constraints, i - 1, turns, false), &pass, is_late);
+    }
+}
+
+static void relax(const Step *step, const Region *region, bool is_late) {
+    region->turns ? relax_all(step, region, true, is_late)
+                  : relax_all(step, region, false, is_late);
 }
 
 SIMD_INLINE void move_slots(const Step *step, uint32_t first, uint32_t count, float substep) {
@@ -129,15 +160,19 @@ SIMD_INLINE void repeat_forces(const Step *step, uint32_t first, uint32_t count)
  * bodies, so the seams are relaxed only at the start of the next. */
 SIMD_INLINE void run_substep(const Step *step, const Region *region, int index, bool turns) {
     Pass pass = soft_pass(region);
-    if (region->is_seam && index > 0) relax_all(step, region, turns, true);
+    if (region->is_seam && index > 0) {
+        pose_joints(step, region);
+        relax(step, region, true);
+    }
     bounce_all(step, region, turns);
     solve_joints(step, region, &pass);
     solve_all(step, region, turns);
     if (region->is_seam) return;
     move_slots(step, region->first_slot, region->body_count, region->substep);
     move_slots(step, region->still_slot + 1, region->wall_count, region->substep);
+    pose_joints(step, region);
     relax_joints(step, region, &pass);
-    relax_all(step, region, turns, false);
+    relax(step, region, false);
     if (index + 1 < region->substeps) repeat_forces(step, region->first_slot, region->body_count);
 }
 
@@ -149,7 +184,7 @@ static void substep(const Step *step, const Region *region, int index) {
 SIMD_INLINE void finish_all(const Step *step, const Region *region, bool turns) {
     const Constraints *constraints = region->constraints;
     const ConstraintGraph *graph = &constraints->contact_graph;
-    if (region->is_seam) relax_all(step, region, turns, false);
+    if (region->is_seam) relax(step, region, false);
     uint32_t i = 0;
     for (; i < graph->firsts[CONTACT_LIVELY]; i++) {
         BatchItems items = batch_items(region, graph, i);
