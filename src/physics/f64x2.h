@@ -67,7 +67,7 @@ static inline F64x2 f64x2_of(Vec2 vector) {
 
 /* `rotation` is the cosine and sine of the turn. The same bits as `vec2_turned`. */
 static inline F64x2 f64x2_turned(F64x2 a, F64x2 rotation) {
-    return a * rotation[0] + (F64x2){a[1], a[0]} * (F64x2){-1, 1} * rotation[1];
+    return a * rotation[0] + __builtin_shufflevector(a, a, 1, 0) * (F64x2){-1, 1} * rotation[1];
 }
 
 static inline Vec2 f64x2_vec2(F64x2 pair) {
@@ -115,7 +115,7 @@ static inline F64x2 f64x2_within_limit(F64x2 a) {
 /* The larger of the magnitudes of its halves. */
 static inline double f64x2_extent(F64x2 a) {
     a = f64x2_abs(a);
-    return f64x2_max(a, (F64x2){a[1], a[0]})[0];
+    return f64x2_max(a, __builtin_shufflevector(a, a, 1, 0))[0];
 }
 
 /* The cosine and sine of an angle, by Taylor's series within an eighth of a turn of the nearest

@@ -34,6 +34,8 @@ typedef struct SimdRecords {
 #if SIMD_WIDTH == 16
 
 #define SIMD_OPERATION(name) _mm512_##name##_ps
+#define FIRST_LANES 0, 1, 2, 3, 4, 5, 6, 7
+#define LAST_LANES 8, 9, 10, 11, 12, 13, 14, 15
 #define LOAD_ROW(AT, first)                                                                        \
     _mm512_insertf32x4(                                                                            \
         _mm512_insertf32x4(_mm512_castps256_ps512(_mm256_loadu2_m128(AT((first) + 4), AT(first))), \
@@ -51,6 +53,8 @@ typedef struct SimdRecords {
 #elif SIMD_WIDTH == 8
 
 #define SIMD_OPERATION(name) _mm256_##name##_ps
+#define FIRST_LANES 0, 1, 2, 3
+#define LAST_LANES 4, 5, 6, 7
 #define LOAD_ROW(AT, first) _mm256_loadu2_m128(AT((first) + 4), AT(first))
 #define STORE_ROW(AT, first, row) _mm256_storeu2_m128(AT((first) + 4), AT(first), row)
 #define SHUFFLE(a, b, i, j, k, l)                                                                  \
@@ -59,6 +63,8 @@ typedef struct SimdRecords {
 #else
 
 #define SIMD_OPERATION(name) f32x4_##name
+#define FIRST_LANES 0, 1
+#define LAST_LANES 2, 3
 #define LOAD_ROW(AT, first) f32x4_load(AT(first))
 #define STORE_ROW(AT, first, row) f32x4_store(AT(first), row)
 #define SHUFFLE(a, b, i, j, k, l) __builtin_shufflevector(a, b, PICK(i, j, k, l, 0))
@@ -177,27 +183,25 @@ SIMD_INLINE SimdFloat simd_inverse(SimdFloat value) {
 #define AT_INDEX(lane) (records + index[lane])
 #define AT_POINTER(lane) (from[lane] + at)
 
-/* Has the compiler read the indices afresh. It would otherwise keep them from an earlier gather, in
- * more registers than there are. */
-SIMD_INLINE const uint32_t *unremembered(const uint32_t *index) {
-    __asm__ volatile("" : "+r"(index));
-    return index;
-}
+/* Has the compiler read a list of places afresh. It would otherwise keep them from an earlier
+ * gather, in more registers than there are. */
+#define UNREMEMBER(list) __asm__ volatile("" : "+r"(list))
 
 /* Reads the records that start at `records + index[lane]`. */
 SIMD_INLINE SimdRecords simd_gather(const float *records, const uint32_t *index) {
-    index = unremembered(index);
+    UNREMEMBER(index);
     return LOAD_RECORDS(AT_INDEX);
 }
 
 /* Reads the records that start at `from[lane] + at`. */
 SIMD_INLINE SimdRecords simd_gather_from(const float *const *from, size_t at) {
+    UNREMEMBER(from);
     return LOAD_RECORDS(AT_POINTER);
 }
 
 SIMD_INLINE void simd_scatter(float *records, const uint32_t *index, SimdRecords fields) {
     SimdRecords rows = transpose(fields);
-    index = unremembered(index);
+    UNREMEMBER(index);
     STORE_ROW(AT_INDEX, 0, rows.x);
     STORE_ROW(AT_INDEX, 1, rows.y);
     STORE_ROW(AT_INDEX, 2, rows.z);

@@ -46,14 +46,15 @@ typedef struct Geometry {
     FloatEdge edges[];
 } Geometry;
 
+/* dynamics/kernels/predict.h depends on the order of the fields here and in Body. */
 typedef struct Shape {
     Convex convex; /* In world coordinates. Stale unless the body `is_placed`. */
     /* NULL for a body's own circle if that is its only shape, and for its own box while the body is
      * unturned and not dynamic. */
     Geometry *geometry;
-    uint64_t ignore;
     BodyId body;
-    PartId part;  /* NO_PART for the body's own outline. */
+    PartId part; /* NO_PART for the body's own outline. */
+    uint64_t ignore;
     ShapeId next; /* Of the same body, or NO_SHAPE. */
     uint8_t layer;
     bool sensor : 1, one_way : 1;
@@ -73,24 +74,23 @@ typedef struct Body {
     /* For a kinematic body, its moves since the last step. For a dynamic one, the path of its
      * centre of mass in the last step. */
     Vec2 motion;
-    double turn;   /* The change of angle that goes with `motion`. */
-    Vec2 rotation; /* The cosine and sine of its angle. */
-    Vec2 centroid; /* From the pivot to the centre of mass, unturned. */
+    double turn; /* The change of angle that goes with `motion`. */
     double
         unit_inertia; /* Its moment of inertia about the centre of mass, for each unit of mass. */
-    float reach;      /* The largest `reach` of its shapes. */
-    float min_extent; /* The smallest `min_extent` of its solid shapes. */
+    Vec2 rotation;    /* The cosine and sine of its angle. */
+    Vec2 centroid;    /* From the pivot to the centre of mass, unturned. */
     /* For drawing between ticks: its position and angle at the start of `moved_tick`, less the
      * present ones. */
     float back[2], back_turn;
     uint32_t moved_tick;
     float force[2], torque; /* For the next step. */
+    BodyId carrier;         /* What has carried it since the last step, or NO_BODY. */
+    float reach;            /* The largest `reach` of its shapes. */
+    float min_extent;       /* The smallest `min_extent` of its solid shapes. */
     float rest;             /* Seconds for which it has been still. */
-    float load; /* How hard its contacts and joints have lately been pressed. See islands.h. */
+    float load; /* How hard its contacts and joints have lately been pressed. See islands.c. */
     ShapeId first_shape;
     JointId first_joint; /* Or NO_JOINT. */
-    uint32_t list_index; /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
-    BodyId carrier;      /* What has carried it since the last step, or NO_BODY. */
     bool removed : 1;
     bool reported : 1;    /* An event has named it, or a contact may yet make one that does. */
     bool unsensed : 1;    /* It is in `World.unsensed`. */
@@ -105,6 +105,7 @@ typedef struct Body {
     bool has_sensor : 1;  /* One of its shapes is a sensor. */
     bool marked : 1;      /* For use within one call. */
     bool jammed : 1;      /* Likewise. */
+    uint32_t list_index;  /* In `World.awake` or `World.moved`, as its type says, or NO_INDEX. */
     uint32_t order; /* Its place in `World.order`, where it stays until its id is reclaimed. */
     /* These two are set as it falls asleep, and mean nothing otherwise. */
     BodyId next_in_island;  /* The bodies of a sleeping island form a ring. */

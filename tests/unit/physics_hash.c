@@ -193,7 +193,8 @@ START_TEST(the_grid_finds_each_pair_once) {
         boxes[i] = random_box(&scene);
         /* Some runs have no far boxes, so that the cells do not wrap around. */
         while (_i % 2 && vec2_extent(boxes[i].min) > 1000) boxes[i] = random_box(&scene);
-        grid_add(&grid, i, f64x2_load(&boxes[i].min), f64x2_load(&boxes[i].max));
+        grid_add(&grid.entries.items[grid.entries.count++], i, f64x2_load(&boxes[i].min),
+                 f64x2_load(&boxes[i].max));
     }
     ck_assert(grid_build(&grid, &pool));
     memset(&counting, 0, sizeof counting);

@@ -38,8 +38,10 @@ static Character *character_of(World *world, Body *body) {
         return NULL;
     }
     Character *character = &characters->all.items[body->character];
-    *character = (Character){
-        .area = nowhere, .version = world->static_version, .belt_tick = world->tick - 2};
+    *character = (Character){.area = nowhere,
+                             .last_block = NO_SHAPE,
+                             .version = world->static_version,
+                             .belt_tick = world->tick - 2};
     return character;
 }
 

@@ -6,7 +6,10 @@
  * puts all the lists out of date. The lists only save time: they never change a result. */
 #pragma once
 
+#include "physics/prefetch.h"
 #include "physics/search.h"
+
+#include <stddef.h>
 
 /* Makes the list of a kinematic body cover `needed`, if that is likely to pay. `delta` is the move
  * that it is about to make. */
@@ -36,6 +39,17 @@ static inline unsigned kinds_beyond_neighbours(const World *world, uint64_t igno
            (world->kinematic_layers & ~ignore ? KIND_KINEMATIC : 0);
 }
 
+/* Asks the cache for what the next moves will probably need. A game tends to move its characters in
+ * the same order in every tick, and that is the order in which they got their lists. */
+static inline void neighbours_foresee(const World *world, uint32_t index) {
+    const Character *all = world->characters.all.items;
+    if (index + 3 >= world->characters.all.count) return;
+    prefetch_bytes(&all[index + 3], 3 * (size_t)CACHE_LINE);
+    const Character *next = &all[index + 1];
+    if (next->last_block != NO_SHAPE)
+        prefetch_bytes(shape_at(world, next->last_block), offsetof(Shape, fat));
+}
+
 /* Whether a body's list is enough to show that nothing blocks its shapes within `box`, as is so for
  * most moves. */
 static inline bool neighbours_are_clear(const World *world, const Body *body, Aabb box) {
@@ -49,6 +63,7 @@ static inline bool neighbours_are_clear(const World *world, const Body *body, Aa
     bool meets = false;
     for (uint32_t i = 0; i < character->count; i++)
         meets |= neighbours_meet(&character->neighbours[i], &path);
+    neighbours_foresee(world, body->character);
     Vec2 low = world->def.bounds_position, high = vec2_add(low, world->def.bounds_size);
     return !meets && (!world->def.bounded || (box.min.x > low.x && box.min.y > low.y &&
                                               box.max.x < high.x && box.max.y < high.y));

@@ -127,6 +127,10 @@ static bool advance_by_axes(Mover *mover, const Shape *own, Vec2 *delta, MoveRes
         return true;
     }
     Block block = {own, stairs.other, stairs.normal, 0};
+    if (mover->body->character != NO_INDEX) {
+        mover->world->characters.all.items[mover->body->character].last_block =
+            shape_id(mover->world, stairs.other);
+    }
     mover->position = vec2_add(mover->position, stairs.offset);
     mover_snap(mover, &block);
     *delta = stairs.normal.x != 0 ? (Vec2){0, delta->y - stairs.offset.y}

@@ -18,6 +18,7 @@ typedef struct Character {
     uint32_t version; /* The world's `static_version` when they were listed. */
     /* More than NEIGHBOUR_LIMIT if they did not fit. In a free Character: the next, plus 1. */
     uint32_t count;
+    uint32_t last_block; /* The shape that last blocked it, or NO_SHAPE. It is only a hint. */
     Neighbour neighbours[NEIGHBOUR_LIMIT];
     /* The tick and the world's `stepped_time` when conveyor belts last had their turn. */
     uint32_t belt_tick;

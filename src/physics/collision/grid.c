@@ -13,8 +13,6 @@
 
 bool grid_begin(Grid *grid, Pool *pool, uint32_t count) {
     grid->entries.count = grid->level_count = 0;
-    grid->corners = (Aabb){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    memset(grid->classes, 0, sizeof grid->classes);
     for (int i = 0; i < 4; i++) {
         if (!array_reserve(pool, &grid->sides[i], count + BLOCK)) return false;
     }
@@ -40,6 +38,28 @@ static void shape_level(const Grid *grid, GridLevel *level) {
     level->mask = size - 1;
     /* An odd stride spreads a column over every cell. */
     level->stride = (columns <= size / 4.0 ? (uint32_t)columns : root) | 1;
+}
+
+/* Finds the box around the entries' corners, and gives each its class. */
+static void classify(Grid *grid) {
+    F64x2 least = {INFINITY, INFINITY}, most = -least;
+    GridEntry *entries = grid->entries.items;
+    memset(grid->classes, 0, sizeof grid->classes);
+    for (uint32_t i = 0, count = grid->entries.count; i < count; i++) {
+        uint32_t sizes[2];
+        memcpy(sizes, entries[i].size, sizeof sizes);
+        uint32_t bits = sizes[0] > sizes[1] ? sizes[0] : sizes[1];
+        int size_class = (int)(bits >> 22) - (127 - 16) * 2;
+        if (__builtin_expect((unsigned)size_class >= GRID_CLASS_COUNT, 0))
+            size_class = size_class < 0 ? 0 : GRID_CLASS_COUNT - 1;
+        if (__builtin_expect(bits > grid->classes[size_class].largest, 0))
+            grid->classes[size_class].largest = bits;
+        grid->classes[size_class].count++;
+        entries[i].cell = (uint32_t)size_class;
+        least = f64x2_min(least, f64x2_load(&entries[i].corner));
+        most = f64x2_max(most, f64x2_load(&entries[i].corner));
+    }
+    grid->corners = (Aabb){f64x2_vec2(least), f64x2_vec2(most)};
 }
 
 /* Sets up the levels and fills `level_of`, by class. */
@@ -88,6 +108,7 @@ static void copy_sorted(Grid *grid) {
 
 bool grid_build(Grid *grid, Pool *pool) {
     uint8_t level_of[GRID_CLASS_COUNT];
+    classify(grid);
     uint32_t cells = choose_levels(grid, level_of), count = grid->entries.count;
     if (!array_reserve(pool, &grid->starts, cells + 2)) {
         grid->level_count = 0;

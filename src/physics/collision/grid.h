@@ -62,23 +62,11 @@ struct GridSearch {
 /* Empties the grid, with room for `count` boxes. False if there is no memory. */
 bool grid_begin(Grid *grid, Pool *pool, uint32_t count);
 
-static inline void grid_add(Grid *restrict grid, uint32_t id, F64x2 low, F64x2 high) {
-    float size = (float)f64x2_extent(high - low);
-    uint32_t bits;
-    memcpy(&bits, &size, sizeof bits);
-    int size_class = (int)(bits >> 22) - (127 - 16) * 2;
-    if (__builtin_expect((unsigned)size_class >= GRID_CLASS_COUNT, 0))
-        size_class = size_class < 0 ? 0 : GRID_CLASS_COUNT - 1;
-    if (__builtin_expect(bits > grid->classes[size_class].largest, 0))
-        grid->classes[size_class].largest = bits;
-    grid->classes[size_class].count++;
-    f64x2_store(&grid->corners.min, f64x2_min(f64x2_load(&grid->corners.min), low));
-    f64x2_store(&grid->corners.max, f64x2_max(f64x2_load(&grid->corners.max), low));
-    GridEntry *entry = &grid->entries.items[grid->entries.count++];
+/* Fills the next of a grid's `entries`, which the caller counts. */
+static inline void grid_add(GridEntry *entry, uint32_t id, F64x2 low, F64x2 high) {
     f64x2_store(&entry->corner, low);
     f64x2_narrow(entry->size, high - low);
     entry->id = id;
-    entry->cell = (uint32_t)size_class;
 }
 
 /* Sorts what was added. False if there is no memory. */

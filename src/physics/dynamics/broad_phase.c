@@ -357,17 +357,17 @@ bool broad_phase_build_grid(Step *step) {
     const World *world = step->world;
     if (step->has_grid) return true;
     if (!grid_begin(&step->grid, &step->pool, world->shapes.count)) return false;
-    for (uint32_t i = 0; i < world->awake.count; i++) {
-        if (i + 32 < world->awake.count) {
-            prefetch(&step->sims.items[i + 32].shape);
-            prefetch(&shape_at(world, step->sims.items[i + 16].shape)->fat);
-        }
-        for (ShapeId id = step->sims.items[i].shape; id != NO_SHAPE; id = next_shape(step, i, id)) {
-            const Shape *shape = shape_at(world, id);
-            if (!(step->tags.items[id].flags & TAG_SENSOR))
-                grid_add(&step->grid, id, f64x2_load(&shape->fat.min), f64x2_load(&shape->fat.max));
+    const BodySim *sims = step->sims.items;
+    const Shape *shapes = world->shapes.items;
+    GridEntry *entry = step->grid.entries.items;
+    for (uint32_t i = 0, count = world->awake.count; i < count; i++) {
+        if (i + LOOKAHEAD < count) prefetch(&shapes[sims[i + LOOKAHEAD].shape].fat);
+        for (ShapeId id = sims[i].shape; id != NO_SHAPE; id = shapes[id].next) {
+            grid_add(entry, id, f64x2_load(&shapes[id].fat.min), f64x2_load(&shapes[id].fat.max));
+            entry += !shapes[id].sensor;
         }
     }
+    step->grid.entries.count = (uint32_t)(entry - step->grid.entries.items);
     return step->has_grid = grid_build(&step->grid, &step->pool);
 }
 

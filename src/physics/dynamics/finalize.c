@@ -7,7 +7,7 @@
 #include "physics/dynamics/sleep.h"
 #include "physics/prefetch.h"
 
-#define RUN 32
+#define RUN 32 /* The bits of a mask. */
 /* Pixels a second. A body that nothing holds must be far slower, or it is merely drifting. */
 #define STILL_SPEED 1.0
 #define DRIFT_SPEED 0.01
@@ -77,20 +77,21 @@ static inline void move_free(const Step *step, Body *body, const BodySim *sim) {
 }
 
 static inline void move_pressed(const Step *step, Body *body, uint32_t index) {
+    static const Motion stopped = {0};
     uint32_t slot = step->slots_of.items[index];
-    Motion velocity = step->velocities.items[slot], moved = step->positions.items[slot];
+    const Motion *velocity = &step->velocities.items[slot], *moved = &step->positions.items[slot];
     const SlotNotes *notes = &step->notes.items[slot];
     /* Masses and speeds near their limits can overflow a float. Such a body stops. */
-    if (!isfinite((velocity.x + velocity.y + velocity.angle) + (moved.x + moved.y + moved.angle)))
-        velocity = moved = (Motion){0};
+    F32x4 sum = f32x4_load(&velocity->x) + f32x4_load(&moved->x);
+    if (__builtin_expect((f32x4_bits(sum * 0 == 0) & 7) != 7, 0)) velocity = moved = &stopped;
     double drag = half_drag(body, step->dt), turn = 0;
     /* Adding zero turns -0 into 0. */
-    f64x2_store(&body->def.velocity, f64x2_within_limit(f64x2_widen(&velocity.x) * drag + 0.0));
+    f64x2_store(&body->def.velocity, f64x2_within_limit(f64x2_widen(&velocity->x) * drag + 0.0));
     if (body->def.rotates) {
-        body->def.spin = spin_within_limit(body, velocity.angle * drag + 0.0);
-        turn = clamp(moved.angle, -NUMBER_LIMIT, NUMBER_LIMIT);
+        body->def.spin = spin_within_limit(body, velocity->angle * drag + 0.0);
+        turn = clamp(moved->angle, -NUMBER_LIMIT, NUMBER_LIMIT);
     }
-    move_body(step->world, body, f64x2_widen(&moved.x) + 0.0, turn);
+    move_body(step->world, body, f64x2_widen(&moved->x) + 0.0, turn);
     body->reported = true;
     body->supported = notes->flags & SLOT_SUPPORTED;
     body->dropping &= !body->supported;
@@ -131,6 +132,14 @@ static bool has_passed_wall(const World *world, const Body *body) {
 
 static inline unsigned choose_sweeps(const Step *step, const Body *body, const BodySim *sim,
                                      unsigned flags) {
+    /* Most bodies are far from walls, and have kept close to their paths. */
+    if (!sim->near_wall) {
+        if (!(flags & SLOT_PRESSED)) return 0;
+        double strayed = f64x2_extent(f64x2_load(&body->motion) - f64x2_widen(sim->path));
+        if (strayed + fabs(body->turn - sim->turn) * body->reach <
+            smaller(0.5F, body->min_extent / 32))
+            return 0;
+    }
     bool swings = body->def.rotates && (body->is_compound || body->def.shape != SHAPE_CIRCLE);
     double reach = swings ? body->reach : 0;
     /* Contacts take a corner's arc for a straight line, which is wrong by this much. */
@@ -175,36 +184,38 @@ finalize_body(const Step *step, uint32_t index, bool is_pressed) {
     return sweeps;
 }
 
+static inline void foresee(const Step *step, uint32_t index) {
+    const World *world = step->world;
+    if (index >= world->awake.count) return;
+    prefetch_bytes(body_at(world, world->awake.items[index]), offsetof(Body, order));
+    prefetch(&step->sims.items[index]);
+}
+
 /* Bodies are sorted into free and pressed a run at a time, since a branch for each would be a
  * guess. */
 static void finalize_chunk(void *context, uint32_t chunk, int worker) {
     (void)worker;
     const Step *step = context;
-    const World *world = step->world;
-    uint32_t all = 0, end = chunk_end(chunk, world->awake.count, BODY_CHUNK);
+    uint32_t all = 0, end = chunk_end(chunk, step->world->awake.count, BODY_CHUNK);
     for (uint32_t first = chunk * BODY_CHUNK; first < end; first += RUN) {
-        uint32_t count = end - first < RUN ? end - first : RUN, front = 0, back = count;
-        uint32_t sorted[RUN];
-        for (uint32_t i = first; i < first + count; i++) {
-            uint32_t slot = step->slots_of.items[i], has_slot = slot != NO_INDEX;
-            uint32_t is_pressed =
-                step->notes.items[slot & -has_slot].flags & has_slot & SLOT_PRESSED;
-            prefetch(&step->velocities.items[slot & -is_pressed]);
-            prefetch(&step->positions.items[slot & -is_pressed]);
-            sorted[front] = sorted[back - 1] = i;
-            front += !is_pressed;
-            back -= is_pressed;
+        const uint32_t *slots = step->slots_of.items + first;
+        uint32_t count = end - first < RUN ? end - first : RUN, solved = 0, pressed = 0;
+        for (uint32_t i = count; i-- > 0;) solved = 2 * solved + (slots[i] != NO_INDEX);
+        for (; solved; solved &= solved - 1) {
+            int i = __builtin_ctz(solved);
+            pressed |= (step->notes.items[slots[i]].flags & SLOT_PRESSED) << i;
+            prefetch(&step->velocities.items[slots[i]]);
+            prefetch(&step->positions.items[slots[i]]);
         }
-        for (uint32_t k = 0; k < count; k++) {
-            uint32_t i = sorted[k], ahead = first + k + RUN;
-            if (ahead < world->awake.count) {
-                prefetch_bytes(body_at(world, world->awake.items[ahead]), sizeof(Body));
-                prefetch(&step->sims.items[ahead]);
-            }
-            unsigned sweeps =
-                k < front ? finalize_body(step, i, false) : finalize_body(step, i, true);
-            step->sweeps.items[i] = (uint8_t)sweeps;
-            all |= sweeps;
+        for (uint32_t free = ~pressed & UINT32_MAX >> (RUN - count); free; free &= free - 1) {
+            uint32_t i = first + (uint32_t)__builtin_ctz(free);
+            foresee(step, i + RUN);
+            all |= step->sweeps.items[i] = (uint8_t)finalize_body(step, i, false);
+        }
+        for (; pressed; pressed &= pressed - 1) {
+            uint32_t i = first + (uint32_t)__builtin_ctz(pressed);
+            foresee(step, i + RUN);
+            all |= step->sweeps.items[i] = (uint8_t)finalize_body(step, i, true);
         }
     }
     step->by_chunk.items[chunk] = all;

@@ -279,7 +279,7 @@ static void cut_island(Step *step, uint32_t index) {
     for (uint32_t k = 0; k < step->tasks.count; k++) {
         uint32_t i = step->tasks.items[k];
         if (step->roots.items[i] != index) continue;
-        const float *centre = step->centres.items[i].xy;
+        float centre[] = {step->centres[0].items[i], step->centres[1].items[i]};
         least = f32x4_min(least, (F32x4){centre[0], centre[1], -centre[0], -centre[1]});
         places[count] = (Motion){.x = centre[0], .y = centre[1]};
         members[count++] = i;

@@ -6,8 +6,6 @@
 #define WALL_CHUNK 16
 /* The bytes of a shape's geometry that are worth fetching before they are known to be there. */
 #define USUAL_GEOMETRY (sizeof(Geometry) + 5 * sizeof(FloatEdge) + 4 * sizeof(Edge))
-/* A world with no more awake bodies than this stays in the cache anyway. */
-#define CACHED_BODIES 256
 
 /* There is a bucket for each pair of classes, and one for the contacts of the scalar code. */
 #define BUCKET_OF(a, b) ((b) * ((b) + 1) / 2 + (a))

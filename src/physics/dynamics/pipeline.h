@@ -48,11 +48,6 @@ typedef struct BodySim {
     bool near_wall; /* It has a pair with a static or kinematic shape that does not move. */
 } BodySim;
 
-/* Where an awake body's centre of mass is, roughly. */
-typedef struct RoughCentre {
-    float xy[2];
-} RoughCentre;
-
 /* What joints need of an awake body. A `rest` is what the nearest float lacks. */
 typedef struct JointPose {
     float centre[2], centre_rest[2];
@@ -65,7 +60,7 @@ typedef struct Proxy {
     /* The body's centre of mass, as the nearest floats and then what they lack. */
     float centre[2], centre_rest[2];
     float path[2];
-    float rotation[2]; /* After `lead_for` of its turn. */
+    float rotation[2]; /* After `leads_for` of its turn. */
     float radius, min_extent;
     float reach; /* From the centre of mass to the farthest corner of its core. */
     float turn;  /* Zero for a circle around the centre of mass. */
@@ -100,9 +95,8 @@ enum {
     TAG_MOVED = 1,   /* It has a new fat box, so its pairs are being found again. */
     TAG_SPECIAL = 2, /* It is one-way, a conveyor, or resists rolling: see sweep.h. */
     TAG_CHANGED = 4, /* It is in `Dynamics.changed`. */
-    TAG_SENSOR = 8,
-    TAG_IGNORES = 16, /* It ignores some layer, and has its place in `Step.ignored`. */
-    TAG_JOINTED = 32,
+    TAG_IGNORES = 8, /* It ignores some layer, and has its place in `Step.ignored`. */
+    TAG_JOINTED = 16,
 };
 
 /* The contacts of a shape that the broad phase is to confirm, of which it is the `a`. */
@@ -212,6 +206,9 @@ typedef struct Step Step;
 /* The vectorised code, compiled for one instruction set. */
 struct Kernels {
     uint32_t width; /* The lanes of a vector. */
+    /* Writes the sims, proxies and tags of a range of the awake bodies. Returns how many shapes
+     * have new fat boxes. */
+    uint32_t (*predict)(const Step *step, uint32_t first, uint32_t end);
     /* These write the manifolds of a list of contacts, which has room for `width` more. They
      * return how many they leave, at its start, for the scalar code. */
     uint32_t (*collide_circles)(const Step *step, uint32_t *contacts, uint32_t count);
@@ -227,6 +224,9 @@ struct Kernels {
 /* The most bodies, and the most contacts, in one task. */
 #define BODY_CHUNK 256
 #define CONTACT_CHUNK 512
+
+/* A world with no more awake bodies than this stays in the cache, and needs no prefetching. */
+#define CACHED_BODIES 256
 
 /* The most tasks that search the grid. */
 #define PAIR_TASK_LIMIT 32
@@ -254,9 +254,9 @@ struct Step {
 
     /* By sim. */
     ARRAY(BodySim) sims;
-    ARRAY(RoughCentre) centres;
-    ARRAY(JointPose) poses; /* Written only for bodies that have joints. */
-    IndexList roots;        /* A union-find forest, and then each body's island. */
+    ARRAY(float) centres[2]; /* The x and the y of each centre of mass, roughly. */
+    ARRAY(JointPose) poses;  /* Written only for bodies that have joints. */
+    IndexList roots;         /* A union-find forest, and then each body's island. */
     IndexList regions_of;
     IndexList slots_of; /* NO_INDEX for a body with no constraint. */
     ARRAY(uint8_t) sweeps;
@@ -315,28 +315,11 @@ static inline Vec2 proxy_centre(const Proxy *proxy) {
     return vec2_add(vec2_of(proxy->centre), vec2_of(proxy->centre_rest));
 }
 
-static inline void joint_pose_set(JointPose *pose, F64x2 centre, F64x2 rotation, double angle) {
-    f64x2_narrow(pose->centre, centre);
-    f64x2_narrow(pose->centre_rest, centre - f64x2_rounded(centre));
-    f64x2_narrow(pose->rotation, rotation);
-    pose->angle = (float)angle;
-    pose->angle_rest = (float)(angle - (float)angle);
-}
-
 /* How far from its predicted path a shape looks for contacts. The faster it goes, the farther off
  * that path a neighbour's collision can leave it. */
-static inline float margin_at(float min_extent, float travel) {
-    return smaller(0.5F, min_extent / 32) + smaller(travel, min_extent) / 4;
-}
-
 static inline float margin_for(float min_extent, const float *path) {
-    return margin_at(min_extent, larger(fabsf(path[0]), fabsf(path[1])));
-}
-
-/* The part of its turn that a shape has made when the vectorised narrow phase looks at it. */
-static inline float lead_for(float turn, float min_extent, float reach) {
-    float most = SHORT_WAY * min_extent / larger(reach, min_extent / 2);
-    return larger(-most, smaller(turn, most));
+    float travel = larger(fabsf(path[0]), fabsf(path[1]));
+    return smaller(0.5F, min_extent / 32) + smaller(travel, min_extent) / 4;
 }
 
 static inline uint32_t chunk_count(uint32_t count, uint32_t chunk) {
@@ -415,13 +398,15 @@ double decay_by(double exponent);
 /* What drag leaves of a speed in half a step. Half is taken before a step and half after, so that
  * the distance is right to second order. */
 static inline double half_drag(const Body *body, double dt) {
-    return __builtin_expect(body->def.drag == 0, 1) ? 1 : decay_by(body->def.drag * dt / 2);
+    return __builtin_expect(body->def.drag > 0, 0) ? decay_by(body->def.drag * dt / 2) : 1;
 }
 
 /* From gravity and from the force applied for this step. */
 static inline F64x2 body_acceleration(const World *world, const Body *body) {
     F64x2 acceleration = f64x2_load(&world->def.gravity) * body->def.gravity_scale;
-    if (__builtin_expect(body->force[0] == 0 && body->force[1] == 0, 1)) return acceleration;
+    uint64_t bits;
+    memcpy(&bits, body->force, sizeof bits);
+    if (__builtin_expect(!bits, 1)) return acceleration;
     return f64x2_within_limit(acceleration + f64x2_widen(body->force) / body->def.mass);
 }
 

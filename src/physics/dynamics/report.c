@@ -3,6 +3,9 @@
 #include "physics/dynamics/pipeline.h"
 #include "physics/events.h"
 #include "physics/joint.h"
+#include "physics/prefetch.h"
+
+#define LOOKAHEAD 8
 
 /* Where the shapes met: at the nearer point, or between the two if they lie level. */
 static Vec2 meeting_point(const Step *step, const Contact *contact, const ContactSim *manifold) {
@@ -27,6 +30,17 @@ static void begin_contact(const Step *step, uint32_t index) {
     if (!contact->touching) events_end(world, contact->a, contact->b, point, normal);
 }
 
+/* Asks the cache for what an event will need. */
+static void foresee(const Step *step, uint32_t index) {
+    const Contact *contact = &step->world->dynamics.contacts.items[index];
+    prefetch(&shape_at(step->world, contact->a)->part);
+    prefetch(&shape_at(step->world, contact->a)->next);
+    prefetch(&shape_at(step->world, contact->b)->part);
+    prefetch(&shape_at(step->world, contact->b)->next);
+    prefetch(&step->proxies.items[contact->a]);
+    prefetch(&step->manifolds.items[index]);
+}
+
 _Static_assert(LINK_PRESSED >> 1 == LINK_HOLDS, "one shift chooses between them");
 
 void report_contacts(Step *step) {
@@ -40,6 +54,7 @@ void report_contacts(Step *step) {
         count += ((states[i] & (LINK_PRESSED >> touching)) != 0) ^ touching;
     }
     for (uint32_t i = 0; i < count; i++) {
+        if (i + LOOKAHEAD < count) foresee(step, changed[i + LOOKAHEAD]);
         if (contacts->items[changed[i]].touching) {
             step->active.items[ended++] = changed[i];
         } else {

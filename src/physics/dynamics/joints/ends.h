@@ -37,9 +37,12 @@ static inline JointEnd joint_end(const World *world, const Joint *joint, int sid
 /* The pose that puts the anchor where it is, for an end that is not on an awake body. */
 static inline JointPose joint_wall_pose(const World *world, const Joint *joint, int side) {
     JointEnd end = joint_end(world, joint, side);
-    Vec2 centre = vec2_sub(end.point, end.arm);
-    JointPose pose = {0};
-    joint_pose_set(&pose, f64x2_of(centre), f64x2_of(end.rotation), end.angle);
+    F64x2 centre = f64x2_of(vec2_sub(end.point, end.arm));
+    JointPose pose = {.angle = (float)end.angle,
+                      .angle_rest = (float)(end.angle - (float)end.angle)};
+    f64x2_narrow(pose.centre, centre);
+    f64x2_narrow(pose.centre_rest, centre - f64x2_rounded(centre));
+    f64x2_narrow(pose.rotation, f64x2_of(end.rotation));
     /* What does not move has no arm. */
     if (end.sim == NO_SIM)
         memcpy(pose.centroid, joint->settings.anchors[side], sizeof pose.centroid);

@@ -173,7 +173,7 @@ SIMD_INLINE void load_hulls(const Step *step, const Side *side, ShapeClass class
     hulls->count = (int)most;
 }
 
-/* As `lead_for`. */
+/* The part of its turn that a shape has made when the narrow phase looks at it. */
 SIMD_INLINE SimdFloat leads_for(const Side *side) {
     return simd_within(side->turn, SHORT_WAY * side->min_extent /
                                        simd_max(side->reach, side->min_extent * 0.5F));

@@ -8,15 +8,6 @@
 /* Up to this many radians, a short series for a rotation is as exact as a float. */
 #define SMALL_TURN 0.25F
 
-SIMD_INLINE SimdVec load_vec(Lanes *pair) {
-    return (SimdVec){simd_load(pair[0]), simd_load(pair[1])};
-}
-
-SIMD_INLINE void store_vec(Lanes *pair, SimdVec value) {
-    simd_store(pair[0], value.x);
-    simd_store(pair[1], value.y);
-}
-
 /* Taylor's series for the cosine less one, which keeps its precision, and for the sine. */
 SIMD_INLINE SimdVec small_rotation(SimdFloat x) {
     SimdFloat squared = x * x;
@@ -34,10 +25,6 @@ SIMD_INLINE SimdVec rotation_less_one(SimdFloat angle) {
         large = (SimdVec){-(twice * large.y), (large.x + 1) * twice};
     }
     return choose_vec(is_large, large, small_rotation(angle));
-}
-
-SIMD_INLINE SimdVec plus(SimdVec a, SimdVec b) {
-    return (SimdVec){a.x + b.x, a.y + b.y};
 }
 
 /* A symmetric 2 x 2 matrix. */

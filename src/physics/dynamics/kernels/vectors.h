@@ -41,3 +41,16 @@ SIMD_INLINE SimdVec choose_vec(SimdMask mask, SimdVec yes, SimdVec no) {
 SIMD_INLINE SimdFloat extent(SimdVec a) {
     return simd_max(simd_abs(a.x), simd_abs(a.y));
 }
+
+SIMD_INLINE SimdVec plus(SimdVec a, SimdVec b) {
+    return (SimdVec){a.x + b.x, a.y + b.y};
+}
+
+SIMD_INLINE SimdVec load_vec(Lanes *pair) {
+    return (SimdVec){simd_load(pair[0]), simd_load(pair[1])};
+}
+
+SIMD_INLINE void store_vec(Lanes *pair, SimdVec value) {
+    simd_store(pair[0], value.x);
+    simd_store(pair[1], value.y);
+}
