@@ -114,7 +114,7 @@ START_TEST(every_vector_path_gives_the_same_bits) {
         bool available = world_use_path(scene.world, path);
 #ifdef __x86_64__
         bool expected[PATH_COUNT] = {true, __builtin_cpu_supports("avx2"),
-                                     __builtin_cpu_supports("avx512dq")};
+                                     __builtin_cpu_supports("avx512vl")};
         ck_assert(available == expected[path]);
 #endif
         digests[path] = play(scene.world);

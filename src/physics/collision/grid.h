@@ -4,7 +4,7 @@
  *
  * Boxes of similar size share a level, whose cells are as large as its largest box. Cells are
  * numbered row by row and the numbers wrap around, so a level covers any area, and the boxes of a
- * row lie together in memory. */
+ * row lie together in memory. grid_scan.h finds the pairs. */
 #pragma once
 
 #include "physics/array.h"
@@ -71,11 +71,6 @@ static inline void grid_add(GridEntry *entry, uint32_t id, F64x2 low, F64x2 high
 
 /* Sorts what was added. False if there is no memory. */
 bool grid_build(Grid *grid, Pool *pool);
-
-/* Reports once each pair of boxes that meet, and perhaps some that nearly do, if it is called
- * for ranges that together run from 0 to the number of boxes. Several threads may call it at once.
- */
-void grid_find_pairs(const Grid *grid, uint32_t from, uint32_t to, GridSearch *search);
 
 /* Reports the boxes that meet `box`, each as the `b` of a pair. */
 void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search);

@@ -2,7 +2,8 @@
  *
  * A pair is looked for again only when one of its shapes has moved to a new fat box. The contacts
  * of those shapes are doubted. Each pair that is then found either confirms one of them or is new,
- * and those that nothing confirms are ended. So nothing is done while all is at rest.
+ * and those that nothing confirms are ended. Only a contact that touches has anything to remember,
+ * so the other doubted ones are simply dropped. So nothing is done while all is at rest.
  *
  * Awake shapes find each other in a grid that is built afresh, and find walls, which here means
  * static and kinematic shapes, in the world's spatial hash. */
@@ -22,7 +23,7 @@
 #define GRID_CHUNK 512
 
 /* What `Step.states` says of a contact here. */
-enum { UNDOUBTED, DOUBTED, CONFIRMED };
+enum { UNDOUBTED, DOUBTED, REPLACED };
 
 typedef struct PairFinder {
     GridSearch search;
@@ -68,24 +69,28 @@ static bool reserve_doubts(Step *step) {
            array_reserve(pool, &step->partner_counts, world->shapes.count);
 }
 
-/* Lists the doubted contacts in `Step.active`, and files each under its first shape. */
+/* Counts the doubted contacts in `Step.active`, and files each that touches under its first shape.
+ */
 static bool doubt_contacts(Step *step, Pool *pool) {
     const World *world = step->world;
-    uint32_t contact_count = world->dynamics.contacts.count, count = 0, spilled = 0;
+    uint32_t contact_count = world->dynamics.contacts.count, count = 0, all_doubted = 0,
+             spilled = 0;
     const Contact *contacts = world->dynamics.contacts.items;
     const ShapeTag *tags = step->tags.items;
     uint32_t *doubted = step->active.items;
     uint8_t *states = step->states.items;
     for (uint32_t i = 0; i < contact_count; i++) {
         const Contact *contact = &contacts[i];
-        unsigned state = TAG_MOVED & (tags[contact->a].flags |
-                                      (contact->with_wall ? shape_at(world, contact->b)->changed
-                                                          : tags[contact->b].flags));
-        states[i] = (uint8_t)state;
+        unsigned is_doubted =
+            TAG_MOVED &
+            (tags[contact->a].flags |
+             (contact->with_wall ? shape_at(world, contact->b)->changed : tags[contact->b].flags));
+        states[i] = (uint8_t)(is_doubted << !contact->touching);
         doubted[count] = i;
-        count += state;
+        count += is_doubted & contact->touching;
+        all_doubted += is_doubted;
     }
-    step->active.count = count;
+    step->active.count = all_doubted;
     uint8_t *counts = memset(step->partner_counts.items, 0, world->shapes.count);
     Partners *partners = step->partners.items;
     for (uint32_t i = 0; i < count; i++) {
@@ -166,7 +171,7 @@ static Contact confirm_any(const Step *step, ShapeId a, ShapeId b, bool with_wal
     if (old->a == a) contact = *old;
     contact.touching = old->touching;
     contact.with_wall = with_wall;
-    step->states.items[index] = CONFIRMED;
+    step->states.items[index] = REPLACED;
     return contact;
 }
 
@@ -223,7 +228,6 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
         uint32_t swap = (a ^ b) & -(uint32_t)(((uint64_t)first.class << 32 | a) >
                                               ((uint64_t)second.class << 32 | b));
         pairs[kept] = (GridPair){a ^ swap, b ^ swap};
-        prefetch(&step->partners.items[a ^ swap]);
         kept += (first.flags | second.flags) & TAG_MOVED & (first.sim != second.sim);
         flags |= first.flags | second.flags;
     }
@@ -237,22 +241,23 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
             to[i] = confirm_any(step, pairs[i].a, pairs[i].b, false);
         return;
     }
-    /* Whether a pair is new is a matter of chance, so there is no branch on it. */
-    static const Contact fresh = {0};
+    /* Whether a pair is new is a matter of chance, so each round sifts them without a branch. */
     const Contact *contacts = step->world->dynamics.contacts.items;
-    uint8_t *states = step->states.items, unused;
-    uint32_t indices[GRID_PAIR_LIMIT];
-    for (uint32_t i = 0; i < kept; i++) indices[i] = find_doubted(step, pairs[i].a, pairs[i].b);
+    const uint8_t *partner_counts = step->partner_counts.items;
+    uint32_t places[GRID_PAIR_LIMIT], indices[GRID_PAIR_LIMIT], likely = 0, known = 0;
     for (uint32_t i = 0; i < kept; i++) {
-        uint32_t index = indices[i];
-        bool is_new = index == NO_INDEX;
-        index &= is_new - 1U;
-        uint8_t *state[] = {states + index, &unused};
-        const Contact *from[] = {contacts + index, &fresh};
-        *state[is_new] = CONFIRMED;
-        to[i] = *from[is_new];
-        to[i].a = pairs[i].a;
-        to[i].b = pairs[i].b;
+        to[i] = (Contact){.a = pairs[i].a, .b = pairs[i].b};
+        places[likely] = i;
+        likely += partner_counts[pairs[i].a] != 0;
+    }
+    for (uint32_t i = 0; i < likely; i++) {
+        GridPair pair = pairs[places[known] = places[i]];
+        indices[known] = find_doubted(step, pair.a, pair.b);
+        known += indices[known] != NO_INDEX;
+    }
+    for (uint32_t i = 0; i < known; i++) {
+        to[places[i]] = contacts[indices[i]];
+        step->states.items[indices[i]] = REPLACED;
     }
 }
 
@@ -343,7 +348,8 @@ static void find_pairs(void *context, uint32_t task, int worker) {
     }
     uint64_t count = step->grid.entries.count, tasks = grid_task_count(step);
     uint32_t from = (uint32_t)(count * (task - 1) / tasks), to = (uint32_t)(count * task / tasks);
-    grid_find_pairs(&step->grid, from, to, &finder.search);
+    kernels_for_count(step, to - from, CACHED_BODIES)
+        ->find_pairs(&step->grid, from, to, &finder.search);
     finder.probe.visit = visit_wall_near_shape;
     for (uint32_t i = from; i < to && !step->walls_search; i++) {
         finder.shape = step->grid.ids.items[i];

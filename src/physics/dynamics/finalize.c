@@ -186,7 +186,6 @@ finalize_body(const Step *step, uint32_t index, bool is_pressed) {
 
 static inline void foresee(const Step *step, uint32_t index) {
     const World *world = step->world;
-    if (index >= world->awake.count) return;
     prefetch_bytes(body_at(world, world->awake.items[index]), offsetof(Body, order));
     prefetch(&step->sims.items[index]);
 }
@@ -195,26 +194,33 @@ static inline void foresee(const Step *step, uint32_t index) {
  * guess. */
 static void finalize_chunk(void *context, uint32_t chunk, int worker) {
     (void)worker;
-    const Step *step = context;
+    const Step *restrict step = context;
     uint32_t all = 0, end = chunk_end(chunk, step->world->awake.count, BODY_CHUNK);
     for (uint32_t first = chunk * BODY_CHUNK; first < end; first += RUN) {
         const uint32_t *slots = step->slots_of.items + first;
         uint32_t count = end - first < RUN ? end - first : RUN, solved = 0, pressed = 0;
-        for (uint32_t i = count; i-- > 0;) solved = 2 * solved + (slots[i] != NO_INDEX);
+        for (uint32_t i = 0; i < count; i += 4) {
+            I32x4 four;
+            memcpy(&four, slots + i, sizeof four);
+            solved |= f32x4_bits(four >= 0) << i;
+        }
+        uint32_t used = UINT32_MAX >> (RUN - count);
+        solved &= used;
+        bool prefetches = awake_need_prefetching(step->world, first + RUN, RUN);
         for (; solved; solved &= solved - 1) {
             int i = __builtin_ctz(solved);
             pressed |= (step->notes.items[slots[i]].flags & SLOT_PRESSED) << i;
             prefetch(&step->velocities.items[slots[i]]);
             prefetch(&step->positions.items[slots[i]]);
         }
-        for (uint32_t free = ~pressed & UINT32_MAX >> (RUN - count); free; free &= free - 1) {
+        for (uint32_t free = ~pressed & used; free; free &= free - 1) {
             uint32_t i = first + (uint32_t)__builtin_ctz(free);
-            foresee(step, i + RUN);
+            if (prefetches) foresee(step, i + RUN);
             all |= step->sweeps.items[i] = (uint8_t)finalize_body(step, i, false);
         }
         for (; pressed; pressed &= pressed - 1) {
             uint32_t i = first + (uint32_t)__builtin_ctz(pressed);
-            foresee(step, i + RUN);
+            if (prefetches) foresee(step, i + RUN);
             all |= step->sweeps.items[i] = (uint8_t)finalize_body(step, i, true);
         }
     }

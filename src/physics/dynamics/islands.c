@@ -399,7 +399,8 @@ bool islands_build(Step *step) {
     World *world = step->world;
     Pool *pool = &step->pool;
     uint32_t count = world->awake.count + 1, joint_count = world->dynamics.awake_joints.count;
-    if (!array_reserve(pool, &step->roots, count) || !array_reserve(pool, &step->slots_of, count) ||
+    if (!array_reserve(pool, &step->roots, count) ||
+        !array_reserve(pool, &step->slots_of, count + 3) || /* finalize.c reads four at a time. */
         !array_reserve(pool, &step->regions_of, count) ||
         !array_reserve(pool, &step->tasks, count) || !array_reserve(pool, &step->islands, count) ||
         !array_reserve(pool, &step->sims_of, count) ||

@@ -99,7 +99,7 @@ enum {
     TAG_JOINTED = 16,
 };
 
-/* The contacts of a shape that the broad phase is to confirm, of which it is the `a`. */
+/* The touching contacts of a shape that the broad phase is to confirm, of which it is the `a`. */
 #define PARTNER_LIMIT 8
 typedef struct Partners {
     uint32_t shapes[PARTNER_LIMIT], contacts[PARTNER_LIMIT];
@@ -209,6 +209,7 @@ struct Kernels {
     /* Writes the sims, proxies and tags of a range of the awake bodies. Returns how many shapes
      * have new fat boxes. */
     uint32_t (*predict)(const Step *step, uint32_t first, uint32_t end);
+    void (*find_pairs)(const Grid *grid, uint32_t from, uint32_t to, GridSearch *search);
     /* These write the manifolds of a list of contacts, which has room for `width` more. They
      * return how many they leave, at its start, for the scalar code. */
     uint32_t (*collide_circles)(const Step *step, uint32_t *contacts, uint32_t count);
@@ -352,6 +353,13 @@ static inline uint32_t sim_of(const World *world, const Body *body) {
     if (body->list_index == NO_INDEX) return NO_SIM;
     if (body->def.type == BODY_DYNAMIC) return body->list_index;
     return world->awake.count + 2 * body->list_index;
+}
+
+/* Whether it pays to ask the cache for `count` awake bodies from `first`. The processor foresees by
+ * itself those that lie in a row. */
+static inline bool awake_need_prefetching(const World *world, uint32_t first, uint32_t count) {
+    if (world->awake.count <= CACHED_BODIES || first + count > world->awake.count) return false;
+    return world->awake.items[first + count - 1] - world->awake.items[first] != count - 1;
 }
 
 /* The shape after `id` of the body that has this sim, or NO_SHAPE. */

@@ -31,7 +31,9 @@ static Step scratch;
 
 static const Kernels *kernels_for(VectorPath path) {
 #ifdef __x86_64__
-    if (path == PATH_AVX512 && __builtin_cpu_supports("avx512dq")) return &kernels_avx512;
+    if (path == PATH_AVX512 && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("bmi2"))
+        return &kernels_avx512;
     if (path == PATH_AVX2 && __builtin_cpu_supports("avx2")) return &kernels_avx2;
 #endif
     return path == PATH_BASELINE ? &kernels_baseline : NULL;

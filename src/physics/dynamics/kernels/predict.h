@@ -355,43 +355,70 @@ SIMD_INLINE void copy_lane(ShapeBatch *to, uint32_t place, const ShapeBatch *fro
     for (int i = 0; i < 2; i++) to->centre[i][place] = from->centre[i][lane];
 }
 
-/* Asks the cache for a body far ahead, the shape of a nearer one, and the geometry of a third. */
-SIMD_INLINE void foresee_body(const World *world, uint32_t index) {
-    const BodyId *ids = world->awake.items + index;
-    prefetch_bytes(body_at(world, ids[3 * SIMD_WIDTH]), offsetof(Body, order));
-    prefetch_bytes(body_first_shape(world, body_at(world, ids[2 * SIMD_WIDTH])), sizeof(Shape));
-    const Body *body = body_at(world, ids[SIMD_WIDTH]);
-    if (body->def.shape < SHAPE_POLYGON) return;
-    const Geometry *geometry = body_first_shape(world, body)->geometry;
-    prefetch(geometry);
-    prefetch_bytes(geometry->edges, 2 * (size_t)CACHE_LINE);
+/* Asks the cache for the bodies and shapes of later batches. */
+SIMD_INLINE void foresee_bodies(const World *world, uint32_t first) {
+    const BodyId *ids = world->awake.items + first;
+    if (!awake_need_prefetching(world, first, 3 * SIMD_WIDTH)) return;
+    for (int i = 0; i < SIMD_WIDTH; i++) {
+        prefetch_bytes(body_at(world, ids[i + 2 * SIMD_WIDTH]), offsetof(Body, order));
+        prefetch_bytes(body_first_shape(world, body_at(world, ids[i + SIMD_WIDTH])), sizeof(Shape));
+    }
 }
 
-/* The further shapes of bodies wait until they fill a batch of their own. */
-static uint32_t predict(const Step *step, uint32_t first, uint32_t end) {
-    const World *world = step->world;
-    ShapeBatch batch, further;
-    uint32_t moved = 0, waiting = 0;
-    for (; first < end; first += SIMD_WIDTH) {
-        if (world->awake.count > CACHED_BODIES && first + 4 * SIMD_WIDTH <= world->awake.count) {
-            for (uint32_t i = first; i < first + SIMD_WIDTH; i++) foresee_body(world, i);
-        }
-        unsigned compounds = predict_batch(step, first, end - first, &batch);
-        moved += predict_shapes(step, &batch, end - first);
-        for (; compounds; compounds &= compounds - 1) {
-            uint32_t lane = (uint32_t)__builtin_ctz(compounds);
-            ShapeId id = shape_at(world, step->sims.items[first + lane].shape)->next;
-            for (; id != NO_SHAPE; id = shape_at(world, id)->next) {
-                copy_lane(&further, waiting, &batch, lane);
-                memcpy(&further.of[OF_SHAPE][waiting++], &id, sizeof id);
-                prefetch(shape_at(world, id)->geometry->edges);
-                if (waiting < SIMD_WIDTH) continue;
-                moved += predict_shapes(step, &further, waiting);
-                waiting = 0;
-            }
-        }
+/* Asks the cache for the geometry of the shapes that have hulls. */
+SIMD_INLINE void foresee_hulls(const World *world, const ShapeBatch *batch) {
+    SimdMask is_hull = ((SimdMask)simd_load(batch->of[OF_TAG]) & 0xff) == CLASS_POLYGON;
+    for (unsigned lanes = simd_bits(is_hull); lanes; lanes &= lanes - 1) {
+        ShapeId id;
+        memcpy(&id, &batch->of[OF_SHAPE][__builtin_ctz(lanes)], sizeof id);
+        const Geometry *geometry = shape_at(world, id)->geometry;
+        prefetch(geometry);
+        prefetch_bytes(geometry->edges, CACHE_LINE + 1);
     }
-    if (!waiting) return moved;
-    for (uint32_t lane = waiting; lane < SIMD_WIDTH; lane++) copy_lane(&further, lane, &further, 0);
-    return moved + predict_shapes(step, &further, waiting);
+}
+
+/* The shapes after the first of each body wait here, until they fill a batch of their own. */
+typedef struct FurtherShapes {
+    ShapeBatch batch;
+    uint32_t count;
+} FurtherShapes;
+
+/* Returns how many shapes have new fat boxes. */
+static uint32_t add_further_shapes(const Step *step, FurtherShapes *further,
+                                   const ShapeBatch *batch, uint32_t lane) {
+    uint32_t moved = 0;
+    ShapeId id;
+    memcpy(&id, &batch->of[OF_SHAPE][lane], sizeof id);
+    while ((id = shape_at(step->world, id)->next) != NO_SHAPE) {
+        copy_lane(&further->batch, further->count, batch, lane);
+        memcpy(&further->batch.of[OF_SHAPE][further->count++], &id, sizeof id);
+        prefetch(shape_at(step->world, id)->geometry);
+        prefetch(shape_at(step->world, id)->geometry->edges);
+        if (further->count < SIMD_WIDTH) continue;
+        moved += predict_shapes(step, &further->batch, further->count);
+        further->count = 0;
+    }
+    return moved;
+}
+
+/* The shapes keep one batch behind the bodies, so that neither waits for the other. */
+static uint32_t predict(const Step *step, uint32_t first, uint32_t end) {
+    ShapeBatch batches[2];
+    FurtherShapes further;
+    uint32_t moved = further.count = 0;
+    for (uint32_t at = first, turn = 0; at < end + SIMD_WIDTH; at += SIMD_WIDTH, turn ^= 1) {
+        if (at < end) {
+            foresee_bodies(step->world, at);
+            unsigned compounds = predict_batch(step, at, end - at, &batches[turn]);
+            foresee_hulls(step->world, &batches[turn]);
+            for (; compounds; compounds &= compounds - 1)
+                moved += add_further_shapes(step, &further, &batches[turn],
+                                            (uint32_t)__builtin_ctz(compounds));
+        }
+        if (at > first) moved += predict_shapes(step, &batches[!turn], end - (at - SIMD_WIDTH));
+    }
+    if (!further.count) return moved;
+    for (uint32_t lane = further.count; lane < SIMD_WIDTH; lane++)
+        copy_lane(&further.batch, lane, &further.batch, 0);
+    return moved + predict_shapes(step, &further.batch, further.count);
 }

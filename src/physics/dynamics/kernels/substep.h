@@ -1,5 +1,5 @@
-/* The solver. Each of the C files in this folder compiles it, with the prediction and the narrow
- * phase, for one instruction set.
+/* The solver. Each of the C files in this folder compiles it, and the stages before it, for one
+ * instruction set.
  *
  * It takes substeps with soft constraints, as Soft Step does (Catto, "Solver2D", 2024), which in
  * each substep applies the last impulses again, solves, moves the bodies, and relaxes. Here most
@@ -14,6 +14,7 @@
  * contact). Bounces come first in each substep. */
 #pragma once
 
+#include "physics/collision/grid_scan.h"
 #include "physics/dynamics/kernels/collide.h"
 #include "physics/dynamics/kernels/joint_batches.h"
 #include "physics/dynamics/kernels/predict.h"
@@ -203,4 +204,4 @@ static void finish(const Step *step, Region *region) {
 }
 
 #define KERNELS                                                                                    \
-    { SIMD_WIDTH, predict, collide_circles, collide_hulls, begin, substep, finish }
+    { SIMD_WIDTH, predict, grid_find_pairs, collide_circles, collide_hulls, begin, substep, finish }
