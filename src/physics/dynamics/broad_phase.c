@@ -46,8 +46,8 @@ static uint32_t *place_in_set(const Step *step, ShapeId a, ShapeId b) {
 
 /* The doubted contact of these two shapes, in this order, or NO_INDEX. */
 static inline uint32_t find_doubted(const Step *step, ShapeId a, ShapeId b) {
-    const Partners *partners = &step->partners.items[a];
-    unsigned count = step->partner_counts.items[a];
+    const Partners *partners = &step->partners.items[step->partners_of.items[a] / 16];
+    unsigned count = step->partners_of.items[a] % 16;
     I32x4 low, high;
     memcpy(&low, partners->shapes, sizeof low);
     memcpy(&high, partners->shapes + 4, sizeof high);
@@ -65,8 +65,8 @@ static bool reserve_doubts(Step *step) {
            array_reserve(pool, &step->active, contact_count + 1) &&
            array_reserve(pool, &step->members, contact_count + 1) &&
            array_reserve(pool, &step->states, contact_count + 1) &&
-           array_reserve(pool, &step->partners, world->shapes.count) &&
-           array_reserve(pool, &step->partner_counts, world->shapes.count);
+           array_reserve(pool, &step->partners, world->shapes.count + 1) &&
+           array_reserve(pool, &step->partners_of, world->shapes.count);
 }
 
 /* Counts the doubted contacts in `Step.active`, and files each that touches under its first shape.
@@ -91,17 +91,21 @@ static bool doubt_contacts(Step *step, Pool *pool) {
         all_doubted += is_doubted;
     }
     step->active.count = all_doubted;
-    uint8_t *counts = memset(step->partner_counts.items, 0, world->shapes.count);
-    Partners *partners = step->partners.items;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + LOOKAHEAD < count) prefetch(&partners[contacts[doubted[i + LOOKAHEAD]].a]);
-        ShapeId a = contacts[doubted[i]].a;
-        if (counts[a] == PARTNER_LIMIT) {
+    uint32_t *partners_of =
+        memset(step->partners_of.items, 0, world->shapes.count * sizeof(uint32_t));
+    for (uint32_t i = 0, next = 0; i < count; i++) {
+        const Contact *contact = &contacts[doubted[i]];
+        uint32_t known = partners_of[contact->a], is_new = known == 0;
+        known |= 16 * next & -is_new;
+        next += is_new;
+        if (known % 16 == PARTNER_LIMIT) {
             step->members.items[spilled++] = doubted[i];
             continue;
         }
-        partners[a].shapes[counts[a]] = contacts[doubted[i]].b;
-        partners[a].contacts[counts[a]++] = doubted[i];
+        Partners *partners = &step->partners.items[known / 16];
+        partners->shapes[known % 16] = contact->b;
+        partners->contacts[known % 16] = doubted[i];
+        partners_of[contact->a] = known + 1;
     }
     uint32_t size = 16;
     while (size < 3 * (size_t)spilled) size *= 2;
@@ -115,13 +119,24 @@ static bool doubt_contacts(Step *step, Pool *pool) {
     return true;
 }
 
+/* Copies what one task of `find_pairs` found, most likely on the thread that has it in its cache.
+ */
+static void keep_found(void *context, uint32_t task, int worker) {
+    (void)worker;
+    const Step *step = context;
+    const FoundContacts *found = &step->found[task];
+    if (!found->contacts.count) return;
+    memcpy(step->world->dynamics.contacts.items + found->place, found->contacts.items,
+           found->contacts.count * sizeof(Contact));
+}
+
 /* Ends the contacts that are still doubted, and puts those that were found after the undoubted.
  * False if there is no memory, and then nothing has changed. */
-static bool replace_doubted(const Step *step) {
+static bool replace_doubted(Step *step, uint32_t task_count) {
     World *world = step->world;
     ContactList *contacts = &world->dynamics.contacts;
     size_t wanted = (size_t)contacts->count - step->active.count + world->dynamics.sleeping_count;
-    for (int i = 0; i <= PAIR_TASK_LIMIT; i++) {
+    for (uint32_t i = 0; i < task_count; i++) {
         if (step->found[i].pool.starved) return false;
         wanted += step->found[i].contacts.count;
     }
@@ -138,12 +153,14 @@ static bool replace_doubted(const Step *step) {
     for (uint32_t i = 0; i < lost_count; i++) {
         if (all[lost[i]].touching) contact_end(world, &all[lost[i]]);
     }
-    for (uint32_t i = 0; i < kept_count; i++) all[i] = all[kept[i]];
-    for (int i = 0; i <= PAIR_TASK_LIMIT; i++) {
-        const ContactList *found = &step->found[i].contacts;
-        if (found->count) memcpy(all + kept_count, found->items, found->count * sizeof *all);
-        kept_count += found->count;
+    for (uint32_t i = 0; i < kept_count; i++) {
+        if (kept[i] != i) all[i] = all[kept[i]];
     }
+    for (uint32_t i = 0; i < task_count; i++) {
+        step->found[i].place = kept_count;
+        kept_count += step->found[i].contacts.count;
+    }
+    workers_run(keep_found, step, task_count, step->is_shared);
     contacts->count = kept_count;
     return true;
 }
@@ -243,12 +260,13 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
     }
     /* Whether a pair is new is a matter of chance, so each round sifts them without a branch. */
     const Contact *contacts = step->world->dynamics.contacts.items;
-    const uint8_t *partner_counts = step->partner_counts.items;
+    const uint32_t *partners_of = step->partners_of.items;
     uint32_t places[GRID_PAIR_LIMIT], indices[GRID_PAIR_LIMIT], likely = 0, known = 0;
     for (uint32_t i = 0; i < kept; i++) {
         to[i] = (Contact){.a = pairs[i].a, .b = pairs[i].b};
         places[likely] = i;
-        likely += partner_counts[pairs[i].a] != 0;
+        prefetch(&step->partners.items[partners_of[pairs[i].a] / 16]);
+        likely += partners_of[pairs[i].a] != 0;
     }
     for (uint32_t i = 0; i < likely; i++) {
         GridPair pair = pairs[places[known] = places[i]];
@@ -342,6 +360,8 @@ static void find_pairs(void *context, uint32_t task, int worker) {
                          .step = step,
                          .world = step->world,
                          .found = &step->found[task]};
+    finder.found->pool.starved = false;
+    finder.found->contacts.count = 0;
     if (task == 0) {
         search_from_walls(&finder);
         return;
@@ -395,16 +415,13 @@ bool broad_phase_update(Step *step) {
         ShapeTag *tag = &step->tags.items[renews_all ? i : changed->items[i]];
         tag->flags |= TAG_MOVED | TAG_CHANGED;
     }
-    for (int i = 0; i <= PAIR_TASK_LIMIT; i++) {
-        step->found[i].pool.starved = false;
-        step->found[i].contacts.count = 0;
-    }
     if (!reserve_doubts(step)) return false;
     workers_run(get_ready, step, 2, step->is_shared);
     if (step->found[0].pool.starved || step->found[1].pool.starved) return false;
     step->walls_search = count_walls(&world->hash) < step->moved_count;
-    workers_run(find_pairs, step, grid_task_count(step) + 1, step->is_shared);
+    uint32_t task_count = grid_task_count(step) + 1;
+    workers_run(find_pairs, step, task_count, step->is_shared);
     while (changed->count) shape_at(world, changed->items[--changed->count])->changed = false;
     world->dynamics.renews_all = false;
-    return replace_doubted(step);
+    return replace_doubted(step, task_count);
 }

@@ -83,9 +83,9 @@ static unsigned end_velocities(const Step *step, const Island *island, float sub
     return flags;
 }
 
-static Totals add_up(const Step *step, const Island *island, unsigned flags) {
+/* `pull` is the acceleration that all are to have if they are to be free. */
+static Totals add_up(const Step *step, const Island *island, unsigned flags, const float *pull) {
     Totals totals = {.flags = flags, .is_free = island->turns && !(flags & SLOT_ANCHORED)};
-    const float *pull = step->masses.items[island->first_slot].acceleration;
     Member member;
     EACH_MEMBER(step, island, member) {
         const BodySim *sim = member.sim;
@@ -206,14 +206,63 @@ static void limit_squirt(const Step *step, const Island *island, const Totals *t
     }
 }
 
-void island_conserve(const Step *step, const Island *island, float substep) {
-    unsigned flags = end_velocities(step, island, substep);
+/* A large island is added up a strip at a time, so that threads can share the work. */
+typedef struct Tally {
+    const Step *step;
+    const Island *island;
+    float substep;
+    Totals of_strips[STRIP_LIMIT];
+} Tally;
+
+static void tally_strip(void *context, uint32_t strip, int worker) {
+    (void)worker;
+    Tally *tally = context;
+    const Step *step = tally->step;
+    const Region *region = &step->regions.items[tally->island->region + strip];
+    Island part = *tally->island;
+    part.first_slot = region->first_slot;
+    part.body_count = region->body_count;
+    unsigned flags = end_velocities(step, &part, tally->substep);
+    const float *pull = step->masses.items[tally->island->first_slot].acceleration;
+    tally->of_strips[strip] = part.has_joints ? (Totals){0} : add_up(step, &part, flags, pull);
+}
+
+static Totals tally_strips(const Step *step, const Island *island, float substep) {
+    Tally tally = {step, island, .substep = substep};
+    uint32_t count = strip_count(step, island->region);
+    workers_run(tally_strip, &tally, count, step->is_shared);
+    Totals sum = tally.of_strips[0];
+    for (const Totals *more = tally.of_strips + 1; more < tally.of_strips + count; more++) {
+        sum.momentum = vec2_add(sum.momentum, more->momentum);
+        sum.mass += more->mass;
+        sum.allowed += more->allowed;
+        sum.held += more->held;
+        sum.stored += more->stored;
+        sum.drive = larger(sum.drive, more->drive);
+        sum.flags |= more->flags;
+        sum.is_free &= more->is_free;
+    }
+    return sum;
+}
+
+static bool needs_holding(const Island *island, unsigned flags) {
     bool may_be_free = island->turns && (flags & (SLOT_PRESSED | SLOT_ANCHORED)) == SLOT_PRESSED;
     /* Bounces alone make no energy. */
-    if (island->has_joints || !(flags & SLOT_PUSHED || may_be_free)) return;
-    Totals totals = add_up(step, island, flags);
+    return !island->has_joints && (flags & SLOT_PUSHED || may_be_free);
+}
+
+void island_conserve(const Step *step, const Island *island, float substep) {
+    Totals totals;
+    if (island->is_cut) {
+        totals = tally_strips(step, island, substep);
+        if (!needs_holding(island, totals.flags)) return;
+    } else {
+        unsigned flags = end_velocities(step, island, substep);
+        if (!needs_holding(island, flags)) return;
+        totals = add_up(step, island, flags, step->masses.items[island->first_slot].acceleration);
+    }
     Rotation rotation = {0};
     if (totals.is_free) rotation = restore_angular_momentum(step, island, &totals);
     limit_energy(step, island, &totals, &rotation);
-    if (flags & SLOT_CRUSHED) limit_squirt(step, island, &totals);
+    if (totals.flags & SLOT_CRUSHED) limit_squirt(step, island, &totals);
 }

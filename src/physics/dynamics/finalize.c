@@ -192,10 +192,9 @@ static inline void foresee(const Step *step, uint32_t index) {
 
 /* Bodies are sorted into free and pressed a run at a time, since a branch for each would be a
  * guess. */
-static void finalize_chunk(void *context, uint32_t chunk, int worker) {
-    (void)worker;
-    const Step *restrict step = context;
-    uint32_t all = 0, end = chunk_end(chunk, step->world->awake.count, BODY_CHUNK);
+static void finalize_chunk(const Step *restrict step, uint32_t chunk) {
+    uint32_t awake_count = step->world->awake.count;
+    uint32_t all = 0, end = chunk_end(chunk, awake_count, BODY_CHUNK);
     for (uint32_t first = chunk * BODY_CHUNK; first < end; first += RUN) {
         const uint32_t *slots = step->slots_of.items + first;
         uint32_t count = end - first < RUN ? end - first : RUN, solved = 0, pressed = 0;
@@ -206,7 +205,7 @@ static void finalize_chunk(void *context, uint32_t chunk, int worker) {
         }
         uint32_t used = UINT32_MAX >> (RUN - count);
         solved &= used;
-        bool prefetches = awake_need_prefetching(step->world, first + RUN, RUN);
+        bool prefetches = awake_count > CACHED_BODIES && first + 2 * RUN <= awake_count;
         for (; solved; solved &= solved - 1) {
             int i = __builtin_ctz(solved);
             pressed |= (step->notes.items[slots[i]].flags & SLOT_PRESSED) << i;
@@ -275,10 +274,16 @@ static double clear_fraction(Step *step, BodyId id) {
     return search.fraction;
 }
 
+/* Events are reported in order by one task, while the others move the bodies. */
+static void report_or_finalize(void *step, uint32_t task, int worker) {
+    (void)worker;
+    task ? finalize_chunk(step, task - 1) : report_contacts(step);
+}
+
 bool finalize_bodies(Step *step) {
     World *world = step->world;
     uint32_t count = world->awake.count, chunks = chunk_count(count, BODY_CHUNK), all = 0;
-    workers_run(finalize_chunk, step, chunks, step->is_shared);
+    workers_run(report_or_finalize, step, chunks + 1, step->is_shared);
     world->hash_is_stale = true;
     for (uint32_t chunk = 0; chunk < chunks; chunk++) {
         all |= step->by_chunk.items[chunk];
@@ -290,5 +295,6 @@ bool finalize_bodies(Step *step) {
             continuous_sweep(world, id, sweeps & SWEEP_BODIES ? clear_fraction(step, id) : 1);
         }
     }
+    report_lost_contacts(step);
     return all & IS_DROWSY;
 }

@@ -214,11 +214,12 @@ static bool add_strips(Step *step, Island *island, Region strip) {
     while (count < STRIP_LIMIT && 2 * count * STRIP_BODIES <= island->body_count) count *= 2;
     island->region = step->regions.count;
     island->is_cut = true;
-    strip.seam = island->region + count;
+    strip.seam = island->region + count + SEAM_COUNT - 1;
     strip.bounce_passes = 1;
     strip.first_island = (uint32_t)(island - step->islands.items);
-    for (uint32_t i = 0; i <= count; i++) {
-        strip.is_seam = i == count;
+    for (uint32_t i = 0; i < count + SEAM_COUNT; i++) {
+        strip.is_seam = i >= count;
+        strip.half_seam = island->region + count + (i >= count / 2);
         if (!array_push(&step->pool, &step->regions, strip)) return false;
     }
     return true;
@@ -292,7 +293,7 @@ static void cut_island(Step *step, uint32_t index) {
         float along = is_wide ? places[k].x - least[0] : places[k].y - least[1];
         bins[regions_of[members[k]] = (uint32_t)(along * scale)]++;
     }
-    uint64_t strips = step->regions.items[island->region].seam - island->region, before = 0;
+    uint64_t strips = strip_count(step, island->region), before = 0;
     for (uint32_t bin = 0; bin < BIN_COUNT && before < count; bin++) {
         uint32_t region = island->region + (uint32_t)(before * strips / count);
         step->regions.items[region].body_count += bins[bin];
@@ -332,21 +333,17 @@ static void assign_slots(Step *step) {
     }
 }
 
-static inline Region *region_of(const Step *step, Link link) {
-    uint32_t index = step->regions_of.items[link.a];
-    bool spans = is_awake_sim(step, link.b) && step->regions_of.items[link.b] != index;
-    return &step->regions.items[spans ? step->regions.items[index].seam : index];
-}
-
-static Region *region_of_joint(const Step *step, uint32_t index) {
-    Region *region = region_of(step, step->joint_links.items[index]);
-    /* A gear has more bodies than its link names. */
-    bool is_gear = step->world->dynamics.awake_joints.items[index].kind == JOINT_GEAR;
-    return is_gear && region->seam ? &step->regions.items[region->seam] : region;
-}
-
-static inline bool is_moving_wall(const Step *step, uint32_t sim) {
-    return sim != NO_SIM && !is_awake_sim(step, sim);
+/* The region of a constraint. Counts it there if it is with a moving wall. */
+static inline uint32_t region_of(Link link, Region *regions, const uint32_t *regions_of,
+                                 uint32_t awake_count) {
+    uint32_t index = regions_of[link.a];
+    if (link.b >= awake_count) {
+        regions[index].wall_count += link.b != NO_SIM;
+        return index;
+    }
+    if (regions_of[link.b] == index) return index;
+    uint32_t half = regions[index].half_seam;
+    return regions[regions_of[link.b]].half_seam == half ? half : regions[index].seam;
 }
 
 /* Sorts the contacts and joints by region, by counting. Returns the number of slots in all. */
@@ -357,22 +354,18 @@ static uint32_t sort_members(Step *step) {
     uint32_t *chosen = step->members.items + active_count + joint_count,
              *members = step->members.items;
     const Link *links = step->links.items;
+    const AwakeJoint *joints = step->world->dynamics.awake_joints.items;
     Region *regions = step->regions.items;
     for (uint32_t i = 0; i < active_count; i++) {
-        Link link = links[active[i]];
-        uint32_t index = regions_of[link.a];
-        if (link.b >= awake_count) {
-            regions[index].wall_count += link.b != NO_SIM;
-        } else if (regions_of[link.b] != index) {
-            index = regions[index].seam;
-        }
-        chosen[i] = index;
-        regions[index].contact_count++;
+        chosen[i] = region_of(links[active[i]], regions, regions_of, awake_count);
+        regions[chosen[i]].contact_count++;
     }
     for (uint32_t i = 0; i < joint_count; i++) {
-        Region *region = region_of_joint(step, i);
-        region->joint_count++;
-        region->wall_count += is_moving_wall(step, step->joint_links.items[i].b);
+        uint32_t index = region_of(step->joint_links.items[i], regions, regions_of, awake_count);
+        /* A gear has more bodies than its link names. */
+        if (joints[i].kind == JOINT_GEAR && regions[index].seam) index = regions[index].seam;
+        chosen[active_count + i] = index;
+        regions[index].joint_count++;
     }
     for (uint32_t i = 0, next = 0; i < step->regions.count; i++) {
         Region *region = &step->regions.items[i];
@@ -388,9 +381,8 @@ static uint32_t sort_members(Step *step) {
         members[region->first_member + region->contact_count++] = active[i];
     }
     for (uint32_t i = 0; i < joint_count; i++) {
-        Region *region = region_of_joint(step, i);
-        step->members.items[region->first_member + region->contact_count + region->joint_count++] =
-            i;
+        Region *region = &regions[chosen[active_count + i]];
+        members[region->first_member + region->contact_count + region->joint_count++] = i;
     }
     return slots;
 }
@@ -407,7 +399,7 @@ bool islands_build(Step *step) {
         !array_reserve(pool, &step->positions, count) ||
         !array_reserve(pool, &step->joint_links, joint_count) ||
         !array_reserve(pool, &step->members,
-                       2 * ((size_t)step->active.count + step->idle.count) + joint_count)) {
+                       2 * ((size_t)step->active.count + step->idle.count + joint_count))) {
         return false;
     }
     link_bodies(step);

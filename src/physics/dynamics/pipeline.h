@@ -109,6 +109,7 @@ typedef struct Partners {
 typedef struct FoundContacts {
     _Alignas(64) Pool pool;
     ContactList contacts;
+    uint32_t place; /* Where they go among the world's. */
 } FoundContacts;
 
 /* A contact's manifold in the solver's terms, which ArmBatch explains. It is taken at the `time`,
@@ -190,7 +191,9 @@ typedef struct Region {
     uint32_t still_slot, wall_count;
     uint32_t first_member, contact_count, joint_count; /* In `Step.members`, in that order. */
     uint32_t first_island;
-    uint32_t seam; /* The region of its island's seams, which follows the last strip; or zero. */
+    /* Three regions of seams follow an island's last strip: those within each half of the island,
+     * and then the rest. These name the last, and the one for this strip's half; or are zero. */
+    uint32_t seam, half_seam;
     int substeps, bounce_passes;
     bool turns;
     bool is_top_heavy; /* Its masses are very unequal, so every impact is resolved as a bounce. */
@@ -233,6 +236,7 @@ struct Kernels {
 #define PAIR_TASK_LIMIT 32
 /* The most strips that one island is cut into. */
 #define STRIP_LIMIT 32
+#define SEAM_COUNT 3
 
 /* Where a moved kinematic body ends the whole step. */
 typedef struct Goal {
@@ -270,13 +274,13 @@ struct Step {
     IndexList by_chunk;   /* What each task of predict.c or finalize.c found. */
     uint32_t moved_count; /* How many awake shapes have new fat boxes. */
     Grid grid;
-    ARRAY(uint8_t) partner_counts;
-    IndexList pair_set; /* The contacts that do not fit among the partners of their shapes. */
+    IndexList partners_of; /* An index in `partners` times 16, plus the number in use; or 0. */
+    IndexList pair_set;    /* The contacts that do not fit among the partners of their shapes. */
     FoundContacts found[PAIR_TASK_LIMIT + 1]; /* The first has those that walls found. */
     bool walls_search; /* Walls look for the shapes that have moved, and not the reverse. */
 
     /* By contact. */
-    union { /* The broad phase borrows this memory, and uses it by shape. */
+    union { /* The broad phase borrows this memory. */
         ARRAY(ContactSim) manifolds;
         ARRAY(Partners) partners;
     };
@@ -288,9 +292,6 @@ struct Step {
     ARRAY(Island) islands;
     ARRAY(Region) regions;
     IndexList members, tasks;
-    uint32_t current; /* The first region of the strips that are being solved. */
-    int current_substep;
-    uint32_t strip_flip; /* Reverses the order of the strips, by exclusive or. */
 
     /* By slot. `velocities` are those that the solver is working towards, and `previous` those at
      * the end of the last substep. */
@@ -300,7 +301,7 @@ struct Step {
     ARRAY(SlotNotes) notes;
 
     Constraints by_worker[WORKER_LIMIT];
-    Constraints by_strip[STRIP_LIMIT + 1];
+    Constraints by_strip[STRIP_LIMIT + SEAM_COUNT];
 };
 
 /* The widest vectors cost more than narrower ones unless there is enough work to fill them. */
@@ -355,11 +356,9 @@ static inline uint32_t sim_of(const World *world, const Body *body) {
     return world->awake.count + 2 * body->list_index;
 }
 
-/* Whether it pays to ask the cache for `count` awake bodies from `first`. The processor foresees by
- * itself those that lie in a row. */
-static inline bool awake_need_prefetching(const World *world, uint32_t first, uint32_t count) {
-    if (world->awake.count <= CACHED_BODIES || first + count > world->awake.count) return false;
-    return world->awake.items[first + count - 1] - world->awake.items[first] != count - 1;
+/* Of the island whose first strip is this region. */
+static inline uint32_t strip_count(const Step *step, uint32_t first) {
+    return step->regions.items[first].seam + 1 - SEAM_COUNT - first;
 }
 
 /* The shape after `id` of the body that has this sim, or NO_SHAPE. */
@@ -383,12 +382,17 @@ bool broad_phase_update(Step *step);
 bool broad_phase_build_grid(Step *step);
 bool narrow_phase_run(Step *step);
 bool islands_build(Step *step);
+
+/* The first may run while the bodies are being moved. The second ends the contacts that have no
+ * manifold, for which it needs the bodies. */
 void report_contacts(Step *step);
+void report_lost_contacts(Step *step);
 
 /* Returns whether any broke. */
 bool report_broken_joints(Step *step);
 
-/* Returns whether some body has been still for long enough to sleep. */
+/* Also has the contacts reported. Returns whether some body has been still for long enough to
+ * sleep. */
 bool finalize_bodies(Step *step);
 void sleep_still_islands(Step *step);
 

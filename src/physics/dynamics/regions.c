@@ -52,18 +52,40 @@ static void solve_whole_region(void *context, uint32_t task, int worker) {
         island_conserve(step, &step->islands.items[i], region->substep);
 }
 
-static void begin_strip(void *context, uint32_t strip, int worker) {
+/* A run of the regions of one island, which can be solved side by side. */
+typedef struct Stage {
+    Step *step;
+    uint32_t island_start, first, count;
+    uint32_t flip; /* Reverses the order of the regions, by exclusive or. */
+    int substep;   /* For a seam, this goes up to the number of substeps, which finishes it. */
+} Stage;
+
+static void begin_strip(void *context, uint32_t task, int worker) {
     (void)worker;
-    Step *step = context;
-    begin_region(step, &step->regions.items[step->current + strip], &step->by_strip[strip]);
+    const Stage *stage = context;
+    uint32_t index = stage->first + task;
+    begin_region(stage->step, &stage->step->regions.items[index],
+                 &stage->step->by_strip[index - stage->island_start]);
 }
 
-static void advance_strip(void *context, uint32_t strip, int worker) {
+static void advance_strip(void *context, uint32_t task, int worker) {
     (void)worker;
-    const Step *step = context;
-    Region *region = &step->regions.items[step->current + (strip ^ step->strip_flip)];
-    region->kernels->substep(step, region, step->current_substep);
-    if (step->current_substep + 1 == region->substeps) region->kernels->finish(step, region);
+    const Stage *stage = context;
+    Region *region = &stage->step->regions.items[stage->first + (task ^ stage->flip)];
+    if (stage->substep < region->substeps)
+        region->kernels->substep(stage->step, region, stage->substep);
+    if (stage->substep + !region->is_seam == region->substeps)
+        region->kernels->finish(stage->step, region);
+}
+
+static void run_stage(Stage stage, WorkerTask *task, int substep) {
+    stage.substep = substep;
+    /* Each thread goes to and fro over its share, so that it begins with what is still in its
+     * cache. */
+    uint32_t threads = (uint32_t)workers_count(stage.step->is_shared);
+    if (substep % 2 == 0 && stage.count && stage.count % threads == 0)
+        stage.flip = stage.count / threads - 1;
+    workers_run(task, &stage, stage.count, stage.step->is_shared);
 }
 
 static bool is_any_starved(const Step *step) {
@@ -73,24 +95,22 @@ static bool is_any_starved(const Step *step) {
 }
 
 static bool solve_strips(Step *step, uint32_t first) {
-    Region *seam = &step->regions.items[step->regions.items[first].seam];
-    uint32_t count = seam->seam - first;
-    /* Each thread goes to and fro over its share, so that it begins with what is still in its
-     * cache. */
-    uint32_t threads = (uint32_t)workers_count(step->is_shared);
-    uint32_t flip = count % threads == 0 ? count / threads - 1 : 0;
-    step->current = first;
-    workers_run(begin_strip, step, count, step->is_shared);
-    begin_region(step, seam, &step->by_strip[STRIP_LIMIT]);
+    const Region *region = &step->regions.items[first];
+    uint32_t count = strip_count(step, first);
+    /* Two strips have no seam within a half. */
+    Stage strips = {step, first, first, .count = count},
+          halves = {step, first, first + count, .count = count > 2 ? 2 : 0},
+          middle = {step, first, region->seam, .count = 1};
+    run_stage(strips, begin_strip, 0);
+    run_stage(halves, begin_strip, 0);
+    run_stage(middle, begin_strip, 0);
     if (is_any_starved(step)) return false;
-    for (step->current_substep = 0; step->current_substep < seam->substeps;
-         step->current_substep++) {
-        seam->kernels->substep(step, seam, step->current_substep);
-        step->strip_flip = step->current_substep % 2 ? 0 : flip;
-        workers_run(advance_strip, step, count, step->is_shared);
+    for (int substep = 0; substep <= region->substeps; substep++) {
+        run_stage(middle, advance_strip, substep);
+        run_stage(halves, advance_strip, substep);
+        if (substep < region->substeps) run_stage(strips, advance_strip, substep);
     }
-    seam->kernels->finish(step, seam);
-    island_conserve(step, &step->islands.items[seam->first_island], seam->substep);
+    island_conserve(step, &step->islands.items[region->first_island], region->substep);
     return true;
 }
 

@@ -61,6 +61,7 @@ void report_contacts(Step *step) {
             begin_contact(step, changed[i]);
         }
     }
+    step->active.count = 0;
     for (uint32_t i = 0; i < ended; i++) {
         uint32_t index = step->active.items[i];
         Contact *contact = &contacts->items[index];
@@ -69,9 +70,14 @@ void report_contacts(Step *step) {
             contact_end_at(step->world, contact, meeting_point(step, contact, manifold),
                            vec2_of(manifold->normal));
         } else {
-            contact_end(step->world, contact);
+            step->active.items[step->active.count++] = index;
         }
     }
+}
+
+void report_lost_contacts(Step *step) {
+    for (uint32_t i = 0; i < step->active.count; i++)
+        contact_end(step->world, &step->world->dynamics.contacts.items[step->active.items[i]]);
 }
 
 bool report_broken_joints(Step *step) {

@@ -103,7 +103,6 @@ static bool step_part(Step *step) {
         world->pool.starved = dynamics->renews_all = true;
         return false;
     }
-    report_contacts(step);
     bool any_still = finalize_bodies(step);
     if (world->sensor_count) sensors_follow_step(world);
     if (!report_broken_joints(step) && any_still && dynamics->serial % SLEEP_INTERVAL == 0)

@@ -207,6 +207,17 @@ static uint32_t predict_shapes(const Step *step, const ShapeBatch *batch, uint32
     return (uint32_t)__builtin_popcount(simd_bits(has_moved) & used_lanes(0, count));
 }
 
+/* Asks the cache for a quarter of the bodies and shapes of later batches. To ask for all at once
+ * would hold the processor up. */
+SIMD_INLINE void foresee_bodies(const World *world, uint32_t first, int quarter) {
+    if (world->awake.count <= CACHED_BODIES || first + 4 * SIMD_WIDTH > world->awake.count) return;
+    const BodyId *ids = world->awake.items + first + quarter * SIMD_WIDTH / 4;
+    for (int i = 0; i < SIMD_WIDTH / 4; i++) {
+        prefetch_bytes(body_at(world, ids[i + 3 * SIMD_WIDTH]), offsetof(Body, order));
+        prefetch_bytes(body_first_shape(world, body_at(world, ids[i + SIMD_WIDTH])), sizeof(Shape));
+    }
+}
+
 /* What drag leaves of each speed in half a step. */
 SIMD_INLINE SimdFloat half_drags(const Step *step, const float *const *bodies, SimdFloat drag) {
     unsigned lanes = simd_bits(simd_positive(drag));
@@ -298,6 +309,7 @@ SIMD_INLINE unsigned predict_batch(const Step *step, uint32_t first, uint32_t co
     SimdRecords sizes = simd_gather_from(bodies, WORD_OF(Body, reach));
     SimdRecords links = simd_gather_from(bodies, WORD_OF(Body, first_shape));
 
+    foresee_bodies(world, first, 0);
     float dt = (float)step->dt;
     SimdFloat drag = half_drags(step, bodies, drag_and_gravity.x);
     SimdFloat inverse_mass = 1 / spin_and_mass.y, limit = simd_all((float)NUMBER_LIMIT);
@@ -335,6 +347,7 @@ SIMD_INLINE unsigned predict_batch(const Step *step, uint32_t first, uint32_t co
     simd_scatter(to + 8, at, (SimdRecords){path.x, path.y, turn, sizes.w});
     simd_scatter(to + 12, at, (SimdRecords){1 / sizes.y, links.x, (SimdFloat)flags, SIMD_ZERO});
 
+    foresee_bodies(world, first, 1);
     place_bodies(step, bodies, (SimdMask)kind >> 8 & 0xff, is_compound, sims, is_jointed, batch);
     simd_store(step->centres[0].items + first, simd_load(batch->of[OF_CENTRE_X]));
     simd_store(step->centres[1].items + first, simd_load(batch->of[OF_CENTRE_Y]));
@@ -353,16 +366,6 @@ SIMD_INLINE unsigned predict_batch(const Step *step, uint32_t first, uint32_t co
 SIMD_INLINE void copy_lane(ShapeBatch *to, uint32_t place, const ShapeBatch *from, uint32_t lane) {
     for (int i = 0; i < OF_COUNT; i++) memcpy(&to->of[i][place], &from->of[i][lane], sizeof(float));
     for (int i = 0; i < 2; i++) to->centre[i][place] = from->centre[i][lane];
-}
-
-/* Asks the cache for the bodies and shapes of later batches. */
-SIMD_INLINE void foresee_bodies(const World *world, uint32_t first) {
-    const BodyId *ids = world->awake.items + first;
-    if (!awake_need_prefetching(world, first, 3 * SIMD_WIDTH)) return;
-    for (int i = 0; i < SIMD_WIDTH; i++) {
-        prefetch_bytes(body_at(world, ids[i + 2 * SIMD_WIDTH]), offsetof(Body, order));
-        prefetch_bytes(body_first_shape(world, body_at(world, ids[i + SIMD_WIDTH])), sizeof(Shape));
-    }
 }
 
 /* Asks the cache for the geometry of the shapes that have hulls. */
@@ -408,14 +411,15 @@ static uint32_t predict(const Step *step, uint32_t first, uint32_t end) {
     uint32_t moved = further.count = 0;
     for (uint32_t at = first, turn = 0; at < end + SIMD_WIDTH; at += SIMD_WIDTH, turn ^= 1) {
         if (at < end) {
-            foresee_bodies(step->world, at);
             unsigned compounds = predict_batch(step, at, end - at, &batches[turn]);
             foresee_hulls(step->world, &batches[turn]);
             for (; compounds; compounds &= compounds - 1)
                 moved += add_further_shapes(step, &further, &batches[turn],
                                             (uint32_t)__builtin_ctz(compounds));
         }
+        foresee_bodies(step->world, at, 2);
         if (at > first) moved += predict_shapes(step, &batches[!turn], end - (at - SIMD_WIDTH));
+        foresee_bodies(step->world, at, 3);
     }
     if (!further.count) return moved;
     for (uint32_t lane = further.count; lane < SIMD_WIDTH; lane++)
