@@ -1,4 +1,7 @@
-#include "render/gl/backdrop.h"
+/* For the blends that OpenGL has no setting for. What lies behind the quads is copied to a texture,
+ * and quad.frag works out their colours from that. Quads of one batch do not blend with each other
+ * in this way. */
+#include "render/gl/batch.h"
 
 /* With a pixel to spare, for smoothed edges. */
 static Area area_of_quads(const GlBatch *batch) {

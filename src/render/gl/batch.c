@@ -1,7 +1,5 @@
 #include "render/gl/batch.h"
 
-#include "render/gl/backdrop.h"
-
 #include <stddef.h>
 #include <string.h>
 

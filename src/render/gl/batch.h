@@ -96,6 +96,10 @@ void gl_batch_complain(GlBatch *batch, const Error *error);
 bool gl_batch_prepare(GlBatch *batch, unsigned features, const void *vertices, size_t size,
                       const float *details, int detail_count);
 
+/* Copies what the waiting quads cover to the same place in `backdrop`. It changes what is bound.
+ * False if the driver has no room for the texture. */
+bool gl_copy_backdrop(GlBatch *batch);
+
 /* Binds the target and its clip, for calls of OpenGL that are made directly. */
 void gl_batch_bind_target(const GlBatch *batch);
 

@@ -26,7 +26,7 @@ typedef enum Feature {
     FEATURE_HARD = 1 << 11, /* Pixel art: no pixel is partly covered. */
     FEATURE_MASK = 1 << 12,
     FEATURE_GRADIENT = 1 << 13,
-    FEATURE_BACKDROP = 1 << 14 /* As in backdrop.h. */
+    FEATURE_BACKDROP = 1 << 14 /* As in backdrop.c. */
 } Feature;
 
 /* The texture units. Those of a game's sampler2D uniforms follow the first. */

@@ -34,6 +34,11 @@ static inline SDL_Texture **batch_choose(const Batch *batch, TexturePair *pair) 
 
 void texture_pair_free(TexturePair *pair);
 
+/* Sets an area of a texture whose format is ARGB8888, for which SDL has its quickest paths.
+ * `stride` is the distance between rows of `pixels`, in pixels. */
+void texture_update(SDL_Texture *texture, SDL_Rect area, const Color *pixels, int stride,
+                    bool premultiply);
+
 void batch_rect(Batch *batch, float left, float top, float right, float bottom, Color color);
 
 /* Gives `texture` the blend and a tint, for SDL_RenderCopy. */

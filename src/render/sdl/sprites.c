@@ -39,25 +39,6 @@ void textures_begin_frame(Textures *textures) {
     }
 }
 
-void texture_update(SDL_Texture *texture, SDL_Rect area, const Color *pixels, int stride,
-                    bool premultiply) {
-    uint32_t converted[IMAGE_LARGEST_SIDE];
-    int rows_at_once = IMAGE_LARGEST_SIDE / area.w;
-    for (int top = 0; top < area.h; top += rows_at_once) {
-        SDL_Rect band = {area.x, area.y + top, area.w, SDL_min(rows_at_once, area.h - top)};
-        uint32_t *to = converted;
-        for (ptrdiff_t y = top; y < top + band.h; y++) {
-            const Color *row = pixels + y * stride;
-            for (int x = 0; x < area.w; x++) {
-                uint32_t r = row[x].r, g = row[x].g, b = row[x].b, a = row[x].a;
-                if (premultiply) r = r * a / 255, g = g * a / 255, b = b * a / 255;
-                *to++ = a << 24 | r << 16 | g << 8 | b;
-            }
-        }
-        SDL_UpdateTexture(texture, &band, converted, area.w * 4);
-    }
-}
-
 static SDL_Texture *upload(const Batch *batch, const Image *image, const Color *pixels) {
     SDL_Rect all = {0, 0, image->width, image->height};
     SDL_Texture *texture = SDL_CreateTexture(batch->sdl, SDL_PIXELFORMAT_ARGB8888,

@@ -16,8 +16,3 @@ void textures_free(Textures *textures);
 /* Drops the textures of images that the asset cache has evicted. */
 void textures_begin_frame(Textures *textures);
 void paint_image(const Target *target, Textures *textures, const DrawCommand *command);
-
-/* Sets an area of a texture whose format is ARGB8888, for which SDL has its quickest paths.
- * `stride` is the distance between rows of `pixels`, in pixels. */
-void texture_update(SDL_Texture *texture, SDL_Rect area, const Color *pixels, int stride,
-                    bool premultiply);

@@ -1,6 +1,5 @@
 #include "render/sdl/text.h"
 
-#include "render/sdl/sprites.h"
 #include "render/sdl/turned.h"
 #include "render/text/paint.h"
 

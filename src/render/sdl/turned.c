@@ -1,7 +1,5 @@
 #include "render/sdl/turned.h"
 
-#include "render/sdl/sprites.h"
-
 #include <string.h>
 
 #define TILE BATCH_SCRATCH_SIDE
