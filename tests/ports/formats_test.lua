@@ -1,9 +1,10 @@
--- The Linux player reads fonts, images and sounds as the ordinary build does.
+-- The Linux and Windows players read fonts, images and sounds as the ordinary build does.
 local check = require "check"
 local formats = require "formats"
 local live = require "live"
 local shell = require "shell"
 local wav = require "wav"
+local wine = require "wine"
 local test = check.test
 
 local ORDINARY, PLAYER = shell.runtime, os.getenv("PLAYERS") .. "/linux/runtime"
@@ -15,9 +16,16 @@ local function with(runtime, action, ...)
   return result
 end
 
-test("text measures the same, sounds are as long, and the picture is the same", function()
+test("on Linux, text measures the same, sounds are as long, and the picture is the same", function()
   formats.compare(function(folder, ...) return with(PLAYER, folder.run, folder, ...) end)
 end)
+
+test("and on Windows, where the system's fonts also supply Japanese", function()
+  formats.compare(function(folder, ...) return wine.run(folder, wine.runtime, ...) end)
+  local folder <close> = shell.folder "print((rt.gfx.measure('語', { size = 2048 })))"
+  check.equal(wine.run(folder, wine.runtime, "main.lua", "--headless", "--ticks", "0").out, "2048.0\n")
+end)
+wine.close()
 
 -- The first second that `code` plays, as samples. A click marks where it starts.
 local function hear(runtime, code, bytes)
