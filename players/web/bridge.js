@@ -72,6 +72,11 @@ mergeInto(LibraryManager.library, {
     Typing.copy(UTF8ToString(text));
   },
 
+  page_normalize: function (text, ignoreCase) {
+    const given = UTF8ToString(text);
+    return allocateUTF8((ignoreCase ? given.toUpperCase().toLowerCase() : given).normalize());
+  },
+
   page_rumble: function (player, strength, seconds) {
     Pads.rumble(player, strength, seconds);
   },

@@ -11,7 +11,8 @@ target_link_options(
   --js-library=${web}/bridge.js
   -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=createPlayer -sINVOKE_RUN=0 -sDYNAMIC_EXECUTION=0
   -sEXPORTED_FUNCTIONS=_main,_malloc,_free -sEXPORTED_RUNTIME_METHODS=FS,GL,callMain
-  -sWASM_BIGINT -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+  -sWASM_BIGINT
+  -sAUTO_JS_LIBRARIES=0 -lasync.js -lwebgl.js -lwebgl2.js -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
   -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=2GB -sTOTAL_STACK=4MB)
 
 # Only the layers in which games spend their time are compiled for speed rather than size.
@@ -20,6 +21,9 @@ foreach(target os assets tilemap audio platform script sim tools runtime)
 endforeach()
 foreach(target render bindings)
   target_compile_options(${target} PRIVATE -O2)
+endforeach()
+foreach(library expat freetype2 harfbuzz icu-uc libpng libzip opusfile sdl2)
+  target_compile_options(lib_${library} PRIVATE -Oz)
 endforeach()
 
 configure_file(${web}/index.html ${RUNTIME_PLAYER}/index.html COPYONLY)

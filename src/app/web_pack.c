@@ -73,6 +73,10 @@ static bool paint_icon(Game *game, Bytes *png, Error *error) {
 }
 
 bool pack_for_web(Game *game, Bytes *zip, Error *error) {
+    if (zip->size > LARGEST_WEB_GAME) {
+        return error_set(error, "runtime: the game takes %zu MiB, and the limit for the web is %zu",
+                         zip->size >> 20, LARGEST_WEB_GAME >> 20);
+    }
     PackerFile files[FILE_COUNT] = {
         [FILE_PAGE].name = "index.html",       [FILE_SCRIPT].name = "player.js",
         [FILE_PROGRAM].name = WEB_PACK_PLAYER, [FILE_NOTICES].name = PLAYER_NOTICES,

@@ -30,8 +30,6 @@ static bool open_pack(Folder *folder, const char *path, const char *game, Error 
     Error why;
     if (good && !has_manifest && pack_read(folder->pack, "main.lua", &main, &why) == READ_MISSING) {
         const char *hint = strstr(why.message, ", but there is");
-        if (pack_is_for_web(folder->pack))
-            hint = ", for it is packed for the web. Unzip it, and play its " WEB_PACK_GAME;
         good = error_set(&cause, "it has no main.lua at its top%s", hint ? hint : "");
     }
     bytes_free(&main);
@@ -102,10 +100,8 @@ bool folder_is_packed_game(const char *path) {
     Manifest manifest;
     Error ignored;
     bool has_manifest = false;
-    Pack *pack = pack_may_be(path) ? pack_open(path, &manifest, &has_manifest, &ignored) : NULL;
-    bool is_packed = has_manifest || (pack && pack_is_for_web(pack));
-    pack_close(pack);
-    return is_packed;
+    if (pack_may_be(path)) pack_close(pack_open(path, &manifest, &has_manifest, &ignored));
+    return has_manifest;
 }
 
 static bool outside(Error *error) {

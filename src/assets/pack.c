@@ -22,6 +22,7 @@ static const volatile Marker own_marker = {"\x01runtime: the game starts at:\x01
 
 struct Pack {
     MappedFile file;
+    Bytes inner; /* The game of a pack for the web. */
     zip_t *zip;
 };
 
@@ -68,6 +69,19 @@ static bool map_file(Pack *pack, const char *path, Error *error) {
     return file_map(path, &pack->file) || error_set(error, "%s", strerror(errno));
 }
 
+static bool open_bytes(Pack *pack, const char *start, uint64_t size, Error *error) {
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *source = zip_source_buffer_create(start, size, 0, &cause);
+    pack->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    if (!pack->zip) {
+        zip_source_free(source);
+        error_set(error, "it is cut short or damaged (%s)", zip_error_strerror(&cause));
+    }
+    zip_error_fini(&cause);
+    return pack->zip;
+}
+
 static bool open_zip(Pack *pack, Error *error) {
     Marker place = {.size = pack->file.size};
     if (is_executable(pack->file.data)) {
@@ -77,17 +91,37 @@ static bool open_zip(Pack *pack, Error *error) {
         if (place.start > pack->file.size || place.size > pack->file.size - place.start)
             return error_set(error, "it is cut short");
     }
-    zip_error_t cause;
-    zip_error_init(&cause);
-    zip_source_t *source =
-        zip_source_buffer_create(pack->file.data + place.start, place.size, 0, &cause);
-    pack->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
-    if (!pack->zip) {
-        zip_source_free(source);
-        error_set(error, "it is cut short or damaged (%s)", zip_error_strerror(&cause));
-    }
-    zip_error_fini(&cause);
-    return pack->zip;
+    return open_bytes(pack, pack->file.data + place.start, place.size, error);
+}
+
+static bool unpack(zip_file_t *file, Bytes *bytes) {
+    char beyond;
+    /* libzip checks the CRC only when a read reaches the end. */
+    return zip_fread(file, bytes->data, bytes->size) == (zip_int64_t)bytes->size &&
+           zip_fread(file, &beyond, 1) == 0;
+}
+
+static bool read_entry(Pack *pack, const zip_stat_t *entry, Bytes *bytes, Error *error) {
+    zip_file_t *file = zip_fopen_index(pack->zip, entry->index, 0);
+    if (!file) return error_set(error, "it cannot be unpacked (%s)", zip_strerror(pack->zip));
+    *bytes = (Bytes){calloc(entry->size + 1, 1), entry->size};
+    bool whole = bytes->data && unpack(file, bytes);
+    if (!whole) error_set(error, bytes->data ? "it is damaged in the pack" : "out of memory");
+    if (!whole) bytes_free(bytes);
+    zip_fclose(file);
+    return whole;
+}
+
+/* If the zip is a pack for the web, this opens the game inside it instead. */
+static bool enter_web_pack(Pack *pack, Error *error) {
+    zip_stat_t game;
+    if (zip_name_locate(pack->zip, PACK_MANIFEST, 0) >= 0 ||
+        zip_name_locate(pack->zip, WEB_PACK_PLAYER, 0) < 0 ||
+        zip_stat(pack->zip, WEB_PACK_GAME, 0, &game) != 0 || game.size > LARGEST_WEB_GAME)
+        return true;
+    if (!read_entry(pack, &game, &pack->inner, error)) return false;
+    zip_discard(pack->zip);
+    return open_bytes(pack, pack->inner.data, pack->inner.size, error);
 }
 
 static bool read_setting(const char **at, const char *key, char value[static NAME_SIZE]) {
@@ -128,7 +162,8 @@ Pack *pack_open(const char *path, Manifest *manifest, bool *has_manifest, Error 
     Pack *pack = calloc(1, sizeof *pack);
     Bytes text = {0};
     error_set(error, "out of memory");
-    bool good = pack && map_file(pack, path, error) && open_zip(pack, error);
+    bool good =
+        pack && map_file(pack, path, error) && open_zip(pack, error) && enter_web_pack(pack, error);
     ReadResult result = good ? pack_read(pack, PACK_MANIFEST, &text, error) : READ_FAILED;
     *has_manifest = result == READ_OK && text.data;
     good = result == READ_MISSING || (*has_manifest && parse_manifest(text.data, manifest, error));
@@ -142,31 +177,8 @@ void pack_close(Pack *pack) {
     if (!pack) return;
     if (pack->zip) zip_discard(pack->zip);
     file_unmap(&pack->file);
+    bytes_free(&pack->inner);
     free(pack);
-}
-
-bool pack_is_for_web(Pack *pack) {
-    return zip_name_locate(pack->zip, WEB_PACK_PLAYER, 0) >= 0 &&
-           zip_name_locate(pack->zip, WEB_PACK_GAME, 0) >= 0;
-}
-
-static bool unpack(zip_file_t *file, Bytes *bytes) {
-    char beyond;
-    /* libzip checks the CRC only when a read reaches the end. */
-    return zip_fread(file, bytes->data, bytes->size) == (zip_int64_t)bytes->size &&
-           zip_fread(file, &beyond, 1) == 0;
-}
-
-static bool read_entry(Pack *pack, const zip_stat_t *entry, Bytes *bytes, Error *error) {
-    if (entry->size > FILE_SIZE_LIMIT) return file_too_large(error);
-    zip_file_t *file = zip_fopen_index(pack->zip, entry->index, 0);
-    if (!file) return error_set(error, "it cannot be unpacked (%s)", zip_strerror(pack->zip));
-    *bytes = (Bytes){calloc(entry->size + 1, 1), entry->size};
-    bool whole = bytes->data && unpack(file, bytes);
-    if (!whole) error_set(error, bytes->data ? "it is damaged in the pack" : "out of memory");
-    if (!whole) bytes_free(bytes);
-    zip_fclose(file);
-    return whole;
 }
 
 /* Names a file or folder that is spelt alike, if there is one. Returns false. */
@@ -188,8 +200,10 @@ static bool explain_missing(Pack *pack, const char *name, Error *error) {
 ReadResult pack_read(Pack *pack, const char *name, Bytes *bytes, Error *error) {
     zip_stat_t entry;
     *bytes = (Bytes){0};
-    if (name[0] && zip_stat(pack->zip, name, 0, &entry) == 0)
-        return read_entry(pack, &entry, bytes, error) ? READ_OK : READ_FAILED;
+    if (name[0] && zip_stat(pack->zip, name, 0, &entry) == 0) {
+        bool fits = entry.size <= FILE_SIZE_LIMIT || file_too_large(error);
+        return fits && read_entry(pack, &entry, bytes, error) ? READ_OK : READ_FAILED;
+    }
     explain_missing(pack, name, error);
     return READ_MISSING;
 }

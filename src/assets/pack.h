@@ -9,9 +9,11 @@
 #define PACK_VERSION 1
 #define PACK_MANIFEST ".runtime-pack"
 
-/* A pack for the web is a zip that holds these among its files. The second is an ordinary pack. */
+/* A pack for the web is a zip that holds these among its files. The second is an ordinary pack,
+ * which pack_open opens in its place. */
 #define WEB_PACK_PLAYER "player.wasm"
 #define WEB_PACK_GAME "game.zip"
+#define LARGEST_WEB_GAME ((size_t)1 << 30) /* It has to fit in the web player's 2 GiB. */
 
 /* The range of a game's limit on memory, in MiB. */
 #define LEAST_MEMORY 4
@@ -38,8 +40,6 @@ bool pack_may_be(const char *path);
 /* A zip with no manifest leaves `manifest` as it is, and `has_manifest` false. NULL on failure. */
 Pack *pack_open(const char *path, Manifest *manifest, bool *has_manifest, Error *error);
 void pack_close(Pack *pack);
-
-bool pack_is_for_web(Pack *pack);
 
 typedef enum ReadResult { READ_OK, READ_MISSING, READ_FAILED } ReadResult;
 

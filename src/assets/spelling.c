@@ -1,24 +1,22 @@
 #include "assets/spelling.h"
 
+#include "assets/normal_form.h"
 #include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
-/* Returns a copy from malloc with slashes for backslashes, composed, and with the further options
- * of utf8proc_map. A name that is not UTF-8 keeps its other bytes. */
-static char *normal_form(const char *name, utf8proc_option_t options) {
-    utf8proc_uint8_t *mapped = NULL;
-    utf8proc_map((const utf8proc_uint8_t *)name, 0, &mapped,
-                 UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE | options);
-    char *form = mapped ? (char *)mapped : strdup(name);
+/* Returns a copy from malloc with slashes for backslashes, and composed. A name that is not UTF-8
+ * keeps its other bytes. */
+static char *normal_form(const char *name, bool ignore_case) {
+    char *form = normal_form_of(name, ignore_case);
+    if (!form) form = strdup(name);
     for (char *at = form; at && (at = strchr(at, '\\'));) *at = '/';
     return form;
 }
 
-static bool same_form(const char *a, const char *b, utf8proc_option_t options) {
-    char *first = normal_form(a, options), *second = normal_form(b, options);
+static bool same_form(const char *a, const char *b, bool ignore_case) {
+    char *first = normal_form(a, ignore_case), *second = normal_form(b, ignore_case);
     bool same = first && second && strcmp(first, second) == 0;
     free(first);
     free(second);
@@ -34,7 +32,7 @@ bool spelling_is_alike(const char *a, const char *b) {
     /* `require` asks for missing files as a matter of course, so the usual case must be quick. */
     if (is_ascii(a) && is_ascii(b) && !strchr(a, '\\') && !strchr(b, '\\'))
         return text_equal_ignoring_case(a, b);
-    return same_form(a, b, UTF8PROC_CASEFOLD);
+    return same_form(a, b, true);
 }
 
 /* One part of a path, which is being looked for in its directory. */
@@ -74,7 +72,7 @@ bool spelling_explain(const char *asked, const char *real, Error *error) {
     const char *difference = "letter case matters";
     if (strchr(asked, '\\') || strchr(real, '\\')) {
         difference = "a path has '/' between its parts, not '\\'";
-    } else if (same_form(asked, real, 0)) {
+    } else if (same_form(asked, real, false)) {
         difference = "it looks the same, but its accents are in another Unicode form; rename it";
     }
     return error_set(error, "there is no such file, but there is '%.800s': %s", real, difference);

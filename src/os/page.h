@@ -72,6 +72,9 @@ void page_take_text(bool wanted, double x, double y);
 char *page_get_clipboard(void);
 void page_set_clipboard(const char *text);
 
+/* As normal_form_of, in assets/normal_form.h. */
+char *page_normalize(const char *text, bool ignore_case);
+
 /* `strength` is from 0 to 1. */
 void page_rumble(int player, double strength, double seconds);
 

@@ -78,10 +78,14 @@ bool keyboard_correct(Keyboard *keyboard, SDL_Event *event) {
 
 void keyboard_label_key(Layout *layout, int key, int character) {
     if (!key_us_character(key) || character <= ' ' || !utf8proc_codepoint_valid(character)) return;
-    if (character != SHARP_S) character = utf8proc_toupper(character);
     memset(layout->labels[key], 0, LAYOUT_LABEL_SIZE);
     if (character != key_us_character(key))
         utf8proc_encode_char(character, (utf8proc_uint8_t *)layout->labels[key]);
+}
+
+static int capital_of(int character) {
+    bool has_one = character != SHARP_S && utf8proc_codepoint_valid(character);
+    return has_one ? utf8proc_toupper(character) : character;
 }
 
 Layout keyboard_layout(void) {
@@ -92,6 +96,6 @@ Layout keyboard_layout(void) {
         characters[key] = SDL_GetKeyFromScancode((SDL_Scancode)key);
     dead_keys_find(characters);
     for (int key = 0; key < LAYOUT_KEY_COUNT; key++)
-        keyboard_label_key(&layout, key, characters[key]);
+        keyboard_label_key(&layout, key, capital_of(characters[key]));
     return layout;
 }

@@ -24,5 +24,5 @@ bool keyboard_correct(Keyboard *keyboard, SDL_Event *event);
 /* The layout that is in use now. */
 Layout keyboard_layout(void);
 
-/* Gives `key` the label of the character that it types, if it is a key that has such a label. */
+/* Gives `key` `character` as its label, if it is a key that is labelled by what it types. */
 void keyboard_label_key(Layout *layout, int key, int character);

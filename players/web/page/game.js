@@ -31,15 +31,18 @@ const Game = {
     }
   },
 
-  // The version in the address keeps a cache from mixing the files of two uploads.
-  async download(name, count) {
+  // The version in the address keeps a cache from mixing the files of two uploads. `count` is told
+  // of each piece that arrives, and `use` makes the result out of the bytes.
+  async download(name, count, use = (bytes) => bytes) {
     try {
       const response = await fetch(`${name}?${document.body.dataset.version}`);
       if (!response.ok) throw new Error(`the server answered ${response.status}`);
       const reader = response.body.getReader();
-      const chunks = [];
-      for (let chunk; (chunk = (await reader.read()).value); count(chunk.length)) chunks.push(chunk);
-      return new Uint8Array(await new Response(new Blob(chunks)).arrayBuffer());
+      const pieces = [];
+      for (let piece; (piece = (await reader.read()).value); count(piece.length)) pieces.push(piece);
+      const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+      pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+      return await use(bytes);
     } catch (error) {
       Status.showEnd("failed", "The game could not be downloaded.", `${name}: ${error.message}`);
       throw error;
@@ -69,8 +72,7 @@ const Game = {
     const options = window.runtimeOptions ?? {};
     let received = 0;
     const count = (bytes) => Status.showProgress((received += bytes) / document.body.dataset.size);
-    const making = Game.download("player.wasm", count).then(async (bytes) => {
-      const module = await WebAssembly.compile(bytes);
+    const making = Game.download("player.wasm", count, WebAssembly.compile).then((module) => {
       const instantiateWasm = (imports, done) =>
         WebAssembly.instantiate(module, imports).then(done).catch(Game.crash);
       return createPlayer({ instantiateWasm, printErr: Game.noteError });

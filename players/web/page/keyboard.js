@@ -30,8 +30,8 @@ const Keyboard = {
   },
 
   label(code, character) {
-    if ([...character].length !== 1) return;
-    Events.send("label", { text: Keyboard.nameOf(code), number: character.codePointAt(0) });
+    const shown = [character.toUpperCase(), character].find((each) => [...each].length === 1);
+    if (shown) Events.send("label", { text: Keyboard.nameOf(code), number: shown.codePointAt(0) });
   },
 
   // Reloading, zooming, pasting and the developer's tools stay the browser's.
