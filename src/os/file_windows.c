@@ -122,7 +122,14 @@ bool file_rename(const char *from, const char *to) {
     int tries = 0;
     while (!MoveFileExW(source.text, target.text,
                         MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
-        if (!may_try_again(&tries, true)) return false;
+        if (may_try_again(&tries, true)) continue;
+        /* A running program, or any open file, cannot be replaced. The cause is given as "access
+         * denied", and only an attempt to open the file tells it from a lack of permission. */
+        int cause = errno;
+        HANDLE file = cause == EACCES ? wide_open(&target, GENERIC_WRITE, 0, 0) : NULL;
+        if (file) CloseHandle(file);
+        if (errno != EBUSY) errno = cause;
+        return false;
     }
     return true;
 }

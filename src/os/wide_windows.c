@@ -95,7 +95,7 @@ char *__real_strerror(int cause);
 char *__wrap_strerror(int cause);
 
 char *__wrap_strerror(int cause) {
-    if (cause == EBUSY) return "Another program has locked it";
+    if (cause == EBUSY) return "It is in use by another program";
     if (cause == EILSEQ) return "Windows does not allow such a name";
     return __real_strerror(cause);
 }

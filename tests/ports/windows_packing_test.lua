@@ -77,6 +77,8 @@ test("it plays in a window with keys, and its save under %APPDATA% outlasts it",
   check.equal(display.xdotool("getwindowname " .. game.window), TITLE)
   display.xdotool("key d")
   display.await_pixels(game, 25, 25, "#0000ff", 75, 25, "#ff0000")
+  local repacked = wine.run(folder, wine.runtime, "pack", "game", "-o", EXE)
+  check.contains(repacked.err, EXE .. ": It is in use by another program")
   check.equal(wine.quit(game), 0)
   check.contains(shell.read(saves .. "/x.save"), "\n50\n")
   local again = wine.run(folder, packed, "--ticks", "1")
