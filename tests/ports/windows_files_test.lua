@@ -107,6 +107,30 @@ test("numbers and dates are written and read as on Linux, and deep calls end ali
   check.equal(load(folder, ".").out, folder:run(".", "--headless", "--ticks", "0").out)
 end)
 
+test("the suites of Lua's maths and of the sandbox pass", function()
+  local folder <close> = shell.folder {}
+  for _, suite in ipairs { "same_everywhere", "sandbox" } do
+    local path = wine.path(shell.project .. "/tests/lua/" .. suite .. "_test.lua")
+    local result = load(folder, path, "--watchdog", "60")
+    check.contains(result.out, " passed, 0 failed", result.err)
+  end
+end)
+
+test("a frame that needs OpenGL is painted with no window", function()
+  local folder <close> = shell.folder [[
+    rt.config{ width = 20, height = 20 }
+    local canvas = rt.gfx.canvas(10, 10)
+    function rt.draw()
+      canvas:attach() rt.gfx.clear("#00ff00") canvas:detach()
+      canvas:draw(0, 0)
+    end
+  ]]
+  local result = wine.run(folder, wine.runtime, ".", "--headless", "--ticks=1", "--screenshot=a.png")
+  check.equal(result.err, "")
+  local _, _, pixel = shell.png(folder.path .. "/a.png")
+  check.equal(pixel(2, 2) .. pixel(15, 15), "#00ff00#000000")
+end)
+
 test("the watchdog stops a loop, even where Lua calls no hooks", function()
   for _, code in ipairs {
     "while true do pcall(function() while true do end end) end",
