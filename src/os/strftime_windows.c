@@ -23,8 +23,10 @@ static const char *const shorthands[128] = {['c'] = "%a %b %e %T %Y",
 /* In ISO 8601 a week belongs to the year of its Thursday. */
 static struct tm thursday_of_week(struct tm date) {
     date.tm_mday += 3 - (date.tm_wday + 6) % 7;
+    date.tm_year += 400; /* The calendar is the same then, and the date is after 1970. */
     time_t moment = _mkgmtime(&date);
     gmtime_s(&date, &moment);
+    date.tm_year -= 400;
     return date;
 }
 

@@ -98,9 +98,9 @@ test("numbers and dates are written and read as on Linux, and deep calls end ali
     print(math.mininteger, ("%x %5d %i"):format(-1, 1 << 40, -3), string.packsize("lLjT"))
     print(tonumber("0x1.8p1"), tonumber("9007199254740993.0"), tonumber("2.2250738585072011e-308"))
     for letter in ("aAbBcCdDeFgGhHIjmMnprRStTuUVwWxXyY%"):gmatch(".") do
-      for _, time in ipairs { 1230520000, 1262530000 } do print(os.date("!%" .. letter, time)) end
+      for _, time in ipairs { 1230520000, 1262530000, -315500000 } do print(os.date("!%" .. letter, time)) end
     end
-    print(os.date("%z %Ey %Od", 1230520000))
+    print(os.date("%z %Ey %Od", 1230520000), os.time{ year = 1960, month = 14, day = 1 })
     local function recurse() return ("a"):gsub(".", recurse) end
     print(pcall(recurse))
   ]]
