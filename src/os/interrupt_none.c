@@ -1,4 +1,4 @@
-/* For a system with no signals, such as Windows or a web page. */
+/* For a system that cannot interrupt a thread, such as a web page. */
 #include "os/interrupt.h"
 
 bool interrupt_start(InterruptSetup setup) {

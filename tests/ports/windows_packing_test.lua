@@ -110,14 +110,12 @@ end)
 test("runtime.exe packs the same bytes as Linux does, for every player", function()
   local outputs = { windows = "exe", web = "zip", linux = "bin" }
   for target, extension in pairs(outputs) do
-    if os.execute("test -d " .. shell.quote(os.getenv("PLAYERS") .. "/" .. target)) then
-      local here, there = "here." .. extension, "neuer ördner/there." .. extension
-      check.equal(folder:run("pack", "game", "--for", target, "-o", here).status, 0)
-      local result =
-        wine.run(folder, wine.runtime, "pack", "game\\", "--for", target, "-o", (there:gsub("/", "\\")))
-      check.equal(result.status, 0, result.err)
-      shell.must("cd " .. shell.quote(folder.path) .. " && cmp " .. shell.quote(here, there))
-    end
+    local here, there = "here." .. extension, "neuer ördner/there." .. extension
+    check.equal(folder:run("pack", "game", "--for", target, "-o", here).status, 0)
+    local result =
+      wine.run(folder, wine.runtime, "pack", "game\\", "--for", target, "-o", (there:gsub("/", "\\")))
+    check.equal(result.status, 0, result.err)
+    shell.must("cd " .. shell.quote(folder.path) .. " && cmp " .. shell.quote(here, there))
   end
   check.equal(wine.run(folder, wine.runtime, "pack", "game", "-o", "here.exe").status, 0)
   assert(shell.read(folder.path .. "/here.exe") == shell.read(packed))
