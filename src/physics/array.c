@@ -11,11 +11,11 @@
 
 /* As `arena_resize`, to a larger size. Arrays that grow by turns leave holes that none of them fits
  * in, so a large block's pages are given back to the system before it is freed. */
-static void *enlarge(Arena *arena, char *block, size_t old_size, size_t size) {
+static void *enlarge(Arena *arena, char *block, size_t used, size_t old_size, size_t size) {
     if (old_size < LARGE_BLOCK) return arena_resize(arena, block, old_size, size);
     void *larger = arena_alloc(arena, size);
     if (!larger) return arena_resize(arena, block, old_size, size);
-    memcpy(larger, block, old_size);
+    memcpy(larger, block, used);
     memory_discard(block, old_size);
     arena_free(arena, block);
     return larger;
@@ -36,14 +36,15 @@ static size_t with_slack(size_t count) {
     return count + count / 8 + 8;
 }
 
-bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t wanted) {
+bool array_grow(Pool *pool, void *items, uint32_t count, uint32_t *capacity, size_t item_size,
+                size_t wanted) {
     size_t grown = with_slack(wanted), old_bytes = *capacity * item_size;
     void *block;
     memcpy(&block, items, sizeof block);
-    if (grown >= INT32_MAX) {
+    if (grown >= INT32_MAX || grown > SIZE_MAX / 2 / item_size) {
         block = NULL;
     } else if (pool->arena) {
-        block = enlarge(pool->arena, block, old_bytes, grown * item_size);
+        block = enlarge(pool->arena, block, count * item_size, old_bytes, grown * item_size);
     } else {
         block = enlarge_scratch(block, old_bytes, grown * item_size);
     }

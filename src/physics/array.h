@@ -21,10 +21,12 @@ typedef struct Pool {
 
 typedef ARRAY(uint32_t) IndexList;
 
-/* Makes room for `wanted` items in all. False on failure. */
+/* Makes room for `wanted` items in all. In an arena, only the first `count` keep their values.
+ * False on failure. */
 #define array_reserve(pool, array, wanted)                                                         \
     ((wanted) <= (array)->capacity ||                                                              \
-     array_grow(pool, &(array)->items, &(array)->capacity, sizeof *(array)->items, wanted))
+     array_grow(pool, &(array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items, \
+                wanted))
 
 /* Appends an item, given as the last argument. False on failure. */
 #define array_push(pool, array, ...)                                                               \
@@ -39,7 +41,8 @@ typedef ARRAY(uint32_t) IndexList;
     array_release(pool, (array)->items, (array)->capacity * sizeof *(array)->items)
 
 /* For the macros. `items` is the address of the array's pointer. */
-bool array_grow(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t wanted);
+bool array_grow(Pool *pool, void *items, uint32_t count, uint32_t *capacity, size_t item_size,
+                size_t wanted);
 void array_shrink(Pool *pool, void *items, uint32_t *capacity, size_t item_size, size_t count);
 void array_release(Pool *pool, void *items, size_t bytes);
 

@@ -3,7 +3,7 @@
 #include "physics/dynamics/pipeline.h"
 #include "physics/prefetch.h"
 
-#define WALL_CHUNK 16
+#define WALL_CHUNK 32
 /* The bytes of a shape's geometry that are worth fetching before they are known to be there. */
 #define USUAL_GEOMETRY (sizeof(Geometry) + 5 * sizeof(FloatEdge) + 4 * sizeof(Edge))
 
@@ -85,41 +85,53 @@ static void note_near_wall(Step *step, uint32_t index) {
         step->sims.items[step->links.items[index].a].near_wall = true;
 }
 
-/* Asks the cache for what the shapes of a chunk will need. Each round follows the last one's
+/* Asks the cache for what `collide_floor` will need. The second round follows the first one's
  * pointers. */
-static void foresee_walls(const Step *step, const ShapeId *first, const ShapeId *end) {
+static void foresee_floors(const Step *step, const ShapeId *ids, uint32_t count) {
     const World *world = step->world;
     const Contact *contacts = world->dynamics.contacts.items;
     const uint32_t *firsts = step->walls_of.items, *nexts = step->active.items;
-    for (const ShapeId *id = first; id < end; id++) {
-        prefetch_bytes(shape_at(world, *id), sizeof(Shape));
+    for (const ShapeId *id = ids; id < ids + count; id++) {
         prefetch(&step->proxies.items[*id]);
         for (uint32_t i = firsts[*id]; i != NO_INDEX; i = nexts[i])
             prefetch_bytes(shape_at(world, contacts[i].b), sizeof(Shape));
     }
-    for (const ShapeId *id = first; id < end; id++) {
-        const Shape *shape = shape_at(world, *id);
-        prefetch_bytes(body_at(world, shape->body), sizeof(Body));
-        if (shape->geometry) prefetch_bytes(shape->geometry, USUAL_GEOMETRY);
+    for (const ShapeId *id = ids; id < ids + count; id++) {
         for (uint32_t i = firsts[*id]; i != NO_INDEX; i = nexts[i]) {
             const Shape *wall = shape_at(world, contacts[i].b);
-            prefetch_bytes(body_at(world, wall->body), sizeof(Body));
+            prefetch(&body_at(world, wall->body)->def.type);
+            prefetch(&body_at(world, wall->body)->list_index);
             if (wall->convex.hull) prefetch_bytes(wall->geometry, USUAL_GEOMETRY);
         }
+    }
+}
+
+/* The same for what `collide_walls` needs besides. */
+static void foresee_walls(const Step *step, const ShapeId *ids, uint32_t count) {
+    for (const ShapeId *id = ids; id < ids + count; id++) {
+        const Shape *shape = shape_at(step->world, *id);
+        prefetch_bytes(body_at(step->world, shape->body), sizeof(Body));
+        if (shape->geometry) prefetch_bytes(shape->geometry, USUAL_GEOMETRY);
     }
 }
 
 static void collide_wall_chunk(void *context, uint32_t chunk, int worker) {
     (void)worker;
     const Step *step = context;
-    uint32_t end = chunk_end(chunk, step->wall_shapes.count, WALL_CHUNK);
-    const ShapeId *shapes = step->wall_shapes.items;
-    if (step->world->awake.count > CACHED_BODIES)
-        foresee_walls(step, shapes + (size_t)chunk * WALL_CHUNK, shapes + end);
-    for (uint32_t i = chunk * WALL_CHUNK; i < end; i++) {
-        ShapeId id = step->wall_shapes.items[i];
-        collide_walls(step, id, step->walls_of.items[id]);
+    const ShapeId *ids = step->wall_shapes.items + (size_t)chunk * WALL_CHUNK;
+    const uint32_t *firsts = step->walls_of.items;
+    uint32_t count = chunk_end(chunk, step->wall_shapes.count, WALL_CHUNK) - chunk * WALL_CHUNK;
+    ShapeId others[WALL_CHUNK];
+    uint32_t other_count = 0;
+    bool prefetches = step->world->awake.count > CACHED_BODIES;
+    if (prefetches) foresee_floors(step, ids, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (collide_floor(step, ids[i], firsts[ids[i]])) continue;
+        prefetch_bytes(shape_at(step->world, ids[i]), sizeof(Shape));
+        others[other_count++] = ids[i];
     }
+    if (prefetches) foresee_walls(step, others, other_count);
+    for (uint32_t i = 0; i < other_count; i++) collide_walls(step, others[i], firsts[others[i]]);
 }
 
 bool narrow_phase_run(Step *step) {

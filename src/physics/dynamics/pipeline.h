@@ -397,9 +397,21 @@ bool finalize_bodies(Step *step);
 void sleep_still_islands(Step *step);
 
 /* Parts of the narrow phase: the contacts of one shape with walls, which are chained from `first`,
- * and one contact between dynamic bodies. */
+ * and one contact between dynamic bodies. The first is quick, but returns false unless the walls
+ * make a flat floor. */
+bool collide_floor(const Step *step, ShapeId id, uint32_t first);
 void collide_walls(const Step *step, ShapeId id, uint32_t first);
 void collide_pair(const Step *step, uint32_t index);
+
+/* Notes that a contact's manifold has been written. */
+static inline void contact_activate(const Step *step, uint32_t index) {
+    const ContactSim *sim = &step->manifolds.items[index];
+    float depth = larger(-smaller(sim->gaps[0], sim->gaps[1]), 0);
+    bool is_steady = step->world->dynamics.contacts.items[index].steady_depth > depth &&
+                     fabsf(sim->closing) < step->steady_closing && sim->rolling_limit == 0 &&
+                     sim->surface_speed == 0;
+    step->states.items[index] |= LINK_ACTIVE | (is_steady ? LINK_STEADY : 0);
+}
 
 /* Part of solving a region: see conserve.c. */
 void island_conserve(const Step *step, const Island *island, float substep);

@@ -126,10 +126,7 @@ static void write_manifold(const Step *step, uint32_t index, const Sweep *a, con
     sim->rolling_limit = (float)(greater(first->rolling_friction, second->rolling_friction) *
                                  greater(a->shape.radius, b->shape.radius));
     sim->surface_speed = (float)(first->surface_speed + second->surface_speed);
-    bool is_steady = contact->steady_depth > larger(-smaller(sim->gaps[0], sim->gaps[1]), 0) &&
-                     fabsf(sim->closing) < step->steady_closing && sim->rolling_limit == 0 &&
-                     sim->surface_speed == 0;
-    step->states.items[index] |= LINK_ACTIVE | (is_steady ? LINK_STEADY : 0);
+    contact_activate(step, index);
 }
 
 /* The point of the wall that the shape would meet, from where the shape's centre starts. */

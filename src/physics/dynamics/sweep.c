@@ -66,11 +66,47 @@ static void place_on_plane(const Sweep *a, const Sweep *b, Vec2 normal, double s
         .normal = normal, .separation = gap, .count = 1, .points = {point}, .gaps = {gap}};
 }
 
+/* Whether a circle stays over one face of a hull, which is left in `face`; or starts off a corner
+ * and cannot come within `margin`, which leaves the distance infinite. */
+static bool circle_keeps_to_face(const Sweep *a, const Sweep *b, Vec2 path, double margin,
+                                 Separation *face) {
+    Hull hull = *b->shape.hull;
+    Vec2 from = vec2_sub(a->shape.core.min, b->shape.core.min);
+    double radius = a->shape.radius + b->shape.radius, nearest = INFINITY;
+    bool is_outside = false;
+    for (int i = 0; i < hull.count; i++) {
+        Edge edge = hull.edges[i];
+        Vec2 out = vec2_sub(from, edge.start);
+        double height = vec2_dot(out, edge.normal), along = vec2_cross(edge.normal, out);
+        nearest = lesser(nearest, vec2_dot(out, out));
+        if (height <= 0) continue;
+        is_outside = true;
+        double width = vec2_cross(edge.normal, vec2_sub(hull_end(hull, i), edge.start));
+        if (along < 0 || along > width) continue;
+        along += vec2_cross(edge.normal, path);
+        *face = (Separation){height - radius, edge.normal};
+        return along >= 0 && along <= width;
+    }
+    double clear = radius + margin + fabs(path.x) + fabs(path.y);
+    face->distance = INFINITY;
+    return is_outside && nearest > clear * clear;
+}
+
 static bool meet_without_turning(const Sweep *a, const Sweep *b, double margin, Meeting *meeting) {
+    Separation face;
+    Vec2 path = vec2_sub(a->path, b->path);
+    if (b->shape.hull && is_circle(&a->shape) && circle_keeps_to_face(a, b, path, margin, &face)) {
+        if (face.distance == INFINITY) return false;
+        double closing = -vec2_dot(path, face.normal);
+        if (face.distance - greater(closing, 0) >= margin) return false;
+        meeting->time = closing > 0 ? clamp(face.distance / closing, 0, 1) : 0;
+        place_on_plane(a, b, face.normal, face.distance, meeting);
+        meeting->manifold.on_face = true;
+        return true;
+    }
     Difference difference;
     difference_of(&difference, a->shape, b->shape);
     Separation start = difference_separation(&difference, (Vec2){0, 0});
-    Vec2 path = vec2_sub(a->path, b->path);
     double slop = slop_of(a, b), tolerance = difference.box.radius > 0 ? 0 : slop;
     Impact plane = {0, start.normal};
     if (start.distance >= -tolerance && !difference_cast(&difference, path, tolerance, &plane)) {
