@@ -19,3 +19,7 @@ if(NOT EMSCRIPTEN)
     TARGET lib_lua5.4 POST_BUILD
     COMMAND ${CMAKE_OBJCOPY} --rename-section .text=interruptible $<TARGET_FILE:lib_lua5.4>)
 endif()
+if(EMSCRIPTEN)
+  set_source_files_properties(${source}/src/loslib.c PROPERTIES COMPILE_OPTIONS
+                              "-include;${PROJECT_SOURCE_DIR}/src/os/calendar_web.h")
+endif()

@@ -17,8 +17,8 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL "Windows")
   # These options start the program in entry_windows.c, and replace two calls of the C library.
   set(libraries dwrite shell32 -municode -Wl,--wrap=strerror,--wrap=strftime)
 elseif(EMSCRIPTEN)
-  set(sources clock_web.c file_posix.c memory_web.c path_posix.c process_web.c system_web.c
-              thread_posix.c unicode_web.c)
+  set(sources calendar_web.c clock_web.c file_posix.c memory_web.c path_posix.c process_web.c
+              system_web.c thread_posix.c unicode_web.c)
   set(optional ${fallbacks})
 elseif(UNIX) # The BSDs, macOS and the like, none of which has been tested.
   set(sources ${posix} process_path_posix.c)

@@ -1,8 +1,6 @@
 #include "os/clock.h"
 
 #include <emscripten.h>
-#include <stddef.h>
-#include <sys/time.h>
 
 double clock_now(void) {
     return emscripten_get_now() / 1000;
@@ -13,10 +11,12 @@ double clock_thread_time(void) {
     return clock_now();
 }
 
+// clang-format off
+EM_JS(double, date_in_milliseconds, (void), { return Date.now(); })
+// clang-format on
+
 int64_t clock_calendar_microseconds(void) {
-    struct timeval now;
-    gettimeofday(&now, NULL);
-    return (int64_t)now.tv_sec * 1000000 + now.tv_usec;
+    return (int64_t)date_in_milliseconds() * 1000;
 }
 
 /* A page cannot sleep. Its caller must return to the browser instead. */

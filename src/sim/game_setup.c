@@ -6,7 +6,6 @@
 #include "script/watchdog.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 static const char *default_title(const Game *game) {
     return game->folder.pack ? game->folder.game.name : game->folder.game.main;
@@ -57,20 +56,22 @@ bool game_open(Game *game, const GameOptions *options, Error *error) {
     bool reloadable = !options->headless && !game->folder.pack;
     /* Such a game has three snapshots at times. */
     Arena *arena = arena_create_up_to(RELOAD_MEMORY(game->memory_limit), reloadable ? 3 : 1);
-    game->host = (Host){.script = {.arena = arena,
-                                   .folder = &game->folder,
-                                   .seed = choose_seed(options, replay),
-                                   .start_time = replay->has_time ? replay->time : time(NULL),
-                                   .host = &game->host},
-                        .assets = &game->assets,
-                        .fonts.assets = &game->assets,
-                        .saves = &game->saves,
-                        .fixed_limits = fixed,
-                        .clipboard = clipboard_access(&game->clipboard),
-                        .alpha = 1,
-                        .arguments = options->arguments,
-                        .argument_count = options->argument_count,
-                        .reloadable = reloadable};
+    game->host =
+        (Host){.script = {.arena = arena,
+                          .folder = &game->folder,
+                          .seed = choose_seed(options, replay),
+                          .start_time = replay->has_time ? replay->time
+                                                         : clock_calendar_microseconds() / 1000000,
+                          .host = &game->host},
+               .assets = &game->assets,
+               .fonts.assets = &game->assets,
+               .saves = &game->saves,
+               .fixed_limits = fixed,
+               .clipboard = clipboard_access(&game->clipboard),
+               .alpha = 1,
+               .arguments = options->arguments,
+               .argument_count = options->argument_count,
+               .reloadable = reloadable};
     if (!options->arguments && !take_arguments(game))
         return error_set(error, "runtime: out of memory");
     return arena || error_set(error, "runtime: cannot reserve memory for the game");

@@ -1,15 +1,19 @@
-// Memory, the stack and file formats, which all work differently in WebAssembly.
+// Memory, the stack, dates and file formats, which all work differently in WebAssembly.
 "use strict";
 
 const fs = require("node:fs");
 const path = require("node:path");
-const { project, assert, test, runtime, writeGame, publishPath, publish, play, headless } = require("./stage");
+const { runToEnd } = require("./browser");
+const { project, assert, test, runtime, writeGame, publishPath, publish, newProfile, play } = require("./stage");
 
-// The game must print in the web player just what it prints here.
-async function assertSame(files) {
+// Headless, the game must print in the web player just what it prints here, in a time zone.
+async function assertSame(files, timezoneId = "UTC") {
   const game = writeGame(files);
-  const expected = runtime(game, "--headless", "--ticks", "0", "--watchdog", "60");
-  assert.deepEqual(await headless(publishPath(game).url, "--ticks", "0"), { status: 0, out: expected, err: "" });
+  process.env.TZ = timezoneId;
+  const options = ["--headless", "--ticks", "0"];
+  const expected = runtime(game, ...options, "--watchdog", "60");
+  const result = await runToEnd(await newProfile({ timezoneId }), publishPath(game).url, options);
+  assert.deepEqual(result, { status: 0, out: expected, err: "" });
   return expected;
 }
 
@@ -102,4 +106,20 @@ test("every format of image, sound and text file loads", async () => {
     print(select(2, pcall(rt.gfx.image, "E\\u{301}.png")))
     print((require "wide"), rt.gfx.measure("Wavy Привет"))` });
   assert.match(printed, /a\.bmp\t1x1[^]*é\.png[^]*é😀/);
+});
+
+test("dates are as they are elsewhere, even after 2038", async () => {
+  const printed = await assertSame({ "main.lua": `
+    local all, lines = ("aAbBcCdDeFgGhHIjmMnprRStTuUVwWxXyYz%"):gsub(".", "%%%0|") .. "%Ec%Od", {}
+    for year = 1995, 2100, 3 do
+      for _, day in ipairs { -2, 0, 1, 2, 4, 60, 200 } do
+        local date = { year = year, month = 1, day = day, hour = year % 30, min = -day, isdst = day == 4 or nil }
+        local time = os.time(date)
+        lines[#lines + 1] = table.concat({ time, date.year, date.yday, date.wday, tostring(date.isdst),
+                                           os.date(all, time), os.date("!%Z" .. all, time) }, " ")
+      end
+    end
+    print(table.concat(lines, "\\n"))
+    print(os.date("!%F", 1 << 32), os.difftime(1 << 40, 0), (pcall(os.date, "%c", 1 << 62)))` }, "America/St_Johns");
+  assert.match(printed, /-0230[^]*2106-02-07/);
 });

@@ -6,7 +6,7 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const nodeTest = require("node:test");
-const { project, build, launch, openSite, leave, runToEnd } = require("./browser");
+const { project, build, launch, openSite, leave } = require("./browser");
 
 // Nothing is timed. This only keeps a test that would wait for ever from doing so.
 const PATIENCE = Number(process.env.PATIENCE ?? 120) * 1000;
@@ -97,12 +97,7 @@ async function screenshot(page) {
   return Object.assign(pixel, { width: Number(width) });
 }
 
-// Plays the game at `url` to its end with no window. Returns `status`, `out` and `err`.
-async function headless(url, ...options) {
-  return runToEnd(await newProfile(), url, ["--headless", ...options]);
-}
-
 module.exports = {
   project, assert, test, runtime, writeGame, publishPath, publish, newProfile, visit, play, leave,
-  screenshot, headless,
+  screenshot,
 };
