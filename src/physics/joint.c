@@ -9,8 +9,6 @@
 
 /* A motor that is asked for less than this, in radians or pixels a second, is a brake. */
 #define SLOWEST_MOTOR 1e-6
-/* A limit that is not there. Its distance, as a speed, still fits in a float. */
-#define NO_LIMIT 1e20F
 
 static Pose pose_of(const World *world, BodyId id) {
     if (id == NO_BODY) return (Pose){{0, 0}, 0};
@@ -79,8 +77,6 @@ static JointSettings settings_of(const Joint *joint) {
     JointSettings settings = {.axis = {(float)joint->axis.x, (float)joint->axis.y},
                               .reference = (float)joint->reference,
                               .reference_rest = (float)(joint->reference - (float)joint->reference),
-                              .lower = -NO_LIMIT,
-                              .upper = NO_LIMIT,
                               .motor_speed = (float)def->motor_speed,
                               .max_force = (float)def->max_force,
                               .hertz = def->kind == JOINT_ROD ? 0 : (float)def->hertz,

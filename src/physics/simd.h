@@ -3,7 +3,8 @@
  *
  * Arithmetic is C's own operators on the compiler's vector types, each rounded as IEEE 754 says and
  * never fused. So every width gives the same bits, provided that no lane's result depends on the
- * other lanes: code may branch on a whole vector only to skip work that would change nothing. */
+ * other lanes: code may branch on a whole vector only to skip work that would change nothing, even
+ * in a lane that has overflowed. */
 #pragma once
 
 #include "physics/f32x4.h"

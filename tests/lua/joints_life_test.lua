@@ -104,6 +104,22 @@ test("joined bodies pass through each other unless they collide, which can be ch
   check.near(ball.y, 15, 0.05)
 end)
 
+test("every pair of many bodies that are all joined passes through, until one joint collides", function()
+  local world, balls, last = kit.world { sleep = false }, {}, nil
+  for i = 1, 6 do
+    balls[i] = kit.ball(world, i, 0, 10)
+    for k = 1, i - 1 do
+      last = world:rope { a = balls[k], b = balls[i], ax = k, ay = 0, bx = i, by = 0, length = 100 }
+    end
+  end
+  kit.run(world, 30)
+  for i = 1, 6 do check.equal(balls[i].x, i) end
+  last.collide = true
+  kit.run(world, 60)
+  assert(balls[6].x - balls[5].x > 19.9, "the last two still overlap")
+  for i = 1, 4 do check.equal(balls[i].x, i) end
+end)
+
 test("a chain sleeps and wakes as a whole", function()
   local world = joints.falling_world { sleep = true }
   local links = joints.chain(world, 0, 0, 6, true)

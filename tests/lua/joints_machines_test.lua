@@ -122,7 +122,7 @@ end)
 
 test("machines of random joints gain no energy", function()
   local KINDS = { "hinge", "hinge", "slider", "rod", "rope", "weld", "wheel", "spring" }
-  for seed = 1, 60 do
+  for seed = 1, 100 do
     math.randomseed(seed)
     local world, bodies = joints.falling_world { bounds = { -300, -300, 600, 600 } }, {}
     local function join(a, b)

@@ -70,6 +70,49 @@ test("a blow passes down a row of touching balls", function()
   for i, body in ipairs(row) do near(body.vx, i == #row and 200 or 0, 0.01) end
 end)
 
+test("a blow crosses small gaps between balls within one step", function()
+  local world, row = kit.world(), {}
+  for i = 1, 4 do row[i] = kit.ball(world, 20.3 * i, 0, 10, { restitution = 1 }) end
+  row[1].vx = 600
+  world:step(kit.DT)
+  for i = 1, 4 do check.near(row[i].vx, i == 4 and 600 or 0, 0.01, "ball " .. i) end
+end)
+
+-- Far from the origin, a flat floor is treated like any other wall.
+test("bodies land and slide on a flat floor as they do on other walls", function()
+  local FAR = 2 ^ 22
+  for _, kind in ipairs { "circle", "box", "capsule", "polygon" } do
+    for _, tile in ipairs { 8, 32, 512 } do
+      local bodies = {}
+      for i, x in ipairs { 0, FAR } do
+        local world = kit.world { gravity = { 0, 980 } }
+        kit.floor(world, x, 100, tile, 512 // tile)
+        local options = { type = "dynamic", rotates = true, x = x + 50, y = 70, vx = 150, angle = 0.1, friction = 0.3 }
+        if kind == "circle" then options.r = 9
+        elseif kind == "polygon" then options.points = { -14, 6, -8, -6, 9, -6, 13, 6 }
+        else options.w, options.h = 30, 12 end
+        bodies[i] = world[kind](world, options)
+        kit.run(world, 90)
+      end
+      local what = ("a %s on tiles of %d"):format(kind, tile)
+      check.near(bodies[1].x, bodies[2].x - FAR, 1, what)
+      check.near(bodies[1].y, bodies[2].y, 0.02, what)
+      check.near(bodies[1].angle, bodies[2].angle, 0.01 * (1 + math.abs(bodies[2].angle)), what)
+    end
+  end
+end)
+
+test("a crate tips off the end of a floor, and a ball drops through a gap between tiles", function()
+  local world = kit.world { gravity = { 0, 980 } }
+  kit.floor(world, 0, 100, 16, 4)
+  kit.floor(world, 88, 100, 16, 4)
+  local crate = kit.crate(world, -22, 80, 40, 20, { rotates = true, friction = 1 })
+  local ball = kit.ball(world, 50, 92, 8, { vx = 30 })
+  kit.run(world, 90)
+  assert(crate.y > 150 and crate.angle < -1, "the crate is still up")
+  assert(ball.y > 150, "the ball is still up")
+end)
+
 test("overlapping bodies part gently, also from one centre", function()
   for _, offset in ipairs { 0, 5 } do
     local world = kit.world()

@@ -200,9 +200,76 @@ START_TEST(joints_stay_valid_whatever_the_game_does_and_can_be_restored) {
 }
 END_TEST
 
+/* Enough joints and contacts to fill the widest vectors, with limits, motors and drag in some lanes
+ * and not in their neighbours. Many anchors are far outside their bodies. The odd seeds add masses
+ * and speeds near their limits. */
+static Scene open_machines(unsigned seed) {
+    Scene scene = scene_open(seed, (WorldDef){{0, 980}, {0, 0}, {500, 500}, true, true});
+    World *world = scene.world;
+    scene.slanted = scene.rotating = true;
+    BodyId first = world_next_id(world);
+    scatter_bodies(&scene, 200, 500, 100);
+    for (BodyId id = first + 1; id < first + 200; id++) {
+        JointId joint = world_next_joint_id(world);
+        add_random_joint(&scene, id, id - 1 - random_up_to(&scene.random, (id - first) > 1));
+        BodyDef body = *body_def(world, id);
+        body.drag = id % 5 ? 0 : 2;
+        if (seed % 2 && id % 16 == 0) body.mass = id % 32 ? 1e12 : 1e-9;
+        if (seed % 2 && id % 23 == 0) body.velocity = (Vec2){1e12, -1e9};
+        body_set(world, id, &body);
+        if (joint == world_next_joint_id(world) || id % 3) continue;
+        JointDef def = *joint_def(world, joint);
+        def.min = -0.1;
+        def.max = 0.2;
+        def.motor_speed = 1;
+        def.max_force = id % 2 ? 3000 : 0;
+        joint_set(world, joint, &def);
+    }
+    return scene;
+}
+
+static void step_machines(World *world, uint32_t tick) {
+    world_set_tick(world, tick);
+    if (tick < 30) body_add_force(world, BOUND_COUNT + tick, (Vec2){500, -2000}, 4000);
+    world_step(world, DT);
+}
+
+static uint64_t play_machines(unsigned seed, VectorPath path) {
+    Scene scene = open_machines(seed);
+    if (!world_use_path(scene.world, path)) world_use_path(scene.world, PATH_BASELINE);
+    uint64_t digest = 0;
+    for (uint32_t tick = 1; tick <= 30; tick++) {
+        step_machines(scene.world, tick);
+        digest = digest * 31 + world_digest(scene.world);
+    }
+    scene_close(&scene);
+    return digest;
+}
+
+/* About one such machine in five blows up, and these seeds are among them. */
+START_TEST(a_machine_that_blows_up_calms_down) {
+    static const unsigned seeds[] = {508, 520, 538, 554};
+    Scene scene = open_machines(seeds[_i]);
+    double energy = energy_of(scene.world);
+    for (uint32_t tick = 1; tick <= 150; tick++) step_machines(scene.world, tick);
+    ck_assert(dynamics_are_valid(scene.world));
+    ck_assert_double_lt(energy_of(scene.world), energy + fabs(energy));
+    scene_close(&scene);
+}
+END_TEST
+
+START_TEST(machines_give_the_same_bits_with_vectors_of_every_width) {
+    uint64_t expected = play_machines(500 + (unsigned)_i, PATH_BASELINE);
+    ck_assert_uint_eq(play_machines(500 + (unsigned)_i, PATH_AVX2), expected);
+    ck_assert_uint_eq(play_machines(500 + (unsigned)_i, PATH_AVX512), expected);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_great_mass_ratio_gains_no_energy, 0, 3);
     tcase_add_loop_test(tests, an_impossible_loop_stays_calm, 0, 3);
     tcase_add_loop_test(tests, no_jointed_body_passes_through_a_wall, 0, 6);
     tcase_add_loop_test(tests, joints_stay_valid_whatever_the_game_does_and_can_be_restored, 0, 4);
+    tcase_add_loop_test(tests, machines_give_the_same_bits_with_vectors_of_every_width, 0, 4);
+    tcase_add_loop_test(tests, a_machine_that_blows_up_calms_down, 0, 4);
 }

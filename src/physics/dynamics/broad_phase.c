@@ -168,6 +168,8 @@ static bool replace_doubted(Step *step, uint32_t task_count) {
 static bool may_collide(const World *world, ShapeId a, ShapeId b) {
     const Shape *first = shape_at(world, a), *second = shape_at(world, b);
     if (!shapes_interact(first, second)) return false;
+    /* The second is often a wall, which seldom has joints. */
+    if (body_at(world, second->body)->first_joint == NO_JOINT) return true;
     for (JointId id = body_at(world, first->body)->first_joint; id != NO_JOINT;) {
         const Joint *joint = joint_at(world, id);
         bool joins = joint->bodies[0] == second->body || joint->bodies[1] == second->body;

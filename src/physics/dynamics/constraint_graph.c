@@ -58,12 +58,13 @@ __attribute__((always_inline)) static inline void add(Coloring *coloring, uint32
     if (link.b < coloring->awake_count) {
         b = coloring->slots_of[link.b];
         colors_b = &coloring->colors[b - coloring->first_slot];
-    } else if (link.b == NO_SIM) {
+    } else if (direction > 0 && group == CONTACT_RIGID) {
         b = coloring->region->still_slot;
     } else {
         b = coloring->next_wall_slot;
         coloring->next_wall_slot += (uint32_t)direction;
-        load_wall_slot(coloring->step, b, &coloring->step->sims.items[link.b]);
+        if (link.b != NO_SIM)
+            load_wall_slot(coloring->step, b, &coloring->step->sims.items[link.b]);
     }
     unsigned first = group * CLASS_COLORS;
     uint64_t used_a = *colors_a, used_b = *colors_b;

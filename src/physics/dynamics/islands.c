@@ -333,12 +333,12 @@ static void assign_slots(Step *step) {
     }
 }
 
-/* The region of a constraint. Counts it there if it is with a moving wall. */
-static inline uint32_t region_of(Link link, Region *regions, const uint32_t *regions_of,
-                                 uint32_t awake_count) {
+/* The region of a constraint. Counts it there if it needs a slot for a wall. */
+static inline uint32_t region_of(Link link, bool is_rigid, Region *regions,
+                                 const uint32_t *regions_of, uint32_t awake_count) {
     uint32_t index = regions_of[link.a];
     if (link.b >= awake_count) {
-        regions[index].wall_count += link.b != NO_SIM;
+        regions[index].wall_count += !is_rigid;
         return index;
     }
     if (regions_of[link.b] == index) return index;
@@ -354,14 +354,17 @@ static uint32_t sort_members(Step *step) {
     uint32_t *chosen = step->members.items + active_count + joint_count,
              *members = step->members.items;
     const Link *links = step->links.items;
+    const uint8_t *states = step->states.items;
     const AwakeJoint *joints = step->world->dynamics.awake_joints.items;
     Region *regions = step->regions.items;
     for (uint32_t i = 0; i < active_count; i++) {
-        chosen[i] = region_of(links[active[i]], regions, regions_of, awake_count);
+        chosen[i] = region_of(links[active[i]], states[active[i]] & LINK_RIGID, regions, regions_of,
+                              awake_count);
         regions[chosen[i]].contact_count++;
     }
     for (uint32_t i = 0; i < joint_count; i++) {
-        uint32_t index = region_of(step->joint_links.items[i], regions, regions_of, awake_count);
+        uint32_t index =
+            region_of(step->joint_links.items[i], false, regions, regions_of, awake_count);
         /* A gear has more bodies than its link names. */
         if (joints[i].kind == JOINT_GEAR && regions[index].seam) index = regions[index].seam;
         chosen[active_count + i] = index;

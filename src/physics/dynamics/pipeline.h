@@ -186,8 +186,8 @@ typedef struct Kernels Kernels;
  * its strips. */
 typedef struct Region {
     uint32_t first_slot, body_count; /* For the seams, those of the whole island. */
-    /* A slot that never moves. After it comes one for each constraint with a moving wall, so that
-     * no two threads write to the same. */
+    /* A slot for unused lanes and for rigid contacts, which never read it. After it comes one for
+     * each other constraint with a wall, so that no lane can affect another. */
     uint32_t still_slot, wall_count;
     uint32_t first_member, contact_count, joint_count; /* In `Step.members`, in that order. */
     uint32_t first_island;
@@ -413,7 +413,8 @@ static inline void contact_activate(const Step *step, uint32_t index) {
     step->states.items[index] |= LINK_ACTIVE | (is_steady ? LINK_STEADY : 0);
 }
 
-/* Part of solving a region: see conserve.c. */
+/* Parts of solving a region: see conserve.c and runaway.c. */
+void island_stop_runaway(const Step *step, const Island *island);
 void island_conserve(const Step *step, const Island *island, float substep);
 
 /* e to the power of -exponent, with the same bits on every system. */

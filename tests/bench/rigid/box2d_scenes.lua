@@ -149,10 +149,11 @@ scene { name = "spinner", steps = 500, region = { -40, -8, 40, 72 }, build = fun
   for i = 0, 359 do
     rim[2 * i + 1], rim[2 * i + 2] = 40 * math.cos(i * DEGREE), 32 - 40 * math.sin(i * DEGREE)
   end
-  stage:chain { points = rim, loop = true, friction = 0.1 }
+  local ground = stage:chain { points = rim, loop = true, friction = 0.1 }
   local outline = { 0.6, 20, 0.4, 20.2, -0.4, 20.2, -0.6, 20, -0.6, -20, -0.4, -20.2, 0.4, -20.2, 0.6, -20 }
   local paddle = stage:body { x = 0, y = 12, shapes.polygon(outline, { friction = 0 }) }
-  stage:hinge { b = paddle, x = 0, y = 12, motor_speed = 5, max_torque = 9e8 }
+  -- The paddle reaches just past the rim, so it must be hinged to that, and not to the world.
+  stage:hinge { a = ground, b = paddle, x = 0, y = 12, motor_speed = 5, max_torque = 9e8 }
   local light = { friction = 0.1, restitution = 0.1, density = 0.25 }
   local grains = { shapes.capsule(1, 0.5, light), shapes.circle(0.35, light), shapes.box(0.7, 0.7, light) }
   for i = 0, 6075 do stage:body { x = i % 92 / 2 - 23, y = 2 + i // 92 / 2, grains[i % 3 + 1] } end

@@ -15,7 +15,7 @@
 --   stage:body{ x, y, angle, type, vx, vy, spin, drag, SHAPE... }
 --       `type` is "dynamic" by default. A kinematic body keeps its velocity. The shapes come from
 --       shapes.lua, and only the first may be a capsule or a circle.
---   stage:chain{ points, loop, friction }     solid on the right of its direction
+--   stage:chain{ points, loop, friction }     solid on the right of its direction; returns its body
 --   stage:hinge{ a, b, x, y, min, max, motor_speed, max_torque, hertz, damping }
 --   stage:wheel{ a, b, x, y, motor_speed, max_torque, hertz, damping }
 --   stage:weld{ a, b, x, y }

@@ -63,7 +63,7 @@ function Stage:body(def)
 end
 
 function Stage:chain(def)
-  self.world:chain {
+  return self.world:chain {
     points = in_pixels(def.points), loop = def.loop or false,
     friction = def.mixed_friction or def.friction or 0.6,
   }

@@ -33,6 +33,7 @@ end
 
 function Stage:chain(def)
   self:write("chain", def.friction or 0.6, def.loop and 1 or 0, table.concat(def.points, " "))
+  return -1
 end
 
 for _, kind in ipairs { "hinge", "wheel", "weld", "rod" } do

@@ -62,6 +62,7 @@ typedef struct JointBatch {
     Lanes motor_speed, max_motor_impulse;
     Lanes lower, upper; /* For a distance, `lower` is the length at rest. */
     Lanes axis[2];
+    SimdMask traits;
     SimdMask to_relax; /* The lanes whose limits are to be relaxed in this substep. */
     uint8_t family;
     uint8_t rows;      /* A bit for each optional row that some lane uses. */

@@ -157,8 +157,9 @@ SIMD_INLINE SimdFloat resist_rolling(Contacts c, BodyPair *v, SimdFloat load) {
     SimdFloat inertia =
         simd_inverse(simd_load(c.arms->inverse_inertia_a) + simd_load(c.arms->inverse_inertia_b));
     SimdFloat old = simd_load(c.impact->rolling_impulse);
-    SimdFloat impulse =
-        simd_within(old - (v->a.z - v->b.z) * inertia, simd_load(c.impact->rolling_limit) * load);
+    SimdFloat limit = simd_load(c.impact->rolling_limit);
+    SimdFloat impulse = simd_keep(simd_positive(limit),
+                                  simd_within(old - (v->a.z - v->b.z) * inertia, limit * load));
     simd_store(c.impact->rolling_impulse, impulse);
     apply_rolling(c, v, impulse - old);
     return (simd_load(c.arms->lever_a) * simd_load(c.arms->inverse_inertia_a) +
@@ -230,17 +231,21 @@ SIMD_INLINE bool solve_contacts(const Step *step, Contacts c, const Pass *pass, 
     return true;
 }
 
-/* Adds `times` the change from `before` to `after` to the motions of a batch's bodies. */
+SIMD_INLINE SimdRecords plus_change(SimdRecords to, SimdRecords before, SimdRecords after,
+                                    float times, SimdMask lanes) {
+    to.x += simd_keep(lanes, (after.x - before.x) * times);
+    to.y += simd_keep(lanes, (after.y - before.y) * times);
+    to.z += simd_keep(lanes, (after.z - before.z) * times);
+    return to;
+}
+
+/* Adds `times` the change from `before` to `after` to the motions of the bodies in some lanes. */
 SIMD_INLINE void add_change(Motion *motions, Contacts c, const BodyPair *before,
-                            const BodyPair *after, SimdFloat times) {
+                            const BodyPair *after, float times, SimdMask lanes) {
     BodyPair v = gather_pair(motions, c);
-    v.a.x += (after->a.x - before->a.x) * times;
-    v.a.y += (after->a.y - before->a.y) * times;
-    v.a.z += (after->a.z - before->a.z) * times;
-    v.b.x += (after->b.x - before->b.x) * times;
-    v.b.y += (after->b.y - before->b.y) * times;
-    v.b.z += (after->b.z - before->b.z) * times;
-    scatter_pair(motions, c, v);
+    scatter_pair(motions, c,
+                 (BodyPair){plus_change(v.a, before->a, after->a, times, lanes),
+                            plus_change(v.b, before->b, after->b, times, lanes)});
 }
 
 /* Solves again without the springs, which takes back the speed that they added. It leaves alone the
@@ -262,7 +267,7 @@ SIMD_INLINE void relax_contacts(const Step *step, Contacts c, const Pass *pass, 
     simd_store(c.impact->total, simd_load(c.impact->total) + (sum_of(c, now) - sum_of(c, old)));
     set_impulses(c, &v, old, now);
     scatter_pair(motions, c, v);
-    if (is_late) add_change(step->velocities.items, c, &before, &v, simd_all(2));
+    if (is_late) add_change(step->velocities.items, c, &before, &v, 2, is_loaded);
 }
 
 /* Bounces the contacts that would close in this substep, faster than their load accounts for. Each
@@ -298,6 +303,6 @@ SIMD_INLINE bool bounce_contacts(const Step *step, Contacts c, float substep) {
     apply_linear(c, &v, load,
                  simd_within(-sliding_impulse(c, &v), load * simd_load(c.batch->friction)));
     scatter_pair(step->previous.items, c, v);
-    add_change(step->velocities.items, c, &before, &v, simd_all(1));
+    add_change(step->velocities.items, c, &before, &v, 1, first | second);
     return true;
 }

@@ -90,17 +90,13 @@ SIMD_INLINE void prepare_frames(JointBatch *batch, const JointSources *sources) 
                ((turns[1].z - turns[0].z) - frame.z) + ((turns[1].w - turns[0].w) - frame.w));
 }
 
-SIMD_INLINE SimdMask has_trait(SimdMask traits, int trait) {
-    return (traits & trait) != 0;
-}
-
 SIMD_INLINE void prepare_rows(const Region *region, JointBatch *batch, const BatchItems *items,
                               const JointSources *sources) {
     SimdRecords first = GATHER_JOINTS(sources, forces), second = GATHER_JOINTS(sources, forces[4]);
     SimdRecords range = GATHER_JOINTS(sources, settings.lower);
     SimdRecords spring = GATHER_JOINTS(sources, settings.hertz);
     SimdFloat forces[ROW_COUNT] = {first.x, first.y, first.z, first.w, second.x, second.y};
-    SimdMask traits = (SimdMask)spring.w & items->used;
+    SimdMask traits = batch->traits = (SimdMask)spring.w & items->used;
     float substep = region->substep;
     batch->rows = 0;
     for (int row = 0; row < ROW_COUNT; row++) {

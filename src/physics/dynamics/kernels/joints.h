@@ -80,14 +80,20 @@ SIMD_INLINE SimdFloat response_along(const Joints *j, SimdVec direction) {
     return j->mass + (j->inertia_a * a * a + j->inertia_b * b * b);
 }
 
+SIMD_INLINE SimdMask has_trait(SimdMask traits, int trait) {
+    return (traits & trait) != 0;
+}
+
 /* One direction in which a joint may have a spring, a motor and limits. */
 typedef struct Freedom {
     SimdFloat coordinate, speed, response, mass;
 } Freedom;
 
 SIMD_INLINE void set_row(JointBatch *batch, JointRow row, Freedom *freedom, SimdFloat impulse) {
-    freedom->speed += (impulse - simd_load(batch->impulses[row])) * freedom->response;
-    simd_store(batch->impulses[row], impulse);
+    SimdMask is_used = has_trait(batch->traits, 1 << row);
+    freedom->speed +=
+        simd_keep(is_used, (impulse - simd_load(batch->impulses[row])) * freedom->response);
+    simd_store(batch->impulses[row], simd_keep(is_used, impulse));
 }
 
 /* `room` is how far the limit is, and `sign` the way in which it pushes. */
@@ -103,7 +109,8 @@ SIMD_INLINE void solve_limit(const Joints *j, JointRow row, Freedom *freedom, Si
         /* It has just been struck, or is pushing the body out from beyond it. */
         SimdFloat most =
             simd_max(impulse, simd_keep(simd_positive(impulse), freedom->mass * push * (1 / LEAK)));
-        j->batch->to_relax |= simd_less(old * EXPLAINED_LOADS, most);
+        j->batch->to_relax |=
+            simd_less(old * EXPLAINED_LOADS, most) & has_trait(j->batch->traits, 1 << row);
     }
     if (j->kind == JOINTS_RELAX) impulse = simd_keep(simd_positive(old), impulse);
     set_row(j->batch, row, freedom, impulse * sign);
@@ -173,7 +180,9 @@ SIMD_INLINE void solve_pivots(Joints *j) {
         SimdFloat free = j->inertia_a + j->inertia_b;
         SimdVec swing = {-(j->inertia_a * j->anchor_a.y + j->inertia_b * j->anchor_b.y),
                          j->inertia_a * j->anchor_a.x + j->inertia_b * j->anchor_b.x};
+        SimdMask has_rows = has_trait(batch->traits, (1 << ROW_COUNT) - (1 << ROW_SPRING));
         reaction = times(mass, swing);
+        reaction = (SimdVec){simd_keep(has_rows, reaction.x), simd_keep(has_rows, reaction.y)};
         Freedom freedom = {j->angle, (j->v.b.z - j->v.a.z) + dot(swing, minus(impulse, old)),
                            .response =
                                simd_max(free - dot(swing, reaction), free * LEAST_PINNED_SHARE)};
@@ -285,7 +294,10 @@ SIMD_INLINE void pass_over_batch(const Step *step, JointBatch *batch, const Pass
     scatter_motions(step->velocities.items, batch->b, j.v.b);
     if (kind == JOINTS_WARM_START) return;
     SimdVec added = load_vec(batch->applied);
-    if (kind == JOINTS_RELAX) added = minus(added, load_vec(old.applied));
+    if (kind == JOINTS_RELAX) {
+        added = minus(added, load_vec(old.applied));
+        added = (SimdVec){simd_keep(batch->to_relax, added.x), simd_keep(batch->to_relax, added.y)};
+    }
     simd_store(batch->total[0], simd_load(batch->total[0]) + added.x);
     simd_store(batch->total[1], simd_load(batch->total[1]) + added.y);
 }

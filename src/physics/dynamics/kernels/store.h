@@ -66,16 +66,19 @@ SIMD_INLINE void store_contacts(const Step *step, const Region *region, Contacts
         note_bodies(step, c,
                     (is_pressed & SLOT_PRESSED) | (is_pushed & SLOT_PUSHED) |
                         (bears & supports & SLOT_SUPPORTED),
-                    c.is_rigid ? SIMD_ZERO : load, force * simd_max(-gap, SIMD_ZERO));
+                    c.is_rigid ? SIMD_ZERO : load,
+                    simd_keep(bears, force * simd_max(-gap, SIMD_ZERO)));
     }
 
-    /* Adding zero turns -0 into 0, whether or not the solver has skipped this batch. */
+    SimdRecords kept = {impulses.first * per_substep, impulses.second * per_substep,
+                        tangent * per_substep,
+                        c.impact ? simd_load(c.impact->rolling_impulse) * per_substep : SIMD_ZERO};
+    /* Forces that have overflowed are forgotten. */
+    SimdMask is_kept =
+        bears & simd_less(force + simd_abs(kept.z) + simd_abs(kept.w), simd_all(INFINITY));
     SimdRows forces;
-    simd_store_rows(&forces,
-                    (SimdRecords){impulses.first * per_substep + 0,
-                                  impulses.second * per_substep + 0, tangent * per_substep + 0,
-                                  c.impact ? simd_load(c.impact->rolling_impulse) * per_substep + 0
-                                           : SIMD_ZERO});
+    simd_store_rows(&forces, (SimdRecords){simd_keep(is_kept, kept.x), simd_keep(is_kept, kept.y),
+                                           simd_keep(is_kept, kept.z), simd_keep(is_kept, kept.w)});
     Lanes depths, end_gaps;
     uint32_t added[SIMD_WIDTH];
     float explained = EXPLAINED_DEPTHS * region->substep * region->substep / STIFFNESS;
