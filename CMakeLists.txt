@@ -78,13 +78,19 @@ add_subdirectory(src/tools)
 add_subdirectory(src/app)
 
 if(RUNTIME_PLAYER)
+  if(RUNTIME_TEST_PLAYER) # Its toolchain file sets this, and the emulator that runs the tests.
+    find_libraries(CHECK check)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
   return()
 endif()
 
 include(cmake/packages.cmake)
 
-pkg_check_modules(CHECK IMPORTED_TARGET check)
-if(CHECK_FOUND)
+pkg_check_modules(HAS_CHECK check)
+if(HAS_CHECK_FOUND)
+  find_libraries(CHECK check)
   enable_testing()
   add_subdirectory(tests)
 else()

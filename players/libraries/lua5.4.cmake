@@ -4,7 +4,7 @@ generate_file(lua5.4-deb-multiarch.h "#define DEB_HOST_MULTIARCH \"none\"\n")
 static_library(FILES src/*.c EXCEPT "/luac?\\.c$" HEADERS src OPTIONS -O2)
 # As in Debian's own build, which authors play with.
 target_compile_definitions(lib_lua5.4 PRIVATE LUA_COMPAT_5_3)
-target_compile_definitions(lib_lua5.4 PRIVATE LUA_USER_H="${PROJECT_SOURCE_DIR}/src/script/nan.h")
+target_compile_definitions(lib_lua5.4 PRIVATE LUA_USER_H="${CMAKE_CURRENT_LIST_DIR}/lua5.4_user.h")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_compile_definitions(lib_lua5.4 PRIVATE LUA_USE_POSIX)
 endif()

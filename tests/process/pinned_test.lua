@@ -7,7 +7,7 @@ local function with(environment)
   return function(game, ...)
     local folder <close> = shell.folder {}
     folder.environment = environment
-    return folder:run(game.path, "--replay", ...)
+    return folder:run(game.path, ...)
   end
 end
 

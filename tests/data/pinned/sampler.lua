@@ -31,6 +31,7 @@ local function sample_edges()
       note("edges", x ^ y, math.atan(x, y), math.fmod(x * 1.0, y), x * 1.0 % y, math.min(x, y), math.max(x, y))
     end
   end
+  note("tiny", ("%.2a %20A"):format(3e-310, -1e-320), "" .. 0 / 0)
   note("dates", os.date("!%Y-%m-%d %H:%M:%S %a %b %j %F %T %e %c|%x|%X", os.time()))
   note("bytes", "é" < "z", ("é"):upper(), ("\xe9"):match("%a"), ("\xff"):byte(), ("%p"):format(edges))
 end
