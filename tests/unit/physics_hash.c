@@ -1,5 +1,6 @@
 /* The spatial hash and the step's grid, against looking at every box. */
 #include "physics/collision/grid_scan.h"
+#include "physics/collision/grid_search.h"
 #include "physics/collision/hash.h"
 #include "physics/scene.h"
 #include "suite.h"

@@ -1,6 +1,5 @@
 #include "physics/collision/grid.h"
 
-#include "physics/collision/grid_scan.h"
 #include "physics/prefetch.h"
 
 /* How many entries ahead the sort fetches. */
@@ -9,10 +8,10 @@
 bool grid_begin(Grid *grid, Pool *pool, uint32_t count) {
     grid->entries.count = grid->level_count = 0;
     for (int i = 0; i < 4; i++) {
-        if (!array_reserve(pool, &grid->sides[i], count + BLOCK)) return false;
+        if (!array_reserve(pool, &grid->sides[i], count + GRID_BLOCK)) return false;
     }
     return array_reserve(pool, &grid->entries, count) &&
-           array_reserve(pool, &grid->ids, count + BLOCK + 1) &&
+           array_reserve(pool, &grid->ids, count + GRID_BLOCK + 1) &&
            array_reserve(pool, &grid->sources, count) && array_reserve(pool, &grid->cells, count);
 }
 
@@ -120,18 +119,9 @@ bool grid_build(Grid *grid, Pool *pool) {
     uint32_t *sources = grid->sources.items;
     for (uint32_t i = 0; i < count; i++) sources[starts[entries[i].cell] + ranks[i]] = i;
     copy_sorted(grid);
-    memset(grid->ids.items + count, 0, (BLOCK + 1) * sizeof(uint32_t));
-    for (int i = 0; i < 4; i++) memset(grid->sides[i].items + count, 0, BLOCK * sizeof(float));
+    memset(grid->ids.items + count, 0, (GRID_BLOCK + 1) * sizeof(uint32_t));
+    for (int i = 0; i < 4; i++) memset(grid->sides[i].items + count, 0, GRID_BLOCK * sizeof(float));
     return true;
-}
-
-void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search) {
-    Scan scan;
-    begin_scan(&scan, grid, search, budget);
-    f64x2_narrow(scan.box, f64x2_load(&box.min));
-    f64x2_narrow(scan.box + 2, f64x2_load(&box.max));
-    for (uint32_t i = 0; i < grid->level_count; i++) scan_box(&scan, &grid->levels[i], box);
-    flush(&scan);
 }
 
 Aabb grid_bounds(const Grid *grid) {

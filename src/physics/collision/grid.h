@@ -14,6 +14,8 @@
 #define GRID_LEVEL_LIMIT 48
 /* Sizes are classed by half octaves, from 2^-16 up. A level takes up to three classes. */
 #define GRID_CLASS_COUNT (3 * GRID_LEVEL_LIMIT)
+/* A scan tests this many boxes at once, so the sorted lists have as many more after their end. */
+#define GRID_BLOCK 8
 
 typedef struct GridEntry {
     Vec2 corner;
@@ -71,9 +73,6 @@ static inline void grid_add(GridEntry *entry, uint32_t id, F64x2 low, F64x2 high
 
 /* Sorts what was added. False if there is no memory. */
 bool grid_build(Grid *grid, Pool *pool);
-
-/* Reports the boxes that meet `box`, each as the `b` of a pair. */
-void grid_search(const Grid *grid, Aabb box, int budget, GridSearch *search);
 
 /* A box around all the boxes of a grid that is not empty. */
 Aabb grid_bounds(const Grid *grid);

@@ -6,10 +6,9 @@
 
 #include <limits.h>
 
-#define BLOCK 8
 /* A box with this many neighbours is put on a budget. */
 #define MANY 24
-#define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * BLOCK)
+#define FLUSH_AT (GRID_PAIR_LIMIT - MANY - 2 * GRID_BLOCK)
 
 /* Counted from the grid's corner, and never negative for an entry. */
 static inline uint64_t cell_along(double offset, double inverse) {
@@ -47,12 +46,12 @@ static inline void end_scan(Scan *scan) {
     if (scan->count > FLUSH_AT) flush(scan);
 }
 
-static const uint8_t first_bits[BLOCK + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
+static const uint8_t first_bits[GRID_BLOCK + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
 
 #ifdef __AVX512VL__
 
-/* Writes a pair for each of the BLOCK boxes from `from` that meets `box` and has a bit in `wanted`,
- * with a place in the sorted lists as its `b`. Returns the end. */
+/* Writes a pair for each of the GRID_BLOCK boxes from `from` that meets `box` and has a bit in
+ * `wanted`, with a place in the sorted lists as its `b`. Returns the end. */
 SIMD_INLINE GridPair *pair_with_block(GridPair *pair, float *const *sides, const float *box,
                                       uint32_t id, uint32_t from, unsigned wanted) {
     __mmask8 bits = (__mmask8)wanted;
@@ -69,7 +68,7 @@ SIMD_INLINE GridPair *pair_with_block(GridPair *pair, float *const *sides, const
 }
 
 /* The same for a run of at most this many. */
-#define SHORT_RUN BLOCK
+#define SHORT_RUN GRID_BLOCK
 #define pair_with_short pair_with_block
 
 #else
@@ -128,9 +127,10 @@ static inline void scan_run(Scan *scan, uint32_t from, uint32_t to) {
     const Grid *grid = scan->grid;
     float *sides[] = {grid->sides[0].items, grid->sides[1].items, grid->sides[2].items,
                       grid->sides[3].items};
-    for (; from < to && scan->budget > 0; from += BLOCK) {
-        GridPair *end = pair_with_block(scan->pairs + scan->count, sides, scan->box, scan->id, from,
-                                        first_bits[to - from < BLOCK ? to - from : BLOCK]);
+    for (; from < to && scan->budget > 0; from += GRID_BLOCK) {
+        GridPair *end =
+            pair_with_block(scan->pairs + scan->count, sides, scan->box, scan->id, from,
+                            first_bits[to - from < GRID_BLOCK ? to - from : GRID_BLOCK]);
         scan->count = (uint32_t)(end - scan->pairs);
         if (scan->count - scan->first_own >= MANY) flush(scan);
     }
@@ -201,14 +201,16 @@ static inline uint32_t scan_ahead_quickly(Scan *scan, const GridLevel *level, ui
         if (longest <= SHORT_RUN) {
             pair = pair_with_short(pair, sides, box, id, at + 1, first_bits[beside]);
             pair = pair_with_short(pair, sides, box, id, from, first_bits[under]);
-        } else if (longest <= 2 * BLOCK) {
+        } else if (longest <= 2 * GRID_BLOCK) {
             unsigned near = (1U << beside) - 1, lower = (1U << under) - 1;
             pair = pair_with_block(pair, sides, box, id, at + 1, near);
             pair = pair_with_block(pair, sides, box, id, from, lower);
-            if (beside > BLOCK)
-                pair = pair_with_block(pair, sides, box, id, at + 1 + BLOCK, near >> BLOCK);
-            if (under > BLOCK)
-                pair = pair_with_block(pair, sides, box, id, from + BLOCK, lower >> BLOCK);
+            if (beside > GRID_BLOCK)
+                pair =
+                    pair_with_block(pair, sides, box, id, at + 1 + GRID_BLOCK, near >> GRID_BLOCK);
+            if (under > GRID_BLOCK)
+                pair =
+                    pair_with_block(pair, sides, box, id, from + GRID_BLOCK, lower >> GRID_BLOCK);
         } else {
             break;
         }

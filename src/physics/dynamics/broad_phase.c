@@ -7,6 +7,7 @@
  *
  * Awake shapes find each other in a grid that is built afresh, and find walls, which here means
  * static and kinematic shapes, in the world's spatial hash. */
+#include "physics/collision/grid_search.h"
 #include "physics/dynamics/contact.h"
 #include "physics/dynamics/pipeline.h"
 #include "physics/prefetch.h"

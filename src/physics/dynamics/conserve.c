@@ -253,7 +253,6 @@ static bool needs_holding(const Island *island, unsigned flags) {
 
 void island_conserve(const Step *step, const Island *island, float substep) {
     Totals totals;
-    if (island->has_joints) island_stop_runaway(step, island);
     if (island->is_cut) {
         totals = tally_strips(step, island, substep);
         if (!needs_holding(island, totals.flags)) return;

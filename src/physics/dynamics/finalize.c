@@ -2,6 +2,7 @@
  *
  * A step's contacts cover the paths that it predicted. A body that a collision or a joint has sent
  * elsewhere is handed to continuous collision, which stops it at what it would have passed. */
+#include "physics/collision/grid_search.h"
 #include "physics/dynamics/continuous.h"
 #include "physics/dynamics/pipeline.h"
 #include "physics/dynamics/sleep.h"

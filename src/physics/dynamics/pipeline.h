@@ -413,8 +413,7 @@ static inline void contact_activate(const Step *step, uint32_t index) {
     step->states.items[index] |= LINK_ACTIVE | (is_steady ? LINK_STEADY : 0);
 }
 
-/* Parts of solving a region: see conserve.c and runaway.c. */
-void island_stop_runaway(const Step *step, const Island *island);
+/* Part of solving a region: see conserve.c. */
 void island_conserve(const Step *step, const Island *island, float substep);
 
 /* e to the power of -exponent, with the same bits on every system. */

@@ -1,6 +1,7 @@
 #include "physics/dynamics/regions.h"
 
 #include "physics/dynamics/constraint_graph.h"
+#include "physics/dynamics/runaway.h"
 
 /* The fewest constraints in a region for which the widest vectors pay. */
 #define WIDE_CONSTRAINTS 128
@@ -41,6 +42,12 @@ static void begin_region(const Step *step, Region *region, Constraints *constrai
                          !region->kernels->begin(step, region);
 }
 
+static void finish_island(const Step *step, uint32_t index, float substep) {
+    const Island *island = &step->islands.items[index];
+    if (island->has_joints) island_stop_runaway(step, island);
+    island_conserve(step, island, substep);
+}
+
 static void solve_whole_region(void *context, uint32_t task, int worker) {
     Step *step = context;
     Region *region = &step->regions.items[step->tasks.items[task]];
@@ -49,7 +56,7 @@ static void solve_whole_region(void *context, uint32_t task, int worker) {
     for (int i = 0; i < region->substeps; i++) region->kernels->substep(step, region, i);
     region->kernels->finish(step, region);
     for (uint32_t i = region->first_island; i != NO_INDEX; i = step->islands.items[i].next)
-        island_conserve(step, &step->islands.items[i], region->substep);
+        finish_island(step, i, region->substep);
 }
 
 /* A run of the regions of one island, which can be solved side by side. */
@@ -110,7 +117,7 @@ static bool solve_strips(Step *step, uint32_t first) {
         run_stage(halves, advance_strip, substep);
         if (substep < region->substeps) run_stage(strips, advance_strip, substep);
     }
-    island_conserve(step, &step->islands.items[region->first_island], region->substep);
+    finish_island(step, region->first_island, region->substep);
     return true;
 }
 

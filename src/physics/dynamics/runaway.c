@@ -1,9 +1,5 @@
-/* Stops a machine that has blown up.
- *
- * A load on an anchor far outside a small body turns that body faster than a substep can follow,
- * and then each substep multiplies the error. Speeds grow a millionfold within a step, so this is
- * easily told from anything that motors and springs can do. The island forgoes that step, forgets
- * its forces, and goes on at half the speed that it had. */
+#include "physics/dynamics/runaway.h"
+
 #include "physics/dynamics/joints/ends.h"
 
 /* An island has run away if its mean speed is this many times what can be explained. */
