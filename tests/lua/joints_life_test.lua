@@ -116,6 +116,7 @@ test("every pair of many bodies that are all joined passes through, until one jo
   for i = 1, 6 do check.equal(balls[i].x, i) end
   last.collide = true
   kit.run(world, 60)
+  check.equal(last.collide, true)
   assert(balls[6].x - balls[5].x > 19.9, "the last two still overlap")
   for i = 1, 4 do check.equal(balls[i].x, i) end
 end)

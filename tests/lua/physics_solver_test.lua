@@ -106,11 +106,11 @@ test("a crate tips off the end of a floor, and a ball drops through a gap betwee
   local world = kit.world { gravity = { 0, 980 } }
   kit.floor(world, 0, 100, 16, 4)
   kit.floor(world, 88, 100, 16, 4)
-  local crate = kit.crate(world, -22, 80, 40, 20, { rotates = true, friction = 1 })
-  local ball = kit.ball(world, 50, 92, 8, { vx = 30 })
-  kit.run(world, 90)
-  assert(crate.y > 150 and crate.angle < -1, "the crate is still up")
-  assert(ball.y > 150, "the ball is still up")
+  local tipping = crate(world, -22, 80, 40, 20, { rotates = true, friction = 1 })
+  local dropping = ball(world, 50, 92, 8, { vx = 30 })
+  run(world, 90)
+  assert(tipping.y > 150 and tipping.angle < -1, "the crate is still up")
+  assert(dropping.y > 150, "the ball is still up")
 end)
 
 test("overlapping bodies part gently, also from one centre", function()

@@ -101,8 +101,9 @@ end
 
 function pinned.renew()
   for _, game in ipairs(pinned.games()) do
-    local folder <close> = shell.folder {}
-    local result = folder:run(game.path, "--headless", "--replay", game.replay, "--record", game.replay,
+    -- The old checks would stop the run at the first difference.
+    local folder <close> = shell.folder { ["input.replay"] = (shell.read(game.replay):gsub("%d+ check %x+\n", "")) }
+    local result = folder:run(game.path, "--headless", "--replay", "input.replay", "--record", game.replay,
       "--eval", played(game))
     assert(result.out == "true\n", game.name .. ": the input no longer plays the game\n" .. result.err)
   end
