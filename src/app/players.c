@@ -47,9 +47,9 @@ bool player_read(Target target, const char *name, Bytes *bytes, Error *error) {
 bool player_check(Target target, Error *error) {
     if (is_own_player(target)) return true;
     static const char start[] = "runtime " RUNTIME_VERSION " ";
-    Bytes text;
+    Bytes text = {0};
     if (!player_read(target, PLAYER_NOTICES, &text, error)) return false;
-    bool same = strncmp(text.data, start, strlen(start)) == 0;
+    bool same = text.data && strncmp(text.data, start, strlen(start)) == 0;
     bytes_free(&text);
     return same || error_set(error,
                              "runtime: the player for %s is of another version. To build it again, "

@@ -81,11 +81,11 @@ typedef struct Host {
     /* Set by the bindings while the game runs, and read by the caller afterwards. */
     int quit_status;              /* The argument of rt.quit. */
     double step_seconds;          /* Real time spent in world:step. */
-    bool restart_wanted;          /* rt.restart has been called. */
-    bool text_wanted;             /* rt.input.text has been called. */
-    Vec2 caret;                   /* The position that it was given, in screen pixels. */
-    bool repeats_wanted;          /* rt.input.repeated has been called. */
     Rumble rumbles[PLAYER_COUNT]; /* By pad. */
+    Vec2 caret;                   /* The position given to rt.input.text, in screen pixels. */
+    bool text_wanted;             /* rt.input.text has been called. */
+    bool repeats_wanted;          /* rt.input.repeated has been called. */
+    bool restart_wanted;          /* rt.restart has been called. */
     bool has_closing;             /* The game has defined rt.closing. */
     bool warned_of_quit;          /* The author has been told that the game replaces rt.quit. */
 } Host;

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-#ifdef __MINGW32__ /* Where "printf" would mean Microsoft's formats, which we do not use. */
+/* To MinGW's GCC, "printf" would mean Microsoft's formats, which we do not use. */
+#if defined __MINGW32__ && !defined __clang__
 #define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
 #else
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))

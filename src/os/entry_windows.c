@@ -17,7 +17,8 @@ static char *to_utf8(const wchar_t *wide) {
 }
 
 int wmain(int count, wchar_t **wide_words) {
-    char **words = calloc((size_t)count + 1, sizeof *words);
+    static char **words; /* They last as long as the process. */
+    words = calloc((size_t)count + 1, sizeof *words);
     bool is_headless = false; /* Nobody is then there to close a message box. */
     for (int i = 0; i < count; i++) {
         if (!words || !(words[i] = to_utf8(wide_words[i]))) return EXIT_FAILURE;

@@ -105,6 +105,7 @@ FILE *file_create_stream(const char *path, bool executable) {
 }
 
 static HANDLE handle_of(FILE *stream) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as numbers
     return (HANDLE)_get_osfhandle(_fileno(stream));
 }
 

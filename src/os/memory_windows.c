@@ -19,7 +19,8 @@ bool memory_commit(void *start, size_t size) {
 void memory_discard(void *start, size_t size) {
     uintptr_t page = memory_page_size(), end = ((uintptr_t)start + size) / page * page;
     uintptr_t first = ((uintptr_t)start + page - 1) / page * page;
-    if (first < end) VirtualAlloc((void *)first, end - first, MEM_RESET, PAGE_READWRITE);
+    char *from = (char *)start + (first - (uintptr_t)start);
+    if (first < end) VirtualAlloc(from, end - first, MEM_RESET, PAGE_READWRITE);
 }
 
 void memory_release(void *start, size_t size) {

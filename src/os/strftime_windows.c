@@ -4,8 +4,10 @@
 #include <string.h>
 #include <time.h>
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 size_t __real_strftime(char *text, size_t size, const char *format, const struct tm *date);
 size_t __wrap_strftime(char *text, size_t size, const char *format, const struct tm *date);
+// NOLINTEND(bugprone-reserved-identifier)
 
 /* The conversions that stand for several others, in the "C" locale. */
 static const char *const shorthands[128] = {['c'] = "%a %b %e %T %Y",

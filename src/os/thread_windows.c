@@ -29,6 +29,7 @@ Thread *thread_start(ThreadFunction *function, void *context) {
     Thread *thread = malloc(sizeof *thread);
     if (!thread) return NULL;
     *thread = (Thread){NULL, function, context};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as numbers
     thread->handle = (HANDLE)_beginthreadex(NULL, 0, run_thread, thread, 0, NULL);
     if (thread->handle) return thread;
     free(thread);

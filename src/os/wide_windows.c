@@ -91,8 +91,10 @@ bool wide_fail(void) {
 
 /* The linker sends every call of strerror here. The C library's words for these two causes are
  * "Resource device" and "Illegal byte sequence". */
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 char *__real_strerror(int cause);
 char *__wrap_strerror(int cause);
+// NOLINTEND(bugprone-reserved-identifier)
 
 char *__wrap_strerror(int cause) {
     if (cause == EBUSY) return "It is in use by another program";

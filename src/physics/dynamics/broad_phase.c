@@ -272,6 +272,7 @@ static void found_awake_pairs(GridSearch *search, GridPair *pairs, uint32_t coun
         likely += partners_of[pairs[i].a] != 0;
     }
     for (uint32_t i = 0; i < likely; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): those below `likely` are set.
         GridPair pair = pairs[places[known] = places[i]];
         indices[known] = find_doubted(step, pair.a, pair.b);
         known += indices[known] != NO_INDEX;
@@ -370,6 +371,7 @@ static void find_pairs(void *context, uint32_t task, int worker) {
         return;
     }
     uint64_t count = step->grid.entries.count, tasks = grid_task_count(step);
+    if (!tasks) return;
     uint32_t from = (uint32_t)(count * (task - 1) / tasks), to = (uint32_t)(count * task / tasks);
     kernels_for_count(step, to - from, CACHED_BODIES)
         ->find_pairs(&step->grid, from, to, &finder.search);

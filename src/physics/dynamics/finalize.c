@@ -204,7 +204,7 @@ static void finalize_chunk(const Step *restrict step, uint32_t chunk) {
             memcpy(&four, slots + i, sizeof four);
             solved |= f32x4_bits(four >= 0) << i;
         }
-        uint32_t used = UINT32_MAX >> (RUN - count);
+        uint32_t used = (uint32_t)(((uint64_t)1 << count) - 1);
         solved &= used;
         bool prefetches = awake_count > CACHED_BODIES && first + 2 * RUN <= awake_count;
         for (; solved; solved &= solved - 1) {

@@ -88,7 +88,7 @@ static bool circle_keeps_to_face(const Sweep *a, const Sweep *b, Vec2 path, doub
         return along >= 0 && along <= width;
     }
     double clear = radius + margin + fabs(path.x) + fabs(path.y);
-    face->distance = INFINITY;
+    *face = (Separation){INFINITY, {0, 0}};
     return is_outside && nearest > clear * clear;
 }
 
