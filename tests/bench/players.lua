@@ -38,9 +38,11 @@ return function(build, rounds, here)
   build = must("realpath " .. quote(build)):match("[^\n]+")
   local runtime, list = quote(build .. "/runtime"), systems(build, here)
 
-  local function pack(game, system)
+  -- `pack` loads the game as a check, so it needs the name of a scene too.
+  local function pack(game, system, scene)
     local path = quote(("%s/bench/pack-%s%s"):format(build, system.name, system.ending))
-    must(("%s pack %s --for %s -o %s 2>&1"):format(runtime, quote(game), system.name, path))
+    must(("%s pack %s --for %s -o %s -- %s 2>&1"):format(
+      runtime, quote(game), system.name, path, scene or ""))
     return path
   end
 
@@ -51,7 +53,7 @@ return function(build, rounds, here)
       scene, work[1] == "rigid.lua" and RIGID_STEPS .. " states" or "")
     local runs = { { name = "ordinary", command = runtime .. " " .. quote(game) } }
     for _, system in ipairs(list) do
-      runs[#runs + 1] = { name = system.name, command = system.runner .. " " .. pack(game, system) }
+      runs[#runs + 1] = { name = system.name, command = system.runner .. " " .. pack(game, system, scene) }
     end
     for round = 1, rounds do
       for _, run in ipairs(runs) do
