@@ -11,7 +11,8 @@ static bool data_layout_is_known(lua_State *L) {
     lua_createtable(L, 2, 1);
     const VmTable *table = vm_top(L)->pointer;
     lua_newuserdatauv(L, 0, 2);
-    const VmUserdata *userdata = vm_top(L)->pointer;
+    VmUserdata *userdata = vm_top(L)->pointer;
+    if (vm_userdata_memory(userdata) != lua_touserdata(L, -1)) return false;
     lua_pushliteral(L, "abc");
     const VmString *string = vm_top(L)->pointer;
     bool known = string->text == lua_tostring(L, -1) && vm_string_length(string) == 3;

@@ -261,6 +261,11 @@ static inline size_t vm_array_size(const VmTable *table) {
     return size;
 }
 
+/* As lua_touserdata, for a userdata that has user values. */
+static inline void *vm_userdata_memory(VmUserdata *userdata) {
+    return userdata->user_values + userdata->user_value_count;
+}
+
 static inline size_t vm_bytes_in_use(lua_State *L) {
     return (size_t)(vm_thread(L)->global_state->paid + vm_thread(L)->global_state->debt);
 }

@@ -1,9 +1,9 @@
 #include "bindings/gfx/pose.h"
 
 #include "bindings/gfx/gfx.h"
-#include "bindings/gfx/quick.h"
 #include "bindings/gfx/shader.h"
 #include "bindings/host.h"
+#include "bindings/quick.h"
 #include "render/image_codec.h"
 
 #include <string.h>

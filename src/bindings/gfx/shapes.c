@@ -4,7 +4,7 @@
 
 #include "bindings/gfx/gfx.h"
 #include "bindings/gfx/gradient.h"
-#include "bindings/gfx/quick.h"
+#include "bindings/quick.h"
 
 #include <lauxlib.h>
 

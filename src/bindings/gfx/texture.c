@@ -1,9 +1,9 @@
 #include "bindings/gfx/texture.h"
 
 #include "bindings/asset.h"
-#include "bindings/gfx/quick.h"
 #include "bindings/gfx/surface.h"
 #include "bindings/host.h"
+#include "bindings/quick.h"
 #include "render/image.h"
 
 #include <string.h>

@@ -42,8 +42,8 @@ static int l_move(lua_State *L) {
         if (id == NO_BODY) lua_pushnil(L);
         if (id != NO_BODY) lua_rawgeti(L, -1 - axis, (lua_Integer)id + 1);
     }
-    lua_pushnumber(L, result.normal.x + 0.0);
-    lua_pushnumber(L, result.normal.y + 0.0);
+    quick_push_number(L, result.normal.x + 0.0);
+    quick_push_number(L, result.normal.y + 0.0);
     return finish_call(L, body.core, where, 4);
 }
 

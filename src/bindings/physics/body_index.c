@@ -14,9 +14,13 @@ _Static_assert(HOT_FIELD_COUNT == FIELD_SPIN + 1, "the hot fields are x to spin"
 
 static const char *const where = "body";
 
+static inline const Handle *own_handle(lua_State *L) {
+    return vm_userdata_memory(quick_argument(L, 1)->pointer);
+}
+
 /* The hot field that the key at index 2 names, if the body is in a world. Otherwise FIELD_COUNT. */
 static inline Field find_hot_field(lua_State *L, const Handle *handle) {
-    const void *key = lua_topointer(L, 2);
+    const void *key = quick_name(L, 2);
     if (handle->id == NO_ID) return FIELD_COUNT;
     for (Field field = 0; field < HOT_FIELD_COUNT; field++) {
         if (handle->core->hot_keys[field] == key) return field;
@@ -58,17 +62,18 @@ static int push_any_field(lua_State *L, const Handle *handle, Field field) {
 }
 
 static int l_index(lua_State *L) {
-    const Handle *handle = lua_touserdata(L, 1);
+    const Handle *handle = own_handle(L);
     Field field = find_hot_field(L, handle);
     if (field != FIELD_COUNT) {
-        lua_pushnumber(
+        quick_push_number(
             L, hot_number(body_def(check_core(L, handle, where)->world, handle->id), field));
         return 1;
     }
-    lua_pushvalue(L, 2);
-    int type = lua_rawget(L, BODY_KEYS);
-    if (type == LUA_TNIL) fail_key(L, true);
-    return type == LUA_TNUMBER ? push_any_field(L, handle, (Field)lua_tointeger(L, -1)) : 1;
+    VmValue found = quick_field(quick_upvalue(L, UPVALUE_BODY_KEYS)->pointer, quick_name(L, 2));
+    if (vm_type(&found) == LUA_TNIL) fail_key(L, true);
+    if (found.tag == VM_INTEGER) return push_any_field(L, handle, (Field)found.integer);
+    vm_push(L, &found);
+    return 1;
 }
 
 /* Assigning a mass ends the body's own density. Parts that have theirs keep their share of it. */
@@ -106,11 +111,11 @@ static int set_any_field(lua_State *L, const Handle *handle) {
 }
 
 static int l_newindex(lua_State *L) {
-    const Handle *handle = lua_touserdata(L, 1);
+    const Handle *handle = own_handle(L);
     Field field = find_hot_field(L, handle);
     if (field == FIELD_COUNT || field == FIELD_ANGLE || handle->id < BOUND_COUNT)
         return set_any_field(L, handle);
-    double value = check_coordinate(L, 3, where, field_names[field]);
+    double value = quick_number(L, 3, where, field_names[field]);
     World *world = check_core(L, handle, where)->world;
     const BodyDef *def = body_def(world, handle->id);
     if (field <= FIELD_Y) {

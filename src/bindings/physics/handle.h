@@ -9,8 +9,7 @@
  * looks at its world. Setting a field of a table never runs a finalizer. */
 #pragma once
 
-#include "bindings/args.h"
-#include "bindings/host.h"
+#include "bindings/quick.h"
 #include "physics/physics.h"
 
 #include <lauxlib.h>
@@ -108,6 +107,15 @@ static inline Handle *to_handle(lua_State *L, int index, int metatable) {
     return matches ? handle : NULL;
 }
 
+/* As `to_handle`, but quicker, and only for an `index` that is positive. */
+static inline Handle *argument_to_handle(lua_State *L, int index, int metatable) {
+    const VmValue *value = quick_argument(L, index);
+    if (vm_type(value) != LUA_TUSERDATA) return NULL;
+    VmUserdata *userdata = value->pointer;
+    bool matches = userdata->metatable == quick_upvalue(L, LUA_REGISTRYINDEX - metatable)->pointer;
+    return matches ? vm_userdata_memory(userdata) : NULL;
+}
+
 /* Tells a world that a new tick has begun, or raises an error if it has been finalized. */
 void catch_up_core(lua_State *L, Core *core, const char *where);
 
@@ -124,17 +132,10 @@ BodyRef check_body(lua_State *L, int index, const char *where);
 /* A member that may have been removed. `noun` is "body", "part" or "joint". */
 Handle *check_member(lua_State *L, int index, int metatable, const char *noun, const char *where);
 
-/* As `check_number`, but quicker for a good number. */
-static inline double check_coordinate(lua_State *L, int index, const char *where,
-                                      const char *name) {
-    double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
-    return fabs(value) <= NUMBER_LIMIT ? value : check_number(L, index, where, name);
-}
-
 static inline Vec2 check_vec2(lua_State *L, int index, const char *where, const char *x,
                               const char *y) {
-    double first = check_coordinate(L, index, where, x);
-    return (Vec2){first, check_coordinate(L, index + 1, where, y)};
+    double first = quick_number(L, index, where, x);
+    return (Vec2){first, quick_number(L, index + 1, where, y)};
 }
 
 /* Pushes one of the Core's values, for the world or member at `index`. */

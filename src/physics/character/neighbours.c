@@ -18,10 +18,15 @@ typedef struct Listing {
 static void list_shape(Probe *probe, ShapeId id) {
     const Listing *listing = (Listing *)probe;
     Character *character = listing->character;
-    if (character->count < NEIGHBOUR_LIMIT)
-        character->neighbours[character->count] =
-            neighbour_at(character, listing->hash->items.items[id].box, id);
-    character->count++;
+    uint32_t index = character->count++, lane = index % 4;
+    if (index >= NEIGHBOUR_LIMIT) return;
+    F32x4 sides = neighbour_box(character, listing->hash->items.items[id].box);
+    NeighbourBlock *block = &character->neighbours[index / 4];
+    block->left[lane] = sides[0];
+    block->top[lane] = sides[1];
+    block->right[lane] = sides[2];
+    block->bottom[lane] = sides[3];
+    block->shapes[lane] = id;
 }
 
 /* NULL if there is no memory. */

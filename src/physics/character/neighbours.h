@@ -6,6 +6,7 @@
  * puts all the lists out of date. The lists only save time: they never change a result. */
 #pragma once
 
+#include "physics/f32x4.h"
 #include "physics/prefetch.h"
 #include "physics/search.h"
 
@@ -21,16 +22,31 @@ static inline bool neighbours_cover(const World *world, const Character *charact
            (area.min.y <= box.min.y) & (box.max.x <= area.max.x) & (box.max.y <= area.max.y);
 }
 
-/* Rounding to floats keeps the order of numbers, so boxes that meet still do. */
-static inline Neighbour neighbour_at(const Character *character, Aabb box, ShapeId shape) {
+/* The left, top, right and bottom of a box, as a character's list has them. Rounding to floats
+ * keeps the order of numbers, so boxes that meet still do. */
+static inline F32x4 neighbour_box(const Character *character, Aabb box) {
     Vec2 low = vec2_sub(box.min, character->area.min),
          high = vec2_sub(box.max, character->area.min);
-    return (Neighbour){(float)low.x, (float)low.y, (float)high.x, (float)high.y, shape};
+    return (F32x4){(float)low.x, (float)low.y, (float)high.x, (float)high.y};
 }
 
-static inline bool neighbours_meet(const Neighbour *a, const Neighbour *b) {
-    return (a->left <= b->right) & (b->left <= a->right) & (a->top <= b->bottom) &
-           (b->top <= a->bottom);
+/* A bit for each listed shape whose box meets `box`. */
+static inline unsigned neighbours_meeting(const Character *character, Aabb box) {
+    F32x4 sides = neighbour_box(character, box);
+    unsigned bits = 0, first = 0;
+    /* Most lists fit in two blocks. To test both, used or not, avoids a branch that chance decides.
+     */
+    do {
+        for (unsigned end = first + 8; first < end; first += 4) {
+            const NeighbourBlock *block = &character->neighbours[first / 4];
+            bits |= f32x4_bits((f32x4_load(block->left) <= sides[2]) &
+                               (f32x4_load(block->right) >= sides[0]) &
+                               (f32x4_load(block->top) <= sides[3]) &
+                               (f32x4_load(block->bottom) >= sides[1]))
+                    << first;
+        }
+    } while (first < character->count);
+    return bits & ((1U << character->count) - 1);
 }
 
 /* The kinds of blocking shape that the lists do not hold, but that a shape may have to look for. */
@@ -44,7 +60,7 @@ static inline unsigned kinds_beyond_neighbours(const World *world, uint64_t igno
 static inline void neighbours_foresee(const World *world, uint32_t index) {
     const Character *all = world->characters.all.items;
     if (index + 3 >= world->characters.all.count) return;
-    prefetch_bytes(&all[index + 3], 3 * (size_t)CACHE_LINE);
+    prefetch_bytes(&all[index + 3], 4 * (size_t)CACHE_LINE);
     const Character *next = &all[index + 1];
     if (next->last_block != NO_SHAPE)
         prefetch_bytes(shape_at(world, next->last_block), offsetof(Shape, fat));
@@ -59,10 +75,7 @@ static inline bool neighbours_are_clear(const World *world, const Body *body, Aa
     const Character *character = &world->characters.all.items[body->character];
     if (character->count > NEIGHBOUR_LIMIT || !neighbours_cover(world, character, box))
         return false;
-    Neighbour path = neighbour_at(character, box, NO_SHAPE);
-    bool meets = false;
-    for (uint32_t i = 0; i < character->count; i++)
-        meets |= neighbours_meet(&character->neighbours[i], &path);
+    bool meets = neighbours_meeting(character, box);
     neighbours_foresee(world, body->character);
     Vec2 low = world->def.bounds_position, high = vec2_add(low, world->def.bounds_size);
     return !meets && (!world->def.bounded || (box.min.x > low.x && box.min.y > low.y &&
@@ -78,10 +91,9 @@ static inline void neighbours_search(World *world, const Body *body, Probe *prob
     probe->kinds = KINDS_BLOCKING;
     if (character && character->count <= NEIGHBOUR_LIMIT &&
         neighbours_cover(world, character, whole)) {
-        Neighbour path = neighbour_at(character, whole, NO_SHAPE);
-        for (uint32_t i = 0; i < character->count; i++) {
-            if (neighbours_meet(&character->neighbours[i], &path))
-                probe->visit(probe, character->neighbours[i].shape);
+        for (unsigned bits = neighbours_meeting(character, whole); bits; bits &= bits - 1) {
+            int i = __builtin_ctz(bits);
+            probe->visit(probe, character->neighbours[i / 4].shapes[i % 4]);
         }
         probe->kinds = kinds_beyond_neighbours(world, probe->ignore);
     }

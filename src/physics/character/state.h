@@ -6,12 +6,12 @@
 
 #define NEIGHBOUR_LIMIT 16
 
-/* A static shape near a character. Its box is relative to the top-left corner of the character's
- * `area`, and is rounded outwards. */
-typedef struct Neighbour {
-    float left, top, right, bottom;
-    uint32_t shape;
-} Neighbour;
+/* Four static shapes near a character, laid out for vectors. Their boxes are relative to the
+ * top-left corner of the character's `area`. */
+typedef struct NeighbourBlock {
+    float left[4], top[4], right[4], bottom[4];
+    uint32_t shapes[4];
+} NeighbourBlock;
 
 typedef struct Character {
     Aabb area;        /* `neighbours` holds every static shape that meets this box. */
@@ -19,7 +19,7 @@ typedef struct Character {
     /* More than NEIGHBOUR_LIMIT if they did not fit. In a free Character: the next, plus 1. */
     uint32_t count;
     uint32_t last_block; /* The shape that last blocked it, or NO_SHAPE. It is only a hint. */
-    Neighbour neighbours[NEIGHBOUR_LIMIT];
+    NeighbourBlock neighbours[NEIGHBOUR_LIMIT / 4];
     /* The tick and the world's `stepped_time` when conveyor belts last had their turn. */
     uint32_t belt_tick;
     double belt_time;
