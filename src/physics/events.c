@@ -2,19 +2,23 @@
 
 #include <string.h>
 
-static inline void append(World *world, ContactEvent event) {
+/* Returns a new event for the caller to fill in, or NULL if there is no memory. To build one
+ * elsewhere and copy it would stall the processor, which takes several times as long. */
+static inline ContactEvent *append(World *world) {
     EventList *events = &world->events;
     if (events->count == EVENT_LIMIT) {
         events->count /= 2;
         memcpy(events->items, events->items + events->count, events->count * sizeof(ContactEvent));
     }
-    (void)array_push(&world->pool, events, event);
+    if (!array_reserve(&world->pool, events, (size_t)events->count + 1)) return NULL;
+    return memset(&events->items[events->count++], 0, sizeof(ContactEvent));
 }
 
 void events_add(World *world, ContactEvent event) {
     body_at(world, event.a)->reported = true;
     if (event.b != NO_BODY) body_at(world, event.b)->reported = true;
-    append(world, event);
+    ContactEvent *added = append(world);
+    if (added) *added = event;
 }
 
 Cell *outline_pair_claim(World *world, CellMap *map, uint64_t a, uint64_t b) {
@@ -44,31 +48,36 @@ static bool uncount_touch(World *world, const Shape *a, const Shape *b) {
     return true;
 }
 
-static inline ContactEvent event_between(const Shape *a, const Shape *b, Vec2 point, Vec2 normal) {
-    return (ContactEvent){.point = point,
-                          .a = a->body,
-                          .b = b->body,
-                          .part_a = a->part,
-                          .part_b = b->part,
-                          .nx = (float)normal.x,
-                          .ny = (float)normal.y};
+static inline ContactEvent *append_between(World *world, const Shape *a, const Shape *b, Vec2 point,
+                                           Vec2 normal) {
+    ContactEvent *event = append(world);
+    if (!event) return NULL;
+    event->point.x = point.x;
+    event->point.y = point.y;
+    event->a = a->body;
+    event->b = b->body;
+    event->part_a = a->part;
+    event->part_b = b->part;
+    event->nx = (float)normal.x;
+    event->ny = (float)normal.y;
+    return event;
 }
 
 void events_begin(World *world, ShapeId a, ShapeId b, Vec2 point, Vec2 normal, double speed,
                   double impulse) {
     const Shape *first = shape_at(world, a), *second = shape_at(world, b);
     if ((first->is_piece || second->is_piece) && !count_touch(world, first, second)) return;
-    ContactEvent event = event_between(first, second, point, normal);
-    event.begins = true;
-    event.speed = (float)greater(speed, 0);
-    event.impulse = (float)greater(impulse, 0);
-    append(world, event);
+    ContactEvent *event = append_between(world, first, second, point, normal);
+    if (!event) return;
+    event->begins = true;
+    event->speed = (float)greater(speed, 0);
+    event->impulse = (float)greater(impulse, 0);
 }
 
 void events_end(World *world, ShapeId a, ShapeId b, Vec2 point, Vec2 normal) {
     const Shape *first = shape_at(world, a), *second = shape_at(world, b);
     if ((first->is_piece || second->is_piece) && !uncount_touch(world, first, second)) return;
-    append(world, event_between(first, second, point, normal));
+    append_between(world, first, second, point, normal);
 }
 
 void events_break(World *world, JointId joint, BodyId a, BodyId b, Vec2 point) {
