@@ -117,7 +117,9 @@ bool grid_build(Grid *grid, Pool *pool) {
     }
     for (uint32_t i = 0, sum = 0; i < cells + 2; i++) starts[i] = sum += starts[i];
     uint32_t *sources = grid->sources.items;
-    for (uint32_t i = 0; i < count; i++) sources[starts[entries[i].cell] + ranks[i]] = i;
+    /* In two loops, since a store whose address is slow to come holds up the loads after it. */
+    for (uint32_t i = 0; i < count; i++) ranks[i] += starts[entries[i].cell];
+    for (uint32_t i = 0; i < count; i++) sources[ranks[i]] = i;
     copy_sorted(grid);
     memset(grid->ids.items + count, 0, (GRID_BLOCK + 1) * sizeof(uint32_t));
     for (int i = 0; i < 4; i++) memset(grid->sides[i].items + count, 0, GRID_BLOCK * sizeof(float));

@@ -392,7 +392,10 @@ bool broad_phase_build_grid(Step *step) {
     const Shape *shapes = world->shapes.items;
     GridEntry *entry = step->grid.entries.items;
     for (uint32_t i = 0, count = world->awake.count; i < count; i++) {
-        if (i + LOOKAHEAD < count) prefetch(&shapes[sims[i + LOOKAHEAD].shape].fat);
+        if (i + 3 * LOOKAHEAD < count) {
+            prefetch(&sims[i + 3 * LOOKAHEAD]);
+            prefetch(&shapes[sims[i + LOOKAHEAD].shape].fat);
+        }
         for (ShapeId id = sims[i].shape; id != NO_SHAPE; id = shapes[id].next) {
             grid_add(entry, id, f64x2_load(&shapes[id].fat.min), f64x2_load(&shapes[id].fat.max));
             entry += !shapes[id].sensor;

@@ -2,9 +2,11 @@
 
 #include "physics/dynamics/constraint_graph.h"
 #include "physics/dynamics/runaway.h"
+#include "physics/prefetch.h"
 
 /* The fewest constraints in a region for which the widest vectors pay. */
 #define WIDE_CONSTRAINTS 128
+#define SLOT_LOOKAHEAD 16
 
 static void load_slots(const Step *step, const Region *region) {
     float substep = region->substep;
@@ -19,6 +21,8 @@ static void load_slots(const Step *step, const Region *region) {
     for (uint32_t slot = region->first_slot; slot < region->first_slot + region->body_count;
          slot++) {
         const BodySim *sim = &step->sims.items[step->sims_of.items[slot]];
+        if (slot + SLOT_LOOKAHEAD < region->first_slot + region->body_count)
+            prefetch(&step->sims.items[step->sims_of.items[slot + SLOT_LOOKAHEAD]]);
         F32x4 velocity = {sim->velocity[0], sim->velocity[1], sim->spin, 0};
         F32x4 kick =
             (F32x4){sim->acceleration[0], sim->acceleration[1], sim->angular_acceleration, 0} *
