@@ -231,6 +231,10 @@ function walls.follow(map, layer, column, row, old, new)
   local before = host.map_cell_walls(map, placement.x, placement.y, layer, column, row, old)
   local after = host.map_cell_walls(map, placement.x, placement.y, layer, column, row, new)
   local gone, come = without(before, after), without(after, before)
+  -- A trial, so that an error in a wall's properties comes before anything has changed.
+  for _, wall in ipairs(#gone + #come > 1 and come or {}) do
+    world[wall.shape](world, wall.options):remove()
+  end
   for _, wall in ipairs(gone) do
     take_out(map, placement, wall)
   end

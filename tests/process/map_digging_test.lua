@@ -227,6 +227,19 @@ test("an edit may name another map, or change one at load that play has added", 
   check.contains(report, "the tiles of c.tmx")
 end)
 
+test("a tile with a bad property leaves the cell and its bodies as they were", function()
+  local bad = tmx.properties { "friction", -1 }
+  local tiles = '<tile id="1">' .. bad .. "</tile>"
+    .. shapes(3, '<object width="8" height="4"/><object y="4" width="4" height="4">' .. bad .. "</object>")
+  check.equal(run(level("111.", tiles), [[local map, world = rt.map.load("a.tmx"), rt.physics.world()
+    map:add_to(world)
+    for _, change in ipairs { { 1, 2 }, { 1, 3 }, { 3, 3 } } do
+      local done, problem = pcall(map.set_tile, map, "walls", change[1], 0, change[2])
+      assert(not done and problem:find("friction"), problem)
+    end
+    print(misfits(map, world), #world:bodies(), map:get_tile("walls", 1, 0))]]), "0 1 1")
+end)
+
 test("a tick that fails is rewound with its tiles and their bodies", function()
   local game <close> = start(level "111", [[local map, world = rt.map.load("a.tmx"), rt.physics.world()
     map:add_to(world)
