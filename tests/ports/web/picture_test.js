@@ -1,9 +1,10 @@
 // The canvas: what it shows, and how it fits its frame.
 "use strict";
 
+const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
-const { project, assert, test, publishPath, publish, visit, play, leave, screenshot } = require("./stage");
+const { project, assert, test, runtime, writeGame, publishPath, publish, visit, play, leave, screenshot } = require("./stage");
 
 // A red square on blue, which D moves to the right. It says when it has drawn a change.
 const SQUARE = `
@@ -51,6 +52,24 @@ test("a key moves what is drawn, in a sharp canvas that follows the window's siz
     await Promise.all([next("webglcontextrestored"), loser.restoreContext()]);
   });
   assert.equal((await redraw(page))(150, 20), "#ff0000");
+});
+
+test("a map's blend modes look as they do in the ordinary build", async () => {
+  const game = writeGame({ "main.lua": `
+    rt.config{ width = 96, height = 32, pixel_art = true }
+    local map = rt.map.load("blends.tmx")
+    function rt.draw() rt.gfx.clear("#369") map:draw() map:draw("faint") end` });
+  for (const name of ["blends.tmx", "tiles/ramps.png"]) {
+    fs.cpSync(path.join(project, "tests/lua/data/maps", name), path.join(game, name));
+  }
+  const page = await play(publishPath(game).url, { viewport: { width: 96, height: 32 } });
+  await page.addStyleTag({ content: "#full-screen { display: none }" });
+  const file = path.join(game, "..", "expected.png");
+  runtime(game, "--headless", "--ticks", "0", "--screenshot", file);
+  const [seen, expected] = [await page.screenshot(), fs.readFileSync(file)]
+    .map((input) => execFileSync("pngtopnm", { input }));
+  assert.equal(seen.length, expected.length);
+  assert.equal(seen.filter((value, i) => Math.abs(value - expected[i]) > 3).length, 0);
 });
 
 test("in another site's frame, it takes input and can fill the screen", async () => {
