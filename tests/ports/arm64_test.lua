@@ -8,7 +8,7 @@ local test = check.test
 local TREE, PLAYER = os.getenv("BUILD") .. "/cross/linux-arm64", os.getenv("PLAYERS") .. "/linux-arm64/runtime"
 
 -- Those that depend most on the processor, and that emulation does not make too slow.
-local SUITES = os.getenv("ARM64_SUITES") or "^(unit/(core_arena|os_.*|script_heap|physics_solver)|lua/(same_everywhere|order|sandbox|joints_hinge)_test)$"
+local SUITES = os.getenv("ARM64_SUITES") or "^(unit/(core_arena|os_.*|script_heap)|lua/(same_everywhere|order|sandbox|physics_solver|joints_hinge)_test)$"
 
 test("the solver is compiled for NEON, and nothing uses a fused multiply-add", function()
   local function count(pattern, file)
