@@ -178,6 +178,8 @@ START_TEST(a_lack_of_memory_is_not_blamed_on_the_file) {
     write_text(name_of(0), huge, sizeof huge - 1);
     struct rlimit limit = {128 << 20, 128 << 20};
     ck_assert_int_eq(setrlimit(RLIMIT_DATA, &limit), 0);
+    ck_assert_int_eq(getrlimit(RLIMIT_DATA, &limit), 0);
+    if (limit.rlim_cur == RLIM_INFINITY) return; /* qemu accepts the limit, but does not set it. */
     ck_assert_uint_eq(assets_load(&assets, &image_asset, name_of(0), 0, &error), 0);
     ck_assert_str_eq(error.message, "0.png: out of memory (its 8192 by 8192 pixels need 256 MiB)");
     ck_assert_int_eq(count_resident(), 0); /* It tried to make room. */
