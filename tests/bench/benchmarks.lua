@@ -28,7 +28,7 @@ local function add_rigid(group, engines, extra)
   end
 end
 
-add_rigid("box2d", { "one_thread", "box2d_benchmark", "two_threads" }, { "box2d_player" })
+add_rigid("box2d", { "one_thread", "box2d_benchmark", "two_threads" }, { "box2d_player", "box2d_two_threads" })
 add_rigid("others", { "one_thread", "box2d_player", "two_threads" }, {})
 add_rigid("steadiness", { "one_thread", "box2d_player" }, {})
 

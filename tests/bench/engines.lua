@@ -93,15 +93,16 @@ function engines.find(here, build, options)
     box2d = driver("Box2D", "box2d3.c", box2d, no_box2d),
     box2d_tuned = driver("Box2D, stiffer", "box2d3.c", box2d, no_box2d, "tuned"),
     box2d_benchmark = { label = "Box2D's benchmark", missing = no_box2d },
+    box2d_two_threads = { label = "Box2D, 2 threads", missing = no_box2d },
     box2d_player = { label = "Box2D, our scene", missing = no_box2d },
     bump = { label = "bump.lua, LuaJIT", missing = "install luajit and give --bump FILE" },
   }
-  if options.box2d then
-    found.box2d_benchmark.missing = nil
+  for workers, key in ipairs(options.box2d and { "box2d_benchmark", "box2d_two_threads" } or {}) do
+    found[key].missing = nil
     -- The program leaves a file of results in the current folder.
-    found.box2d_benchmark.command = function(name)
-      return ('program=$(realpath %s) && cd %s && "$program" --benchmark=%s --workers=1 --repeats=1'):format(
-        quote(options.box2d), quote(work), name)
+    found[key].command = function(name)
+      return ('program=$(realpath %s) && cd %s && "$program" --benchmark=%s --workers=%d --repeats=1'):format(
+        quote(options.box2d), quote(work), name, workers)
     end
   end
   local player = box2d and compile("box2d_player", ("cc -O2 %s %s"):format(peers("box2d_player.c"), box2d))
