@@ -162,20 +162,23 @@ static Channel *find_channel(const Mixer *mixer, const Voice *voice) {
     return NULL;
 }
 
-void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
+/* The whole change is made under one lock, so that the device never plays half of it. */
+static void change_voices(Mixer *mixer, const Voice *voices, size_t count, bool starts_over) {
     /* Opening and closing decoders is slow, so it is done outside the device's lock. */
     Channel *all = mixer->channels, *spent = NULL;
     for (size_t i = 0; i < count; i++) {
-        Channel *known = find_channel(mixer, &voices[i]);
+        Channel *known = starts_over ? NULL : find_channel(mixer, &voices[i]);
         if (known) known->update = &voices[i];
         if (!known) all = make_channel(&voices[i], all);
     }
     sound_device_lock(mixer->device);
     mixer->channels = all;
+    if (starts_over) mixer->ending_echoes = true;
     for (Channel **link = &mixer->channels, *channel; (channel = *link);) {
         channel->dropped = !channel->update;
         if (channel->update) channel->voice = *channel->update;
         channel->update = NULL;
+        if (starts_over && channel->dropped) channel->voice.reverb = channel->reverb = 0;
         if (channel->dropped && (channel->finished || is_quiet(channel))) {
             *link = channel->next;
             channel->next = spent;
@@ -188,13 +191,12 @@ void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
     free_channels(spent);
 }
 
-void mixer_silence(Mixer *mixer) {
-    mixer_follow(mixer, NULL, 0);
-    sound_device_lock(mixer->device);
-    mixer->ending_echoes = true;
-    for (Channel *channel = mixer->channels; channel; channel = channel->next)
-        channel->voice.reverb = channel->reverb = 0;
-    sound_device_unlock(mixer->device);
+void mixer_follow(Mixer *mixer, const Voice *voices, size_t count) {
+    change_voices(mixer, voices, count, false);
+}
+
+void mixer_start_over(Mixer *mixer, const Voice *voices, size_t count) {
+    change_voices(mixer, voices, count, true);
 }
 
 void mixer_pause(Mixer *mixer, bool paused) {

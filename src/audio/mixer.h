@@ -37,8 +37,8 @@ bool mixer_is_lost(const Mixer *mixer);
  * whose sound has been reloaded counts as new. */
 void mixer_follow(Mixer *mixer, const Voice *voices, size_t count);
 
-/* Fades out every voice, and the echoes of the reverb too. */
-void mixer_silence(Mixer *mixer);
+/* Fades out every voice, and the echoes of the reverb too, while these voices start as new. */
+void mixer_start_over(Mixer *mixer, const Voice *voices, size_t count);
 
 /* Pauses or resumes all voices. Pausing ends the echoes of the reverb. */
 void mixer_pause(Mixer *mixer, bool paused);

@@ -32,8 +32,8 @@ void audio_sync_follow(AudioSync *audio, const Game *game) {
     if (state->now.time < audio->heard_to) audio_sync_jump(audio);
     if (audio->mixer) {
         Voice voices[MOST_VOICES];
-        if (audio->jumped) mixer_silence(audio->mixer);
-        mixer_follow(audio->mixer, voices, audio_voices(state->thread, audio->heard_to, voices));
+        size_t count = audio_voices(state->thread, audio->heard_to, voices);
+        (audio->jumped ? mixer_start_over : mixer_follow)(audio->mixer, voices, count);
     }
     audio->jumped = false;
     audio->heard_to = state->now.time;
@@ -42,7 +42,7 @@ void audio_sync_follow(AudioSync *audio, const Game *game) {
 void audio_sync_pause(AudioSync *audio, bool paused) {
     if (audio->mixer && paused != audio->paused) {
         /* Otherwise the voices from before a jump would sound until the next follow. */
-        if (audio->jumped) mixer_silence(audio->mixer);
+        if (audio->jumped) mixer_start_over(audio->mixer, NULL, 0);
         mixer_pause(audio->mixer, paused);
     }
     audio->paused = paused;
