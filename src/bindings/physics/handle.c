@@ -52,8 +52,7 @@ Core *check_world(lua_State *L, int index, const char *where) {
 }
 
 Handle *check_member(lua_State *L, int index, int metatable, const char *noun, const char *where) {
-    Handle *handle =
-        index > 0 ? argument_to_handle(L, index, metatable) : to_handle(L, index, metatable);
+    Handle *handle = to_handle(L, index, metatable);
     /* One whose creation failed has no core. */
     if (handle && handle->core) return handle;
     char expected[48];

@@ -98,18 +98,9 @@ void set_physics_functions(lua_State *L, const luaL_Reg *functions);
 /* Pushes a userdata of `size` zeroed bytes, for a member that is in no world yet. */
 Handle *push_new_handle(lua_State *L, size_t size, int value_count, int metatable);
 
-/* NULL unless the value has that metatable. */
+/* NULL unless the value has that metatable, which is one of the upvalues above. */
 static inline Handle *to_handle(lua_State *L, int index, int metatable) {
-    Handle *handle = lua_touserdata(L, index);
-    if (!handle || !lua_getmetatable(L, index)) return NULL;
-    bool matches = lua_rawequal(L, -1, metatable);
-    lua_pop(L, 1);
-    return matches ? handle : NULL;
-}
-
-/* As `to_handle`, but quicker, and only for an `index` that is positive. */
-static inline Handle *argument_to_handle(lua_State *L, int index, int metatable) {
-    const VmValue *value = quick_argument(L, index);
+    const VmValue *value = quick_argument(L, index > 0 ? index : lua_absindex(L, index));
     if (vm_type(value) != LUA_TUSERDATA) return NULL;
     VmUserdata *userdata = value->pointer;
     bool matches = userdata->metatable == quick_upvalue(L, LUA_REGISTRYINDEX - metatable)->pointer;
