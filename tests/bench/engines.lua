@@ -123,6 +123,12 @@ function engines.find(here, build, options)
   return found
 end
 
+-- It leaves the list sorted.
+function engines.median(list)
+  table.sort(list)
+  return (list[(#list + 1) // 2] + list[#list // 2 + 1]) / 2
+end
+
 -- Lua has no clock for real time that is finer than a second.
 function engines.now()
   local date <close> = assert(io.popen("date +%s.%N"))

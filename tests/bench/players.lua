@@ -1,7 +1,7 @@
 -- Times the physics and Lua in each player beside the ordinary build, and how soon a page starts.
 -- It needs what `./dev test-players` builds and installs.
 local engines = require "engines"
-local quote = engines.quote
+local median, quote = engines.median, engines.quote
 
 -- A script of this folder and its scene.
 local WORK = {
@@ -17,11 +17,6 @@ local function must(command)
   return output
 end
 
-local function median(list)
-  table.sort(list)
-  return (list[(#list + 1) // 2] + list[#list // 2 + 1]) / 2
-end
-
 -- Each has the ending of its pack's name, and what runs such a pack.
 local function systems(build, here)
   local wine = "WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' WINEPREFIX=%s wine"
@@ -30,7 +25,7 @@ local function systems(build, here)
     { name = "windows", ending = ".exe", runner = wine:format(quote(build .. "/cross/wine")) },
     { name = "web", ending = ".zip",
       runner = ("BUILD=%s node %s"):format(quote(build), quote(here .. "/../ports/web/play.js")) },
-    { name = "linux-arm64", ending = "", runner = "qemu-aarch64 -L /usr/aarch64-linux-gnu" },
+    { name = "linux-arm64", ending = "", runner = dofile(here .. "/../ports/qemu.lua").arm64 },
   }
 end
 
