@@ -12,6 +12,7 @@ local TITLES = {
   helpers = "Vectors, timers and scenes",
   images = "Images",
   input = "Input",
+  joints = "Joints",
   map = "Maps",
   particles = "Particles",
   physics = "Physics",
